@@ -1,0 +1,138 @@
+//! Groups of flags that several commands share.
+
+use crate::values;
+use slidetile::{
+    Algorithm, Columns, Heuristic, Notation, Options, Partition, ReadOptions, Size,
+    internal::{self, Request},
+};
+use std::{path::PathBuf, time::Duration};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Boards")]
+pub struct Boards {
+    /// ROWSxCOLUMNS, for boards that do not show their rows
+    #[arg(long)]
+    pub size: Option<Size>,
+    /// last (1 2 ... 0, the default), first (0 1 2 ...), spiral, or a board
+    #[arg(long, value_parser = values::goal)]
+    pub goal: Option<String>,
+    /// What a line of bare numbers holds: id,board,length, leaving out what is not there
+    #[arg(long)]
+    pub columns: Option<Columns>,
+}
+
+impl Boards {
+    pub fn options(&self) -> ReadOptions {
+        let mut options = ReadOptions::default();
+        (options.size, options.goal, options.columns) = (self.size, self.goal.clone(), self.columns);
+        options
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Machine")]
+pub struct Machine {
+    /// Threads to use [default: all that affinity and cgroup limits allow]
+    #[arg(long, value_name = "N", value_parser = values::threads)]
+    pub threads: Option<usize>,
+    /// Memory to keep to, such as 512M or 16G [default: most of what is allowed]
+    #[arg(long, value_name = "SIZE", value_parser = values::memory)]
+    pub memory: Option<u64>,
+}
+
+#[derive(clap::Args)]
+pub struct Folder {
+    /// The folder for tables [default: $SLIDETILE_CACHE, else the platform's cache folder]
+    #[arg(long, value_name = "DIR")]
+    tables: Option<PathBuf>,
+}
+
+impl Folder {
+    pub fn path(&self) -> Option<PathBuf> {
+        self.tables.clone().or_else(internal::default_folder)
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Tables")]
+pub struct Tables {
+    /// 7-8, 6-6-3, 5-5-5, 6-6-6-6, 5x5-small, 5x5-large, 8-8-8, or a partition file
+    #[arg(long, value_name = "NAME_OR_FILE", value_parser = values::partition)]
+    pub partition: Option<Partition>,
+    #[command(flatten)]
+    pub folder: Folder,
+    /// Never build a table: exit with 4, and print the command that does
+    #[arg(long)]
+    no_build: bool,
+    /// Leave out the look-up of the board's mirror image
+    #[arg(long)]
+    no_mirror: bool,
+    #[command(flatten)]
+    machine: Machine,
+}
+
+impl Tables {
+    pub fn options(&self) -> Options {
+        let mut options = Options::default();
+        (options.partition, options.tables) = (self.partition.clone(), self.folder.path());
+        (options.build_tables, options.mirror) = (!self.no_build, !self.no_mirror);
+        (options.threads, options.memory) = (self.machine.threads, self.machine.memory);
+        options
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Prune {
+    /// Paths that repeat an earlier path's effect
+    Duplicates,
+    /// Only the move back, as most papers count nodes
+    Parent,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Search")]
+pub struct Search {
+    /// auto is optimal up to 16 cells; above that it tries briefly, then answers as fast does
+    #[arg(long, default_value = "auto", ignore_case = true, value_parser = values::algorithm())]
+    algorithm: Algorithm,
+    /// The estimate for idastar and astar [default: pdb up to 25 cells, else linear-conflict]
+    #[arg(long, ignore_case = true, value_parser = values::heuristic())]
+    heuristic: Option<Heuristic>,
+    /// List every optimal solution
+    #[arg(long)]
+    all: bool,
+    /// Multiply the estimate by W: quicker, but up to W times too long
+    #[arg(long, value_name = "W", default_value_t = 1.0)]
+    weight: f64,
+    /// For fast: from 0 (plain reduction) to 10; each step doubles the time
+    #[arg(long, value_name = "N", default_value_t = Options::default().effort)]
+    effort: u8,
+    /// What idastar leaves out
+    #[arg(long, value_enum, default_value = "duplicates")]
+    prune: Prune,
+    /// Give up on a board after this long, not counting the building of tables
+    #[arg(long, value_name = "SECONDS", value_parser = values::seconds)]
+    time_limit: Option<Duration>,
+    /// Give up on a board after generating this many nodes
+    #[arg(long, value_name = "NODES")]
+    node_limit: Option<u64>,
+    /// Whose way a move's letter names
+    #[arg(long, default_value = "blank", ignore_case = true, value_parser = values::notation())]
+    notation: Notation,
+    /// Write runs of moves as R2D
+    #[arg(long)]
+    compact: bool,
+    #[command(flatten)]
+    tables: Tables,
+}
+
+impl Search {
+    pub fn request(&self) -> Request {
+        let mut options = self.tables.options();
+        (options.algorithm, options.heuristic, options.all) = (self.algorithm, self.heuristic, self.all);
+        (options.weight, options.effort, options.prune_duplicates) =
+            (self.weight, self.effort, self.prune == Prune::Duplicates);
+        (options.time_limit, options.node_limit) = (self.time_limit, self.node_limit);
+        Request { options, notation: self.notation, compact: self.compact }
+    }
+}

@@ -1,0 +1,127 @@
+//! Run-time choice of instruction set, and prefetching.
+#![allow(unsafe_code)]
+
+use std::sync::OnceLock;
+
+/// The instruction sets that the kernels are written for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Level {
+    Portable,
+    #[cfg(target_arch = "x86_64")]
+    Avx2,
+    #[cfg(target_arch = "x86_64")]
+    Avx512,
+}
+
+/// A [`Level`] that this processor is known to have: only detection makes one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Kernel(Level);
+
+impl Kernel {
+    /// Every kernel that runs here, slowest first.
+    pub fn available() -> Vec<Kernel> {
+        #[cfg_attr(not(target_arch = "x86_64"), allow(unused_mut))]
+        let mut kernels = vec![Kernel(Level::Portable)];
+        #[cfg(target_arch = "x86_64")]
+        {
+            use std::arch::is_x86_feature_detected as has;
+            if has!("avx2") && has!("bmi1") && has!("bmi2") && has!("popcnt") && has!("lzcnt") {
+                kernels.push(Kernel(Level::Avx2));
+                if has!("avx512f") && has!("avx512bw") && has!("avx512vl") {
+                    kernels.push(Kernel(Level::Avx512));
+                }
+            }
+        }
+        kernels
+    }
+
+    /// The fastest kernel, unless `SLIDETILE_KERNEL` names a slower one.
+    pub fn best() -> Kernel {
+        static BEST: OnceLock<Kernel> = OnceLock::new();
+        *BEST.get_or_init(|| {
+            let wanted = std::env::var("SLIDETILE_KERNEL").unwrap_or_default();
+            let kernels = Kernel::available();
+            let named = kernels.iter().find(|kernel| format!("{:?}", kernel.0).eq_ignore_ascii_case(&wanted));
+            *named.unwrap_or(&kernels[kernels.len() - 1])
+        })
+    }
+
+    #[inline(always)]
+    pub fn level(self) -> Level {
+        self.0
+    }
+
+    /// Runs `work` compiled for this kernel's instructions. Only inlined code gains, so mark the closure and
+    /// everything hot beneath it `#[inline(always)]`.
+    #[inline(always)]
+    pub fn run<T>(self, work: impl FnOnce() -> T) -> T {
+        match self.0 {
+            Level::Portable => work(),
+            // SAFETY: a `Kernel` of this level exists only if `available` detected these features.
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx2 => unsafe { with_avx2(work) },
+            // SAFETY: as above.
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx512 => unsafe { with_avx512(work) },
+        }
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx2,bmi1,bmi2,popcnt,lzcnt")]
+fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
+    work()
+}
+
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx2,bmi1,bmi2,popcnt,lzcnt,avx512f,avx512bw,avx512vl")]
+fn with_avx512<T>(work: impl FnOnce() -> T) -> T {
+    work()
+}
+
+/// Starts loading the cache line of `items[index]`. The index may be out of range.
+#[inline(always)]
+pub(crate) fn prefetch<T>(items: &[T], index: usize) {
+    let address = items.as_ptr().wrapping_add(index);
+    // SAFETY: a prefetch is a hint that never faults, whatever the address, and SSE is part of x86-64.
+    #[cfg(target_arch = "x86_64")]
+    unsafe {
+        std::arch::x86_64::_mm_prefetch(address.cast(), std::arch::x86_64::_MM_HINT_T0);
+    }
+    // SAFETY: a prefetch is a hint that never faults, whatever the address.
+    #[cfg(target_arch = "aarch64")]
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{0}]", in(reg) address, options(nostack, readonly, preserves_flags));
+    }
+    let _ = address;
+}
+
+/// Starts loading all of `items`.
+#[inline(always)]
+pub(crate) fn prefetch_all<T>(items: &[T]) {
+    (0..items.len()).step_by(64 / size_of::<T>()).for_each(|index| prefetch(items, index));
+}
+
+/// Copies `from` to `into` without first reading `into` from memory, and without keeping it in the cache.
+#[inline(always)]
+pub(crate) fn copy_past_cache(into: &mut [u8], from: &[u8]) {
+    assert_eq!(into.len(), from.len());
+    #[cfg(target_arch = "x86_64")]
+    {
+        use std::arch::x86_64::{_mm_loadu_si128, _mm_sfence, _mm_stream_si128};
+        let head = into.as_ptr().align_offset(64).min(into.len());
+        let tail = head + (into.len() - head) / 64 * 64;
+        into[..head].copy_from_slice(&from[..head]);
+        into[tail..].copy_from_slice(&from[tail..]);
+        // SAFETY: both slices hold `head..tail`, where `into` is aligned. The fence orders the streamed stores before
+        // anything else can touch the bytes. SSE2 is part of x86-64.
+        unsafe {
+            for at in (head..tail).step_by(16) {
+                _mm_stream_si128(into.as_mut_ptr().add(at).cast(), _mm_loadu_si128(from.as_ptr().add(at).cast()));
+            }
+            _mm_sfence();
+        }
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    into.copy_from_slice(from);
+}

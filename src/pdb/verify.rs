@@ -1,0 +1,76 @@
+//! Proof that a table is right, beyond its checksums.
+
+use super::{Entry, Header, Table, builder::Job, header::CHUNK};
+use crate::{
+    control::{Control, machine},
+    cpu::Kernel,
+    error::{Error, IoContext, Result},
+    puzzle::{Goal, Position, Scrambler},
+    rank::cells_of,
+    store::{Folder, Volume, folder_of},
+};
+use std::path::Path;
+
+/// The states that are checked one move at a time.
+const SAMPLE: usize = 20_000;
+
+/// Reruns the table's search and compares every bit, then checks a sample of states with plain moves on a board.
+pub fn verify(path: &Path, threads: usize, memory: u64, control: &Control) -> Result<Header> {
+    machine::pool(threads)?.install(|| {
+        let pattern = Table::open(path)?.pattern();
+        let scratch = (memory < super::builder::Needs::of(pattern).in_memory())
+            .then(|| tempfile::tempdir_in(folder_of(path)).or_else(|_| tempfile::tempdir()))
+            .transpose()
+            .doing("make a working folder beside", path)?;
+        let folder = scratch.as_ref().map(|scratch| Folder::new(scratch.path())).transpose()?;
+        let scratch = folder.as_ref().map(|folder| folder as &dyn Volume);
+        let job = Job { pattern, kernel: Kernel::best(), memory, scratch, checkpoint_ratio: f64::INFINITY, control };
+        // The table is opened again afterwards, so that it and the search need not be in memory together for long.
+        let (searched, table) = (job.run()?, Table::open(path)?);
+        let mut stored = table.payload().chunks(CHUNK).enumerate();
+        let header = searched.stream(|chunk| match stored.next() {
+            Some((index, stored)) if stored != chunk => {
+                let byte = index * CHUNK + stored.iter().zip(chunk).take_while(|(stored, made)| stored == made).count();
+                Err(Error::damaged(path, format!("wrong: byte {byte} of its entries differs from a fresh search")))
+            }
+            _ => control.check(),
+        })?;
+        if header != table.header {
+            return Err(Error::damaged(path, "wrong: its histogram differs from a fresh search"));
+        }
+        drop(searched);
+        check_sample(&table, path, control).map(|()| header)
+    })
+}
+
+/// Ranks a position from scratch, without rotations.
+pub(super) fn entry_of(table: &Table, position: &Position) -> Entry {
+    let homes: Vec<u16> = cells_of(table.pattern().cells).map(|home| home as u16).collect();
+    let (mut cells, mut order) = (0, Vec::new());
+    for (cell, tile) in position.tiles.iter().enumerate() {
+        if let Some(index) = homes.iter().position(|home| home == tile) {
+            cells |= 1 << cell;
+            order.push(index as u8);
+        }
+    }
+    Entry { cells, blank: position.blank as u32, order: table.orders.rank(&order) }
+}
+
+/// Along a random walk, a pattern tile's move must change the distance by one, and any other move must keep it.
+fn check_sample(table: &Table, path: &Path, control: &Control) -> Result<()> {
+    let pattern = table.pattern();
+    let mut dice = Scrambler::new(&Goal::Last.board(pattern.size)?, 0);
+    let (mut position, mut distance) = (Position::solved(pattern.size, pattern.blank as usize), 0u8);
+    for _ in 0..SAMPLE {
+        control.check()?;
+        let ways: Vec<_> = pattern.size.neighbours(position.blank).collect();
+        let (way, from) = ways[dice.up_to(ways.len() - 1)];
+        let cost = (pattern.cells >> position.tiles[from] & 1) as u8;
+        position.slide(way);
+        let next = table.distance(entry_of(table, &position))?;
+        if next.abs_diff(std::mem::replace(&mut distance, next)) != cost {
+            return Err(Error::damaged(path, "wrong: two neighbouring states have distances that cannot both hold"));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,17 @@
+//! The puzzle itself: sizes, boards, goals, moves, solvability and scrambles.
+
+mod board;
+mod goal;
+mod moves;
+mod position;
+mod scramble;
+mod size;
+mod symmetry;
+
+pub use board::{Board, Tile};
+pub use goal::Goal;
+pub use moves::Move;
+pub(crate) use position::Position;
+pub use scramble::Scrambler;
+pub use size::{Cell, Size};
+pub(crate) use symmetry::Symmetry;

@@ -1,0 +1,38 @@
+//! The cores that a solver's searches share.
+
+use std::sync::atomic::{AtomicIsize, Ordering::Relaxed};
+
+/// Counts the cores that no search is using. Each board takes one; a hard board borrows the idle ones, and gives them
+/// back when new boards arrive.
+pub(crate) struct Cores {
+    idle: AtomicIsize,
+}
+
+/// One core, until dropped.
+pub(crate) struct Core<'a>(&'a Cores);
+
+impl Cores {
+    pub fn new(threads: usize) -> Cores {
+        Cores { idle: AtomicIsize::new(threads as isize) }
+    }
+
+    /// The core of the calling thread, whether or not one is idle.
+    pub fn occupy(&self) -> Core<'_> {
+        self.idle.fetch_sub(1, Relaxed);
+        Core(self)
+    }
+
+    pub(super) fn borrow(&self) -> Option<Core<'_>> {
+        self.idle.fetch_update(Relaxed, Relaxed, |idle| (idle > 0).then(|| idle - 1)).ok().map(|_| Core(self))
+    }
+
+    pub(super) fn are_overbooked(&self) -> bool {
+        self.idle.load(Relaxed) < 0
+    }
+}
+
+impl Drop for Core<'_> {
+    fn drop(&mut self) {
+        self.0.idle.fetch_add(1, Relaxed);
+    }
+}

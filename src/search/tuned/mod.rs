@@ -1,0 +1,263 @@
+//! IDA* on pattern databases, tuned: batched, parallel, and choosy about its views.
+//!
+//! Most of IDA*'s time goes into its last iteration. So each iteration keeps the deepest of the children that it cut
+//! off, its **fringe**, and the next one searches below those first, nearest the goal first. That usually finds the
+//! solution. If it does not, the whole tree is searched as usual, so no length is ever skipped.
+
+mod choice;
+mod cores;
+mod engine;
+mod sweep;
+
+pub(crate) use cores::Cores;
+
+use super::{Found, Iteration, Pruning, pruner::Pruner};
+use crate::{
+    control::{Budget, Stop},
+    error::Result,
+    heuristic::View,
+    puzzle::{Move, Position},
+};
+use choice::Choice;
+use engine::{Engine, MAX_BOUND, MAX_VIEWS, Node, REMEMBERED, Rooted, Worker};
+use std::sync::{Arc, OnceLock};
+use sweep::{Aim, Swept, sweep};
+
+fn tune(name: &str, default: u64) -> u64 {
+    static ALL: OnceLock<Vec<(String, String)>> = OnceLock::new();
+    ALL.get_or_init(|| std::env::vars().filter(|v| v.0.starts_with("T_")).collect())
+        .iter()
+        .find(|v| v.0 == name)
+        .map_or(default, |v| v.1.parse().unwrap())
+}
+
+/// After an iteration of this many nodes, the deep pruner is worth making.
+const DEEP_PRUNER_NODES: u64 = 4_000_000;
+/// The least nodes of an iteration that tell views apart.
+const TRIAL_NODES: u64 = 2_000;
+
+pub(crate) struct Problem<'a> {
+    pub start: &'a Position,
+    pub views: &'a [View],
+    /// Gives the views for the search from the goal to the start. Called only for a hard board.
+    pub backward: &'a dyn Fn() -> Result<Option<Arc<Vec<View>>>>,
+    /// Whether `backward` can give any.
+    pub both_directions: bool,
+    /// The most parts in a view of either direction.
+    pub most_parts: usize,
+    pub pruning: Pruning,
+    pub all: bool,
+    pub budget: &'a Budget<'a>,
+    pub cores: &'a Cores,
+}
+
+impl Problem<'_> {
+    /// Whether there are more views than a board and its mirror image.
+    fn is_catalogue(&self) -> bool {
+        self.views.len() > 2 || self.both_directions
+    }
+}
+
+pub(crate) fn search(problem: &Problem) -> Result<Found> {
+    let views = if problem.is_catalogue() { MAX_VIEWS } else { problem.views.len() };
+    match (views * problem.most_parts, problem.start.size.cells()) {
+        (..=4, ..=16) => Search::<4, 16>::run(problem, &OnceLock::new()),
+        (..=12, _) => Search::<12, 26>::run(problem, &OnceLock::new()),
+        _ => Search::<{ 24 * MAX_VIEWS }, 26>::run(problem, &OnceLock::new()),
+    }
+}
+
+/// A start, and every view of it.
+struct Direction<'a> {
+    start: Position,
+    views: Vec<Rooted<'a>>,
+}
+
+impl<'a> Direction<'a> {
+    fn new(start: Position, views: &'a [View]) -> Result<Self> {
+        let views =
+            views.iter().map(|view| Ok(Rooted { view, states: view.states(&start)? })).collect::<Result<_>>()?;
+        Ok(Direction { start, views })
+    }
+
+    fn estimate(&self) -> usize {
+        self.views.iter().map(Rooted::estimate).max().unwrap_or(0)
+    }
+}
+
+struct Search<'a, const SLOTS: usize, const CELLS: usize> {
+    problem: &'a Problem<'a>,
+    /// From the start, and perhaps from the goal.
+    directions: Vec<Direction<'a>>,
+    choice: Choice,
+    pruner: &'static Pruner,
+    worker: Worker<'a, SLOTS, CELLS>,
+    /// The last iteration's fringe and its floor.
+    fringe: (Vec<Node<SLOTS, CELLS>>, u8),
+    found: Found,
+}
+
+impl<'a, const SLOTS: usize, const CELLS: usize> Search<'a, SLOTS, CELLS> {
+    fn run(problem: &'a Problem, backward: &'a OnceLock<Option<Arc<Vec<View>>>>) -> Result<Found> {
+        let forward = Direction::new(problem.start.clone(), problem.views)?;
+        let mut views: Vec<usize> = (0..problem.views.len()).collect();
+        views.sort_by_key(|&view| std::cmp::Reverse(forward.views[view].estimate()));
+        views.truncate(2);
+        let mut search = Self {
+            problem,
+            found: Found::starting_at(forward.estimate()),
+            directions: vec![forward],
+            choice: Choice { direction: 0, views },
+            pruner: Pruner::of(problem.start.size, problem.pruning, false),
+            worker: Worker::new(),
+            fringe: (Vec::new(), u8::MAX),
+        };
+        if search.found.lower_bound == 0 {
+            search.found.solutions.push(Vec::new());
+        }
+        while search.found.solutions.is_empty() && search.found.stop.is_none() {
+            let (before, bound) = (problem.budget.generated(), search.found.lower_bound);
+            search.found.stop = search.iterate(bound, backward)?.err();
+            search.found.iterations.push(Iteration { bound, generated: problem.budget.generated() - before });
+        }
+        Ok(search.found)
+    }
+
+    fn engine(&self, choice: &Choice, bound: usize) -> (Engine<'a, SLOTS, CELLS>, Option<Node<SLOTS, CELLS>>) {
+        let direction = &self.directions[choice.direction];
+        let views: Vec<&Rooted> = choice.views.iter().map(|&view| &direction.views[view]).collect();
+        (Engine::new(&views, self.pruner), Engine::root(&views, &direction.start, bound))
+    }
+
+    fn sweep(
+        &mut self,
+        engine: &Engine<'a, SLOTS, CELLS>,
+        seeds: &[Node<SLOTS, CELLS>],
+        aim: Aim,
+    ) -> Result<Swept<SLOTS, CELLS>, Stop> {
+        let swept = sweep(engine, &mut self.worker, seeds, aim, (self.problem.budget, self.problem.cores));
+        match swept.stop {
+            Some(stop) if aim.all || swept.goals.is_empty() => Err(stop),
+            _ => Ok(swept),
+        }
+    }
+
+    /// A sweep that keeps no fringe.
+    fn aim(&self, bound: usize) -> Aim {
+        let (proven, all) = (self.found.lower_bound, self.problem.all);
+        Aim { bound, proven, forecast: None, all, patience: u64::MAX, fringe: 0, floor: u8::MAX }
+    }
+
+    /// Finds the solutions of length `bound`, or else raises the lower bound.
+    fn iterate(&mut self, bound: usize, backward: &'a OnceLock<Option<Arc<Vec<View>>>>) -> Result<Result<(), Stop>> {
+        if bound > MAX_BOUND {
+            return Ok(Err(Stop::Nodes));
+        }
+        let (problem, last) = (self.problem, self.found.iterations.last().map_or(0, |last| last.generated));
+        let aim = Aim { forecast: self.found.forecast(problem.budget.generated()), ..self.aim(bound) };
+        let (mut seeds, floor) = std::mem::take(&mut self.fringe);
+        // Papers count the nodes of plain iterations.
+        let keeps_fringe = !problem.all && problem.pruning != Pruning::Parent;
+        let most = (last as usize * 8 / tune("T_DIV", 32) as usize)
+            .clamp(tune("T_MIN", 4096) as usize, tune("T_MAX", 1 << 18) as usize);
+        let keeping = Aim { fringe: if keeps_fringe { most } else { 0 }, floor: 0, ..aim };
+        let complete = floor == 0;
+        if !seeds.is_empty() {
+            seeds.iter_mut().for_each(Node::loosen);
+            if tune("T_KEY", 0) == 0 {
+                seeds.sort_by_cached_key(|node| std::cmp::Reverse(node.promise()));
+            } else {
+                seeds.sort_by_cached_key(|node| node.moves);
+            }
+            let engine = self.engine(&self.choice, bound).0;
+            match self.sweep(&engine, &seeds, if complete { keeping } else { aim }) {
+                Ok(swept) if complete || !swept.goals.is_empty() => return Ok(self.conclude(&engine, swept, bound)),
+                Ok(_) => {}
+                Err(stop) => return Ok(Err(stop)),
+            }
+        }
+        drop(seeds);
+        if last >= DEEP_PRUNER_NODES {
+            self.pruner = problem.budget.excuse(|| Pruner::of(problem.start.size, problem.pruning, true));
+        }
+        let trial = self
+            .found
+            .iterations
+            .iter()
+            .rev()
+            .find(|trial| (TRIAL_NODES..=last / tune("T_TRIAL", 64)).contains(&trial.generated));
+        if let Some(trial) = trial.map(|trial| trial.bound).filter(|_| problem.is_catalogue()) {
+            if backward.get().is_none() {
+                let views = problem.budget.excuse(problem.backward)?;
+                if let Some(views) = backward.get_or_init(|| views) {
+                    self.directions.push(Direction::new(problem.start.reversed(), views)?);
+                }
+            }
+            if let Err(stop) = self.choose(trial) {
+                return Ok(Err(stop));
+            }
+        }
+        let (engine, root) = self.engine(&self.choice, bound);
+        let keeping = Aim { floor: if floor == u8::MAX { 0 } else { floor }, ..keeping };
+        Ok(self.sweep(&engine, root.as_slice(), keeping).and_then(|swept| self.conclude(&engine, swept, bound)))
+    }
+
+    /// Tries views on an earlier, shallow iteration.
+    fn choose(&mut self, bound: usize) -> Result<(), Stop> {
+        let counts: Vec<usize> = self.directions.iter().map(|direction| direction.views.len()).collect();
+        self.choice = choice::improve(self.choice.clone(), &counts, |choice, patience| {
+            let (engine, root) = self.engine(choice, bound);
+            Ok(self.sweep(&engine, root.as_slice(), Aim { patience, ..self.aim(bound) })?.cost)
+        })?;
+        Ok(())
+    }
+
+    fn conclude(
+        &mut self,
+        engine: &Engine<'a, SLOTS, CELLS>,
+        swept: Swept<SLOTS, CELLS>,
+        bound: usize,
+    ) -> Result<(), Stop> {
+        let Some(root) = self.engine(&self.choice, bound).1.filter(|_| !swept.goals.is_empty()) else {
+            self.fringe = (swept.fringe, swept.floor);
+            self.found.lower_bound = bound + 2;
+            return Ok(());
+        };
+        let mut solutions = self.complete(engine, root, bound, swept.goals)?;
+        if self.choice.direction == 1 {
+            solutions.iter_mut().for_each(|moves| Move::retrace(moves));
+        }
+        self.found.solutions = solutions;
+        Ok(())
+    }
+
+    /// The whole solutions of `length` moves from `root` that begin as `goals` remember.
+    fn complete(
+        &mut self,
+        engine: &Engine<'a, SLOTS, CELLS>,
+        root: Node<SLOTS, CELLS>,
+        length: usize,
+        mut goals: Vec<u64>,
+    ) -> Result<Vec<Vec<Move>>, Stop> {
+        if (goals.len() * (length + 40)) as u64 > self.problem.budget.memory {
+            return Err(Stop::Memory);
+        }
+        goals.sort_unstable();
+        goals.dedup();
+        goals.truncate(if self.problem.all { usize::MAX } else { 1 });
+        let mut solutions = Vec::new();
+        for path in goals {
+            let first: Vec<Move> =
+                (0..length.min(REMEMBERED)).map(|index| Move::from_bits((path >> (2 * index)) as usize)).collect();
+            if length <= REMEMBERED {
+                solutions.push(first);
+                continue;
+            }
+            let (node, rest) = (engine.follow(root, &first), length - REMEMBERED);
+            let goals = self.sweep(engine, &[node], self.aim(rest))?.goals;
+            solutions
+                .extend(self.complete(engine, node, rest, goals)?.into_iter().map(|rest| [&first[..], &rest].concat()));
+        }
+        Ok(solutions)
+    }
+}
