@@ -1,1 +1,40 @@
+//! Independent truth for the tests: a plain search that takes one state at a time.
 
+use crate::puzzle::{Board, Goal, Move, Size};
+use std::collections::{HashMap, VecDeque};
+
+pub(crate) fn size(text: &str) -> Size {
+    text.parse().unwrap()
+}
+
+/// The tiles in order, with the blank on `home`.
+pub(crate) fn goal_with_home(size: Size, home: usize) -> Board {
+    let mut numbers: Vec<usize> = (1..size.cells()).collect();
+    numbers.insert(home, 0);
+    Board::new(size, &numbers).unwrap()
+}
+
+pub(crate) fn last(text: &str) -> Board {
+    Goal::Last.board(size(text)).unwrap()
+}
+
+/// The distance of every board within `depth` moves of `goal`.
+pub(crate) fn distances_within(goal: &Board, depth: usize) -> HashMap<Board, usize> {
+    let (mut known, mut queue) = (HashMap::from([(goal.clone(), 0)]), VecDeque::from([(goal.clone(), 0)]));
+    while let Some((board, distance)) = queue.pop_front().filter(|next| next.1 < depth) {
+        for next in Move::ALL.into_iter().filter_map(|way| board.moved(way)) {
+            if !known.contains_key(&next) {
+                known.insert(next.clone(), distance + 1);
+                queue.push_back((next, distance + 1));
+            }
+        }
+    }
+    known
+}
+
+/// The number of boards at each distance.
+pub(crate) fn layers(distances: &HashMap<Board, usize>) -> Vec<u64> {
+    let mut layers = vec![0; distances.values().max().unwrap() + 1];
+    distances.values().for_each(|&distance| layers[distance] += 1);
+    layers
+}

@@ -96,6 +96,12 @@ pub(crate) fn prefetch<T>(items: &[T], index: usize) {
     let _ = address;
 }
 
+/// Starts loading the cache line of `item`.
+#[inline(always)]
+pub(crate) fn prefetch_one<T>(item: &T) {
+    prefetch(std::slice::from_ref(item), 0);
+}
+
 /// Starts loading all of `items`.
 #[inline(always)]
 pub(crate) fn prefetch_all<T>(items: &[T]) {

@@ -10,7 +10,7 @@ mod views;
 pub(crate) use linear_conflict::LinearConflict;
 pub(crate) use plane::PlaneGroups;
 pub(crate) use simple::{Manhattan, Misplaced};
-pub(crate) use views::{Part, PartState, View, Views};
+pub(crate) use views::{PartState, View, Views};
 
 use crate::{error::Result, puzzle::Position};
 

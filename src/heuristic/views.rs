@@ -6,7 +6,7 @@ use crate::{
     error::Result,
     pdb::{Entry, Placed, Table},
     puzzle::{Position, Size},
-    rank::{MAX_TILES, cells_of},
+    rank::{MAX_TILES, Step, cells_of},
 };
 use std::sync::Arc;
 
@@ -14,7 +14,9 @@ use std::sync::Arc;
 pub(crate) struct Part {
     pub table: Arc<Table>,
     /// Where each cell of the board is on the table's own board.
-    pub cell: [u8; 32],
+    cell: [u8; 32],
+    /// The tile's step on that board, by `4 * cell + move` for the blank's move to a cell of ours.
+    pub steps: Box<[Step; 128]>,
     /// The tiles, in the table's order.
     tiles: Vec<u8>,
 }
@@ -60,7 +62,14 @@ impl View {
             let mut tiles: Vec<u8> = cells_of(placed.cells).map(|tile| tile as u8).collect();
             tiles.sort_unstable_by_key(|&tile| cell[usize::from(tile)]);
             tiles.iter().for_each(|&tile| view.part_of[usize::from(tile)] = view.parts.len() as u8);
-            view.parts.push(Part { table, cell, tiles });
+            let mut steps = Box::new([Step::NONE; 128]);
+            for (blank, (way, next)) in
+                (0..size.cells()).flat_map(|blank| size.neighbours(blank).map(move |next| (blank, next)))
+            {
+                let (from, to) = (cell[next].into(), cell[blank].into());
+                steps[4 * next + way as usize] = Step::new(from, to, table.classes.domino(from));
+            }
+            view.parts.push(Part { table, cell, steps, tiles });
         }
         view
     }

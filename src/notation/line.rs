@@ -47,9 +47,11 @@ fn characters(text: &str) -> Option<Vec<usize>> {
 /// A whole board in one word, as in `123405786`.
 fn compact(text: &str, size: Option<Size>) -> Option<Vec<usize>> {
     let values = characters(text)?;
-    // Four characters could well be a number or two, so they must be a sound board.
-    let is_board = [9, 16].contains(&values.len()) || (4..=16).contains(&values.len()) && fit(&values) == values.len();
-    (is_board || size.is_some_and(|size| size.cells() == values.len() && !text.contains(' '))).then_some(values)
+    let is_usual = [9, 16].contains(&values.len())
+        || size.is_some_and(|size| size.cells() == values.len() && fit(&values) == values.len());
+    // Other lengths could well be a number or two, so they must be a sound board with its 0.
+    (is_usual || values.len() >= 4 && text.contains('0') && !text.contains(' ') && fit(&values) == values.len())
+        .then_some(values)
 }
 
 /// How many of `values` can stand on one board: all of them if it is sound.

@@ -122,23 +122,55 @@ impl Shape {
 /// One set of occupied cells.
 #[derive(Clone, Copy)]
 #[repr(C, packed(4))]
-struct Layout {
+pub(crate) struct Layout {
     /// Four bits for each domino of the board: which of the layout's regions it lies in. Two free neighbours are in
     /// one region, so one number serves both cells.
     regions: u64,
     first_class: u32,
 }
 
+impl Layout {
+    /// A placeholder.
+    pub const NONE: Layout = Layout { regions: 0, first_class: 0 };
+
+    /// The number of the class whose blank is on a free cell of a [`domino`](Classes::domino).
+    #[inline(always)]
+    pub fn class(&self, domino: u8) -> usize {
+        self.first_class as usize + (self.regions >> (domino % 64) & 15) as usize
+    }
+}
+
 const LOW_BITS: u32 = 12;
+
+/// A layout's index is the sum of one entry for its high cells and one for its low cells.
+struct Index {
+    by_low: [u16; 1 << LOW_BITS],
+    by_high: [u32; 1 << (MAX_CELLS as u32 - LOW_BITS)],
+}
+
+/// The layouts of some [`Classes`], to be kept beside a hot loop's other data.
+#[derive(Clone, Copy)]
+pub(crate) struct Layouts<'a> {
+    index: &'a Index,
+    layouts: &'a [Layout],
+}
+
+impl<'a> Layouts<'a> {
+    /// The layout of k occupied `cells`.
+    #[inline(always)]
+    pub fn get(self, cells: u32) -> &'a Layout {
+        let Index { by_low, by_high } = self.index;
+        &self.layouts[by_high[(cells >> LOW_BITS) as usize % by_high.len()] as usize
+            + usize::from(by_low[cells as usize % by_low.len()])]
+    }
+}
 
 /// Numbers the classes of k tiles: those of colour 0 first, then by occupied cells as a number, then by the lowest
 /// cell of the region. The table format depends on this order.
 pub(crate) struct Classes {
     pub shape: Shape,
     tiles: usize,
-    /// A layout's index is the sum of one entry for its high cells and one for its low cells.
-    by_high: Box<[u32; 1 << (MAX_CELLS as u32 - LOW_BITS)]>,
-    by_low: Box<[u16; 1 << LOW_BITS]>,
+    index: Box<Index>,
     layouts: Box<[Layout]>,
     /// Where each cell's domino is in [`Layout::regions`].
     domino: [u8; 32],
@@ -160,7 +192,8 @@ impl Classes {
             let along_snake = row * size.columns() + if row % 2 == 0 { column } else { size.columns() - 1 - column };
             (along_snake / 2 * 4) as u8
         });
-        let (mut by_high, mut by_low) = (Box::new([0; _]), Box::new([0; _]));
+        let mut index = Box::new(Index { by_low: [0; _], by_high: [0; _] });
+        let Index { by_low, by_high } = &mut *index;
         let (mut layouts, mut by_colour, mut last_high) = (Vec::new(), [0; 2], usize::MAX);
         for cells in shape.layouts(tiles) {
             let high = (cells >> LOW_BITS) as usize;
@@ -181,7 +214,7 @@ impl Classes {
         for (layout, cells) in layouts.iter_mut().zip(shape.layouts(tiles)) {
             layout.first_class += (shape.colour(cells) * by_colour[0]) as u32;
         }
-        Classes { shape, tiles, by_high, by_low, layouts: layouts.into(), domino, by_colour }
+        Classes { shape, tiles, index, layouts: layouts.into(), domino, by_colour }
     }
 
     pub fn count(&self) -> usize {
@@ -196,9 +229,17 @@ impl Classes {
     /// The number of the class with k occupied `cells` and the blank on a free cell.
     #[inline(always)]
     pub fn number(&self, cells: u32, blank: u32) -> usize {
-        let high = self.by_high[(cells >> LOW_BITS) as usize % self.by_high.len()];
-        let layout = self.layouts[high as usize + usize::from(self.by_low[cells as usize % self.by_low.len()])];
-        layout.first_class as usize + (layout.regions >> (self.domino[blank as usize % 32] % 64) & 15) as usize
+        self.layouts().get(cells).class(self.domino(blank))
+    }
+
+    #[inline(always)]
+    pub fn layouts(&self) -> Layouts<'_> {
+        Layouts { index: &self.index, layouts: &self.layouts }
+    }
+
+    #[inline(always)]
+    pub fn domino(&self, cell: u32) -> u8 {
+        self.domino[cell as usize % 32]
     }
 
     /// Every class, by its number.

@@ -16,8 +16,8 @@ mod sequence;
 mod shuffle;
 mod word;
 
-pub(crate) use classes::{Class, Classes, MAX_CELLS, Shape, cells_of};
-pub(crate) use orders::{MAX_TILES, Orders, Rotation};
+pub(crate) use classes::{Class, Classes, Layout, Layouts, MAX_CELLS, Shape, cells_of};
+pub(crate) use orders::{MAX_TILES, Orders, Rotation, Rotations, Step};
 pub(crate) use sequence::{Pairs, Supply, rotate};
 pub(crate) use shuffle::{Flips, Shuffle};
 pub(crate) use word::{NO_FLIP, Word, count_ones, merge};

@@ -15,7 +15,9 @@ impl Rotation {
     #[inline(always)]
     pub fn of(cells: u32, from: u32, to: u32) -> Rotation {
         let place = |cells: u32, cell: u32| (cells & !(u32::MAX << (cell & 31))).count_ones();
-        Rotation(((place(cells, from) * 8 + place(cells ^ 1 << (from & 31), to)) & 63) as u8)
+        let (from, to) = (place(cells, from), place(cells ^ 1 << (from & 31), to));
+        // All moves that keep the order share one row of the table, which spares the cache.
+        Rotation((if from == to { 0 } else { (from * 8 + to) & 63 }) as u8)
     }
 
     #[inline(always)]
@@ -25,7 +27,72 @@ impl Rotation {
 
     #[inline(always)]
     pub fn keeps_order(self) -> bool {
-        self.0 >> 3 == self.0 & 7
+        self.0 == 0
+    }
+}
+
+/// A tile's move between two cells, made ready for any occupied cells.
+#[derive(Clone, Copy)]
+pub(crate) struct Step {
+    /// The cells before the tile's old place and before its new one. Both are empty for a horizontal move, so that all
+    /// those share one row of the table of rotations.
+    before: [u32; 2],
+    both: u32,
+    /// The [domino](super::Classes::domino) of the cell that the tile leaves.
+    pub domino: u8,
+}
+
+impl Step {
+    /// A placeholder.
+    pub const NONE: Step = Step { before: [0; 2], both: 0, domino: 0 };
+
+    pub fn new(from: u32, to: u32, domino: u8) -> Step {
+        let before = if from.abs_diff(to) == 1 { [0; 2] } else { [(1 << from) - 1, ((1 << to) - 1) & !(1 << from)] };
+        Step { before, both: 1 << from | 1 << to, domino }
+    }
+
+    /// The cells occupied after the move.
+    #[inline(always)]
+    pub fn cells(&self, cells: u32) -> u32 {
+        cells ^ self.both
+    }
+
+    #[inline(always)]
+    pub fn rotation(&self, cells: u32) -> Rotation {
+        Rotation((((cells & self.before[0]).count_ones() * 8 + (cells & self.before[1]).count_ones()) & 63) as u8)
+    }
+}
+
+/// The words of [`MAX_TILES`] tiles. Every table of rotations has rows of this length, and room after them for any
+/// 16-bit word, so that a look-up needs no bounds check. The room is never touched.
+const ROW: usize = 2520;
+type Rotated = [u16; 64 * ROW + (1 << 16)];
+
+/// The table that rotates some [`Orders`], to be kept beside a hot loop's other data.
+#[derive(Clone, Copy)]
+pub(crate) struct Rotations<'a> {
+    rotated: &'a Rotated,
+    orders: u16,
+    lanes: u16,
+    lane_bits: u8,
+}
+
+impl<'a> Rotations<'a> {
+    /// What [`apply`](Self::apply) needs to rotate an order.
+    #[inline(always)]
+    pub fn entry(&self, order: u16, rotation: Rotation) -> &'a u16 {
+        &self.rotated[rotation.index() % 64 * ROW + usize::from((u32::from(order) >> (self.lane_bits % 32)) as u16)]
+    }
+
+    #[inline(always)]
+    pub fn apply(&self, entry: u16, order: u16) -> u16 {
+        entry ^ order & self.lanes
+    }
+
+    /// k!
+    #[inline(always)]
+    pub fn orders(&self) -> usize {
+        self.orders.into()
     }
 }
 
@@ -33,8 +100,8 @@ impl Rotation {
 pub(crate) struct Orders {
     tiles: usize,
     words: usize,
-    /// `[rotation * words + word]`: the order that lane 0 of the word becomes.
-    rotated: Box<[u16]>,
+    /// `[rotation * ROW + word]`: the order that lane 0 of the word becomes.
+    rotated: Box<Rotated>,
     shuffles: [OnceLock<Shuffle>; 64],
 }
 
@@ -48,12 +115,12 @@ impl Orders {
     fn new(tiles: usize) -> Orders {
         let supply = Supply::of(tiles);
         let words = supply.words();
-        let mut rotated = vec![0; 64 * words].into_boxed_slice();
+        let mut rotated: Box<Rotated> = vec![0; size_of::<Rotated>() / 2].try_into().expect("the lengths agree");
         for (word, (pairs, _)) in supply.fillings(Pairs::default(), 0..tiles).enumerate() {
             for (from, to) in (0..tiles).flat_map(|from| (0..tiles).map(move |to| (from, to))) {
                 let mut moved = pairs;
                 let lane = rotate(&mut moved, from, to).map_or(0, |pair| 1 << pair);
-                rotated[(from * 8 + to) * words + word] = (supply.rank(&moved[..tiles]).0 << (tiles / 2) | lane) as u16;
+                rotated[(from * 8 + to) * ROW + word] = (supply.rank(&moved[..tiles]).0 << (tiles / 2) | lane) as u16;
             }
         }
         Orders { tiles, words, rotated, shuffles: [const { OnceLock::new() }; 64] }
@@ -87,15 +154,21 @@ impl Orders {
 
     #[inline(always)]
     pub fn rotated(&self, order: u16, rotation: Rotation) -> u16 {
-        let word = usize::from(order) >> self.lane_bits();
-        self.rotated[rotation.index() * self.words + word] ^ (order & !(u16::MAX << self.lane_bits()))
+        let rotations = self.rotations();
+        rotations.apply(*rotations.entry(order, rotation), order)
+    }
+
+    #[inline(always)]
+    pub fn rotations(&self) -> Rotations<'_> {
+        let lane_bits = self.lane_bits() as u8;
+        Rotations { rotated: &self.rotated, orders: self.count() as u16, lanes: !(u16::MAX << lane_bits), lane_bits }
     }
 
     /// Pulls into each order from the order that `rotation` makes of it.
     #[inline(always)]
     pub fn shuffle(&self, rotation: Rotation) -> &Shuffle {
         self.shuffles[rotation.index()].get_or_init(|| {
-            Shuffle::new(self.rotated[rotation.index() * self.words..][..self.words].iter().map(|&order| {
+            Shuffle::new(self.rotated[rotation.index() * ROW..][..self.words].iter().map(|&order| {
                 let lane = order & !(u16::MAX << self.lane_bits());
                 (usize::from(order) >> self.lane_bits(), lane.checked_ilog2().map(|pair| pair as u8))
             }))

@@ -47,7 +47,7 @@ pub(crate) fn search<E: Estimator>(
     if found.lower_bound == 0 {
         found.solutions.push(Vec::new());
     }
-    let pruner = (start.size.cells() <= MAX_CELLS).then(|| Pruner::of(start.size, settings.pruning, false));
+    let pruner = (start.size.cells() <= MAX_CELLS).then(|| Pruner::of(start.size, settings.pruning, 0));
     let (search, mut limit) =
         (Search { estimator, pruner, settings, budget }, settings.weight.cost(0, E::value(estimate)));
     // Every solution's length has the parity of the blank's distance from home.

@@ -2,11 +2,13 @@
 
 pub(crate) mod astar;
 pub(crate) mod bfs;
+mod cores;
 pub(crate) mod fast;
 pub(crate) mod idastar;
 mod pruner;
 pub(crate) mod tuned;
 
+pub(crate) use cores::Cores;
 pub(crate) use pruner::Pruning;
 
 use crate::{control::Stop, puzzle::Move};

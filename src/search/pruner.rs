@@ -7,7 +7,7 @@ use crate::{
     control::lock,
     puzzle::{Move, Size},
 };
-use hashbrown::{HashMap, hash_map::Entry};
+use hashbrown::HashMap;
 use std::{
     collections::BTreeMap,
     sync::{Mutex, OnceLock},
@@ -24,8 +24,8 @@ pub(crate) enum Pruning {
     Duplicates,
 }
 
-/// The longest stretches looked at: a few milliseconds' work, and what is worth some tenths of a second.
-const DEPTHS: [usize; 2] = [9, 14];
+/// The longest stretches looked at, each with the nodes of an iteration after which that automaton is worth making.
+const DEPTHS: [(usize, u64); 3] = [(9, 0), (12, 300_000), (14, 20_000_000)];
 const REFUSED: u32 = u32::MAX;
 
 /// A move that the automaton allows: `state << 14 | cell << 9 | move << 7`. The low seven bits are the user's.
@@ -34,6 +34,22 @@ pub(crate) struct Branch(pub u32);
 
 impl Branch {
     pub const FREE_BITS: u32 = 7;
+
+    /// What a search starts from when the blank is on `cell`.
+    pub fn start(cell: usize) -> Branch {
+        Branch((cell << 14 | cell << 9) as u32)
+    }
+
+    /// `4 * cell + move`
+    #[inline(always)]
+    pub fn arrival(self) -> usize {
+        (self.0 >> 7 & 127) as usize
+    }
+
+    #[inline(always)]
+    pub fn way_bits(self) -> u32 {
+        self.0 >> 7 & 3
+    }
 
     /// The automaton's state after the move.
     #[inline(always)]
@@ -70,11 +86,14 @@ struct Stretch {
 }
 
 impl Pruner {
-    /// The automaton for a board, made once.
-    pub fn of(size: Size, pruning: Pruning, deep: bool) -> &'static Pruner {
+    /// The automaton for a board, made once. It is deeper if the last iteration had many `nodes`.
+    pub fn of(size: Size, pruning: Pruning, nodes: u64) -> &'static Pruner {
         type Key = (Size, Pruning, usize);
         static ALL: Mutex<BTreeMap<Key, &OnceLock<Pruner>>> = Mutex::new(BTreeMap::new());
-        let depth = if pruning == Pruning::Parent { 2 } else { DEPTHS[usize::from(deep)] };
+        // Larger boards have many more stretches.
+        let nodes = if size.cells() > 16 { nodes / 8 } else { nodes };
+        let depth =
+            if pruning == Pruning::Parent { 2 } else { DEPTHS[DEPTHS.partition_point(|depth| depth.1 <= nodes) - 1].0 };
         let slot = *lock(&ALL).entry((size, pruning, depth)).or_insert_with(|| Box::leak(Box::default()));
         slot.get_or_init(|| Pruner::new(size, pruning, depth))
     }
@@ -87,31 +106,41 @@ impl Pruner {
 
     /// Searches breadth first from every cell at once, and builds the automaton as Aho and Corasick's.
     fn new(size: Size, pruning: Pruning, depth: usize) -> Pruner {
-        // A state of the search: five bits for each cell's tile. Paths from different cells are told apart by `origin`.
-        let solved = (0..size.cells()).map(|cell| (cell as u128) << (5 * cell)).sum::<u128>();
         let root =
             |cell: usize| Stretch { next: [REFUSED; 4], suffix: REFUSED, parent: 0, cell: cell as u8, needed: true };
         let mut trie: Vec<Stretch> = (0..size.cells()).map(root).collect();
-        let mut layer: Vec<(u32, u8, u128)> = (0..size.cells()).map(|cell| (cell as u32, cell as u8, solved)).collect();
-        let mut seen: HashMap<(u8, u128), u8> = layer.iter().map(|&(_, origin, board)| ((origin, board), 0)).collect();
-        for length in 0..=depth {
-            for (state, origin, board) in std::mem::take(&mut layer) {
+        // For each cell of origin, the stretches of the last two lengths. A board has five bits for each cell's tile.
+        let solved = (0..size.cells()).map(|cell| (cell as u128) << (5 * cell)).sum::<u128>();
+        let mut layers: Vec<[Vec<(u32, u128)>; 2]> =
+            (0..size.cells() as u32).map(|cell| [Vec::new(), vec![(cell, solved)]]).collect();
+        let mut is_shorter = HashMap::<u128, bool>::new();
+        for (length, origin) in (0..depth).flat_map(|length| (0..size.cells()).map(move |origin| (length, origin))) {
+            let ([before, layer], mut longer) = (std::mem::take(&mut layers[origin]), Vec::new());
+            is_shorter.clear();
+            is_shorter.extend(before.into_iter().map(|(_, board)| (board, true)));
+            for &(state, board) in &layer {
                 let (cell, suffix) = (usize::from(trie[state as usize].cell), trie[state as usize].suffix);
                 for (way, to) in size.neighbours(cell) {
                     let fallback = if length == 0 { to as u32 } else { trie[suffix as usize].next[way as usize] };
                     trie[state as usize].next[way as usize] = fallback;
-                    if fallback == REFUSED || length == depth {
+                    if fallback == REFUSED {
                         continue;
                     }
                     let differing = (board >> (5 * cell) ^ board >> (5 * to)) & 31;
                     let moved = board ^ differing << (5 * cell) ^ differing << (5 * to);
-                    let allowed = match seen.entry((origin, moved)) {
-                        Entry::Occupied(first) => pruning == Pruning::Longer && usize::from(*first.get()) > length,
-                        Entry::Vacant(vacant) => *vacant.insert(length as u8 + 1) > 0,
-                    };
-                    trie[state as usize].next[way as usize] = if allowed { trie.len() as u32 } else { REFUSED };
-                    if allowed {
-                        layer.push((trie.len() as u32, origin, moved));
+                    if is_shorter
+                        .try_insert(moved, false)
+                        .is_err_and(|first| *first.entry.get() || pruning != Pruning::Longer)
+                    {
+                        trie[state as usize].next[way as usize] = REFUSED;
+                        let mut prefix = state as usize;
+                        while !std::mem::replace(&mut trie[prefix].needed, true) {
+                            prefix = trie[prefix].parent as usize;
+                        }
+                    } else if length + 1 < depth {
+                        // A stretch of the full depth starts no refused one, so its suffix serves for it.
+                        trie[state as usize].next[way as usize] = trie.len() as u32;
+                        longer.push((trie.len() as u32, moved));
                         trie.push(Stretch {
                             next: [REFUSED; 4],
                             suffix: fallback,
@@ -119,14 +148,10 @@ impl Pruner {
                             cell: to as u8,
                             needed: false,
                         });
-                    } else {
-                        let mut prefix = state as usize;
-                        while !std::mem::replace(&mut trie[prefix].needed, true) {
-                            prefix = trie[prefix].parent as usize;
-                        }
                     }
                 }
             }
+            layers[origin] = [layer, longer];
         }
         Pruner::reduced(&trie)
     }

@@ -15,7 +15,7 @@ use crate::{
     pdb::Plan,
     puzzle::{Board, Goal, Position},
     rank::MAX_CELLS,
-    search::tuned::Cores,
+    search::Cores,
 };
 use std::sync::OnceLock;
 use tables::Tables;

@@ -156,7 +156,8 @@ impl Run<'_> {
 
     /// `known` has the best lower bound so far.
     fn fast(&self, known: Found) -> Answer {
-        let moves = fast::search(&self.start, self.solver.options.effort, &self.budget, known.lower_bound);
+        let moves =
+            fast::search(&self.start, self.solver.options.effort, &self.budget, &self.solver.cores, known.lower_bound);
         let found = Found {
             stop: moves.as_ref().err().copied(),
             solutions: moves.into_iter().collect(),

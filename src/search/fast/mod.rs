@@ -12,6 +12,7 @@ mod tuning;
 
 pub(crate) use tuning::{DEFAULT_EFFORT, MAX_EFFORT};
 
+use super::Cores;
 use crate::{
     control::{Budget, Stop},
     cpu::Kernel,
@@ -23,14 +24,39 @@ use guide::Guide;
 use tuning::Tuning;
 
 /// A solution. With `effort` 0, it is plain reduction's. `bound` is for reports.
-pub(crate) fn search(start: &Position, effort: u8, budget: &Budget, bound: usize) -> Result<Vec<Move>, Stop> {
+///
+/// Up to a size, it is the shorter of those for the board and for its transpose, found at once if a core is idle. The
+/// two differ by chance, which gains about as much as a beam of twice the width.
+pub(crate) fn search(
+    start: &Position,
+    effort: u8,
+    budget: &Budget,
+    cores: &Cores,
+    bound: usize,
+) -> Result<Vec<Move>, Stop> {
+    let attempt = |transpose: bool| attempt(start, transpose, effort, budget, bound);
+    if !Tuning::new(start.size, effort).twice {
+        return attempt(false);
+    }
+    std::thread::scope(|scope| {
+        let helper = cores
+            .borrow()
+            .and_then(|core| std::thread::Builder::new().spawn_scoped(scope, move || (attempt(true), core).0).ok());
+        let first = attempt(false)?;
+        let second = helper.map_or_else(
+            || attempt(true),
+            |helper| helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+        )?;
+        Ok(std::cmp::min_by_key(first, second, Vec::len))
+    })
+}
+
+fn attempt(start: &Position, transpose: bool, effort: u8, budget: &Budget, bound: usize) -> Result<Vec<Move>, Stop> {
     // Reflect the blank's home towards the last cell, aim at the goal with the blank taken there, and take it back.
     let (size, (row, column)) = (start.size, start.size.locate(start.home));
-    let turn = Symmetry {
-        flip_rows: 2 * row + 1 < size.rows(),
-        flip_columns: 2 * column + 1 < size.columns(),
-        transpose: false,
-    };
+    let turn =
+        Symmetry { flip_rows: 2 * row + 1 < size.rows(), flip_columns: 2 * column + 1 < size.columns(), transpose };
+    let size = turn.size(size);
     let start = turn.position(start);
     let (mut cornered, mut detour) = (Position::solved(size, start.home), Vec::new());
     while let Some(way) = [Move::Down, Move::Right].into_iter().find(|&way| size.step(cornered.blank, way).is_some()) {
@@ -47,12 +73,12 @@ pub(crate) fn search(start: &Position, effort: u8, budget: &Budget, bound: usize
         moves = std::cmp::min_by_key(moves, reduced(plain, budget)?, Vec::len);
     }
     Move::retrace(&mut detour);
-    Ok(without_reversals(moves.into_iter().chain(detour).map(|way| turn.way(way))))
+    Ok(without_reversals(moves.into_iter().chain(detour).map(|way| turn.inverse().way(way))))
 }
 
 /// Solves the field as far as the beam can, and returns whether the beam did it all unaided.
 fn beam_search(field: &mut Field, tuning: &Tuning, budget: &Budget, bound: usize) -> Result<bool, Stop> {
-    let tuning = &Tuning { width: tuning.width.min((budget.memory / Beam::NODE_BYTES) as usize).max(2), ..*tuning };
+    let tuning = &Tuning { width: tuning.width.min((budget.memory / 2 / Beam::NODE_BYTES) as usize).max(2), ..*tuning };
     let (guide, (near, length)) = (Guide::new(field), tuning.stir_until);
     let run = |field: &mut Field, phase: Phase| {
         let mut beam = Beam::new(field, tuning, &guide, phase);

@@ -35,6 +35,8 @@ pub(super) struct Neighbours {
 #[derive(Clone, Copy)]
 pub(super) struct Tuning {
     pub width: usize,
+    /// Whether the transposed board is searched too.
+    pub twice: bool,
     /// The moves after which the best path's first move becomes final.
     pub horizon: u32,
     /// The moves between renewals of the blank's potential.
@@ -69,6 +71,7 @@ impl Tuning {
         let renewal = (size.cells() / 20).max(8);
         let base = Tuning {
             width: 0,
+            twice: true,
             horizon: 63,
             renewal,
             stir_until: (0.0, 0.0),
@@ -87,14 +90,14 @@ impl Tuning {
             }
             36..=72 => {
                 let neighbours = Neighbours { reversed: 7.0, aside: [-1.0, -0.4, 1.2, 1.0], ..neighbours };
-                (7.0, Tuning { width: 16_000, locking: Weights { far: 1.5, ..locking }, neighbours, ..base })
+                (7.0, Tuning { width: 20_000, locking: Weights { far: 1.5, ..locking }, neighbours, ..base })
             }
             73..=195 => {
                 let (stirring, locking) = (Weights { cancel: 0.6, ..stirring }, Weights { far: 2.2, ..locking });
                 (
                     10.0,
                     Tuning {
-                        width: 6_000,
+                        width: 9_000,
                         renewal: size.cells() / 20,
                         stir_until: (3.5, 2.0),
                         stirring,
@@ -108,7 +111,7 @@ impl Tuning {
                 let stirring = Weights { far: 0.4, cancel: 0.95, heat: 0.7, neighbours: 0.45, ..stirring };
                 let (locking, neighbours) =
                     (Weights { far: 1.4, ..locking }, Neighbours { reversed: 14.0, ..neighbours });
-                (20.0, Tuning { width: 800, stir_until: (2.0, 2.0), stirring, locking, neighbours, guide: 1.4, ..base })
+                (20.0, Tuning { width: 700, stir_until: (2.0, 2.0), stirring, locking, neighbours, guide: 1.4, ..base })
             }
             _ => {
                 let stirring = Weights { heat: 25.0, neighbours: 0.0, ..stirring };
@@ -117,7 +120,8 @@ impl Tuning {
                 (
                     100.0,
                     Tuning {
-                        width: 56,
+                        width: 48,
+                        twice: false,
                         horizon: 32,
                         renewal,
                         stir_until,

@@ -1,6 +1,6 @@
 //! Picks, from a catalogue, the views and the direction that make one board's search cheapest.
 
-use super::engine::MAX_VIEWS;
+use super::node::MAX_VIEWS;
 
 /// Some views of one direction, in the order of their look-up.
 #[derive(Clone, Debug, PartialEq, Eq)]

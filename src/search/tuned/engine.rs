@@ -1,97 +1,82 @@
 //! Expands nodes a batch at a time, in passes without unpredictable branches, so that the cache misses of all their
 //! children overlap.
 
-use super::super::pruner::{Branch, Pruner};
+use super::{
+    super::pruner::{Branch, Pruner},
+    node::{MAX_VIEWS, Node, REMEMBERED, Rooted},
+};
 use crate::{
-    cpu::{Kernel, prefetch},
-    heuristic::{Part, PartState, View},
-    puzzle::{Move, Position},
-    rank::{Classes, Orders, Rotation},
+    cpu::{Kernel, prefetch, prefetch_one},
+    heuristic::PartState,
+    puzzle::Move,
+    rank::{Layout, Layouts, Rotations, Step},
 };
 
-/// The most views that one search looks up.
-pub(super) const MAX_VIEWS: usize = 3;
-/// The moves that a node remembers.
-pub(super) const REMEMBERED: usize = 32;
-/// The longest path that a node can count.
-pub(super) const MAX_BOUND: usize = 254;
-pub(super) const BATCH: usize = 48;
+/// The nodes expanded at once. More hide the memory's latency better, and waste more of the last iteration.
+pub(super) const BATCH: usize = 32;
 
-/// A node with `SLOTS` parts over all its views, on a board of up to `CELLS` cells. The 4x4's fills one cache line.
+/// What a look-up needs of a part, in one place.
 #[derive(Clone, Copy)]
-#[repr(C, align(64))]
-pub(super) struct Node<const SLOTS: usize, const CELLS: usize> {
-    parts: [PartState; SLOTS],
-    tiles: [u8; CELLS],
-    /// The first [`REMEMBERED`] moves, the first lowest. The rest of a solution is found again from there, which
-    /// costs next to nothing and lets a node go to another thread, or wait for the next iteration, all by itself.
-    pub path: u64,
-    /// The branch that made the node, which holds the pruner's state and the blank's cell.
-    branch: Branch,
-    /// For each view, half of what the bound leaves after the moves made and the view's estimate.
-    slack: [i8; MAX_VIEWS],
-    pub moves: u8,
-}
-
-impl<const SLOTS: usize, const CELLS: usize> Node<SLOTS, CELLS> {
-    /// Makes the node fit a bound that is two moves larger.
-    pub fn loosen(&mut self) {
-        self.slack = self.slack.map(|slack| slack.saturating_add(1));
-    }
-
-    /// Lower is more promising: the sum of all views' estimates.
-    pub fn promise(&self) -> u16 {
-        self.parts.iter().map(|part| part.distance).sum()
-    }
-}
-
-/// A view with its parts' states at the start.
-pub(super) struct Rooted<'a> {
-    pub view: &'a View,
-    pub states: Vec<PartState>,
-}
-
-impl Rooted<'_> {
-    pub fn estimate(&self) -> usize {
-        self.states.iter().map(|state| usize::from(state.distance)).sum()
-    }
-}
-
-#[derive(Clone, Copy)]
+#[repr(align(64))]
 struct Slot<'a> {
-    cell: [u8; 32],
+    steps: &'a [Step; 128],
     bits: &'a [u8],
-    classes: &'a Classes,
-    orders: &'a Orders,
-}
-
-impl<'a> Slot<'a> {
-    fn new(part: &'a Part) -> Self {
-        Slot { cell: part.cell, bits: part.table.payload(), classes: part.table.classes, orders: part.table.orders }
-    }
+    layouts: Layouts<'a>,
+    rotations: Rotations<'a>,
 }
 
 pub(super) struct Engine<'a, const SLOTS: usize, const CELLS: usize> {
     slots: [Slot<'a>; SLOTS],
     /// For each view, the slot of each tile's part.
-    slot_of: Vec<[u8; 32]>,
+    slot_of: [[u8; 256]; MAX_VIEWS],
+    views: usize,
     pruner: &'a Pruner,
     kernel: Kernel,
 }
 
-/// A move under way in one view: its entry has been asked for, and perhaps not yet read.
+/// A child's one changed part in one view, and its look-up.
 #[derive(Clone, Copy)]
-struct Lookup<'a> {
+#[repr(C)]
+struct Change<'a> {
     part: PartState,
-    byte: &'a u8,
-    bit: u8,
+    /// The entries of the rank tables that the move needs.
+    layout: &'a Layout,
+    rotated: &'a u16,
+    step: &'a Step,
     slot: u8,
+    slack: i8,
+    /// The least slack that the child is kept with: -1 if the fringe wants it, else 0.
+    least: i8,
+    /// The bit of the entry in its byte.
+    bit: u8,
+}
+
+impl Change<'_> {
+    const NONE: Self = Change {
+        part: PartState { cells: 0, order: 0, distance: 0 },
+        layout: &Layout::NONE,
+        rotated: &0,
+        step: &Step::NONE,
+        slot: 0,
+        slack: 0,
+        least: 0,
+        bit: 0,
+    };
+
+    /// Updates the part's distance and the view's slack from the byte that holds the part's entry.
+    #[inline(always)]
+    fn read(&mut self, byte: u8) {
+        let distance = u32::from(self.part.distance);
+        let rose = (u32::from(byte) >> (self.bit % 32) ^ distance.wrapping_sub(1) >> 1) & 1;
+        self.part.distance = (distance + 2 * rose).wrapping_sub(1) as u16;
+        self.slack -= rose as i8;
+    }
 }
 
 /// A thread's working memory, and what it has found.
 pub(super) struct Worker<'a, const SLOTS: usize, const CELLS: usize> {
     pub stack: Vec<Node<SLOTS, CELLS>>,
-    /// Children that were just over the bound, and at least `floor` moves deep.
+    /// Children that were just over the bound, and whose parents had made at least `floor` moves.
     pub fringe: Vec<Node<SLOTS, CELLS>>,
     pub floor: u8,
     /// The remembered moves of each solution.
@@ -99,22 +84,26 @@ pub(super) struct Worker<'a, const SLOTS: usize, const CELLS: usize> {
     pub generated: u64,
     pub expanded: u64,
     pub lookups: u64,
-    parents: Vec<Node<SLOTS, CELLS>>,
-    passes: Box<Passes<'a>>,
+    passes: Box<Passes<'a, SLOTS, CELLS>>,
 }
 
-/// Indexed by a child's number in the batch.
-struct Passes<'a> {
-    /// The free bits hold the parent's index.
-    branches: [u32; 256 + 4],
-    slack: [[i8; MAX_VIEWS]; 256],
-    lookups: [[Lookup<'a>; 256]; MAX_VIEWS],
-    alive: [u8; 256],
+/// The most children of a batch.
+const CHILDREN: usize = 4 * BATCH;
+
+struct Passes<'a, const SLOTS: usize, const CELLS: usize> {
+    parents: [Node<SLOTS, CELLS>; BATCH],
+    /// By a child's number in the batch. The free bits hold the parent's index.
+    branches: [u32; CHILDREN + 4],
+    changes: [[Change<'a>; CHILDREN]; MAX_VIEWS],
+    /// The children that no view has pruned yet, and the bytes of their entries.
+    alive: [u8; CHILDREN],
+    bytes: [&'a u8; CHILDREN],
+    over: [u8; CHILDREN],
 }
 
 impl<const SLOTS: usize, const CELLS: usize> Worker<'_, SLOTS, CELLS> {
     pub fn new() -> Self {
-        let lookup = Lookup { part: PartState::default(), byte: &0, bit: 0, slot: 0 };
+        let changes = [[Change::NONE; _]; _];
         Worker {
             stack: Vec::with_capacity(1024),
             fringe: Vec::new(),
@@ -123,8 +112,14 @@ impl<const SLOTS: usize, const CELLS: usize> Worker<'_, SLOTS, CELLS> {
             generated: 0,
             expanded: 0,
             lookups: 0,
-            parents: Vec::with_capacity(BATCH),
-            passes: Box::new(Passes { branches: [0; _], slack: [[0; _]; _], lookups: [[lookup; _]; _], alive: [0; _] }),
+            passes: Box::new(Passes {
+                parents: [Node::ZERO; _],
+                branches: [0; _],
+                changes,
+                alive: [0; _],
+                bytes: [&0; _],
+                over: [0; _],
+            }),
         }
     }
 }
@@ -132,33 +127,23 @@ impl<const SLOTS: usize, const CELLS: usize> Worker<'_, SLOTS, CELLS> {
 impl<'a, const SLOTS: usize, const CELLS: usize> Engine<'a, SLOTS, CELLS> {
     /// The views are looked up in the order given, and have at most `SLOTS` parts in all.
     pub fn new(views: &[&Rooted<'a>], pruner: &'a Pruner) -> Self {
-        let mut slots = [Slot::new(&views[0].view.parts[0]); SLOTS];
-        slots
-            .iter_mut()
-            .zip(views.iter().flat_map(|rooted| &rooted.view.parts))
-            .for_each(|(slot, part)| *slot = Slot::new(part));
-        let mut first = 0;
-        let slot_of = views.iter().map(|rooted| {
-            first += rooted.states.len() as u8;
-            rooted.view.part_of.map(|part| first - rooted.states.len() as u8 + part)
+        let mut parts = views.iter().flat_map(|rooted| &rooted.view.parts);
+        let slots = std::array::from_fn(|_| {
+            let part = parts.next().unwrap_or(&views[0].view.parts[0]);
+            let table = &part.table;
+            Slot {
+                steps: &part.steps,
+                bits: table.payload(),
+                layouts: table.classes.layouts(),
+                rotations: table.orders.rotations(),
+            }
         });
-        Engine { slots, slot_of: slot_of.collect(), pruner, kernel: Kernel::best() }
-    }
-
-    /// The start as a node, unless a view's estimate is over the bound.
-    pub fn root(views: &[&Rooted], start: &Position, bound: usize) -> Option<Node<SLOTS, CELLS>> {
-        let branch = Branch((start.blank << 14 | start.blank << 9) as u32);
-        let mut node =
-            Node { parts: [PartState::default(); SLOTS], tiles: [0; CELLS], path: 0, branch, slack: [0; _], moves: 0 };
-        node.parts
-            .iter_mut()
-            .zip(views.iter().flat_map(|rooted| &rooted.states))
-            .for_each(|(part, state)| *part = *state);
-        node.tiles.iter_mut().zip(&start.tiles).for_each(|(tile, &home)| *tile = home as u8);
-        for (slack, rooted) in node.slack.iter_mut().zip(views) {
-            *slack = (bound.checked_sub(rooted.estimate())? / 2) as i8;
+        let (mut slot_of, mut first) = ([[0; 256]; MAX_VIEWS], 0);
+        for (slot_of, rooted) in slot_of.iter_mut().zip(views) {
+            slot_of[..32].copy_from_slice(&rooted.view.part_of.map(|part| first + part));
+            first += rooted.states.len() as u8;
         }
-        Some(node)
+        Engine { slots, slot_of, views: views.len(), pruner, kernel: Kernel::best() }
     }
 
     /// The node after `path`, which lies on a solution, as a new root.
@@ -167,128 +152,165 @@ impl<'a, const SLOTS: usize, const CELLS: usize> Engine<'a, SLOTS, CELLS> {
             let blank = node.branch.cell();
             let branch =
                 self.pruner.branches(blank as u32).find(|branch| branch.way() == way).expect("the move is legal");
-            for view in 0..self.slot_of.len() {
-                let mut lookup = self.ask(&node, view, branch.cell());
-                node.slack[view] -= lookup.read();
-                node.parts[usize::from(lookup.slot)] = lookup.part;
+            for view in 0..self.views {
+                let mut change = Change::NONE;
+                self.pick(&node, view, branch, &mut change);
+                self.slide(&mut change);
+                let byte = *self.locate(&mut change);
+                change.read(byte);
+                (node.parts[usize::from(change.slot)], node.slack[view]) = (change.part, change.slack);
             }
             node.tiles.swap(blank, branch.cell());
-            node.branch = Branch((branch.cell() << 14 | branch.cell() << 9) as u32);
+            node.branch = Branch::start(branch.cell());
         }
         node
     }
 
-    /// Ranks the move of the tile on `from` in one view, and starts loading its entry.
+    /// Finds the part that a move changes in one view.
     #[inline(always)]
-    fn ask(&self, parent: &Node<SLOTS, CELLS>, view: usize, from: usize) -> Lookup<'a> {
-        let index = self.slot_of[view][usize::from(parent.tiles[from % CELLS]) % 32];
-        let (slot, old) = (&self.slots[usize::from(index) % SLOTS], parent.parts[usize::from(index) % SLOTS]);
-        let (from, to) = (u32::from(slot.cell[from % 32]), u32::from(slot.cell[parent.branch.cell()]));
-        let order = slot.orders.rotated(old.order, Rotation::of(old.cells, from, to));
-        let cells = old.cells ^ 1 << (from % 32) ^ 1 << (to % 32);
-        let entry = slot.classes.number(cells, from) * slot.orders.count() + usize::from(order);
-        prefetch(slot.bits, entry / 8);
-        Lookup {
-            part: PartState { cells, order, distance: old.distance },
-            byte: &slot.bits[entry / 8],
-            bit: entry as u8 % 8,
-            slot: index,
-        }
+    fn pick(&self, parent: &Node<SLOTS, CELLS>, view: usize, branch: Branch, change: &mut Change<'a>) {
+        let index = Self::slot(self.slot_of[view][usize::from(parent.tiles[branch.cell() % CELLS])]);
+        (change.part, change.slot, change.slack) = (parent.parts[index], index as u8, parent.slack[view]);
+        change.step = &self.slots[index].steps[branch.arrival()];
+    }
+
+    /// Moves the part's tile, and starts loading what its rank needs.
+    #[inline(always)]
+    fn slide(&self, change: &mut Change<'a>) {
+        let (slot, step, PartState { cells, order, .. }) =
+            (&self.slots[Self::slot(change.slot)], change.step, change.part);
+        change.part.cells = step.cells(cells);
+        (change.rotated, change.layout) =
+            (slot.rotations.entry(order, step.rotation(cells)), slot.layouts.get(change.part.cells));
+        prefetch_one(change.rotated);
+        prefetch_one(change.layout);
+    }
+
+    /// A slot's number, in a form that needs no bounds check.
+    #[inline(always)]
+    fn slot(number: u8) -> usize {
+        if SLOTS.is_power_of_two() { usize::from(number) % SLOTS } else { usize::from(number).min(SLOTS - 1) }
+    }
+
+    /// Finishes the rank, and returns the byte of its entry.
+    #[inline(always)]
+    fn locate(&self, change: &mut Change) -> &'a u8 {
+        let slot = &self.slots[Self::slot(change.slot)];
+        change.part.order = slot.rotations.apply(*change.rotated, change.part.order);
+        let entry = change.layout.class(change.step.domino) * slot.rotations.orders() + usize::from(change.part.order);
+        change.bit = entry as u8 % 8;
+        &slot.bits[entry / 8]
     }
 
     /// Expands batches from the top of the stack until it is empty, a solution turns up, or `nodes` more have been
     /// generated. A node that has made `bound` moves within the bound is a solution.
     pub fn run(&self, worker: &mut Worker<'a, SLOTS, CELLS>, bound: u8, nodes: u64) {
+        match self.views {
+            1 => self.run_views::<1>(worker, bound, nodes),
+            2 => self.run_views::<2>(worker, bound, nodes),
+            _ => self.run_views::<MAX_VIEWS>(worker, bound, nodes),
+        }
+    }
+
+    fn run_views<const VIEWS: usize>(&self, worker: &mut Worker<'a, SLOTS, CELLS>, bound: u8, nodes: u64) {
         self.kernel.run(
             #[inline(always)]
             || {
                 let (enough, goals) = (worker.generated + nodes, worker.goals.len());
                 while !worker.stack.is_empty() && worker.generated < enough && worker.goals.len() == goals {
-                    self.expand(worker, bound);
+                    let mut count = self.list_children(worker);
+                    for view in 0..VIEWS {
+                        worker.lookups += count as u64;
+                        count = self.prune(&mut worker.passes, view, count, worker.floor);
+                    }
+                    self.push::<VIEWS>(worker, count, bound);
                 }
             },
         );
     }
 
     #[inline(always)]
-    fn expand(&self, worker: &mut Worker<'a, SLOTS, CELLS>, bound: u8) {
-        let Worker { stack, parents, fringe, floor, .. } = worker;
-        let Passes { branches, slack, lookups, alive } = &mut *worker.passes;
-        let keep = stack.len().saturating_sub(BATCH);
-        parents.clear();
-        parents.extend_from_slice(&stack[keep..]);
-        stack.truncate(keep);
-        let parents = &parents[..];
-        let parent_of = |branch: u32| &parents[(branch % (1 << Branch::FREE_BITS)) as usize];
-
-        let mut count = 0;
-        for (index, parent) in parents.iter().enumerate() {
-            let allowed = self.pruner.branches[parent.branch.state() as usize];
+    fn list_children(&self, worker: &mut Worker<SLOTS, CELLS>) -> usize {
+        let (Passes { parents, branches, alive, .. }, mut count) = (&mut *worker.passes, 0);
+        let keep = worker.stack.len().saturating_sub(BATCH);
+        for (index, (parent, node)) in parents.iter_mut().zip(&worker.stack[keep..]).enumerate() {
+            *parent = *node;
+            let allowed = self.pruner.branches[node.branch.state() as usize];
             let tagged = allowed.map(|branch| branch >> Branch::FREE_BITS << Branch::FREE_BITS | index as u32);
-            branches[count % 256..][..4].copy_from_slice(&tagged);
+            branches[count % CHILDREN..][..4].copy_from_slice(&tagged);
             count += allowed[0] as usize & 7;
         }
         worker.generated += count as u64;
-        worker.expanded += parents.len() as u64;
-        *alive = const { identity() };
-
-        // A child stops at the first view that prunes it, unless the fringe wants it.
-        for (view, lookups) in lookups.iter_mut().enumerate().take(self.slot_of.len()) {
-            worker.lookups += count as u64;
-            for &child in &alive[..count] {
-                let branch = branches[usize::from(child)];
-                lookups[usize::from(child)] = self.ask(parent_of(branch), view, Branch(branch).cell());
-            }
-            let mut kept = 0;
-            for index in 0..count {
-                let child = usize::from(alive[index % 256]);
-                let parent = parent_of(branches[child]);
-                slack[child][view] = parent.slack[view] - lookups[child].read();
-                alive[kept % 256] = child as u8;
-                kept += usize::from((slack[child][view] >= 0) | (parent.moves >= *floor));
-            }
-            count = kept;
-        }
-
-        for child in alive[..count].iter().map(|&child| usize::from(child)) {
-            let (branch, views) = (Branch(branches[child]), self.slot_of.len());
-            let parent = parent_of(branch.0);
-            let within = slack[child][..views].iter().fold(0, |signs, slack| signs | slack) >= 0;
-            let path = parent.path | (branch.way() as u64).unbounded_shl(2 * u32::from(parent.moves));
-            if within && parent.moves + 1 == bound {
-                worker.goals.push(path);
-                continue;
-            }
-            prefetch(&self.pruner.branches, branch.state() as usize);
-            let list = if within { &mut *stack } else { &mut *fringe };
-            let at = list.len();
-            list.push(*parent);
-            let node = &mut list[at];
-            for (view, lookups) in lookups.iter().enumerate().take(views) {
-                node.parts[usize::from(lookups[child].slot) % SLOTS] = lookups[child].part;
-                node.slack[view] = slack[child][view];
-            }
-            node.tiles[parent.branch.cell() % CELLS] = parent.tiles[branch.cell() % CELLS];
-            (node.path, node.branch, node.moves) = (path, branch, parent.moves + 1);
-        }
+        worker.expanded += (worker.stack.len() - keep) as u64;
+        worker.stack.truncate(keep);
+        *alive = std::array::from_fn(|child| child as u8);
+        count
     }
-}
 
-impl Lookup<'_> {
-    /// Updates the part's distance from its entry, and returns 1 if it rose.
+    /// Looks up `count` living children in one view, and returns how many are left. A child stops at the first view
+    /// that prunes it, unless the fringe wants it.
     #[inline(always)]
-    fn read(&mut self) -> i8 {
-        let fell = (u16::from(*self.byte >> (self.bit % 8)) ^ (self.part.distance + 1) >> 1) & 1;
-        self.part.distance = (self.part.distance + 1).wrapping_sub(2 * fell);
-        1 - fell as i8
+    fn prune(&self, passes: &mut Passes<'a, SLOTS, CELLS>, view: usize, count: usize, floor: u8) -> usize {
+        let (Passes { parents, branches, changes, alive, bytes, .. }, count) = (passes, count.min(CHILDREN));
+        // Short loops keep many children in flight, since each step of a look-up waits for a load.
+        let changes = &mut changes[view];
+        for child in alive[..count].iter().map(|&child| usize::from(child) % CHILDREN) {
+            let parent = &parents[branches[child] as usize % BATCH];
+            self.pick(parent, view, Branch(branches[child]), &mut changes[child]);
+            changes[child].least = -i8::from(parent.moves >= floor);
+        }
+        for &child in &alive[..count] {
+            self.slide(&mut changes[usize::from(child) % CHILDREN]);
+        }
+        for (&child, byte) in alive[..count].iter().zip(bytes.iter_mut()) {
+            *byte = self.locate(&mut changes[usize::from(child) % CHILDREN]);
+        }
+        // In a loop of their own, the prefetches' page walks overlap too.
+        bytes[..count].iter().for_each(|&byte| prefetch_one(byte));
+        let mut kept = 0;
+        for index in 0..count {
+            let (child, change) = (alive[index], &mut changes[usize::from(alive[index]) % CHILDREN]);
+            change.read(*bytes[index]);
+            alive[kept % CHILDREN] = child;
+            kept += usize::from(change.slack >= change.least);
+        }
+        kept
     }
-}
 
-const fn identity() -> [u8; 256] {
-    let (mut numbers, mut index) = ([0; 256], 0);
-    while index < 256 {
-        numbers[index] = index as u8;
-        index += 1;
+    /// Puts the living children on the stack, or on the fringe if they are over the bound.
+    #[inline(always)]
+    fn push<const VIEWS: usize>(&self, worker: &mut Worker<SLOTS, CELLS>, count: usize, bound: u8) {
+        let Passes { parents, branches, changes, alive, over, .. } = &mut *worker.passes;
+        let (mut within_count, mut over_count) = (0, 0);
+        for index in 0..count.min(CHILDREN) {
+            let child = alive[index];
+            let is_within =
+                (0..VIEWS).fold(0, |signs, view| signs | changes[view][usize::from(child) % CHILDREN].slack) >= 0;
+            (alive[within_count % CHILDREN], over[over_count % CHILDREN]) = (child, child);
+            (within_count, over_count) = (within_count + usize::from(is_within), over_count + usize::from(!is_within));
+        }
+        let first = worker.stack.len();
+        let mut deepest = 0;
+        for (list, children) in [(&mut worker.stack, &alive[..within_count]), (&mut worker.fringe, &over[..over_count])]
+        {
+            let (first, children) = (list.len(), children.iter().map(|&child| usize::from(child) % CHILDREN));
+            list.extend(children.clone().map(|child| parents[branches[child] as usize % BATCH]));
+            for (node, child) in list[first..].iter_mut().zip(children) {
+                let (branch, parent) = (Branch(branches[child]), &parents[branches[child] as usize % BATCH]);
+                prefetch(&self.pruner.branches, branch.state() as usize);
+                for (changes, slack) in changes[..VIEWS].iter().zip(&mut node.slack) {
+                    (node.parts[Self::slot(changes[child].slot)], *slack) = (changes[child].part, changes[child].slack);
+                }
+                node.tiles[parent.branch.cell() % CELLS] = parent.tiles[branch.cell() % CELLS];
+                let longer = parent.path << 2 | u64::from(branch.way_bits());
+                node.path =
+                    std::hint::select_unpredictable(usize::from(parent.moves) < REMEMBERED, longer, parent.path);
+                (node.branch, node.moves) = (branch, parent.moves + 1);
+                deepest = deepest.max(node.moves);
+            }
+        }
+        if deepest == bound {
+            worker.goals.extend(worker.stack.extract_if(first.., |node| node.moves == bound).map(|goal| goal.path));
+        }
     }
-    numbers
 }

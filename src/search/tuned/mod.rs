@@ -5,13 +5,11 @@
 //! solution. If it does not, the whole tree is searched as usual, so no length is ever skipped.
 
 mod choice;
-mod cores;
 mod engine;
+mod node;
 mod sweep;
 
-pub(crate) use cores::Cores;
-
-use super::{Found, Iteration, Pruning, pruner::Pruner};
+use super::{Cores, Found, Iteration, Pruning, pruner::Pruner};
 use crate::{
     control::{Budget, Stop},
     error::Result,
@@ -19,20 +17,16 @@ use crate::{
     puzzle::{Move, Position},
 };
 use choice::Choice;
-use engine::{Engine, MAX_BOUND, MAX_VIEWS, Node, REMEMBERED, Rooted, Worker};
+use engine::{Engine, Worker};
+use node::{MAX_BOUND, MAX_VIEWS, Node, REMEMBERED, Rooted};
 use std::sync::{Arc, OnceLock};
 use sweep::{Aim, Swept, sweep};
 
-fn tune(name: &str, default: u64) -> u64 {
-    static ALL: OnceLock<Vec<(String, String)>> = OnceLock::new();
-    ALL.get_or_init(|| std::env::vars().filter(|v| v.0.starts_with("T_")).collect())
-        .iter()
-        .find(|v| v.0 == name)
-        .map_or(default, |v| v.1.parse().unwrap())
-}
-
-/// After an iteration of this many nodes, the deep pruner is worth making.
-const DEEP_PRUNER_NODES: u64 = 4_000_000;
+/// The fringe has a node for so many nodes of the last iteration, within these limits and a share of the memory.
+const FRINGE_SHARE: u64 = 4;
+const FRINGE_NODES: [u64; 2] = [3072, 1 << 24];
+/// Views are tried on an iteration with at most this share of the last one's nodes.
+const TRIAL_SHARE: u64 = 64;
 /// The least nodes of an iteration that tell views apart.
 const TRIAL_NODES: u64 = 2_000;
 
@@ -62,8 +56,8 @@ pub(crate) fn search(problem: &Problem) -> Result<Found> {
     let views = if problem.is_catalogue() { MAX_VIEWS } else { problem.views.len() };
     match (views * problem.most_parts, problem.start.size.cells()) {
         (..=4, ..=16) => Search::<4, 16>::run(problem, &OnceLock::new()),
-        (..=12, _) => Search::<12, 26>::run(problem, &OnceLock::new()),
-        _ => Search::<{ 24 * MAX_VIEWS }, 26>::run(problem, &OnceLock::new()),
+        (..=12, _) => Search::<12, 32>::run(problem, &OnceLock::new()),
+        _ => Search::<{ 24 * MAX_VIEWS }, 32>::run(problem, &OnceLock::new()),
     }
 }
 
@@ -108,7 +102,7 @@ impl<'a, const SLOTS: usize, const CELLS: usize> Search<'a, SLOTS, CELLS> {
             found: Found::starting_at(forward.estimate()),
             directions: vec![forward],
             choice: Choice { direction: 0, views },
-            pruner: Pruner::of(problem.start.size, problem.pruning, false),
+            pruner: Pruner::of(problem.start.size, problem.pruning, 0),
             worker: Worker::new(),
             fringe: (Vec::new(), u8::MAX),
         };
@@ -126,7 +120,7 @@ impl<'a, const SLOTS: usize, const CELLS: usize> Search<'a, SLOTS, CELLS> {
     fn engine(&self, choice: &Choice, bound: usize) -> (Engine<'a, SLOTS, CELLS>, Option<Node<SLOTS, CELLS>>) {
         let direction = &self.directions[choice.direction];
         let views: Vec<&Rooted> = choice.views.iter().map(|&view| &direction.views[view]).collect();
-        (Engine::new(&views, self.pruner), Engine::root(&views, &direction.start, bound))
+        (Engine::new(&views, self.pruner), Node::root(&views, &direction.start, bound))
     }
 
     fn sweep(
@@ -158,17 +152,13 @@ impl<'a, const SLOTS: usize, const CELLS: usize> Search<'a, SLOTS, CELLS> {
         let (mut seeds, floor) = std::mem::take(&mut self.fringe);
         // Papers count the nodes of plain iterations.
         let keeps_fringe = !problem.all && problem.pruning != Pruning::Parent;
-        let most = (last as usize * 8 / tune("T_DIV", 32) as usize)
-            .clamp(tune("T_MIN", 4096) as usize, tune("T_MAX", 1 << 18) as usize);
+        let most = (last / FRINGE_SHARE)
+            .clamp(FRINGE_NODES[0], FRINGE_NODES[1].min(problem.budget.memory / 1024).max(FRINGE_NODES[0]))
+            as usize;
         let keeping = Aim { fringe: if keeps_fringe { most } else { 0 }, floor: 0, ..aim };
         let complete = floor == 0;
         if !seeds.is_empty() {
             seeds.iter_mut().for_each(Node::loosen);
-            if tune("T_KEY", 0) == 0 {
-                seeds.sort_by_cached_key(|node| std::cmp::Reverse(node.promise()));
-            } else {
-                seeds.sort_by_cached_key(|node| node.moves);
-            }
             let engine = self.engine(&self.choice, bound).0;
             match self.sweep(&engine, &seeds, if complete { keeping } else { aim }) {
                 Ok(swept) if complete || !swept.goals.is_empty() => return Ok(self.conclude(&engine, swept, bound)),
@@ -177,15 +167,13 @@ impl<'a, const SLOTS: usize, const CELLS: usize> Search<'a, SLOTS, CELLS> {
             }
         }
         drop(seeds);
-        if last >= DEEP_PRUNER_NODES {
-            self.pruner = problem.budget.excuse(|| Pruner::of(problem.start.size, problem.pruning, true));
-        }
+        self.pruner = problem.budget.excuse(|| Pruner::of(problem.start.size, problem.pruning, last));
         let trial = self
             .found
             .iterations
             .iter()
             .rev()
-            .find(|trial| (TRIAL_NODES..=last / tune("T_TRIAL", 64)).contains(&trial.generated));
+            .find(|trial| (TRIAL_NODES..=last / TRIAL_SHARE).contains(&trial.generated));
         if let Some(trial) = trial.map(|trial| trial.bound).filter(|_| problem.is_catalogue()) {
             if backward.get().is_none() {
                 let views = problem.budget.excuse(problem.backward)?;
@@ -247,8 +235,10 @@ impl<'a, const SLOTS: usize, const CELLS: usize> Search<'a, SLOTS, CELLS> {
         goals.truncate(if self.problem.all { usize::MAX } else { 1 });
         let mut solutions = Vec::new();
         for path in goals {
-            let first: Vec<Move> =
-                (0..length.min(REMEMBERED)).map(|index| Move::from_bits((path >> (2 * index)) as usize)).collect();
+            let first: Vec<Move> = (0..length.min(REMEMBERED))
+                .rev()
+                .map(|index| Move::from_bits((path >> (2 * index)) as usize))
+                .collect();
             if length <= REMEMBERED {
                 solutions.push(first);
                 continue;

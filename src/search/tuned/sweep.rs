@@ -1,8 +1,9 @@
 //! Searches some subtrees to a bound, sharing them among threads by work stealing.
 
 use super::{
-    Cores,
-    engine::{BATCH, Engine, Node, Worker},
+    super::Cores,
+    engine::{BATCH, Engine, Worker},
+    node::Node,
 };
 use crate::control::{Budget, Stop, lock};
 use crossbeam::{deque::Injector, utils::Backoff};
@@ -19,8 +20,6 @@ use std::{
 const POLL_NODES: u64 = 4096;
 /// The nodes that the caller's thread generates for each helper that it may start.
 const RECRUIT_NODES: u64 = 16_384;
-/// The seeds that a thread takes at a time.
-const SEEDS_AT_ONCE: usize = 4 * BATCH;
 
 /// What a sweep is to do.
 #[derive(Clone, Copy)]
@@ -33,7 +32,7 @@ pub(super) struct Aim {
     pub all: bool,
     /// Gives up after this much [`cost`](Swept::cost).
     pub patience: u64,
-    /// The most nodes that a thread keeps of the fringe; 0 for none.
+    /// The most nodes kept of the fringe; 0 for none.
     pub fringe: usize,
     /// Children of shallower nodes are left out of the fringe from the start.
     pub floor: u8,
@@ -54,19 +53,22 @@ struct Sweep<'a, 'e, const SLOTS: usize, const CELLS: usize> {
     aim: Aim,
     budget: &'a Budget<'a>,
     cores: &'a Cores,
-    /// The subtrees not yet started, the first to be searched last.
-    seeds: Mutex<&'a [Node<SLOTS, CELLS>]>,
+    seeds: &'a [Node<SLOTS, CELLS>],
+    /// The indices of the seeds not yet started, the most promising last.
+    waiting: Mutex<Vec<u32>>,
     /// Subtrees that busy threads have put up for idle ones to steal.
     offered: Injector<Vec<Node<SLOTS, CELLS>>>,
     /// Threads that hold work, and offers not yet taken. The sweep is over when this is 0 and no seeds are left.
     busy: AtomicUsize,
     hungry: AtomicUsize,
+    /// Threads that have joined and not left. They share the room for the fringe.
+    workers: AtomicUsize,
     ended: AtomicBool,
     cost: AtomicU64,
     result: Mutex<Swept<SLOTS, CELLS>>,
 }
 
-/// Searches the subtrees of `seeds`, the last first.
+/// Searches the subtrees of `seeds`, the most promising first.
 pub(super) fn sweep<'e, const SLOTS: usize, const CELLS: usize>(
     engine: &Engine<'e, SLOTS, CELLS>,
     worker: &mut Worker<'e, SLOTS, CELLS>,
@@ -79,10 +81,12 @@ pub(super) fn sweep<'e, const SLOTS: usize, const CELLS: usize>(
         aim,
         budget,
         cores,
-        seeds: Mutex::new(seeds),
+        seeds,
+        waiting: Mutex::new(by_promise(seeds)),
         offered: Injector::new(),
         busy: AtomicUsize::new(0),
         hungry: AtomicUsize::new(0),
+        workers: AtomicUsize::new(0),
         ended: AtomicBool::new(false),
         cost: AtomicU64::new(0),
         result: Mutex::new(Swept { goals: Vec::new(), stop: None, cost: 0, fringe: Vec::new(), floor: aim.floor }),
@@ -106,6 +110,7 @@ impl<'e, const SLOTS: usize, const CELLS: usize> Sweep<'_, 'e, SLOTS, CELLS> {
         let _guard = EndOnPanic(&self.ended);
         let must_leave = || scope.is_none() && self.cores.are_overbooked();
         let mut since_recruiting = 0;
+        self.workers.fetch_add(1, Relaxed);
         worker.stack.clear();
         worker.floor = if self.aim.fringe == 0 { u8::MAX } else { self.aim.floor };
         while !must_leave() && self.take_work(worker) {
@@ -132,6 +137,7 @@ impl<'e, const SLOTS: usize, const CELLS: usize> Sweep<'_, 'e, SLOTS, CELLS> {
             }
             self.busy.fetch_sub(1, AcqRel);
         }
+        self.workers.fetch_sub(1, Relaxed);
         let mut result = lock(&self.result);
         result.goals.append(&mut worker.goals);
         result.floor = result.floor.max(worker.floor);
@@ -148,11 +154,12 @@ impl<'e, const SLOTS: usize, const CELLS: usize> Sweep<'_, 'e, SLOTS, CELLS> {
     }
 
     fn take_seeds(&self, worker: &mut Worker<SLOTS, CELLS>) -> bool {
-        let mut seeds = lock(&self.seeds);
-        let (rest, taken) = seeds.split_at(seeds.len().saturating_sub(SEEDS_AT_ONCE));
-        worker.stack.extend_from_slice(taken);
-        *seeds = rest;
-        !taken.is_empty()
+        let mut waiting = lock(&self.waiting);
+        let (all, started) = (waiting.len(), self.seeds.len() - waiting.len());
+        // Few at first, when a solution is likely to be near.
+        let rest = all.saturating_sub((started / 8).clamp(BATCH / 2, 16 * BATCH));
+        worker.stack.extend(waiting.drain(rest..).map(|index| self.seeds[index as usize]));
+        rest < all
     }
 
     /// Waits for work and counts the thread as busy, or returns false at the end of the sweep.
@@ -180,8 +187,9 @@ impl<'e, const SLOTS: usize, const CELLS: usize> Sweep<'_, 'e, SLOTS, CELLS> {
     fn account(&self, worker: &mut Worker<SLOTS, CELLS>) {
         let cost = worker.generated + std::mem::take(&mut worker.lookups);
         self.budget.count(std::mem::take(&mut worker.generated), std::mem::take(&mut worker.expanded));
-        if worker.fringe.len() > self.aim.fringe {
-            worker.floor = floor_for(&worker.fringe, self.aim.fringe / 2);
+        let room = self.aim.fringe / self.workers.load(Relaxed);
+        if worker.fringe.len() > room {
+            worker.floor = floor_for(&worker.fringe, room / 2);
             worker.fringe.retain(|node| node.moves > worker.floor);
         }
         let patient = self.cost.fetch_add(cost, Relaxed) + cost <= self.aim.patience;
@@ -203,4 +211,19 @@ pub(super) fn floor_for<const SLOTS: usize, const CELLS: usize>(fringe: &[Node<S
         deeper > most
     };
     (0..=u8::MAX).rev().find(too_many).unwrap_or(0)
+}
+
+/// The indices of `seeds`, the most promising last: a counting sort.
+fn by_promise<const SLOTS: usize, const CELLS: usize>(seeds: &[Node<SLOTS, CELLS>]) -> Vec<u32> {
+    let promises: Vec<u16> = seeds.iter().map(Node::promise).collect();
+    let worst = promises.iter().copied().max().unwrap_or(0);
+    let mut starts = vec![0; usize::from(worst) + 2];
+    promises.iter().for_each(|&promise| starts[usize::from(worst - promise) + 1] += 1);
+    (1..starts.len()).for_each(|index| starts[index] += starts[index - 1]);
+    let mut sorted = vec![0; seeds.len()];
+    for (index, promise) in (0..).zip(promises) {
+        sorted[starts[usize::from(worst - promise)]] = index;
+        starts[usize::from(worst - promise)] += 1;
+    }
+    sorted
 }

@@ -1,0 +1,80 @@
+"""The player and the report, in Chromium. SLIDETILE names the command."""
+
+import os
+import shutil
+import subprocess
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+
+@pytest.fixture
+def run(tmp_path):
+    command = os.path.abspath(os.environ["SLIDETILE"])
+    environment = {**os.environ, "SLIDETILE_CACHE": str(tmp_path / "cache")}
+    return lambda *words: subprocess.run([command, *words], cwd=tmp_path, env=environment, check=True)
+
+
+@pytest.fixture
+def page():
+    """Fails the test if the page raises an error or asks for anything but its own file."""
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        faults, requests = [], []
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("request", lambda request: requests.append(request.url))
+        yield page
+        assert faults == []
+        assert len(requests) == 1
+
+
+def test_the_player_steps_plays_and_pauses(run, page, tmp_path):
+    run("solve", "8 6 7/2 5 4/3 0 1", "--html", "play.html")
+    page.goto((tmp_path / "play.html").as_uri())
+    status, board = page.locator("#status"), page.locator("#board")
+    expect(board).to_have_attribute("aria-label", "Board: 8 6 7 2 5 4 3 0 1")
+    start = board.screenshot()
+    page.click("#next")
+    page.keyboard.press("ArrowRight")
+    expect(status).to_contain_text("Move 2 of 31")
+    assert board.screenshot() != start
+    page.keyboard.press("ArrowLeft")
+    page.click("#back")
+    assert board.screenshot() == start
+
+    page.keyboard.press("-")
+    expect(page.locator("#speed")).to_have_value("2")
+    page.keyboard.press("Space")
+    expect(page.locator("#play")).to_have_text("Pause")
+    expect(status).not_to_contain_text("Move 0 ", timeout=60_000)
+    page.keyboard.press("Space")
+    expect(page.locator("#play")).to_have_text("Play")
+    page.select_option("#speed", "1000")
+    page.click("#play")
+    expect(status).to_contain_text("Finished!", timeout=60_000)
+    expect(board).to_have_attribute("aria-label", "Board: 1 2 3 4 5 6 7 8 0")
+    page.keyboard.press("Home")
+    expect(status).to_have_text("Move 0 of 31")
+
+
+def test_an_id_stays_text(run, page, tmp_path):
+    name = "</title><script>document.body.remove()</script>{{data}}"
+    (tmp_path / "board.csv").write_text(f"id,board\n{name},1 2/0 3\n")
+    run("solve", "--file", "board.csv", "--html", "play.html", "--notation", "tile")
+    page.goto((tmp_path / "play.html").as_uri())
+    expect(page.locator("h1")).to_have_text(f"Board {name}")
+    page.keyboard.press("End")
+    expect(page.locator("#status")).to_have_text("Move 1 of 1: Left. Finished!")
+
+
+def test_the_report_shows_its_plots_and_repeats(run, page, tmp_path):
+    run("compare", "--sizes", "3,8", "--starts", "3", "--walk", "26", "--node-limit", "3000", "--seed", "1")
+    page.goto((tmp_path / "comparison/report.html").as_uri())
+    expect(page.locator("svg")).to_have_count(2)
+    assert all(plot.bounding_box()["height"] > 300 for plot in page.locator("svg").all())
+    expect(page.locator(".figures tr")).to_have_count(1 + 2 * 4)
+    expect(page.locator(".figures")).to_contain_text("≥")
+
+    run(*page.locator("pre").inner_text().replace("'", "").split()[1:], "--out", "again")
+    first, again = ((tmp_path / name / "results.csv").read_text().splitlines() for name in ["comparison", "again"])
+    assert [row.split(",")[:5] for row in first] == [row.split(",")[:5] for row in again]

@@ -1,0 +1,19 @@
+#!/usr/bin/env bash
+# Installs the last commit outside the checkout, from `cargo package`'s output and with `cargo install --git`, and runs
+# the main job with each binary from an empty cache.
+set -euo pipefail
+repository=$(cd "$(dirname "$0")/.." && pwd)
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+export CARGO_TARGET_DIR="${CARGO_TARGET_DIR:-$work/target}"
+
+(cd "$repository" && cargo package --quiet --no-verify)
+tar -xzf "$CARGO_TARGET_DIR"/package/slidetile-*.crate -C "$work"
+cd "$work"
+cargo install --quiet --locked --root from-package --path slidetile-*/
+cargo install --quiet --locked --root from-git --git "file://$repository" slidetile
+for root in from-package from-git; do
+    "$root/bin/slidetile" scramble 4x4 --count 100 --seed 1 |
+        "$root/bin/slidetile" batch - --tables "$root/tables" |
+        "$root/bin/slidetile" check --file - >/dev/null
+done
