@@ -85,3 +85,8 @@ pub mod internal {
         store::Draft,
     };
 }
+
+/// Runs the README's example as a test.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -22,7 +22,7 @@ fn solve_prints_the_fields_that_scripts_rely_on() {
         .says("Moves:    L2")
         .says("the way the tile goes")
         .says("3x3");
-    place.run("solve 1 2 3 4 0 8 7 6 5 --all --format csv").exits(0).says("DRULDR RDLURD");
+    place.run("solve 1 2 3 4 0 8 7 6 5 --all --format csv").exits(0).says("RDLURD DRULDR");
     place.run("solve '1 2 3 4/5 6 7 8/9 10 0 11/13 14 15 12' --no-build").exits(0).says("RD");
 }
 

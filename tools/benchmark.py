@@ -81,11 +81,11 @@ class Bench:
 
     def ranks(self, *words: object) -> Ran:
         root = ["--allow-run-as-root"] if os.geteuid() == 0 else []
-        local = "--oversubscribe --mca btl self,vader --mca oob_tcp_if_include lo --mca pml ob1 -n 2".split()
-        return run("mpirun", *root, *local, self.binary, *words, "--quiet", "--threads", 1)
+        local = "--oversubscribe --mca btl self,vader --mca oob_tcp_if_include lo --mca pml ob1 -n 2"
+        return run("mpirun", *root, *local.split(), self.binary, *words, "--quiet", "--threads", 1)
 
     def random_boards(self) -> Path:
-        boards = run(self.binary, *"scramble 4x4 --goal first --seed 1 --count 10000".split()).out.splitlines()[1:]
+        boards = run(self.binary, "scramble", 4, "--goal", "first", "--seed", 1, "--count", 10_000).out.splitlines()[1:]
         lines = [f"{number} {board.replace('/', ' ')}\n" for number, board in enumerate(boards, 1)]
         (self.work / "random.txt").write_text("# goal: first\n" + "".join(lines))
         return self.work / "random.txt"

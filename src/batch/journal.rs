@@ -260,7 +260,7 @@ fn compare(
         named => cell("algorithm") == named.name(),
     };
     let same_heuristic = options.heuristic.is_none_or(|heuristic| cell("heuristic") == heuristic.name());
-    if !cell("algorithm").is_empty() && !(same_algorithm && same_heuristic) {
+    if !(cell("algorithm").is_empty() || same_algorithm && same_heuristic) {
         return Err(if same_algorithm { "heuristic" } else { "algorithm" });
     } else if !cell("moves").is_empty() && cell("solutions").is_empty() == options.all {
         return Err("setting of --all");

@@ -39,6 +39,14 @@ fn field_named(name: &str) -> Option<&'static str> {
     NAMES.iter().find(|known| known.1.contains(&&*name)).map(|known| known.0)
 }
 
+/// A whole number, also with an exponent.
+fn length(text: &str) -> Option<usize> {
+    text.parse::<f64>()
+        .ok()
+        .filter(|number| number.fract() == 0.0 && (0.0..1e15).contains(number))
+        .map(|number| number as usize)
+}
+
 /// The named values of one record.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Fields(Vec<(&'static str, String)>);
@@ -58,7 +66,7 @@ impl Fields {
             let not_whole = |value: &str| {
                 Error::input(format!("the {field} {} is not a whole number", super::text::excerpt(value)))
             };
-            self.get(field).map(|value| line::whole_number(value.trim()).ok_or_else(|| not_whole(value))).transpose()
+            self.get(field).map(|value| length(value.trim()).ok_or_else(|| not_whole(value))).transpose()
         };
         match self.get("optimal").map(|value| value.trim().to_lowercase()).as_deref() {
             Some("false" | "no") => number("expected"),
@@ -141,8 +149,12 @@ impl Header {
         let mut fields: Vec<_> = names.iter().map(|name| field_named(name)).collect();
         if !fields.contains(&Some("board")) {
             // A column for each cell, such as t0, t1 and so on.
-            let is_cell =
-                |name: &String| name.trim().ends_with(|last: char| last.is_ascii_digit()) && !name.trim().contains(' ');
+            let is_cell = |name: &String| {
+                let stem = name.trim().trim_end_matches(|last: char| last.is_ascii_digit());
+                stem.len() < name.trim().len()
+                    && stem.starts_with(char::is_alphabetic)
+                    && !stem.contains(['/', '\t', ',', ';'])
+            };
             fields
                 .iter_mut()
                 .zip(&names)
@@ -167,12 +179,9 @@ impl Header {
             }
             let known = |header: &Header| header.fields.iter().flatten().count();
             match Header::read(text).filter(|_| !text.trim_start().starts_with("# ")) {
-                Some(header) if best.as_ref().is_none_or(|best| known(&header) > known(&best.1)) => {
-                    best = Some((index, header))
-                }
-                // Only a lone name can still turn out to be a title.
-                _ if best.as_ref().is_some_and(|best| known(&best.1) > 1) => break,
-                _ => {}
+                Some(header) if known(&header) > 1 => return Some((index, header)),
+                // A lone name can still turn out to be a title.
+                header => best = header.map(|header| (index, header)).or(best),
             }
         }
         best

@@ -167,7 +167,10 @@ impl<'a> Reader<'a> {
     fn skip_comment(&mut self) -> Option<bool> {
         let text = &self.lines.peek(0)?.text;
         let is_data = match &self.header {
-            Some(header) if text.trim_start().starts_with('#') => header.is_row(text),
+            _ if text.starts_with("```") => false,
+            Some(header) if text.trim_start_matches([' ', '"']).starts_with('#') => header.is_row(text),
+            Some(_) => !line::is_empty(text),
+            _ if text.trim_start().starts_with(['[', '{', '(']) => true,
             _ => !line::is_empty(line::content(text)) && !text.starts_with("Enter "),
         };
         if !is_data {

@@ -9,6 +9,7 @@ use crate::{
     rank::MAX_CELLS,
     search::{Found, Pruning, Weight, astar, bfs, fast, idastar, tuned},
 };
+use std::sync::Arc;
 
 /// Up to this many cells, `auto` is optimal.
 const OPTIMAL_CELLS: usize = 16;
@@ -211,8 +212,8 @@ impl Run<'_> {
                 start: &self.start,
                 views: &views,
                 backward: &|| {
-                    let backward =
-                        tables.fit(self.start.size, self.start.blank).ok().filter(|_| fitted.both_directions);
+                    let is_allowed = |backward: &Arc<Fitted>| fitted.both_directions || backward.is_served_by(fitted);
+                    let backward = tables.fit(self.start.size, self.start.blank).ok().filter(is_allowed);
                     backward.map(|backward| open(&backward)).transpose()
                 },
                 both_directions: fitted.both_directions,

@@ -30,6 +30,11 @@ impl Fitted {
         self.views.get().is_some()
     }
 
+    /// Whether it needs no table that `other` does not.
+    pub fn is_served_by(&self, other: &Fitted) -> bool {
+        self.patterns().all(|pattern| other.patterns().any(|known| known == pattern))
+    }
+
     fn patterns(&self) -> impl Iterator<Item = Pattern> {
         self.placed.iter().flatten().map(|placed| placed.pattern)
     }

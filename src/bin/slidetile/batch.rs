@@ -107,6 +107,9 @@ pub fn run(args: Args, job: &Job, console: &Console) -> Result<Exit> {
     let batch = Batch::new(instances, (&request, shard), (output, args.format(), !args.unordered), &observe, &control)?;
     let tally = solve_all(batch, &solver, job)?;
     console.clear();
+    if tally.rows() == 0 && args.shard.is_none() {
+        return Err(Error::input("the input holds no boards"));
+    }
     console.notice(&summary(&tally, console.seconds()));
     if tally.optimal < tally.solved
         && request.options.algorithm == slidetile::Algorithm::Auto

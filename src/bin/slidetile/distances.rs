@@ -139,7 +139,10 @@ fn print_summary(goal: &Board, found: &Distribution, format: Format, console: &C
     match format {
         Format::Text => console.print(&(lines.join("\n") + "\n")),
         Format::Json => console.print(&format!("{summary}\n")),
-        Format::Csv => Ok(console.notice(&lines.join("; "))),
+        Format::Csv => {
+            console.notice(&lines.join("; "));
+            Ok(())
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::{console::Console, exit::Exit, flags, input::Input, values};
 use serde_json::json;
 use slidetile::{
-    ErrorKind, Goal, Heuristic, Reader, Result, Solver,
+    Error, ErrorKind, Goal, Heuristic, Reader, Result, Solver,
     internal::{Format, Table},
 };
 use std::path::PathBuf;
@@ -29,7 +29,8 @@ pub struct Args {
 pub fn run(args: Args, console: &Console) -> Result<Exit> {
     let (solver, control, heuristics) =
         (Solver::new(args.tables.options())?, console.control(), values::distinct(&args.heuristic));
-    let instances = Reader::new(Input::open(&args.file, console)?, args.boards.options());
+    let mut instances = Reader::new(Input::open(&args.file, console)?, args.boards.options()).peekable();
+    instances.peek().ok_or_else(|| Error::input("the input holds no boards"))?;
     let names = heuristics.iter().map(|heuristic| heuristic.name());
     let columns =
         ["id"].into_iter().chain(names).chain(["expected", "status", "size", "goal", "board", "error"]).collect();

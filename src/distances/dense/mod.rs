@@ -60,7 +60,11 @@ impl Run<'_> {
         let team = Team { geometry: &geometry, mover, owners, own, pool: self.pool, control: self.control };
         let files = self.volume.map(|volume| Files { volume, read: 0.into(), written: 0.into() });
         let last = self.max_depth.unwrap_or(usize::MAX);
-        let report = |layers: &[u64]| (layers.len() - 1 <= last).then(|| report(layers)).unwrap_or(());
+        let report = |layers: &[u64]| {
+            if layers.len() - 1 <= last {
+                report(layers);
+            }
+        };
         let Manifest { mut layers, antipodes, .. } = match geometry.word_bytes() {
             1 => self.search_words::<u8>(&team, files.as_ref(), &report),
             2 => self.search_words::<u16>(&team, files.as_ref(), &report),

@@ -126,8 +126,7 @@ fn a_shard_agrees_with_single_moves<W: Word>(board: &str) {
         let words = |frame: usize| -> &[W] {
             let (owner, words) = geometry.locate(frame, depth - 1);
             assert!(owner == shard || crossing.contains(&frame));
-            *made
-                .borrow_mut()
+            made.borrow_mut()
                 .entry(frame)
                 .or_insert_with(|| &*Vec::leak((0..words.len()).map(|word| noise(frame, word)).collect()))
         };

@@ -1,7 +1,5 @@
 //! Picks, from a catalogue, the views and the direction that make one board's search cheapest.
 
-use super::node::MAX_VIEWS;
-
 /// Some views of one direction, in the order of their look-up.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Choice {
@@ -20,6 +18,7 @@ const HANDICAP: u64 = 3;
 pub(super) fn improve<E>(
     current: Choice,
     counts: &[usize],
+    most_views: usize,
     mut cost: impl FnMut(&Choice, u64) -> Result<u64, E>,
 ) -> Result<Choice, E> {
     let mut best = (cost(&current, u64::MAX)?, current);
@@ -35,7 +34,7 @@ pub(super) fn improve<E>(
     }
     singles.sort_by_key(|single| single.0);
     for mut leader in singles.into_iter().take(FINALISTS) {
-        while leader.1.views.len() < MAX_VIEWS && leader.0 <= best.0.saturating_mul(HANDICAP) {
+        while leader.1.views.len() < most_views && leader.0 <= best.0.saturating_mul(HANDICAP) {
             let Choice { direction, views } = leader.1.clone();
             for view in (0..counts[direction]).filter(|view| !views.contains(view)) {
                 let choice = Choice { direction, views: [&views[..], &[view]].concat() };

@@ -35,7 +35,7 @@ pub(crate) struct Problem<'a> {
     pub views: &'a [View],
     /// Gives the views for the search from the goal to the start. Called only for a hard board.
     pub backward: &'a dyn Fn() -> Result<Option<Arc<Vec<View>>>>,
-    /// Whether `backward` can give any.
+    /// Whether those can be other grids than `views` turned.
     pub both_directions: bool,
     /// The most parts in a view of either direction.
     pub most_parts: usize,
@@ -174,7 +174,7 @@ impl<'a, const SLOTS: usize, const CELLS: usize> Search<'a, SLOTS, CELLS> {
             .iter()
             .rev()
             .find(|trial| (TRIAL_NODES..=last / TRIAL_SHARE).contains(&trial.generated));
-        if let Some(trial) = trial.map(|trial| trial.bound).filter(|_| problem.is_catalogue()) {
+        if let Some(trial) = trial.map(|trial| trial.bound).filter(|_| problem.is_catalogue() || keeps_fringe) {
             if backward.get().is_none() {
                 let views = problem.budget.excuse(problem.backward)?;
                 if let Some(views) = backward.get_or_init(|| views) {
@@ -193,10 +193,15 @@ impl<'a, const SLOTS: usize, const CELLS: usize> Search<'a, SLOTS, CELLS> {
     /// Tries views on an earlier, shallow iteration.
     fn choose(&mut self, bound: usize) -> Result<(), Stop> {
         let counts: Vec<usize> = self.directions.iter().map(|direction| direction.views.len()).collect();
-        self.choice = choice::improve(self.choice.clone(), &counts, |choice, patience| {
-            let (engine, root) = self.engine(choice, bound);
-            Ok(self.sweep(&engine, root.as_slice(), Aim { patience, ..self.aim(bound) })?.cost)
-        })?;
+        self.choice = choice::improve(
+            self.choice.clone(),
+            &counts,
+            MAX_VIEWS.min(SLOTS / self.problem.most_parts),
+            |choice, patience| {
+                let (engine, root) = self.engine(choice, bound);
+                Ok(self.sweep(&engine, root.as_slice(), Aim { patience, ..self.aim(bound) })?.cost)
+            },
+        )?;
         Ok(())
     }
 
