@@ -94,6 +94,10 @@ impl Table {
             (Value::String(text), Format::Json) => text.clone(),
             (Value::Array(items), _) => joined(&mut items.iter(), " "),
             (Value::Object(fields), _) => joined(&mut fields.values(), ":"),
+            // Without an exponent.
+            (Value::Number(number), _) if number.as_f64().is_some_and(|number| number.abs() < 1e-3) => {
+                number.as_f64().unwrap_or(0.0).to_string()
+            }
             (other, _) => other.to_string(),
         }
     }

@@ -141,6 +141,10 @@ impl Shelf {
         let _busy = lock(&self.busy);
         machine::pool(self.threads)?.install(|| {
             patterns.iter().try_for_each(|&pattern| {
+                // A folder that has the table need not be writable.
+                if matches!(self.open_file(pattern), Ok(Some(_))) {
+                    return Ok(());
+                }
                 let _lock = wait_for(folder, pattern, control)?;
                 match self.open_file(pattern) {
                     Ok(Some(_)) => return Ok(()),

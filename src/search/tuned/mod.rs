@@ -152,9 +152,8 @@ impl<'a, const SLOTS: usize, const CELLS: usize> Search<'a, SLOTS, CELLS> {
         let (mut seeds, floor) = std::mem::take(&mut self.fringe);
         // Papers count the nodes of plain iterations.
         let keeps_fringe = !problem.all && problem.pruning != Pruning::Parent;
-        let most = (last / FRINGE_SHARE)
-            .clamp(FRINGE_NODES[0], FRINGE_NODES[1].min(problem.budget.memory / 1024).max(FRINGE_NODES[0]))
-            as usize;
+        let room = problem.budget.memory / 8 / size_of::<Node<SLOTS, CELLS>>() as u64;
+        let most = (last / FRINGE_SHARE).min(room).clamp(FRINGE_NODES[0], FRINGE_NODES[1]) as usize;
         let keeping = Aim { fringe: if keeps_fringe { most } else { 0 }, floor: 0, ..aim };
         let complete = floor == 0;
         if !seeds.is_empty() {
