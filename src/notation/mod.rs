@@ -3,6 +3,7 @@
 mod brackets;
 mod fields;
 mod grid;
+mod instance;
 mod layout;
 mod line;
 mod moves;
@@ -13,9 +14,10 @@ mod table;
 mod tests;
 mod text;
 
+pub use instance::{Instance, ReadOptions};
 pub use layout::Columns;
 pub use moves::Notation;
-pub use reader::{Instance, ReadOptions, Reader, check_goal, read_goal, read_one};
+pub use reader::{Reader, check_goal, read_goal, read_one};
 pub(crate) use row::Pass;
 pub use row::{Row, RowStatus};
 pub use table::{Format, Table, printable};

@@ -24,8 +24,9 @@ pub(crate) enum Pruning {
     Duplicates,
 }
 
-/// The longest stretches looked at, each with the nodes of an iteration after which that automaton is worth making.
-const DEPTHS: [(usize, u64); 3] = [(9, 0), (12, 300_000), (14, 20_000_000)];
+/// The longest stretches looked at, each with the nodes of an iteration after which that automaton is worth making:
+/// up to 16 cells, and above that, where there are many more stretches.
+const DEPTHS: [[(usize, u64); 3]; 2] = [[(9, 0), (11, 1), (13, 300_000)], [(9, 0), (12, 2_400_000), (14, 160_000_000)]];
 const REFUSED: u32 = u32::MAX;
 
 /// A move that the automaton allows: `state << 14 | cell << 9 | move << 7`. The low seven bits are the user's.
@@ -90,10 +91,9 @@ impl Pruner {
     pub fn of(size: Size, pruning: Pruning, nodes: u64) -> &'static Pruner {
         type Key = (Size, Pruning, usize);
         static ALL: Mutex<BTreeMap<Key, &OnceLock<Pruner>>> = Mutex::new(BTreeMap::new());
-        // Larger boards have many more stretches.
-        let nodes = if size.cells() > 16 { nodes / 8 } else { nodes };
+        let depths = DEPTHS[usize::from(size.cells() > 16)];
         let depth =
-            if pruning == Pruning::Parent { 2 } else { DEPTHS[DEPTHS.partition_point(|depth| depth.1 <= nodes) - 1].0 };
+            if pruning == Pruning::Parent { 2 } else { depths[depths.partition_point(|depth| depth.1 <= nodes) - 1].0 };
         let slot = *lock(&ALL).entry((size, pruning, depth)).or_insert_with(|| Box::leak(Box::default()));
         slot.get_or_init(|| Pruner::new(size, pruning, depth))
     }

@@ -14,6 +14,8 @@ use std::{marker::PhantomData, ops::Range};
 const TASK_BYTES: usize = 1 << 20;
 /// A shard is cut into at least this many tasks.
 const TASKS_PER_SHARD: usize = 16;
+/// A colour of this size may stay in the cache until the next layer reads it.
+const CACHED_BYTES: usize = 16 << 20;
 /// Frames go to another rank in messages of about this size.
 const MESSAGE_BYTES: usize = 1 << 20;
 
@@ -103,6 +105,7 @@ impl<'a, W: Word> InMemory<'a, W> {
         let (team, before, halo, depth) = (self.team, &self.before, &self.halo, source.depth + 1);
         let (geometry, slots, [even, odd]) = (team.geometry, team.geometry.slots(depth), &mut self.colours);
         let (target, held) = if depth.is_multiple_of(2) { (even, odd.words::<W>()) } else { (odd, even.words()) };
+        let is_cached = size_of_val(held) <= CACHED_BYTES;
         let words = |frame| match Self::place(team, before, frame, depth - 1) {
             Ok(words) => &held[words],
             Err(words) => halo.get(frame, words),
@@ -124,7 +127,13 @@ impl<'a, W: Word> InMemory<'a, W> {
             team.control.check()?;
             team.mover.advance(groups, &sources, fills, |frame, made| {
                 let at = Self::place(team, before, frame, depth).unwrap_or_default().start - start;
-                copy_past_cache(bytemuck::cast_slice_mut(&mut words[at..][..made.len()]), bytemuck::cast_slice(made));
+                match is_cached {
+                    true => words[at..][..made.len()].copy_from_slice(made),
+                    false => copy_past_cache(
+                        bytemuck::cast_slice_mut(&mut words[at..][..made.len()]),
+                        bytemuck::cast_slice(made),
+                    ),
+                }
                 Ok(())
             })
         };

@@ -69,6 +69,12 @@ fn merge_flipped<W: Word>(into: &mut [W], from: &[W], pair: u8) {
     if pair == NO_FLIP { merge(into, from, |word| word) } else { merge(into, from, |word| word.flip(pair)) }
 }
 
+/// Whether every word is `value`. Early blocks are mostly empty and late ones full, and this costs far less than a move.
+#[inline(always)]
+fn is_uniform<W: Word>(words: &[W], value: W) -> bool {
+    words[0] == value && words.iter().fold(W::ZERO, |differing, &word| differing | word ^ value) == W::ZERO
+}
+
 impl<'a> Mover<'a> {
     pub fn new(geometry: &'a Geometry, kernel: Kernel) -> Self {
         let shapes = (0..Supply::COUNT).map(|_| OnceLock::new()).collect();
@@ -188,6 +194,9 @@ impl<'a> Mover<'a> {
             let words = at..at + block.words();
             at = words.end;
             let (into, from) = (&mut into[words.clone()], &from[words]);
+            if is_uniform(from, W::ZERO) || is_uniform(into, W::lanes(1 << self.geometry.lane_bits)) {
+                continue;
+            }
             match recipe {
                 Recipe::Gather(shuffle) => shuffle.pull(self.kernel, into, from, flips, W::ZERO),
                 Recipe::Runs(runs) => {

@@ -97,7 +97,7 @@ impl Tuning {
                 (
                     10.0,
                     Tuning {
-                        width: 9_000,
+                        width: 7_500,
                         renewal: size.cells() / 20,
                         stir_until: (3.5, 2.0),
                         stirring,

@@ -12,8 +12,9 @@ use crate::{
     rank::{Layout, Layouts, Rotations, Step},
 };
 
-/// The nodes expanded at once. More hide the memory's latency better, and waste more of the last iteration.
-pub(super) const BATCH: usize = 32;
+/// The nodes expanded at once. More hide the memory's latency better, and waste more on the way down to a solution,
+/// so a sweep starts with half as many.
+pub(super) const BATCH: usize = 64;
 
 /// What a look-up needs of a part, in one place.
 #[derive(Clone, Copy)]
@@ -79,6 +80,8 @@ pub(super) struct Worker<'a, const SLOTS: usize, const CELLS: usize> {
     /// Children that were just over the bound, and whose parents had made at least `floor` moves.
     pub fringe: Vec<Node<SLOTS, CELLS>>,
     pub floor: u8,
+    /// At most [`BATCH`].
+    pub batch: usize,
     /// The remembered moves of each solution.
     pub goals: Vec<u64>,
     pub generated: u64,
@@ -108,6 +111,7 @@ impl<const SLOTS: usize, const CELLS: usize> Worker<'_, SLOTS, CELLS> {
             stack: Vec::with_capacity(1024),
             fringe: Vec::new(),
             floor: u8::MAX,
+            batch: BATCH,
             goals: Vec::new(),
             generated: 0,
             expanded: 0,
@@ -232,7 +236,7 @@ impl<'a, const SLOTS: usize, const CELLS: usize> Engine<'a, SLOTS, CELLS> {
     #[inline(always)]
     fn list_children(&self, worker: &mut Worker<SLOTS, CELLS>) -> usize {
         let (Passes { parents, branches, alive, .. }, mut count) = (&mut *worker.passes, 0);
-        let keep = worker.stack.len().saturating_sub(BATCH);
+        let keep = worker.stack.len().saturating_sub(worker.batch);
         for (index, (parent, node)) in parents.iter_mut().zip(&worker.stack[keep..]).enumerate() {
             *parent = *node;
             let allowed = self.pruner.branches[node.branch.state() as usize];
@@ -264,9 +268,9 @@ impl<'a, const SLOTS: usize, const CELLS: usize> Engine<'a, SLOTS, CELLS> {
         }
         for (&child, byte) in alive[..count].iter().zip(bytes.iter_mut()) {
             *byte = self.locate(&mut changes[usize::from(child) % CHILDREN]);
+            // A prefetch that misses the TLB holds up retirement, so only in a short loop do many of them overlap.
+            prefetch_one(*byte);
         }
-        // In a loop of their own, the prefetches' page walks overlap too.
-        bytes[..count].iter().for_each(|&byte| prefetch_one(byte));
         let mut kept = 0;
         for index in 0..count {
             let (child, change) = (alive[index], &mut changes[usize::from(alive[index]) % CHILDREN]);

@@ -102,7 +102,7 @@ impl<'a, const SLOTS: usize, const CELLS: usize> Search<'a, SLOTS, CELLS> {
             found: Found::starting_at(forward.estimate()),
             directions: vec![forward],
             choice: Choice { direction: 0, views },
-            pruner: Pruner::of(problem.start.size, problem.pruning, 0),
+            pruner: problem.budget.excuse(|| Pruner::of(problem.start.size, problem.pruning, 1)),
             worker: Worker::new(),
             fringe: (Vec::new(), u8::MAX),
         };
@@ -166,7 +166,7 @@ impl<'a, const SLOTS: usize, const CELLS: usize> Search<'a, SLOTS, CELLS> {
             }
         }
         drop(seeds);
-        self.pruner = problem.budget.excuse(|| Pruner::of(problem.start.size, problem.pruning, last));
+        self.pruner = problem.budget.excuse(|| Pruner::of(problem.start.size, problem.pruning, last.max(1)));
         let trial = self
             .found
             .iterations

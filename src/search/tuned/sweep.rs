@@ -109,14 +109,15 @@ impl<'e, const SLOTS: usize, const CELLS: usize> Sweep<'_, 'e, SLOTS, CELLS> {
     fn work<'s>(&'s self, worker: &mut Worker<'e, SLOTS, CELLS>, scope: Option<&'s Scope<'s, '_>>) {
         let _guard = EndOnPanic(&self.ended);
         let must_leave = || scope.is_none() && self.cores.are_overbooked();
-        let mut since_recruiting = 0;
+        let mut generated = 0;
         self.workers.fetch_add(1, Relaxed);
         worker.stack.clear();
         worker.floor = if self.aim.fringe == 0 { u8::MAX } else { self.aim.floor };
         while !must_leave() && self.take_work(worker) {
             while !self.ended.load(Relaxed) && (!worker.stack.is_empty() || self.take_seeds(worker)) {
+                worker.batch = if generated < POLL_NODES { BATCH / 2 } else { BATCH };
                 self.engine.run(worker, self.aim.bound as u8, POLL_NODES.min(self.budget.nodes_left()));
-                since_recruiting += worker.generated;
+                generated += worker.generated;
                 self.account(worker);
                 if must_leave() {
                     self.offer(std::mem::take(&mut worker.stack));
@@ -126,13 +127,13 @@ impl<'e, const SLOTS: usize, const CELLS: usize> Sweep<'_, 'e, SLOTS, CELLS> {
                     let share = (worker.stack.len() / 4).min(BATCH);
                     self.offer(worker.stack.drain(..share).collect());
                 }
-                if let Some(scope) = scope.filter(|_| since_recruiting >= RECRUIT_NODES) {
-                    (0..since_recruiting / RECRUIT_NODES).map_while(|_| self.cores.borrow()).for_each(|core| {
+                if let Some(scope) = scope.filter(|_| generated >= RECRUIT_NODES) {
+                    (0..generated / RECRUIT_NODES).map_while(|_| self.cores.borrow()).for_each(|core| {
                         let help = move || (self.work(&mut Worker::new(), None), drop(core));
                         // Without the thread, the search only takes longer.
                         std::thread::Builder::new().spawn_scoped(scope, help).ok();
                     });
-                    since_recruiting = since_recruiting.min(64 * RECRUIT_NODES);
+                    generated = generated.min(64 * RECRUIT_NODES);
                 }
             }
             self.busy.fetch_sub(1, AcqRel);
@@ -157,7 +158,7 @@ impl<'e, const SLOTS: usize, const CELLS: usize> Sweep<'_, 'e, SLOTS, CELLS> {
         let mut waiting = lock(&self.waiting);
         let (all, started) = (waiting.len(), self.seeds.len() - waiting.len());
         // Few at first, when a solution is likely to be near.
-        let rest = all.saturating_sub((started / 8).clamp(BATCH / 2, 16 * BATCH));
+        let rest = all.saturating_sub((started / 8).clamp(BATCH / 4, 8 * BATCH));
         worker.stack.extend(waiting.drain(rest..).map(|index| self.seeds[index as usize]));
         rest < all
     }
