@@ -1,6 +1,6 @@
 //! Proof that a table is right, beyond its checksums.
 
-use super::{Entry, Header, Table, builder::Job, header::CHUNK};
+use super::{Entry, Header, Table, builder::Job, header::CHUNK, pack};
 use crate::{
     control::{Control, machine},
     cpu::Kernel,
@@ -9,7 +9,11 @@ use crate::{
     rank::cells_of,
     store::{Folder, Volume, folder_of},
 };
-use std::path::Path;
+use std::{
+    fs::File,
+    io::{self, Read},
+    path::Path,
+};
 
 /// The states that are checked one move at a time.
 const SAMPLE: usize = 20_000;
@@ -17,7 +21,8 @@ const SAMPLE: usize = 20_000;
 /// Reruns the table's search and compares every bit, then checks a sample of states with plain moves on a board.
 pub fn verify(path: &Path, threads: usize, memory: u64, control: &Control) -> Result<Header> {
     machine::pool(threads)?.install(|| {
-        let pattern = Table::open(path)?.pattern();
+        let claimed = Table::open(path)?.header;
+        let pattern = claimed.pattern;
         let scratch = (memory < super::builder::Needs::of(pattern).in_memory())
             .then(|| tempfile::tempdir_in(folder_of(path)).or_else(|_| tempfile::tempdir()))
             .transpose()
@@ -25,21 +30,31 @@ pub fn verify(path: &Path, threads: usize, memory: u64, control: &Control) -> Re
         let folder = scratch.as_ref().map(|scratch| Folder::new(scratch.path())).transpose()?;
         let scratch = folder.as_ref().map(|folder| folder as &dyn Volume);
         let job = Job { pattern, kernel: Kernel::best(), memory, scratch, checkpoint_ratio: f64::INFINITY, control };
-        // The table is opened again afterwards, so that it and the search need not be in memory together for long.
-        let (searched, table) = (job.run()?, Table::open(path)?);
-        let mut stored = table.payload().chunks(CHUNK).enumerate();
-        let header = searched.stream(|chunk| match stored.next() {
-            Some((index, stored)) if stored != chunk => {
-                let byte = index * CHUNK + stored.iter().zip(chunk).take_while(|(stored, made)| stored == made).count();
-                Err(Error::damaged(path, format!("wrong: byte {byte} of its entries differs from a fresh search")))
+        // The file is streamed past the search, so that the two are never in memory together.
+        let (file, mut stored, mut done) = (File::open(path).doing("read", path)?, vec![0; CHUNK], 0);
+        let mut reader: Box<dyn Read> = if pack::is_packed(&file) {
+            Box::new(zstd::Decoder::new(file).doing("read", path)?)
+        } else {
+            Box::new(file)
+        };
+        io::copy(&mut reader.by_ref().take(Header::payload_offset(pattern) as u64), &mut io::sink())
+            .doing("read", path)?;
+        let header = job.run()?.stream(|chunk| {
+            reader.read_exact(&mut stored[..chunk.len()]).doing("read", path)?;
+            if !stored.starts_with(chunk) {
+                let byte = done + stored.iter().zip(chunk).take_while(|(stored, made)| stored == made).count();
+                return Err(Error::damaged(
+                    path,
+                    format!("wrong: byte {byte} of its entries differs from a fresh search"),
+                ));
             }
-            _ => control.check(),
+            done += chunk.len();
+            control.check()
         })?;
-        if header != table.header {
+        if header != claimed {
             return Err(Error::damaged(path, "wrong: its histogram differs from a fresh search"));
         }
-        drop(searched);
-        check_sample(&table, path, control).map(|()| header)
+        check_sample(&Table::open(path)?, path, control).map(|()| header)
     })
 }
 
