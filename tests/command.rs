@@ -226,8 +226,8 @@ fn it_has_the_habits_of_a_good_command() {
             .err,
         ""
     );
-    place.shell("ulimit -v 1000000; $0 batch /dev/zero").exits(2).says("not a text file");
-    place.shell("ulimit -v 1000000; yes 1 | tr -d '\\n' | $0 batch -").exits(2).says("64 MiB");
+    place.shell("ulimit -v 1000000; $0 batch /dev/zero --threads 2").exits(2).says("not a text file");
+    place.shell("ulimit -v 1000000; yes 1 | tr -d '\\n' | $0 batch - --threads 2").exits(2).says("64 MiB");
     place.run("solve 1 --size 300").exits(2).says("at most 255");
     #[cfg(not(feature = "mpi"))]
     place.shell("OMPI_COMM_WORLD_SIZE=4 $0 distances 2x2").exits(0).says("built without MPI");
