@@ -16,7 +16,10 @@ struct PuzzleBoard {
 impl PuzzleBoard {
     /// The board after the blank has moved, unless that takes it off the edge.
     fn moved(self: &Rc<Self>, way: Move) -> Option<Rc<Self>> {
-        Some(Rc::new(PuzzleBoard { board: self.board.moved(way)?, parent: Some(self.clone()) }))
+        Some(Rc::new(PuzzleBoard {
+            board: self.board.moved(way)?,
+            parent: Some(self.clone()),
+        }))
     }
 
     fn up(self: &Rc<Self>) -> Option<Rc<Self>> {
@@ -38,7 +41,13 @@ impl PuzzleBoard {
     /// Prints three rows, with a space for the blank.
     fn print(&self) {
         for row in self.board.tiles().chunks(3) {
-            let text = |&tile: &Tile| if tile == Tile::BLANK { " ".into() } else { tile.number().to_string() };
+            let text = |&tile: &Tile| {
+                if tile == Tile::BLANK {
+                    " ".into()
+                } else {
+                    tile.number().to_string()
+                }
+            };
             println!("{}", row.iter().map(text).collect::<String>());
         }
     }
@@ -62,7 +71,13 @@ struct EightPuzzle {
 impl EightPuzzle {
     fn new(text: &str) -> Result<Self, Box<dyn Error>> {
         let board = Board::parse(text, Some(Size::new(3, 3)?))?;
-        Ok(EightPuzzle { start: Rc::new(PuzzleBoard { board, parent: None }), solution: None })
+        Ok(EightPuzzle {
+            start: Rc::new(PuzzleBoard {
+                board,
+                parent: None,
+            }),
+            solution: None,
+        })
     }
 
     fn do_bfs(&mut self) -> Result<(), Box<dyn Error>> {
@@ -71,12 +86,14 @@ impl EightPuzzle {
         let goal = Goal::Spiral.board(self.start.board.size())?;
         let outcome = Solver::new(options)?.solve(&self.start.board, &goal, &Control::new())?;
         let moves = outcome.moves().ok_or("this board cannot reach the goal")?;
-        self.solution = moves.iter().try_fold(self.start.clone(), |board, way| match way {
-            Move::Up => board.up(),
-            Move::Down => board.down(),
-            Move::Left => board.left(),
-            Move::Right => board.right(),
-        });
+        self.solution = moves
+            .iter()
+            .try_fold(self.start.clone(), |board, way| match way {
+                Move::Up => board.up(),
+                Move::Down => board.down(),
+                Move::Left => board.left(),
+                Move::Right => board.right(),
+            });
         Ok(())
     }
 
@@ -86,7 +103,9 @@ impl EightPuzzle {
 }
 
 fn run() -> Result<(), Box<dyn Error>> {
-    let text = std::env::args().nth(1).ok_or("give a board, with a space for the blank: \"2831647 5\"")?;
+    let text = std::env::args()
+        .nth(1)
+        .ok_or("give a board, with a space for the blank: \"2831647 5\"")?;
     let mut puzzle = EightPuzzle::new(&text)?;
     puzzle.do_bfs()?;
     puzzle.print_solution();

@@ -36,7 +36,10 @@ impl Error {
     }
 
     pub(crate) fn new(kind: ErrorKind, message: impl Display) -> Self {
-        Self { kind, message: message.to_string() }
+        Self {
+            kind,
+            message: message.to_string(),
+        }
     }
 
     #[doc(hidden)]
@@ -73,12 +76,16 @@ impl<T> IoContext<T> for io::Result<T> {
         self.map_err(|error| {
             let message = format!("cannot {action} {}: {error}", path.display());
             match error.kind() {
-                io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded | io::ErrorKind::FileTooLarge => {
-                    Error::limit(format!("{message}; free some disk space and run the same command again"))
-                }
+                io::ErrorKind::StorageFull
+                | io::ErrorKind::QuotaExceeded
+                | io::ErrorKind::FileTooLarge => Error::limit(format!(
+                    "{message}; free some disk space and run the same command again"
+                )),
                 io::ErrorKind::BrokenPipe => Error::new(ErrorKind::Cancelled, message),
                 io::ErrorKind::OutOfMemory => Error::limit(message),
-                _ => error.downcast::<Error>().unwrap_or_else(|_| Error::system(message)),
+                _ => error
+                    .downcast::<Error>()
+                    .unwrap_or_else(|_| Error::system(message)),
             }
         })
     }

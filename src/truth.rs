@@ -20,7 +20,10 @@ pub(crate) fn last(text: &str) -> Board {
 
 /// The distance of every board within `depth` moves of `goal`.
 pub(crate) fn distances_within(goal: &Board, depth: usize) -> HashMap<Board, usize> {
-    let (mut known, mut queue) = (HashMap::from([(goal.clone(), 0)]), VecDeque::from([(goal.clone(), 0)]));
+    let (mut known, mut queue) = (
+        HashMap::from([(goal.clone(), 0)]),
+        VecDeque::from([(goal.clone(), 0)]),
+    );
     while let Some((board, distance)) = queue.pop_front().filter(|next| next.1 < depth) {
         for next in Move::ALL.into_iter().filter_map(|way| board.moved(way)) {
             if !known.contains_key(&next) {
@@ -35,6 +38,8 @@ pub(crate) fn distances_within(goal: &Board, depth: usize) -> HashMap<Board, usi
 /// The number of boards at each distance.
 pub(crate) fn layers(distances: &HashMap<Board, usize>) -> Vec<u64> {
     let mut layers = vec![0; distances.values().max().unwrap() + 1];
-    distances.values().for_each(|&distance| layers[distance] += 1);
+    distances
+        .values()
+        .for_each(|&distance| layers[distance] += 1);
     layers
 }

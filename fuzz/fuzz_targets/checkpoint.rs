@@ -13,11 +13,20 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if bytes.starts_with(b"slidetile") {
         let body = &bytes[..bytes.len().saturating_sub(17)];
         let checksum = format!("{:016x}\n", xxhash_rust::xxh3::xxh3_64(body));
-        std::fs::write(folder.path().join("manifest"), [body, checksum.as_bytes()].concat()).unwrap();
+        std::fs::write(
+            folder.path().join("manifest"),
+            [body, checksum.as_bytes()].concat(),
+        )
+        .unwrap();
     } else {
         std::fs::write(folder.path().join("layer-12-shard-0.bits"), bytes).unwrap();
     }
     let mut options = DistanceOptions::default();
     (options.dir, options.threads) = (Some(folder.path().into()), Some(1));
-    slidetile::distances(&Goal::Last.board("2x4".parse().unwrap()).unwrap(), &options, &Control::new()).ok();
+    slidetile::distances(
+        &Goal::Last.board("2x4".parse().unwrap()).unwrap(),
+        &options,
+        &Control::new(),
+    )
+    .ok();
 });

@@ -7,11 +7,18 @@ use slidetile::{
 };
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let request = Request { options: Options::default(), notation: Notation::Blank, compact: false };
+    let request = Request {
+        options: Options::default(),
+        notation: Notation::Blank,
+        compact: false,
+    };
     for format in [Format::Text, Format::Json, Format::Csv] {
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(file.path(), bytes).unwrap();
-        let boards = Reader::new(&include_bytes!("../../tests/fixtures/v1/boards.txt")[..], ReadOptions::default());
+        let boards = Reader::new(
+            &include_bytes!("../../tests/fixtures/v1/boards.txt")[..],
+            ReadOptions::default(),
+        );
         if Journal::resume(file.path(), format, (&request, Shard::ALL), boards, true).is_err() {
             assert_eq!(std::fs::read(file.path()).unwrap(), bytes);
         }

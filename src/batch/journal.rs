@@ -44,9 +44,18 @@ pub struct Journal {
 }
 
 fn open_locked(path: &Path) -> Result<File> {
-    let file = File::options().read(true).write(true).create(true).truncate(false).open(path).doing("write", path)?;
+    let file = File::options()
+        .read(true)
+        .write(true)
+        .create(true)
+        .truncate(false)
+        .open(path)
+        .doing("write", path)?;
     match file.try_lock() {
-        Err(TryLockError::WouldBlock) => Err(Error::system(format!("{} is in use by another run", path.display()))),
+        Err(TryLockError::WouldBlock) => Err(Error::system(format!(
+            "{} is in use by another run",
+            path.display()
+        ))),
         _ => Ok(file),
     }
 }
@@ -55,8 +64,9 @@ impl Journal {
     fn open(path: &Path, format: Format) -> Result<Journal> {
         let file = open_locked(path)?;
         let path = path.canonicalize().doing("write", path)?;
-        let index =
-            tempfile::tempfile_in(folder_of(&path)).or_else(|_| tempfile::tempfile()).doing("write beside", &path)?;
+        let index = tempfile::tempfile_in(folder_of(&path))
+            .or_else(|_| tempfile::tempfile())
+            .doing("write beside", &path)?;
         let (table, synced) = (Row::table(format), Instant::now());
         Ok(Journal {
             path,
@@ -86,14 +96,20 @@ impl Journal {
         retry_limits: bool,
     ) -> Result<Journal> {
         let mut journal = Journal::open(path, format)?;
-        let refuse = |cause: String| Error::input(format!("cannot resume {}: {cause}", path.display()));
+        let refuse =
+            |cause: String| Error::input(format!("cannot resume {}: {cause}", path.display()));
         let (mut unmatched, mut dropped) = (journal.scan()?.map_err(refuse)?, false);
         for (position, instance) in (1..=journal.last_position).zip(input) {
             let instance = instance?;
-            let Some(line) = journal.row(position)?.filter(|_| shard.holds(position)) else { continue };
+            let Some(line) = journal.row(position)?.filter(|_| shard.holds(position)) else {
+                continue;
+            };
             let row = compare(&journal.table, &line, request, &instance, position);
             let row = row.map_err(|what| {
-                refuse(format!("its row for the board on line {} has another {what}", instance.line))
+                refuse(format!(
+                    "its row for the board on line {} has another {what}",
+                    instance.line
+                ))
             })?;
             if retry_limits && row.status == crate::notation::RowStatus::Limit {
                 journal.set_span(position, [0, 0])?;
@@ -104,7 +120,9 @@ impl Journal {
             unmatched -= 1;
         }
         if unmatched > 0 {
-            return Err(refuse(format!("{unmatched} of its rows belong to no board of this input and shard")));
+            return Err(refuse(format!(
+                "{unmatched} of its rows belong to no board of this input and shard"
+            )));
         }
         journal.tally.resumed = journal.tally.rows();
         if dropped {
@@ -125,29 +143,51 @@ impl Journal {
     /// Indexes the whole rows and counts them, or says why the file is not ours.
     fn scan(&mut self) -> Result<Result<u64, String>> {
         let mut reader = BufReader::new(self.file.try_clone().doing("read", &self.path)?);
-        let (header, column) =
-            (self.table.header(), self.table.columns.iter().position(|&name| name == "position").unwrap_or(0));
+        let (header, column) = (
+            self.table.header(),
+            self.table
+                .columns
+                .iter()
+                .position(|&name| name == "position")
+                .unwrap_or(0),
+        );
         let (mut line, mut rows, is_json) = (Vec::new(), 0, self.table.format == Format::Json);
         loop {
             line.clear();
             let is_whole = |line: &[u8]| {
-                line.ends_with(b"\n") && (is_json || line.iter().filter(|&&byte| byte == b'"').count() % 2 == 0)
+                line.ends_with(b"\n")
+                    && (is_json || line.iter().filter(|&&byte| byte == b'"').count() % 2 == 0)
             };
             while !is_whole(&line) {
                 let room = MAX_ROW_BYTES - line.len() as u64;
-                if (&mut reader).take(room).read_until(b'\n', &mut line).doing("read", &self.path)? == 0 {
+                if (&mut reader)
+                    .take(room)
+                    .read_until(b'\n', &mut line)
+                    .doing("read", &self.path)?
+                    == 0
+                {
                     break;
                 }
             }
-            let opening = if is_json { "{\"id\":\"".as_bytes() } else { header.as_bytes() };
-            if self.end == 0 && !line.iter().zip(opening).all(|(found, wanted)| found == wanted) {
+            let opening = if is_json {
+                "{\"id\":\"".as_bytes()
+            } else {
+                header.as_bytes()
+            };
+            if self.end == 0
+                && !line
+                    .iter()
+                    .zip(opening)
+                    .all(|(found, wanted)| found == wanted)
+            {
                 return Ok(Err("it is not a result file in this --format".into()));
             } else if !is_whole(&line) {
                 return Ok(Ok(rows));
             }
             if self.end > 0 || is_json {
-                let position =
-                    std::str::from_utf8(&line).ok().and_then(|line| self.table.cells(line)?[column].parse().ok());
+                let position = std::str::from_utf8(&line)
+                    .ok()
+                    .and_then(|line| self.table.cells(line)?[column].parse().ok());
                 let Some(position @ 1..MAX_POSITION) = position else {
                     return Ok(Err(format!("its row {} is damaged", rows + 1)));
                 };
@@ -172,7 +212,9 @@ impl Journal {
     }
 
     fn set_span(&self, position: u64, span: Span) -> Result<()> {
-        self.index.write_all_at(bytemuck::bytes_of(&span), position * 16).doing("write the index of", &self.path)
+        self.index
+            .write_all_at(bytemuck::bytes_of(&span), position * 16)
+            .doing("write the index of", &self.path)
     }
 
     /// Records that a row lies at the end of the file.
@@ -187,14 +229,20 @@ impl Journal {
     }
 
     fn row(&self, position: u64) -> Result<Option<String>> {
-        let [offset, bytes @ (1..)] = self.span(position)? else { return Ok(None) };
+        let [offset, bytes @ (1..)] = self.span(position)? else {
+            return Ok(None);
+        };
         let mut line = vec![0; bytes as usize];
-        self.file.read_exact_at(&mut line, offset).doing("read", &self.path)?;
+        self.file
+            .read_exact_at(&mut line, offset)
+            .doing("read", &self.path)?;
         Ok(String::from_utf8(line).ok())
     }
 
     fn append(&mut self, line: &str) -> Result<()> {
-        self.file.write_all_at(line.as_bytes(), self.end).doing("write", &self.path)?;
+        self.file
+            .write_all_at(line.as_bytes(), self.end)
+            .doing("write", &self.path)?;
         self.end += line.len() as u64;
         Ok(())
     }
@@ -202,7 +250,11 @@ impl Journal {
     pub(super) fn write(&mut self, position: u64, line: &str) -> Result<()> {
         self.note(position, line.len())?;
         self.append(line)?;
-        if self.synced.elapsed() >= SYNC_EVERY { self.sync() } else { Ok(()) }
+        if self.synced.elapsed() >= SYNC_EVERY {
+            self.sync()
+        } else {
+            Ok(())
+        }
     }
 
     pub(super) fn sync(&mut self) -> Result<()> {
@@ -212,7 +264,11 @@ impl Journal {
 
     /// Syncs the file, having put its rows in input order if that is `wanted`.
     pub(super) fn finish(&mut self, wanted: bool) -> Result<()> {
-        if wanted && !self.in_order { self.sort() } else { self.sync() }
+        if wanted && !self.in_order {
+            self.sort()
+        } else {
+            self.sync()
+        }
     }
 
     /// Replaces the file by one with the indexed rows in order.
@@ -220,13 +276,20 @@ impl Journal {
         let draft = Draft::new(&self.path, true)?;
         let mut file = draft.file().try_clone().doing("write", &self.path)?;
         file.try_lock().ok();
-        self.file.metadata().and_then(|old| file.set_permissions(old.permissions())).doing("write", &self.path)?;
+        self.file
+            .metadata()
+            .and_then(|old| file.set_permissions(old.permissions()))
+            .doing("write", &self.path)?;
         let (mut writer, header) = (BufWriter::new(&mut file), self.table.header());
-        writer.write_all(header.as_bytes()).doing("write", &self.path)?;
+        writer
+            .write_all(header.as_bytes())
+            .doing("write", &self.path)?;
         let mut end = header.len() as u64;
         for position in 1..=self.last_position {
             if let Some(line) = self.row(position)? {
-                writer.write_all(line.as_bytes()).doing("write", &self.path)?;
+                writer
+                    .write_all(line.as_bytes())
+                    .doing("write", &self.path)?;
                 self.set_span(position, [end, line.len() as u64])?;
                 end += line.len() as u64;
             }
@@ -248,20 +311,44 @@ fn compare(
     position: u64,
 ) -> Result<Row, &'static str> {
     let blank = request.blank_row(instance, position);
-    let (stored, wanted) = table.cells(line).zip(table.cells(&blank.clone().line(table))).ok_or("format")?;
-    let column = |name: &str| table.columns.iter().position(|&column| column == name).unwrap_or(0);
+    let (stored, wanted) = table
+        .cells(line)
+        .zip(table.cells(&blank.clone().line(table)))
+        .ok_or("format")?;
+    let column = |name: &str| {
+        table
+            .columns
+            .iter()
+            .position(|&column| column == name)
+            .unwrap_or(0)
+    };
     let cell = |name: &str| &*stored[column(name)];
     let same = ["version", "board", "goal", "id", "notation", "weight"];
-    same.into_iter().find(|name| cell(name) != wanted[column(name)]).map_or(Ok(()), Err)?;
-    let (options, is_large) =
-        (&request.options, instance.boards.as_ref().is_ok_and(|boards| boards.0.size().cells() > 16));
+    same.into_iter()
+        .find(|name| cell(name) != wanted[column(name)])
+        .map_or(Ok(()), Err)?;
+    let (options, is_large) = (
+        &request.options,
+        instance
+            .boards
+            .as_ref()
+            .is_ok_and(|boards| boards.0.size().cells() > 16),
+    );
     let same_algorithm = match options.resolved_algorithm() {
-        Algorithm::Auto => cell("algorithm") == "idastar" || is_large && cell("algorithm") == "fast",
+        Algorithm::Auto => {
+            cell("algorithm") == "idastar" || is_large && cell("algorithm") == "fast"
+        }
         named => cell("algorithm") == named.name(),
     };
-    let same_heuristic = options.heuristic.is_none_or(|heuristic| cell("heuristic") == heuristic.name());
+    let same_heuristic = options
+        .heuristic
+        .is_none_or(|heuristic| cell("heuristic") == heuristic.name());
     if !(cell("algorithm").is_empty() || same_algorithm && same_heuristic) {
-        return Err(if same_algorithm { "heuristic" } else { "algorithm" });
+        return Err(if same_algorithm {
+            "heuristic"
+        } else {
+            "algorithm"
+        });
     } else if !cell("moves").is_empty() && cell("solutions").is_empty() == options.all {
         return Err("setting of --all");
     }

@@ -51,7 +51,10 @@ impl FromStr for Shard {
 
     fn from_str(text: &str) -> Result<Shard> {
         let shard = text.split_once('/').and_then(|(index, count)| {
-            Some(Shard { index: index.trim().parse().ok()?, count: count.trim().parse().ok()? })
+            Some(Shard {
+                index: index.trim().parse().ok()?,
+                count: count.trim().parse().ok()?,
+            })
         });
         shard
             .filter(|shard| (1..=shard.count).contains(&shard.index))
@@ -120,12 +123,34 @@ impl<'a> Batch<'a> {
         let table = Row::table(format);
         let tally = match &mut output {
             Output::Journal(journal) => journal.tally,
-            Output::Stream(stream) => write_line(stream, &table.header()).map(|()| Tally::default())?,
+            Output::Stream(stream) => {
+                write_line(stream, &table.header()).map(|()| Tally::default())?
+            }
         };
-        let source =
-            Mutex::new(Source { instances: Box::new(instances.fuse()), position: 0, sequence: 0, fault: None });
-        let sink = Mutex::new(Sink { output, waiting: BTreeMap::new(), written: 0, tally, fault: None });
-        Ok(Batch { request, control, table, shard, ordered, observer, source, sink, progress: Condvar::new() })
+        let source = Mutex::new(Source {
+            instances: Box::new(instances.fuse()),
+            position: 0,
+            sequence: 0,
+            fault: None,
+        });
+        let sink = Mutex::new(Sink {
+            output,
+            waiting: BTreeMap::new(),
+            written: 0,
+            tally,
+            fault: None,
+        });
+        Ok(Batch {
+            request,
+            control,
+            table,
+            shard,
+            ordered,
+            observer,
+            source,
+            sink,
+            progress: Condvar::new(),
+        })
     }
 
     /// Solves every board on this machine.
@@ -134,11 +159,19 @@ impl<'a> Batch<'a> {
     }
 
     /// Solves boards on this machine's threads, while the calling thread does `other`.
-    pub(crate) fn run_beside(self, solver: &Solver, other: impl FnOnce(&Self) -> Result<()>) -> Result<Tally> {
+    pub(crate) fn run_beside(
+        self,
+        solver: &Solver,
+        other: impl FnOnce(&Self) -> Result<()>,
+    ) -> Result<Tally> {
         let threads = machine::threads(self.request.options.threads)?;
         let work = || {
             while let Some(job) = self.take(true)? {
-                self.finish(job.sequence, self.request.answer(solver, threads, job.row, &job.boards, self.control)?)?;
+                self.finish(
+                    job.sequence,
+                    self.request
+                        .answer(solver, threads, job.row, &job.boards, self.control)?,
+                )?;
             }
             Ok(())
         };
@@ -166,24 +199,36 @@ impl<'a> Batch<'a> {
     /// The first failure, if there has been one.
     #[cfg(feature = "mpi")]
     pub(crate) fn check(&self) -> Result<()> {
-        lock(&self.sink).fault.clone().map_or_else(|| self.control.check(), Err)
+        lock(&self.sink)
+            .fault
+            .clone()
+            .map_or_else(|| self.control.check(), Err)
     }
 
     /// Whether the input is used up.
     #[cfg(feature = "mpi")]
     pub(crate) fn is_drained(&self) -> bool {
-        self.source.try_lock().is_ok_and(|source| source.instances.size_hint().1 == Some(0))
+        self.source
+            .try_lock()
+            .is_ok_and(|source| source.instances.size_hint().1 == Some(0))
     }
 
     /// The next board; `None` at the end of the input or, unless `wait` is set, while too many rows are held up.
     pub(crate) fn take(&self, wait: bool) -> Result<Option<Job>> {
-        let Some(mut source) = (if wait { Some(lock(&self.source)) } else { self.source.try_lock().ok() }) else {
+        let Some(mut source) = (if wait {
+            Some(lock(&self.source))
+        } else {
+            self.source.try_lock().ok()
+        }) else {
             return Ok(None);
         };
         loop {
             self.control.check()?;
             let sink = lock(&self.sink);
-            if self.ordered && matches!(sink.output, Output::Stream(_)) && source.sequence >= sink.written + WINDOW {
+            if self.ordered
+                && matches!(sink.output, Output::Stream(_))
+                && source.sequence >= sink.written + WINDOW
+            {
                 if !wait {
                     return Ok(None);
                 }
@@ -191,8 +236,10 @@ impl<'a> Batch<'a> {
                 continue;
             }
             drop(sink);
-            let Some(instance) =
-                source.instances.next().and_then(|next| next.map_err(|error| source.fault = Some(error)).ok())
+            let Some(instance) = source
+                .instances
+                .next()
+                .and_then(|next| next.map_err(|error| source.fault = Some(error)).ok())
             else {
                 source.instances = Box::new(std::iter::empty());
                 return Ok(None);
@@ -203,10 +250,19 @@ impl<'a> Batch<'a> {
                 Output::Stream(_) => false,
             };
             if self.shard.holds(source.position) && !is_done {
-                let (sequence, row) = (source.sequence, self.request.blank_row(&instance, source.position));
+                let (sequence, row) = (
+                    source.sequence,
+                    self.request.blank_row(&instance, source.position),
+                );
                 source.sequence += 1;
                 match instance.boards {
-                    Ok(boards) => return Ok(Some(Job { sequence, row, boards })),
+                    Ok(boards) => {
+                        return Ok(Some(Job {
+                            sequence,
+                            row,
+                            boards,
+                        }));
+                    }
                     Err(_) => self.finish(sequence, row)?,
                 }
             }
@@ -215,7 +271,13 @@ impl<'a> Batch<'a> {
 
     pub(crate) fn finish(&self, sequence: u64, row: Row) -> Result<()> {
         let line = row.clone().line(&self.table);
-        let Sink { output, waiting, written, tally, .. } = &mut *lock(&self.sink);
+        let Sink {
+            output,
+            waiting,
+            written,
+            tally,
+            ..
+        } = &mut *lock(&self.sink);
         tally.add(&row);
         (self.observer)(&row, tally);
         match output {
@@ -236,5 +298,8 @@ impl<'a> Batch<'a> {
 }
 
 fn write_line(stream: &mut dyn Write, line: &str) -> Result<()> {
-    stream.write_all(line.as_bytes()).and_then(|()| stream.flush()).doing("write", Path::new("the output"))
+    stream
+        .write_all(line.as_bytes())
+        .and_then(|()| stream.flush())
+        .doing("write", Path::new("the output"))
 }

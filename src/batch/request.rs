@@ -33,7 +33,10 @@ impl Request {
 
     /// The row of an instance before it is solved. If the instance is invalid, that is its whole row.
     pub fn blank_row(&self, instance: &Instance, position: u64) -> Row {
-        let mut row = Row { expected: instance.expected, ..self.unanswered(instance.id.clone(), position) };
+        let mut row = Row {
+            expected: instance.expected,
+            ..self.unanswered(instance.id.clone(), position)
+        };
         match &instance.boards {
             Ok((board, goal)) => row.set_boards(board, goal),
             Err(error) => row.error = Some(format!("line {}: {error}", instance.line)),
@@ -43,13 +46,20 @@ impl Request {
 
     /// Moves in the notation asked for.
     pub fn moves(&self, moves: &[Move]) -> String {
-        if self.compact { self.notation.write_runs(moves) } else { self.notation.write(moves) }
+        if self.compact {
+            self.notation.write_runs(moves)
+        } else {
+            self.notation.write(moves)
+        }
     }
 
     /// Fills in a blank row.
     pub fn answered(&self, row: Row, outcome: &Outcome) -> Row {
         let searched = outcome.status != Status::Unsolvable;
-        let passes = outcome.iterations.iter().map(|pass| Pass { bound: pass.bound, generated: pass.generated });
+        let passes = outcome.iterations.iter().map(|pass| Pass {
+            bound: pass.bound,
+            generated: pass.generated,
+        });
         Row {
             status: match outcome.status {
                 Status::Solved => RowStatus::Solved,
@@ -68,8 +78,13 @@ impl Request {
             generated: Some(outcome.generated),
             expanded: Some(outcome.expanded),
             seconds: Some(outcome.time.as_micros() as f64 / 1e6),
-            solutions: (self.options.all && outcome.status == Status::Solved)
-                .then(|| outcome.solutions.iter().map(|moves| self.moves(moves)).collect()),
+            solutions: (self.options.all && outcome.status == Status::Solved).then(|| {
+                outcome
+                    .solutions
+                    .iter()
+                    .map(|moves| self.moves(moves))
+                    .collect()
+            }),
             iterations: Some(passes.collect::<Vec<_>>()).filter(|passes| !passes.is_empty()),
             ..row
         }
@@ -86,7 +101,10 @@ impl Request {
     ) -> Result<Row> {
         match solver.solve_among(at_once, board, goal, control) {
             Ok(outcome) => Ok(self.answered(row, &outcome)),
-            Err(error) if error.kind() == ErrorKind::Input => Ok(Row { error: Some(error.to_string()), ..row }),
+            Err(error) if error.kind() == ErrorKind::Input => Ok(Row {
+                error: Some(error.to_string()),
+                ..row
+            }),
             Err(error) => Err(error),
         }
     }

@@ -31,8 +31,10 @@ impl Tally {
             RowStatus::Invalid => &mut self.invalid,
         } += 1;
         self.optimal += u64::from(row.optimal);
-        self.checked +=
-            u64::from(row.expected.is_some() && matches!(row.status, RowStatus::Solved | RowStatus::Unsolvable));
+        self.checked += u64::from(
+            row.expected.is_some()
+                && matches!(row.status, RowStatus::Solved | RowStatus::Unsolvable),
+        );
         self.contradicted += u64::from(row.contradiction().is_some());
         self.moves = self.moves.saturating_add(row.length.unwrap_or(0) as u64);
         self.generated += row.generated.unwrap_or(0);

@@ -43,7 +43,9 @@ impl Cluster {
     fn send(&self, to: i32, value: &impl Serialize) -> Result<()> {
         let bytes = serde_json::to_vec(value).map_err(Error::system)?;
         for start in (0..=bytes.len()).step_by(MESSAGE_BYTES) {
-            self.world.process_at_rank(to).send(&bytes[start..bytes.len().min(start + MESSAGE_BYTES)]);
+            self.world
+                .process_at_rank(to)
+                .send(&bytes[start..bytes.len().min(start + MESSAGE_BYTES)]);
         }
         Ok(())
     }
@@ -76,11 +78,16 @@ impl Cluster {
                 let (from, Report { finished, wanted }) = self.receive(|| batch.check())?;
                 let state = &mut ranks[from as usize - 1];
                 state.0 -= finished.len();
-                finished.into_iter().try_for_each(|(sequence, row)| batch.finish(sequence, row))?;
+                finished
+                    .into_iter()
+                    .try_for_each(|(sequence, row)| batch.finish(sequence, row))?;
                 let jobs = (0..wanted)
                     .map_while(|_| batch.take(false).transpose())
                     .map(|job| job.map(|job| (job.sequence, job.row)));
-                let reply = Reply { jobs: jobs.collect::<Result<_>>()?, drained: batch.is_drained() };
+                let reply = Reply {
+                    jobs: jobs.collect::<Result<_>>()?,
+                    drained: batch.is_drained(),
+                };
                 *state = (state.0 + reply.jobs.len(), state.1 || reply.drained);
                 self.send(from, &reply)?;
             }
@@ -91,15 +98,22 @@ impl Cluster {
     /// Any other rank's part.
     pub fn follow(&self, request: &Request, solver: &Solver, control: &Control) -> Result<()> {
         let threads = machine::threads(request.options.threads)?;
-        let ((give, jobs), (answers, results)) = (channel::unbounded::<(u64, Row)>(), channel::unbounded());
+        let ((give, jobs), (answers, results)) =
+            (channel::unbounded::<(u64, Row)>(), channel::unbounded());
         let answer = |(sequence, row): (u64, Row)| {
             let board = |text: &Option<String>| text.as_deref().unwrap_or("").parse::<Board>();
             let boards = (board(&row.board)?, board(&row.goal)?);
-            Ok((sequence, request.answer(solver, threads, row, &boards, control)?))
+            Ok((
+                sequence,
+                request.answer(solver, threads, row, &boards, control)?,
+            ))
         };
         machine::pool(threads)?.in_place_scope(|scope| {
-            scope.spawn_broadcast(|_, _| jobs.iter().for_each(|job| drop(answers.send(answer(job)))));
-            self.serve(threads, give, &results, control).inspect_err(|_| control.cancel())
+            scope.spawn_broadcast(|_, _| {
+                jobs.iter().for_each(|job| drop(answers.send(answer(job))))
+            });
+            self.serve(threads, give, &results, control)
+                .inspect_err(|_| control.cancel())
         })
     }
 
@@ -118,15 +132,28 @@ impl Cluster {
             if share > 2 && under_way > 0 {
                 std::thread::sleep(Duration::from_secs_f64(SHARE_SECONDS / 3.0));
             } else if under_way >= threads || drained {
-                finished.extend(results.recv_timeout(Duration::from_millis(50)).ok().transpose()?);
+                finished.extend(
+                    results
+                        .recv_timeout(Duration::from_millis(50))
+                        .ok()
+                        .transpose()?,
+                );
             }
             finished.extend(results.try_iter().collect::<Result<Vec<_>>>()?);
             under_way -= finished.len();
             if !finished.is_empty() {
-                let seconds = finished.iter().filter_map(|(_, row)| row.seconds).sum::<f64>() / finished.len() as f64;
+                let seconds = finished
+                    .iter()
+                    .filter_map(|(_, row)| row.seconds)
+                    .sum::<f64>()
+                    / finished.len() as f64;
                 share = ((SHARE_SECONDS / seconds) as usize).clamp(1, MAX_SHARE.min(2 * share));
             }
-            let wanted = if drained { 0 } else { (share * threads).saturating_sub(under_way) };
+            let wanted = if drained {
+                0
+            } else {
+                (share * threads).saturating_sub(under_way)
+            };
             if wanted == 0 && finished.is_empty() {
                 continue;
             }

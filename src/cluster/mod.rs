@@ -6,7 +6,10 @@ use crate::{
     distances::Exchange,
     error::{Error, Result},
 };
-use mpi::{Threading, collective::SystemOperation, environment::Universe, topology::SimpleCommunicator, traits::*};
+use mpi::{
+    Threading, collective::SystemOperation, environment::Universe, topology::SimpleCommunicator,
+    traits::*,
+};
 
 /// The most bytes in one message.
 const MESSAGE_BYTES: usize = 32 << 20;
@@ -22,10 +25,13 @@ impl Cluster {
     /// Joins the job that started this process.
     pub fn join() -> Result<Cluster> {
         match mpi::initialize_with_threading(Threading::Funneled) {
-            Some((universe, threading)) if threading >= Threading::Funneled => {
-                Ok(Cluster { world: universe.world(), _universe: universe })
-            }
-            _ => Err(Error::system("this MPI library does not allow a rank to have threads")),
+            Some((universe, threading)) if threading >= Threading::Funneled => Ok(Cluster {
+                world: universe.world(),
+                _universe: universe,
+            }),
+            _ => Err(Error::system(
+                "this MPI library does not allow a rank to have threads",
+            )),
         }
     }
 
@@ -47,7 +53,8 @@ impl Exchange for Cluster {
     fn sum(&self, values: &mut [u64]) {
         for values in values.chunks_mut(MESSAGE_BYTES / 8) {
             let own = values.to_vec();
-            self.world.all_reduce_into(&own[..], values, SystemOperation::sum());
+            self.world
+                .all_reduce_into(&own[..], values, SystemOperation::sum());
         }
     }
 
@@ -55,11 +62,17 @@ impl Exchange for Cluster {
     fn swap(&self, to: usize, out: &[u8], from: usize, into: &mut [u8]) {
         assert!(out.len().max(into.len()) <= MESSAGE_BYTES);
         mpi::request::scope(|scope| {
-            let sending = (!out.is_empty()).then(|| self.world.process_at_rank(to as i32).immediate_send(scope, out));
+            let sending = (!out.is_empty()).then(|| {
+                self.world
+                    .process_at_rank(to as i32)
+                    .immediate_send(scope, out)
+            });
             if !into.is_empty() {
                 self.world.process_at_rank(from as i32).receive_into(into);
             }
-            sending.into_iter().for_each(|sending| sending.wait_without_status());
+            sending
+                .into_iter()
+                .for_each(|sending| sending.wait_without_status());
         });
     }
 }

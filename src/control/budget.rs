@@ -35,7 +35,12 @@ pub(crate) struct Budget<'a> {
 }
 
 impl<'a> Budget<'a> {
-    pub fn new(control: &'a Control, nodes: Option<u64>, time: Option<Duration>, memory: u64) -> Self {
+    pub fn new(
+        control: &'a Control,
+        nodes: Option<u64>,
+        time: Option<Duration>,
+        memory: u64,
+    ) -> Self {
         Self {
             control,
             memory,
@@ -67,14 +72,17 @@ impl<'a> Budget<'a> {
     }
 
     pub fn elapsed(&self) -> Duration {
-        self.started.elapsed().saturating_sub(Duration::from_nanos(self.excused.load(Relaxed)))
+        self.started
+            .elapsed()
+            .saturating_sub(Duration::from_nanos(self.excused.load(Relaxed)))
     }
 
     /// Runs `work` with the clock stopped.
     pub fn excuse<T>(&self, work: impl FnOnce() -> T) -> T {
         let started = Instant::now();
         let result = work();
-        self.excused.fetch_add(started.elapsed().as_nanos() as u64, Relaxed);
+        self.excused
+            .fetch_add(started.elapsed().as_nanos() as u64, Relaxed);
         result
     }
 
@@ -89,9 +97,19 @@ impl<'a> Budget<'a> {
             return Err(Stop::Time);
         }
         let (now, due) = (elapsed.as_millis() as u64, self.next_report.load(Relaxed));
-        if now >= due && self.next_report.compare_exchange(due, now + REPORT_EVERY_MILLIS, Relaxed, Relaxed).is_ok() {
+        if now >= due
+            && self
+                .next_report
+                .compare_exchange(due, now + REPORT_EVERY_MILLIS, Relaxed, Relaxed)
+                .is_ok()
+        {
             let (generated, seconds) = (self.generated(), elapsed.as_secs_f64());
-            self.control.send(Event::Search { bound, generated, seconds, forecast });
+            self.control.send(Event::Search {
+                bound,
+                generated,
+                seconds,
+                forecast,
+            });
         }
         Ok(())
     }

@@ -81,7 +81,10 @@ impl Control {
     /// Sends events to `listener`, which may be called from any thread.
     #[must_use]
     pub fn on_event(self, listener: impl Fn(&Event) + Send + Sync + 'static) -> Self {
-        Self { listener: Some(Arc::new(listener)), ..self }
+        Self {
+            listener: Some(Arc::new(listener)),
+            ..self
+        }
     }
 
     /// Makes all work under this control return [`ErrorKind::Cancelled`] soon.
@@ -101,7 +104,11 @@ impl Control {
 
     /// An [`ErrorKind::Cancelled`] error, once cancelled.
     pub fn check(&self) -> Result<()> {
-        if self.is_cancelled() { Err(Error::new(ErrorKind::Cancelled, "stopped on request")) } else { Ok(()) }
+        if self.is_cancelled() {
+            Err(Error::new(ErrorKind::Cancelled, "stopped on request"))
+        } else {
+            Ok(())
+        }
     }
 
     pub(crate) fn send(&self, event: Event) {
@@ -117,6 +124,8 @@ impl Control {
 
 impl std::fmt::Debug for Control {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.debug_struct("Control").field("cancelled", &self.is_cancelled()).finish_non_exhaustive()
+        f.debug_struct("Control")
+            .field("cancelled", &self.is_cancelled())
+            .finish_non_exhaustive()
     }
 }

@@ -41,7 +41,9 @@ impl Kernel {
         *BEST.get_or_init(|| {
             let wanted = std::env::var("SLIDETILE_KERNEL").unwrap_or_default();
             let kernels = Kernel::available();
-            let named = kernels.iter().find(|kernel| format!("{:?}", kernel.0).eq_ignore_ascii_case(&wanted));
+            let named = kernels
+                .iter()
+                .find(|kernel| format!("{:?}", kernel.0).eq_ignore_ascii_case(&wanted));
             *named.unwrap_or(&kernels[kernels.len() - 1])
         })
     }
@@ -105,7 +107,9 @@ pub(crate) fn prefetch_one<T>(item: &T) {
 /// Starts loading all of `items`.
 #[inline(always)]
 pub(crate) fn prefetch_all<T>(items: &[T]) {
-    (0..items.len()).step_by(64 / size_of::<T>()).for_each(|index| prefetch(items, index));
+    (0..items.len())
+        .step_by(64 / size_of::<T>())
+        .for_each(|index| prefetch(items, index));
 }
 
 /// Copies `from` to `into` without first reading `into` from memory, and without keeping it in the cache.
@@ -123,7 +127,10 @@ pub(crate) fn copy_past_cache(into: &mut [u8], from: &[u8]) {
         // anything else can touch the bytes. SSE2 is part of x86-64.
         unsafe {
             for at in (head..tail).step_by(16) {
-                _mm_stream_si128(into.as_mut_ptr().add(at).cast(), _mm_loadu_si128(from.as_ptr().add(at).cast()));
+                _mm_stream_si128(
+                    into.as_mut_ptr().add(at).cast(),
+                    _mm_loadu_si128(from.as_ptr().add(at).cast()),
+                );
             }
             _mm_sfence();
         }

@@ -27,7 +27,8 @@ pub trait Exchange {
         counts[self.rank()] = values.len() as u64;
         self.sum(&mut counts);
         let mut all = vec![0; counts.iter().sum::<u64>() as usize];
-        all[counts[..self.rank()].iter().sum::<u64>() as usize..][..values.len()].copy_from_slice(values);
+        all[counts[..self.rank()].iter().sum::<u64>() as usize..][..values.len()]
+            .copy_from_slice(values);
         self.sum(&mut all);
         all
     }

@@ -64,13 +64,24 @@ impl Distribution {
 
     /// The mean distance, if the count is complete.
     pub fn mean(&self) -> Option<f64> {
-        let moves: f64 = self.layers.iter().enumerate().map(|(depth, &states)| depth as f64 * states as f64).sum();
+        let moves: f64 = self
+            .layers
+            .iter()
+            .enumerate()
+            .map(|(depth, &states)| depth as f64 * states as f64)
+            .sum();
         self.complete.then(|| moves / self.total() as f64)
     }
 
     /// The depth and the size of the first of the largest layers.
     pub fn widest(&self) -> (usize, u64) {
-        self.layers.iter().copied().enumerate().rev().max_by_key(|&(_, states)| states).unwrap_or_default()
+        self.layers
+            .iter()
+            .copied()
+            .enumerate()
+            .rev()
+            .max_by_key(|&(_, states)| states)
+            .unwrap_or_default()
     }
 }
 
@@ -84,7 +95,11 @@ impl Distribution {
 /// assert_eq!((found.total(), found.radius(), found.antipodes.len()), (181_440, Some(31), 2));
 /// # Ok::<(), slidetile::Error>(())
 /// ```
-pub fn distances(goal: &Board, options: &DistanceOptions, control: &Control) -> Result<Distribution> {
+pub fn distances(
+    goal: &Board,
+    options: &DistanceOptions,
+    control: &Control,
+) -> Result<Distribution> {
     distances_among(goal, options, &Alone, control)
 }
 
@@ -104,16 +119,31 @@ pub fn distances_among(
     let total = plan.states.filter(|_| options.max_depth.is_none());
     let report = |layers: &[u64]| {
         let (depth, reached) = (layers.len() - 1, layers.iter().sum());
-        control.send(Event::Layer { subject: &subject, depth, states: layers[depth], reached, total });
+        control.send(Event::Layer {
+            subject: &subject,
+            depth,
+            states: layers[depth],
+            reached,
+            total,
+        });
     };
     if let (Method::Sparse, Some(depth)) = (plan.method, options.max_depth) {
         let layers = pool.install(|| sparse::count(goal, depth, plan.allowed, control, &report))?;
         let complete = plan.states == Some(layers.iter().sum());
-        return Ok(Distribution { layers, complete, antipodes: Vec::new(), bytes_moved: (0, 0) });
+        return Ok(Distribution {
+            layers,
+            complete,
+            antipodes: Vec::new(),
+            bytes_moved: (0, 0),
+        });
     }
     plan.check()?;
     let folder = options.dir.as_ref().map(Folder::new).transpose()?;
-    let _lock = folder.as_ref().filter(|_| exchange.rank() == 0).map(claim).transpose()?;
+    let _lock = folder
+        .as_ref()
+        .filter(|_| exchange.rank() == 0)
+        .map(claim)
+        .transpose()?;
     exchange.total(0);
     let run = dense::Run {
         goal,

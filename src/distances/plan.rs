@@ -79,11 +79,14 @@ impl Plan {
             layers: (size.cells() * size.rows().max(size.columns()) * 6 / 5) as u64,
         };
         if let (Some(depth), None) = (options.max_depth, &options.dir) {
-            plan.memory = sparse::memory_bound(goal, depth, plan.states).saturating_add(BASE_MEMORY);
+            plan.memory =
+                sparse::memory_bound(goal, depth, plan.states).saturating_add(BASE_MEMORY);
             return Ok(plan);
         }
         if size.cells() > Geometry::MAX_CELLS {
-            let digits = (3..=size.cells()).map(|factor| (factor as f64).log10()).sum::<f64>();
+            let digits = (3..=size.cells())
+                .map(|factor| (factor as f64).log10())
+                .sum::<f64>();
             return Err(Error::limit(format!(
                 "a {size} board has about 10^{digits:.0} states, and whole counts stop at {} cells; \
                  --max-depth, without --dir, gives its first layers",
@@ -99,28 +102,51 @@ impl Plan {
             .for_each(|(rank, shard)| shares[rank] += shard.words.len());
         let bytes = |words: usize, frames: usize| (words * frames * geometry.word_bytes()) as u64;
         let share = shares.into_iter().max().unwrap_or(0);
-        let largest = geometry.shards.iter().map(|shard| shard.words.len()).max().unwrap_or(0);
+        let largest = geometry
+            .shards
+            .iter()
+            .map(|shard| shard.words.len())
+            .max()
+            .unwrap_or(0);
         let crossing = geometry.crossing_moves();
-        let halo =
-            if ranks > 1 { 2 * bytes(largest, crossing).max(HALO_BYTES as u64).min(bytes(share, crossing)) } else { 0 };
-        plan.layers = plan.layers.min(options.max_depth.map_or(u64::MAX, |depth| depth as u64));
+        let halo = if ranks > 1 {
+            2 * bytes(largest, crossing)
+                .max(HALO_BYTES as u64)
+                .min(bytes(share, crossing))
+        } else {
+            0
+        };
+        plan.layers = plan
+            .layers
+            .min(options.max_depth.map_or(u64::MAX, |depth| depth as u64));
         plan.shards = geometry.shards.len();
         plan.array_bytes = bytes(geometry.supply.words(), size.cells());
         plan.fixed_memory = BASE_MEMORY + (geometry.group_count() * (16 + size.cells())) as u64;
         plan.stream_memory = STREAM_MEMORY + bytes(largest, size.cells().div_ceil(2) + crossing);
         plan.memory = plan.fixed_memory + bytes(share, size.cells()) + halo;
         plan.method = Method::Memory;
-        plan.traffic = if ranks > 1 { bytes(share, crossing) / ranks as u64 * (ranks as u64 - 1) } else { 0 };
+        plan.traffic = if ranks > 1 {
+            bytes(share, crossing) / ranks as u64 * (ranks as u64 - 1)
+        } else {
+            0
+        };
         if plan.dir.is_some() {
-            (plan.peak_disk, plan.written) = (plan.array_bytes, plan.array_bytes / 2 * plan.layers.div_ceil(20));
+            (plan.peak_disk, plan.written) = (
+                plan.array_bytes,
+                plan.array_bytes / 2 * plan.layers.div_ceil(20),
+            );
         }
-        Ok(if plan.memory > plan.allowed && plan.dir.is_some() { plan.on_disk() } else { plan })
+        Ok(if plan.memory > plan.allowed && plan.dir.is_some() {
+            plan.on_disk()
+        } else {
+            plan
+        })
     }
 
     /// The same count through files. Ranks then read each other's frames from the folder.
     pub(super) fn on_disk(self) -> Plan {
-        let streams =
-            (self.allowed.saturating_sub(self.fixed_memory) / self.stream_memory).clamp(1, self.threads as u64);
+        let streams = (self.allowed.saturating_sub(self.fixed_memory) / self.stream_memory)
+            .clamp(1, self.threads as u64);
         Plan {
             method: Method::Disk,
             streams: streams as usize,
@@ -146,16 +172,29 @@ impl Plan {
             )))
         };
         if self.method != Method::Sparse && self.memory > self.allowed {
-            let advice = if self.dir.is_some() { "raise --memory" } else { "add --dir DIR to work through files" };
+            let advice = if self.dir.is_some() {
+                "raise --memory"
+            } else {
+                "add --dir DIR to work through files"
+            };
             let (memory, allowed) = (units::bytes(self.memory), units::bytes(self.allowed));
-            return refuse(format!("this needs {memory} of memory and may use {allowed}: {advice}"));
+            return refuse(format!(
+                "this needs {memory} of memory and may use {allowed}: {advice}"
+            ));
         }
         let room = |dir: &Path| {
             let files = std::fs::read_dir(dir).into_iter().flatten().flatten();
-            free_space(dir).saturating_add(files.filter_map(|file| file.metadata().ok()).map(|file| file.len()).sum())
+            free_space(dir).saturating_add(
+                files
+                    .filter_map(|file| file.metadata().ok())
+                    .map(|file| file.len())
+                    .sum(),
+            )
         };
         match self.dir.as_deref().map(|dir| (dir.display(), room(dir))) {
-            Some((dir, room)) if room < self.peak_disk => refuse(format!("{dir} has only {} free", units::bytes(room))),
+            Some((dir, room)) if room < self.peak_disk => {
+                refuse(format!("{dir} has only {} free", units::bytes(room)))
+            }
             _ => Ok(()),
         }
     }

@@ -9,13 +9,25 @@ fn count(goal: &Board, change: impl FnOnce(&mut DistanceOptions)) -> Result<Dist
 
 fn equals_a_plain_search(board: &str, homes: impl Iterator<Item = usize>) {
     for goal in homes.map(|home| goal_with_home(size(board), home)) {
-        let (truth, found) = (distances_within(&goal, usize::MAX), count(&goal, |_| {}).unwrap());
+        let (truth, found) = (
+            distances_within(&goal, usize::MAX),
+            count(&goal, |_| {}).unwrap(),
+        );
         assert_eq!(found.layers, layers(&truth), "{goal}");
         assert_eq!(
-            found.antipodes.iter().collect::<std::collections::HashSet<_>>().len() as u64,
+            found
+                .antipodes
+                .iter()
+                .collect::<std::collections::HashSet<_>>()
+                .len() as u64,
             found.layers[found.layers.len() - 1]
         );
-        assert!(found.antipodes.iter().all(|board| Some(truth[board]) == found.radius()));
+        assert!(
+            found
+                .antipodes
+                .iter()
+                .all(|board| Some(truth[board]) == found.radius())
+        );
         let sparse = count(&goal, |options| options.max_depth = Some(100)).unwrap();
         assert!(sparse.complete && sparse.layers == found.layers);
     }
@@ -32,7 +44,11 @@ fn every_small_rectangle_equals_a_plain_search_from_every_home() {
 #[test]
 fn ten_cells_equal_a_plain_search_from_every_home() {
     equals_a_plain_search("2x5", 0..3);
-    let of = |board: &str, home: usize| count(&goal_with_home(size(board), home), |_| {}).unwrap().layers;
+    let of = |board: &str, home: usize| {
+        count(&goal_with_home(size(board), home), |_| {})
+            .unwrap()
+            .layers
+    };
     for (row, column) in (0..10).map(|home| (home / 5, home % 5)) {
         let expected = of("2x5", usize::min(column, 4 - column));
         assert!(of("2x5", 5 * row + column) == expected && of("5x2", 2 * column + row) == expected);
@@ -52,7 +68,11 @@ fn sparse_layers_of_large_boards_equal_a_plain_search() {
     ] {
         let goal = goal_with_home(size(board), home);
         let found = count(&goal, |options| options.max_depth = Some(depth)).unwrap();
-        assert_eq!(found.layers, layers(&distances_within(&goal, depth)), "{board}");
+        assert_eq!(
+            found.layers,
+            layers(&distances_within(&goal, depth)),
+            "{board}"
+        );
         assert_eq!((found.radius(), found.mean()), (None, None));
     }
 }
@@ -61,8 +81,20 @@ fn sparse_layers_of_large_boards_equal_a_plain_search() {
 fn counts_that_cannot_fit_are_refused_with_figures() {
     let refusal = count(&last("4x4"), |options| options.memory = Some(1 << 30)).unwrap_err();
     assert_eq!(refusal.kind(), crate::ErrorKind::Limit);
-    assert!(refusal.to_string().contains("10,461,394,944,000 states in 1.3 TB"), "{refusal}");
-    assert!(count(&last("5x5"), |_| {}).unwrap_err().to_string().contains("--max-depth"));
-    let sparse = count(&last("4x4"), |options| (options.max_depth, options.memory) = (Some(30), Some(1 << 20)));
+    assert!(
+        refusal
+            .to_string()
+            .contains("10,461,394,944,000 states in 1.3 TB"),
+        "{refusal}"
+    );
+    assert!(
+        count(&last("5x5"), |_| {})
+            .unwrap_err()
+            .to_string()
+            .contains("--max-depth")
+    );
+    let sparse = count(&last("4x4"), |options| {
+        (options.max_depth, options.memory) = (Some(30), Some(1 << 20))
+    });
     assert!(sparse.unwrap_err().to_string().contains("does not fit"));
 }

@@ -47,7 +47,11 @@ impl Slide {
     /// The move that made `position`, given the cell that the blank was on before.
     #[inline(always)]
     pub fn into(position: &Position, blank_before: usize) -> Slide {
-        Slide { tile: position.tiles[blank_before].into(), from: position.blank, to: blank_before }
+        Slide {
+            tile: position.tiles[blank_before].into(),
+            from: position.blank,
+            to: blank_before,
+        }
     }
 }
 

@@ -14,7 +14,9 @@ impl Estimator for Misplaced {
 
     fn start(&self, position: &Position) -> Result<u32> {
         let tiles = position.cells.iter().enumerate();
-        Ok(tiles.filter(|&(tile, &cell)| tile != position.home && tile != usize::from(cell)).count() as u32)
+        Ok(tiles
+            .filter(|&(tile, &cell)| tile != position.home && tile != usize::from(cell))
+            .count() as u32)
     }
 
     #[inline(always)]

@@ -42,7 +42,13 @@ impl Part {
     #[inline(always)]
     fn entry(&self, position: &Position) -> Entry {
         let cell_of = |&tile: &u8| self.cell[usize::from(position.cells[usize::from(tile)])];
-        let (cells, mut order) = (self.tiles.iter().map(|tile| 1 << cell_of(tile)).sum::<u32>(), [0; MAX_TILES]);
+        let (cells, mut order) = (
+            self.tiles
+                .iter()
+                .map(|tile| 1 << cell_of(tile))
+                .sum::<u32>(),
+            [0; MAX_TILES],
+        );
         for (index, tile) in self.tiles.iter().enumerate() {
             order[(cells & ((1 << cell_of(tile)) - 1)).count_ones() as usize] = index as u8;
         }
@@ -56,20 +62,31 @@ impl Part {
 
 impl View {
     pub fn new(size: Size, parts: impl Iterator<Item = (Placed, Arc<Table>)>) -> View {
-        let mut view = View { parts: Vec::new(), part_of: [0; 32] };
+        let mut view = View {
+            parts: Vec::new(),
+            part_of: [0; 32],
+        };
         for (placed, table) in parts {
-            let cell: [u8; 32] = std::array::from_fn(|cell| placed.symmetry.cell(size, cell % size.cells()) as u8);
+            let cell: [u8; 32] =
+                std::array::from_fn(|cell| placed.symmetry.cell(size, cell % size.cells()) as u8);
             let mut tiles: Vec<u8> = cells_of(placed.cells).map(|tile| tile as u8).collect();
             tiles.sort_unstable_by_key(|&tile| cell[usize::from(tile)]);
-            tiles.iter().for_each(|&tile| view.part_of[usize::from(tile)] = view.parts.len() as u8);
+            tiles
+                .iter()
+                .for_each(|&tile| view.part_of[usize::from(tile)] = view.parts.len() as u8);
             let mut steps = Box::new([Step::NONE; 128]);
-            for (blank, (way, next)) in
-                (0..size.cells()).flat_map(|blank| size.neighbours(blank).map(move |next| (blank, next)))
+            for (blank, (way, next)) in (0..size.cells())
+                .flat_map(|blank| size.neighbours(blank).map(move |next| (blank, next)))
             {
                 let (from, to) = (cell[next].into(), cell[blank].into());
                 steps[4 * next + way as usize] = Step::new(from, to, table.classes.domino(from));
             }
-            view.parts.push(Part { table, cell, steps, tiles });
+            view.parts.push(Part {
+                table,
+                cell,
+                steps,
+                tiles,
+            });
         }
         view
     }
@@ -94,7 +111,11 @@ impl View {
     }
 
     pub fn value(&self, position: &Position) -> Result<u32> {
-        Ok(self.states(position)?.iter().map(|state| u32::from(state.distance)).sum())
+        Ok(self
+            .states(position)?
+            .iter()
+            .map(|state| u32::from(state.distance))
+            .sum())
     }
 }
 
@@ -108,8 +129,14 @@ impl Estimator for Views<'_> {
     fn start(&self, position: &Position) -> Result<[u64; 2]> {
         let mut state = [0; 2];
         for (packed, view) in state.iter_mut().zip(self.0) {
-            let distances = view.states(position)?.into_iter().map(|part| u64::from(part.distance));
-            *packed = distances.enumerate().map(|(part, distance)| distance << 48 | (distance % 4) << (2 * part)).sum();
+            let distances = view
+                .states(position)?
+                .into_iter()
+                .map(|part| u64::from(part.distance));
+            *packed = distances
+                .enumerate()
+                .map(|(part, distance)| distance << 48 | (distance % 4) << (2 * part))
+                .sum();
         }
         Ok(state)
     }
@@ -119,10 +146,11 @@ impl Estimator for Views<'_> {
         for (packed, view) in state.iter_mut().zip(self.0) {
             let index = view.part_of[slide.tile];
             let (part, residue) = (&view.parts[usize::from(index)], *packed >> (2 * index) & 3);
-            let rose = u64::from(part.table.bit(part.table.index(part.entry(position)))) == (residue + 1) >> 1 & 1;
+            let rose = u64::from(part.table.bit(part.table.index(part.entry(position))))
+                == (residue + 1) >> 1 & 1;
             let change = if rose { 1 } else { u64::MAX };
-            *packed =
-                (*packed ^ (residue ^ residue.wrapping_add(change) & 3) << (2 * index)).wrapping_add(change << 48);
+            *packed = (*packed ^ (residue ^ residue.wrapping_add(change) & 3) << (2 * index))
+                .wrapping_add(change << 48);
         }
         state
     }

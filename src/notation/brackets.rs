@@ -36,7 +36,9 @@ fn unwrapped(text: &str) -> &str {
         .split('(')
         .next()
         .filter(|name| ["array", "np.array", "numpy.array", "tensor", "matrix"].contains(name));
-    name.and_then(|_| text.get(text.find('[')?..=text.rfind(']')?)).unwrap_or(text).trim()
+    name.and_then(|_| text.get(text.find('[')?..=text.rfind(']')?))
+        .unwrap_or(text)
+        .trim()
 }
 
 /// Takes the next lines as one text, if they open an object, a list of lists, or a list that runs on.
@@ -47,25 +49,38 @@ pub(super) fn take(lines: &mut Lines) -> Option<Result<String>> {
         .filter(|&at| at == 0 || first[..at].ends_with("array") || first[..at] == *"tensor")?;
     let mut nesting = Nesting::default();
     first.chars().for_each(|letter| nesting.feed(letter));
-    if opening == 0 && nesting.deepest == 1 && nesting.depth == 0 && !first.starts_with('{') && !first.contains('"') {
+    if opening == 0
+        && nesting.deepest == 1
+        && nesting.depth == 0
+        && !first.starts_with('{')
+        && !first.contains('"')
+    {
         return None;
     }
     let is_object = first.starts_with('{');
     let mut text = lines.next()?.text;
     while nesting.depth > 0 && nesting.deepest <= MAX_NESTING {
         // An object at the margin starts the next record, so a torn line costs only itself.
-        let goes_on = lines.peek(0).is_some_and(|line| !(is_object && line.text.starts_with('{')));
+        let goes_on = lines
+            .peek(0)
+            .is_some_and(|line| !(is_object && line.text.starts_with('{')));
         let Some(line) = goes_on.then(|| lines.next()).flatten() else {
             return Some(Err(Error::input("a bracket is never closed")));
         };
-        if text.len() + line.text.len() > MAX_LINE_BYTES || text.try_reserve(line.text.len() + 1).is_err() {
-            return Some(Err(Error::input("a list is too long: the limit is 64 MiB; write one record a line")));
+        if text.len() + line.text.len() > MAX_LINE_BYTES
+            || text.try_reserve(line.text.len() + 1).is_err()
+        {
+            return Some(Err(Error::input(
+                "a list is too long: the limit is 64 MiB; write one record a line",
+            )));
         }
         line.text.chars().for_each(|letter| nesting.feed(letter));
         text.extend([" ", &line.text]);
     }
     if nesting.deepest > MAX_NESTING {
-        return Some(Err(Error::input(format!("brackets are nested too deep: the limit is {MAX_NESTING}"))));
+        return Some(Err(Error::input(format!(
+            "brackets are nested too deep: the limit is {MAX_NESTING}"
+        ))));
     }
     Some(Ok(unwrapped(&text).trim_end_matches(',').into()))
 }
@@ -90,5 +105,8 @@ pub(super) fn items(list: &str) -> Vec<&str> {
 
 /// A list of rows as one line with `/` between them.
 pub(super) fn with_slashes(list: &str) -> String {
-    list.replace([']', ')', '}'], " / ").replace("null", "0").replace("None", "0").replace([',', '"', '\''], " ")
+    list.replace([']', ')', '}'], " / ")
+        .replace("null", "0")
+        .replace("None", "0")
+        .replace([',', '"', '\''], " ")
 }

@@ -17,14 +17,48 @@ const MAX_CELL_LINES: usize = 600;
 
 /// Each field that is read, with the names that people give it.
 const NAMES: [(&str, &[&str]); 11] = [
-    ("id", &["id", "name", "label", "no", "number", "instanceid", "puzzleid", "boardid"]),
+    (
+        "id",
+        &[
+            "id",
+            "name",
+            "label",
+            "no",
+            "number",
+            "instanceid",
+            "puzzleid",
+            "boardid",
+        ],
+    ),
     (
         "board",
-        &["board", "puzzle", "tiles", "state", "start", "startstate", "initial", "initialstate", "scramble", "grid"],
+        &[
+            "board",
+            "puzzle",
+            "tiles",
+            "state",
+            "start",
+            "startstate",
+            "initial",
+            "initialstate",
+            "scramble",
+            "grid",
+        ],
     ),
     ("goal", &["goal", "goalstate", "target"]),
     ("size", &["size"]),
-    ("length", &["length", "len", "optimallength", "solutionlength", "distance", "cost", "depth"]),
+    (
+        "length",
+        &[
+            "length",
+            "len",
+            "optimallength",
+            "solutionlength",
+            "distance",
+            "cost",
+            "depth",
+        ],
+    ),
     ("expected", &["expected", "expectedlength"]),
     ("optimal", &["optimal"]),
     ("moves", &["moves", "solution"]),
@@ -34,9 +68,16 @@ const NAMES: [(&str, &[&str]); 11] = [
 ];
 
 fn field_named(name: &str) -> Option<&'static str> {
-    let name: String =
-        name.chars().take(64).filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect();
-    NAMES.iter().find(|known| known.1.contains(&&*name)).map(|known| known.0)
+    let name: String = name
+        .chars()
+        .take(64)
+        .filter(|letter| letter.is_alphanumeric())
+        .flat_map(char::to_lowercase)
+        .collect();
+    NAMES
+        .iter()
+        .find(|known| known.1.contains(&&*name))
+        .map(|known| known.0)
 }
 
 /// A whole number, also with an exponent.
@@ -54,37 +95,64 @@ pub(super) struct Fields(Vec<(&'static str, String)>);
 impl Fields {
     /// A value that is there and is not a mark for a missing one.
     pub fn get(&self, field: &str) -> Option<&str> {
-        let marks: &[&str] =
-            if field == "id" { &[""] } else { &["", "-", "?", "na", "n/a", "#n/a", "nan", "null", "none"] };
-        let is_missing = |value: &str| marks.iter().any(|mark| value.trim().eq_ignore_ascii_case(mark));
-        self.0.iter().find(|entry| entry.0 == field).map(|entry| &*entry.1).filter(|value| !is_missing(value))
+        let marks: &[&str] = if field == "id" {
+            &[""]
+        } else {
+            &["", "-", "?", "na", "n/a", "#n/a", "nan", "null", "none"]
+        };
+        let is_missing = |value: &str| {
+            marks
+                .iter()
+                .any(|mark| value.trim().eq_ignore_ascii_case(mark))
+        };
+        self.0
+            .iter()
+            .find(|entry| entry.0 == field)
+            .map(|entry| &*entry.1)
+            .filter(|value| !is_missing(value))
     }
 
     /// The length that the board is known to need. A result's length counts only if it is called optimal.
     pub fn expected(&self) -> Result<Option<usize>> {
         let number = |field: &str| {
             let not_whole = |value: &str| {
-                Error::input(format!("the {field} {} is not a whole number", super::text::excerpt(value)))
+                Error::input(format!(
+                    "the {field} {} is not a whole number",
+                    super::text::excerpt(value)
+                ))
             };
-            self.get(field).map(|value| length(value.trim()).ok_or_else(|| not_whole(value))).transpose()
+            self.get(field)
+                .map(|value| length(value.trim()).ok_or_else(|| not_whole(value)))
+                .transpose()
         };
-        match self.get("optimal").map(|value| value.trim().to_lowercase()).as_deref() {
+        match self
+            .get("optimal")
+            .map(|value| value.trim().to_lowercase())
+            .as_deref()
+        {
             Some("false" | "no") => number("expected"),
             Some("0") if self.get("length").is_some() => number("expected"),
             Some("true" | "yes") | None => Ok(number("expected")?.or(number("length")?)),
-            Some(_) => Ok(number("expected")?.or(number("length")?).or(number("optimal")?)),
+            Some(_) => Ok(number("expected")?
+                .or(number("length")?)
+                .or(number("optimal")?)),
         }
     }
 
     pub fn from_json(text: &str) -> Result<Fields> {
-        let object: serde_json::Map<String, Value> =
-            serde_json::from_str(text).map_err(|error| Error::input(format!("this is not JSON: {error}")))?;
+        let object: serde_json::Map<String, Value> = serde_json::from_str(text)
+            .map_err(|error| Error::input(format!("this is not JSON: {error}")))?;
         let text_of = |value: Value| match value {
             Value::String(text) => text,
             Value::Null => String::new(),
             other => other.to_string(),
         };
-        Ok(Fields(object.into_iter().filter_map(|(name, value)| Some((field_named(&name)?, text_of(value)))).collect()))
+        Ok(Fields(
+            object
+                .into_iter()
+                .filter_map(|(name, value)| Some((field_named(&name)?, text_of(value))))
+                .collect(),
+        ))
     }
 
     /// Takes a block of `Name: value` lines that starts with a board, as `solve` prints them.
@@ -96,12 +164,18 @@ impl Fields {
                 .split_once(':')
                 .map(|(name, value)| (field_named(name), name.len(), value.trim().to_string()))
         };
-        let (Some("board"), ..=5, board) = entry(lines)? else { return None };
+        let (Some("board"), ..=5, board) = entry(lines)? else {
+            return None;
+        };
         let mut fields = Fields(vec![("board", board)]);
         lines.skip(1);
         while let Some((name, _, value)) = entry(lines).filter(|entry| entry.0 != Some("board")) {
             // What follows a comma explains the value.
-            let value = if name == Some("goal") { &value } else { value.split(", ").next().unwrap_or("") };
+            let value = if name == Some("goal") {
+                &value
+            } else {
+                value.split(", ").next().unwrap_or("")
+            };
             fields.0.extend(name.map(|name| (name, value.into())));
             lines.skip(1);
         }
@@ -112,13 +186,20 @@ impl Fields {
 /// The fields of a line of CSV, unless there are more than `most`.
 pub(super) fn split(text: &str, delimiter: char, most: usize) -> Option<Vec<String>> {
     if !text.contains('"') {
-        return Some(text.split(delimiter).take(most + 1).map(String::from).collect::<Vec<_>>())
-            .filter(|fields| fields.len() <= most);
+        return Some(
+            text.split(delimiter)
+                .take(most + 1)
+                .map(String::from)
+                .collect::<Vec<_>>(),
+        )
+        .filter(|fields| fields.len() <= most);
     } else if text.matches(delimiter).count() > most + 3 * MAX_COLUMNS {
         return None;
     }
     // People put a space before an opening quote, where CSV allows none.
-    let text = text.trim_start_matches(' ').replace(&format!("{delimiter} \""), &format!("{delimiter}\""));
+    let text = text
+        .trim_start_matches(' ')
+        .replace(&format!("{delimiter} \""), &format!("{delimiter}\""));
     let mut reader = csv::ReaderBuilder::new()
         .has_headers(false)
         .delimiter(delimiter as u8)
@@ -143,14 +224,23 @@ impl Header {
             .filter(|&delimiter| text.contains(delimiter))
             .max_by_key(|&delimiter| text.matches(delimiter).count());
         let names = delimiter.map_or_else(
-            || Some(text.split_whitespace().take(MAX_COLUMNS).map(String::from).collect()),
+            || {
+                Some(
+                    text.split_whitespace()
+                        .take(MAX_COLUMNS)
+                        .map(String::from)
+                        .collect(),
+                )
+            },
             |delimiter| split(text, delimiter, MAX_COLUMNS),
         )?;
         let mut fields: Vec<_> = names.iter().map(|name| field_named(name)).collect();
         if !fields.contains(&Some("board")) {
             // A column for each cell, such as t0, t1 and so on.
             let is_cell = |name: &String| {
-                let stem = name.trim().trim_end_matches(|last: char| last.is_ascii_digit());
+                let stem = name
+                    .trim()
+                    .trim_end_matches(|last: char| last.is_ascii_digit());
                 stem.len() < name.trim().len()
                     && stem.starts_with(char::is_alphabetic)
                     && !stem.contains(['/', '\t', ',', ';'])
@@ -160,21 +250,32 @@ impl Header {
                 .zip(&names)
                 .filter(|(_, name)| is_cell(name))
                 .for_each(|(field, _)| *field = Some("board"));
-            fields.iter().filter(|&&field| field == Some("board")).nth(3)?;
+            fields
+                .iter()
+                .filter(|&&field| field == Some("board"))
+                .nth(3)?;
         }
-        (delimiter.is_some() || !fields.contains(&None)).then(|| Header { text: text.into(), delimiter, fields })
+        (delimiter.is_some() || !fields.contains(&None)).then(|| Header {
+            text: text.into(),
+            delimiter,
+            fields,
+        })
     }
 
     /// The header and the number of lines above it, if one comes before the first board.
     pub fn find(lines: &mut Lines) -> Option<(usize, Header)> {
         let mut best: Option<(usize, Header)> = None;
         for index in 0..MAX_TITLE_LINES {
-            let Some(text) = lines.peek(index).map(|line| &*line.text) else { break };
+            let Some(text) = lines.peek(index).map(|line| &*line.text) else {
+                break;
+            };
             let is_data = |numbers: Numbers| {
                 numbers.values.len() >= 4 && line::fit(&numbers.values) * 2 > numbers.values.len()
                     || index == 0 && numbers.name.is_none()
             };
-            if text.trim_start().starts_with(['{', '[']) || Numbers::read(text, None).is_ok_and(is_data) {
+            if text.trim_start().starts_with(['{', '['])
+                || Numbers::read(text, None).is_ok_and(is_data)
+            {
                 break;
             }
             let known = |header: &Header| header.fields.iter().flatten().count();
@@ -189,13 +290,24 @@ impl Header {
 
     /// The columns, if the rows are plain lines and not CSV.
     pub fn plain_columns(&self) -> Option<Columns> {
-        let has = |wanted: &[&str]| self.fields.iter().flatten().any(|field| wanted.contains(field));
-        self.delimiter.is_none().then(|| Columns { id: has(&["id"]), length: has(&["length", "expected", "optimal"]) })
+        let has = |wanted: &[&str]| {
+            self.fields
+                .iter()
+                .flatten()
+                .any(|field| wanted.contains(field))
+        };
+        self.delimiter.is_none().then(|| Columns {
+            id: has(&["id"]),
+            length: has(&["length", "expected", "optimal"]),
+        })
     }
 
     /// Whether a line is a row, although it starts as a comment does.
     pub fn is_row(&self, text: &str) -> bool {
-        let cells = self.delimiter.and_then(|delimiter| split(text, delimiter, MAX_COLUMNS)).unwrap_or_default();
+        let cells = self
+            .delimiter
+            .and_then(|delimiter| split(text, delimiter, MAX_COLUMNS))
+            .unwrap_or_default();
         let board = self
             .fields
             .iter()
@@ -215,22 +327,45 @@ impl Header {
             let closing = (0..MAX_CELL_LINES)
                 .map_while(|index| lines.peek(index).map(|line| is_odd(&line.text)))
                 .position(|closes| closes);
-            let Some(closing) = closing else { return Some(Err(Error::input("a quote is never closed"))) };
-            (0..=closing).filter_map(|_| lines.next()).for_each(|line| text.extend(["\n", &line.text]));
+            let Some(closing) = closing else {
+                return Some(Err(Error::input("a quote is never closed")));
+            };
+            (0..=closing)
+                .filter_map(|_| lines.next())
+                .for_each(|line| text.extend(["\n", &line.text]));
         }
-        let Some(mut cells) = split(&text, delimiter, MAX_COLUMNS).filter(|_| text.len() <= MAX_LINE_BYTES) else {
-            return Some(Err(Error::input(format!("a row may have at most {MAX_COLUMNS} columns"))));
+        let Some(mut cells) =
+            split(&text, delimiter, MAX_COLUMNS).filter(|_| text.len() <= MAX_LINE_BYTES)
+        else {
+            return Some(Err(Error::input(format!(
+                "a row may have at most {MAX_COLUMNS} columns"
+            ))));
         };
-        while cells.len() > self.fields.len() && cells.pop_if(|cell| cell.trim().is_empty()).is_some() {}
+        while cells.len() > self.fields.len()
+            && cells.pop_if(|cell| cell.trim().is_empty()).is_some()
+        {}
         // A board whose tiles are separated as the columns are has spilled over into more cells.
-        let (surplus, mut cells, mut fields) =
-            (cells.len().saturating_sub(self.fields.len()), cells.into_iter(), Fields::default());
+        let (surplus, mut cells, mut fields) = (
+            cells.len().saturating_sub(self.fields.len()),
+            cells.into_iter(),
+            Fields::default(),
+        );
         for &field in &self.fields {
-            let is_first_board = field == Some("board") && !fields.0.iter().any(|entry| entry.0 == "board");
-            let value = cells.by_ref().take(if is_first_board { 1 + surplus } else { 1 }).collect::<Vec<_>>().join(" ");
-            match (field, fields.0.iter_mut().find(|entry| Some(entry.0) == field)) {
+            let is_first_board =
+                field == Some("board") && !fields.0.iter().any(|entry| entry.0 == "board");
+            let value = cells
+                .by_ref()
+                .take(if is_first_board { 1 + surplus } else { 1 })
+                .collect::<Vec<_>>()
+                .join(" ");
+            match (
+                field,
+                fields.0.iter_mut().find(|entry| Some(entry.0) == field),
+            ) {
                 (Some("board"), Some(board)) => board.1.extend([" ", &value]),
-                (Some("id"), None) => fields.0.push(("id", super::table::unguarded(value.trim()).into())),
+                (Some("id"), None) => fields
+                    .0
+                    .push(("id", super::table::unguarded(value.trim()).into())),
                 (Some(field), None) => fields.0.push((field, value)),
                 _ => {}
             }

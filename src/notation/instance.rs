@@ -37,9 +37,19 @@ impl Instance {
     /// The solutions of a result that is read back, if it has any. `notation` applies unless the record names one.
     #[doc(hidden)]
     pub fn solutions(&self, notation: Notation) -> Result<Vec<Vec<Move>>> {
-        let notation = self.fields.get("notation").map_or(Ok(notation), |name| name.trim().parse())?;
-        let is_solved = self.fields.get("status").is_some_and(|status| status.trim() == "solved");
-        let others = self.fields.get("solutions").into_iter().flat_map(|list| list.split([' ', ',']));
+        let notation = self
+            .fields
+            .get("notation")
+            .map_or(Ok(notation), |name| name.trim().parse())?;
+        let is_solved = self
+            .fields
+            .get("status")
+            .is_some_and(|status| status.trim() == "solved");
+        let others = self
+            .fields
+            .get("solutions")
+            .into_iter()
+            .flat_map(|list| list.split([' ', ',']));
         self.fields
             .get("moves")
             .or(is_solved.then_some(""))

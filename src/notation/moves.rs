@@ -37,12 +37,19 @@ impl Notation {
 
     /// The move that a letter stands for, or the letter for a move: the mapping is its own inverse.
     pub fn translate(self, way: Move) -> Move {
-        if self == Notation::Tile { way.opposite() } else { way }
+        if self == Notation::Tile {
+            way.opposite()
+        } else {
+            way
+        }
     }
 
     /// A letter for each move.
     pub fn write(self, moves: &[Move]) -> String {
-        moves.iter().map(|&way| self.translate(way).letter()).collect()
+        moves
+            .iter()
+            .map(|&way| self.translate(way).letter())
+            .collect()
     }
 
     /// A letter for each run of moves, with its length if that is more than one.
@@ -62,18 +69,34 @@ impl Notation {
         let is_separator = |letter: char| letter.is_whitespace() || ",;.->[]()\"'".contains(letter);
         let (mut moves, mut rest) = (Vec::new(), text.trim_start_matches(is_separator));
         while !rest.is_empty() {
-            let starts_with = |name: &str| rest.get(..name.len()).is_some_and(|start| start.eq_ignore_ascii_case(name));
-            let Some(way) = Move::ALL.into_iter().find(|way| starts_with(&way.word()[..1])) else {
+            let starts_with = |name: &str| {
+                rest.get(..name.len())
+                    .is_some_and(|start| start.eq_ignore_ascii_case(name))
+            };
+            let Some(way) = Move::ALL
+                .into_iter()
+                .find(|way| starts_with(&way.word()[..1]))
+            else {
                 let (number, rest) = (moves.len() + 1, excerpt(rest));
                 return Err(Error::input(format!(
                     "move {number} cannot be read at {rest}: write U, D, L or R, each perhaps with a count"
                 )));
             };
-            rest = &rest[if starts_with(way.word()) { way.word().len() } else { 1 }..];
+            rest = &rest[if starts_with(way.word()) {
+                way.word().len()
+            } else {
+                1
+            }..];
             let digits = rest.bytes().take_while(u8::is_ascii_digit).count();
-            let count = if digits == 0 { 1 } else { rest[..digits].parse().unwrap_or(usize::MAX) };
+            let count = if digits == 0 {
+                1
+            } else {
+                rest[..digits].parse().unwrap_or(usize::MAX)
+            };
             if count > MAX_MOVES - moves.len() || moves.try_reserve(count).is_err() {
-                return Err(Error::input(format!("there are too many moves: the limit is {MAX_MOVES}")));
+                return Err(Error::input(format!(
+                    "there are too many moves: the limit is {MAX_MOVES}"
+                )));
             }
             moves.extend(std::iter::repeat_n(self.translate(way), count));
             rest = rest[digits..].trim_start_matches(is_separator);
@@ -86,8 +109,14 @@ impl FromStr for Notation {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Notation> {
-        let found =
-            [Notation::Blank, Notation::Tile].into_iter().find(|notation| notation.name().eq_ignore_ascii_case(text));
-        found.ok_or_else(|| Error::input(format!("the notation {} is neither blank nor tile", excerpt(text))))
+        let found = [Notation::Blank, Notation::Tile]
+            .into_iter()
+            .find(|notation| notation.name().eq_ignore_ascii_case(text));
+        found.ok_or_else(|| {
+            Error::input(format!(
+                "the notation {} is neither blank nor tile",
+                excerpt(text)
+            ))
+        })
     }
 }

@@ -31,7 +31,12 @@ struct Record {
 
 impl Record {
     fn new(line: usize, reading: Reading) -> Record {
-        Record { line, reading, fields: Fields::default(), goal: None }
+        Record {
+            line,
+            reading,
+            fields: Fields::default(),
+            goal: None,
+        }
     }
 }
 
@@ -82,7 +87,10 @@ impl<'a> Reader<'a> {
             lines,
             single,
             stated_goal: None,
-            goal_size: options.goal.as_deref().and_then(|goal| read_goal(goal, options.size).ok()?.size()),
+            goal_size: options
+                .goal
+                .as_deref()
+                .and_then(|goal| read_goal(goal, options.size).ok()?.size()),
             known_goals: Vec::new(),
             header: None,
             layout: options.columns.map(Layout::Lines),
@@ -99,18 +107,28 @@ impl<'a> Reader<'a> {
     #[doc(hidden)]
     pub fn only(mut self) -> Result<Instance> {
         self.single = true;
-        let first = self.next().unwrap_or_else(|| Err(Error::input("there is no board")))?;
+        let first = self
+            .next()
+            .unwrap_or_else(|| Err(Error::input("there is no board")))?;
         match self.next().filter(|_| first.boards.is_ok()).transpose()? {
             None => Ok(first),
-            Some(Instance { boards: Err(error), line, .. }) => Err(error.at(format!("line {line}"))),
-            Some(second) => {
-                Err(Error::input(format!("line {} starts a second board; `slidetile batch` takes many", second.line)))
-            }
+            Some(Instance {
+                boards: Err(error),
+                line,
+                ..
+            }) => Err(error.at(format!("line {line}"))),
+            Some(second) => Err(Error::input(format!(
+                "line {} starts a second board; `slidetile batch` takes many",
+                second.line
+            ))),
         }
     }
 
     fn hint(&self) -> Hint {
-        Hint { given: self.options.size, likely: self.goal_size }
+        Hint {
+            given: self.options.size,
+            likely: self.goal_size,
+        }
     }
 
     /// Takes the next line if it holds no data, noting a goal that it states.
@@ -118,7 +136,9 @@ impl<'a> Reader<'a> {
         let text = &self.lines.peek(0)?.text;
         let is_data = match &self.header {
             _ if text.starts_with("```") => false,
-            Some(header) if text.trim_start_matches([' ', '"']).starts_with('#') => header.is_row(text),
+            Some(header) if text.trim_start_matches([' ', '"']).starts_with('#') => {
+                header.is_row(text)
+            }
             Some(_) => !line::is_empty(text),
             _ if text.trim_start().starts_with(['[', '{', '(']) => true,
             _ => !line::is_empty(line::content(text)) && !text.starts_with("Enter "),
@@ -135,10 +155,15 @@ impl<'a> Reader<'a> {
             .trim_start_matches([' ', '\t', '"'])
             .strip_prefix('#')
             .and_then(|comment| comment.split_once([':', '=']));
-        if let Some((_, goal)) = comment.filter(|(name, _)| name.trim().eq_ignore_ascii_case("goal")) {
-            let goal =
-                line::content(goal).trim_matches(|letter: char| letter.is_whitespace() || ",;\"".contains(letter));
-            self.goal_size = read_goal(goal, self.options.size).ok().and_then(|goal| goal.size()).or(self.goal_size);
+        if let Some((_, goal)) =
+            comment.filter(|(name, _)| name.trim().eq_ignore_ascii_case("goal"))
+        {
+            let goal = line::content(goal)
+                .trim_matches(|letter: char| letter.is_whitespace() || ",;\"".contains(letter));
+            self.goal_size = read_goal(goal, self.options.size)
+                .ok()
+                .and_then(|goal| goal.size())
+                .or(self.goal_size);
             self.stated_goal = Some(goal.into());
         }
     }
@@ -168,7 +193,11 @@ impl<'a> Reader<'a> {
             }
             let line = self.lines.peek(0).map_or(0, |line| line.number);
             if let Some(header) = &self.header {
-                self.pending.extend(header.take_row(&mut self.lines).map(|fields| named(line, fields, self.hint())));
+                self.pending.extend(
+                    header
+                        .take_row(&mut self.lines)
+                        .map(|fields| named(line, fields, self.hint())),
+                );
             } else if let Some(list) = brackets::take(&mut self.lines) {
                 self.add_list(line, list);
             } else if let Some(fields) = Fields::take_block(&mut self.lines) {
@@ -176,7 +205,10 @@ impl<'a> Reader<'a> {
             } else if let Some(size) = grid::size_line(&mut self.lines) {
                 self.expects_note = true;
                 return Ok(Some(self.sized(line, size)));
-            } else if let Some(reading) = self.plain().map_err(|error| error.at(format!("line {line}")))? {
+            } else if let Some(reading) = self
+                .plain()
+                .map_err(|error| error.at(format!("line {line}")))?
+            {
                 self.expects_note = false;
                 return Ok(Some(Record::new(line, reading)));
             }
@@ -188,24 +220,34 @@ impl<'a> Reader<'a> {
         let hint = self.hint();
         let text = match list {
             Ok(text) if text.starts_with('{') && text.contains(':') => {
-                return self.pending.push_back(named(line, Fields::from_json(&text), hint));
+                return self
+                    .pending
+                    .push_back(named(line, Fields::from_json(&text), hint));
             }
             Ok(text) => text,
-            Err(error) => return self.pending.push_back(Record::new(line, (None, Err(error), None))),
+            Err(error) => {
+                return self
+                    .pending
+                    .push_back(Record::new(line, (None, Err(error), None)));
+            }
         };
         let as_board = |text: &str| {
             Numbers::read(&brackets::with_slashes(text), hint.given)
                 .and_then(|numbers| Columns::BOARD.read(&numbers, hint).1)
         };
         let (whole, items) = (as_board(&text), brackets::items(&text));
-        let is_record = |item: &&str| item.contains(':') || item.len() > 16 && as_board(item).is_ok();
+        let is_record =
+            |item: &&str| item.contains(':') || item.len() > 16 && as_board(item).is_ok();
         if whole.is_ok() || self.single && items.len() > 1 || !items.iter().take(8).any(is_record) {
-            return self.pending.push_back(Record::new(line, (None, whole, None)));
+            return self
+                .pending
+                .push_back(Record::new(line, (None, whole, None)));
         }
-        self.pending.extend(items.into_iter().map(|item| match item.starts_with('{') {
-            true => named(line, Fields::from_json(item), hint),
-            false => Record::new(line, (None, as_board(item), None)),
-        }));
+        self.pending
+            .extend(items.into_iter().map(|item| match item.starts_with('{') {
+                true => named(line, Fields::from_json(item), hint),
+                false => Record::new(line, (None, as_board(item), None)),
+            }));
     }
 
     /// The board after a size line.
@@ -214,15 +256,21 @@ impl<'a> Reader<'a> {
         let marker = grid::marker(&mut self.lines, 0, "starting positions");
         let (given, mut goal) = (self.options.size, None);
         let board = size.and_then(|size| {
-            let Some(marker) = marker else { return grid::take_sized(&mut self.lines, size) };
+            let Some(marker) = marker else {
+                return grid::take_sized(&mut self.lines, size);
+            };
             self.lines.skip(marker);
             // The format does not say which side comes first.
-            let turned = given.filter(|given| given.transposed() == size).unwrap_or(size);
+            let turned = given
+                .filter(|given| given.transposed() == size)
+                .unwrap_or(size);
             let board = grid::take_positions(&mut self.lines, turned);
             if let Some(marker) = grid::marker(&mut self.lines, 0, "goal positions") {
                 self.lines.skip(marker);
                 goal = Some(
-                    grid::take_positions(&mut self.lines, turned).map_err(|error| error.at("the goal"))?.to_string(),
+                    grid::take_positions(&mut self.lines, turned)
+                        .map_err(|error| error.at("the goal"))?
+                        .to_string(),
                 );
             }
             if given.is_none() && size != size.transposed() {
@@ -234,30 +282,46 @@ impl<'a> Reader<'a> {
             board
         });
         let board = board.and_then(|board| match given.filter(|&given| given != board.size()) {
-            Some(given) => Err(Error::input(format!("the board is {}, but the size given is {given}", board.size()))),
+            Some(given) => Err(Error::input(format!(
+                "the board is {}, but the size given is {given}",
+                board.size()
+            ))),
             None => Ok(board),
         });
-        Record { goal, ..Record::new(line, (None, board, None)) }
+        Record {
+            goal,
+            ..Record::new(line, (None, board, None))
+        }
     }
 
     /// A board on one line, or a grid with no size line. `None` for a note.
     fn plain(&mut self) -> Result<Option<Reading>> {
         let hint = self.hint();
         let numbers = Numbers::read(self.lines.peek(0).map_or("", |line| &line.text), hint.given);
-        let is_note =
-            |numbers: &Numbers| numbers.name.is_some() && line::fit(&numbers.values) < numbers.values.len().max(4);
+        let is_note = |numbers: &Numbers| {
+            numbers.name.is_some() && line::fit(&numbers.values) < numbers.values.len().max(4)
+        };
         let numbers = match numbers {
             Ok(numbers) if !(self.expects_note && is_note(&numbers)) => numbers,
             other => {
                 self.lines.skip(1);
-                return Ok(other.err().filter(|_| !self.expects_note).map(|error| (None, Err(error), None)));
+                return Ok(other
+                    .err()
+                    .filter(|_| !self.expects_note)
+                    .map(|error| (None, Err(error), None)));
             }
         };
         if !numbers.is_flat() {
             self.lines.skip(1);
-            let is_bare = self.single && Columns::BOARD.read(&numbers, hint).1.is_err() && numbers.breaks.len() < 2;
+            let is_bare = self.single
+                && Columns::BOARD.read(&numbers, hint).1.is_err()
+                && numbers.breaks.len() < 2;
             let columns = self.options.columns.unwrap_or_else(|| {
-                if is_bare { Columns::BOARD } else { Columns::of_rows(&numbers, hint, self.usual.1) }
+                if is_bare {
+                    Columns::BOARD
+                } else {
+                    Columns::of_rows(&numbers, hint, self.usual.1)
+                }
             });
             self.usual.1 = Some(columns);
             return Ok(Some(columns.read(&numbers, hint)));
@@ -306,7 +370,11 @@ impl<'a> Reader<'a> {
     }
 
     fn goal_board(&mut self, text: &str, size: Size) -> Result<Board> {
-        if let Some(known) = self.known_goals.iter().find(|known| known.0 == text && known.1.size() == size) {
+        if let Some(known) = self
+            .known_goals
+            .iter()
+            .find(|known| known.0 == text && known.1.size() == size)
+        {
             return Ok(known.1.clone());
         }
         let board = read_goal(text, Some(size))?.board(size)?;
@@ -317,11 +385,23 @@ impl<'a> Reader<'a> {
 
     /// The input's own goal replaces the default, and must agree with one that the caller gave.
     fn goal(&mut self, own: Option<String>, size: Size) -> Result<Board> {
-        let own = own.or_else(|| self.stated_goal.clone()).map(|text| self.goal_board(&text, size)).transpose()?;
-        match (own, self.options.goal.clone().map(|text| self.goal_board(&text, size)).transpose()?) {
+        let own = own
+            .or_else(|| self.stated_goal.clone())
+            .map(|text| self.goal_board(&text, size))
+            .transpose()?;
+        match (
+            own,
+            self.options
+                .goal
+                .clone()
+                .map(|text| self.goal_board(&text, size))
+                .transpose()?,
+        ) {
             (Some(own), Some(given)) if own != given => {
                 let (own, given) = (Goal::of(&own), Goal::of(&given));
-                Err(Error::input(format!("the input's goal is {own}, which conflicts with --goal {given}")))
+                Err(Error::input(format!(
+                    "the input's goal is {own}, which conflicts with --goal {given}"
+                )))
             }
             (own, given) => own.or(given).map_or_else(|| Goal::Last.board(size), Ok),
         }
@@ -329,32 +409,67 @@ impl<'a> Reader<'a> {
 }
 
 fn named(line: usize, fields: Result<Fields>, hint: Hint) -> Record {
-    let (fields, fault) = fields.map_or_else(|error| (Fields::default(), Some(error)), |fields| (fields, None));
+    let (fields, fault) = fields.map_or_else(
+        |error| (Fields::default(), Some(error)),
+        |fields| (fields, None),
+    );
     let goal = fields.get("goal").map(String::from);
     let board = || {
-        let text = fields.get("board").ok_or_else(|| Error::input("the record has no board"))?;
-        let size = fields
-            .get("size")
-            .map(|size| line::whole_number(size.trim()).map_or(size.into(), |side| side.to_string()).parse::<Size>());
-        let likely = goal.as_deref().and_then(|goal| read_goal(goal, None).ok()?.size()).or(hint.likely);
+        let text = fields
+            .get("board")
+            .ok_or_else(|| Error::input("the record has no board"))?;
+        let size = fields.get("size").map(|size| {
+            line::whole_number(size.trim())
+                .map_or(size.into(), |side| side.to_string())
+                .parse::<Size>()
+        });
+        let likely = goal
+            .as_deref()
+            .and_then(|goal| read_goal(goal, None).ok()?.size())
+            .or(hint.likely);
         fields.expected()?;
-        read_board(text, Hint { given: hint.given.or(size.transpose()?), likely })
+        read_board(
+            text,
+            Hint {
+                given: hint.given.or(size.transpose()?),
+                likely,
+            },
+        )
     };
-    let reading =
-        (fields.get("id").map(String::from), fault.map_or_else(board, Err), fields.expected().unwrap_or(None));
-    Record { line, reading, fields, goal }
+    let reading = (
+        fields.get("id").map(String::from),
+        fault.map_or_else(board, Err),
+        fields.expected().unwrap_or(None),
+    );
+    Record {
+        line,
+        reading,
+        fields,
+        goal,
+    }
 }
 
 impl Iterator for Reader<'_> {
     type Item = Result<Instance>;
 
     fn next(&mut self) -> Option<Result<Instance>> {
-        let record = if self.failed { None } else { self.record().transpose() };
-        let Record { line, reading: (id, board, expected), fields, goal } = match record
-            .or_else(|| self.lines.fault.take().map(Err))?
-        {
+        let record = if self.failed {
+            None
+        } else {
+            self.record().transpose()
+        };
+        let Record {
+            line,
+            reading: (id, board, expected),
+            fields,
+            goal,
+        } = match record.or_else(|| self.lines.fault.take().map(Err))? {
             // A fault in reading may have cut the record short, so it takes the blame.
-            Ok(record) if record.reading.1.is_ok() || self.lines.fault.is_none() || self.lines.peek(0).is_some() => {
+            Ok(record)
+                if record.reading.1.is_ok()
+                    || self.lines.fault.is_none()
+                    || self.lines.peek(0).is_some() =>
+            {
                 record
             }
             other => {
@@ -363,14 +478,26 @@ impl Iterator for Reader<'_> {
             }
         };
         self.count += 1;
-        let boards = board.and_then(|board| self.goal(goal, board.size()).map(|goal| (board, goal)));
-        Some(Ok(Instance { id: id.unwrap_or_else(|| self.count.to_string()), line, boards, expected, fields }))
+        let boards =
+            board.and_then(|board| self.goal(goal, board.size()).map(|goal| (board, goal)));
+        Some(Ok(Instance {
+            id: id.unwrap_or_else(|| self.count.to_string()),
+            line,
+            boards,
+            expected,
+            fields,
+        }))
     }
 }
 
 /// The one instance of a text that was typed. `\n` written out breaks a line too.
 pub fn read_one(text: &str, options: ReadOptions) -> Result<Instance> {
-    Reader::from_lines(Lines::new(text.replace("\\n", "\n").as_bytes()), options, true).only()
+    Reader::from_lines(
+        Lines::new(text.replace("\\n", "\n").as_bytes()),
+        options,
+        true,
+    )
+    .only()
 }
 
 /// A board that stands alone, as in a cell of a table.
@@ -378,10 +505,19 @@ fn read_board(text: &str, hint: Hint) -> Result<Board> {
     if text.trim_start().starts_with('{') && text.contains(':') || text.contains('#') {
         return Err(Error::input(format!("{} is not a board", excerpt(text))));
     } else if !text.contains(['\n', '\r']) {
-        let numbers =
-            Numbers::read(&if text.contains('[') { brackets::with_slashes(text) } else { text.into() }, hint.given)?;
+        let numbers = Numbers::read(
+            &if text.contains('[') {
+                brackets::with_slashes(text)
+            } else {
+                text.into()
+            },
+            hint.given,
+        )?;
         return match &numbers.name {
-            Some(name) => Err(Error::input(format!("{} is not a tile's number", excerpt(name)))),
+            Some(name) => Err(Error::input(format!(
+                "{} is not a tile's number",
+                excerpt(name)
+            ))),
             None => Columns::BOARD.read(&numbers, hint).1,
         };
     }
@@ -390,35 +526,69 @@ fn read_board(text: &str, hint: Hint) -> Result<Board> {
         .split_whitespace()
         .find(|word| word.contains(|letter: char| letter.is_alphabetic() && !"xX".contains(letter)))
     {
-        return Err(Error::input(format!("{} is not a tile's number", excerpt(word))));
+        return Err(Error::input(format!(
+            "{} is not a tile's number",
+            excerpt(word)
+        )));
     }
-    let options = ReadOptions { size: hint.given, ..ReadOptions::default() };
+    let options = ReadOptions {
+        size: hint.given,
+        ..ReadOptions::default()
+    };
     Ok(read_one(text, options)?.boards?.0)
 }
 
 /// A goal's name or board. `likely` is the size of a board that does not show its rows, if it has that many cells.
 pub fn read_goal(text: &str, likely: Option<Size>) -> Result<Goal> {
     let name = text.trim().trim_matches(['"', '\'']);
-    if let Some(named) = Goal::NAMED.into_iter().find(|named| named.to_string().eq_ignore_ascii_case(name)) {
+    if let Some(named) = Goal::NAMED
+        .into_iter()
+        .find(|named| named.to_string().eq_ignore_ascii_case(name))
+    {
         return Ok(named);
     } else if !name.contains(|letter: char| letter.is_ascii_digit()) {
-        return Err(Error::input(format!("the goal {} is not last, first, spiral or a board", excerpt(name))));
+        return Err(Error::input(format!(
+            "the goal {} is not last, first, spiral or a board",
+            excerpt(name)
+        )));
     }
     let text = text.replace("\\n", "\n");
-    let text = if text.contains('[') { text.replace(['\n', '\r'], " ") } else { text };
-    read_board(&text, Hint { given: None, likely }).map(Goal::Board).map_err(|error| error.at("the goal"))
+    let text = if text.contains('[') {
+        text.replace(['\n', '\r'], " ")
+    } else {
+        text
+    };
+    read_board(
+        &text,
+        Hint {
+            given: None,
+            likely,
+        },
+    )
+    .map(Goal::Board)
+    .map_err(|error| error.at("the goal"))
 }
 
 /// Fails if `text` is a goal for no size of board.
 pub fn check_goal(text: &str) -> Result<()> {
     let cells = Numbers::read(text, None).map_or(0, |numbers| numbers.values.len());
-    read_goal(text, None).or_else(|_| read_goal(text, line::sizes_of(cells).next())).map(drop)
+    read_goal(text, None)
+        .or_else(|_| read_goal(text, line::sizes_of(cells).next()))
+        .map(drop)
 }
 
 impl Board {
     /// Reads a board in any form. `size` settles the shape of one that does not show its rows.
     pub fn parse(text: &str, size: Option<Size>) -> Result<Board> {
-        Ok(read_one(text, ReadOptions { size, ..ReadOptions::default() })?.boards?.0)
+        Ok(read_one(
+            text,
+            ReadOptions {
+                size,
+                ..ReadOptions::default()
+            },
+        )?
+        .boards?
+        .0)
     }
 }
 

@@ -113,7 +113,14 @@ impl Row {
 
     /// The table that rows are written in.
     pub fn table(format: Format) -> Table {
-        Table { format, columns: if format == Format::Text { TEXT_COLUMNS.into() } else { COLUMNS.into() } }
+        Table {
+            format,
+            columns: if format == Format::Text {
+                TEXT_COLUMNS.into()
+            } else {
+                COLUMNS.into()
+            },
+        }
     }
 
     /// The row as a line of `table`.
@@ -126,7 +133,10 @@ impl Row {
 
     pub(crate) fn set_boards(&mut self, board: &crate::puzzle::Board, goal: &crate::puzzle::Board) {
         (self.board, self.goal) = (Some(board.to_string()), Some(goal.to_string()));
-        (self.size, self.goal_name) = (Some(board.size().to_string()), Some(Goal::of(goal).to_string()));
+        (self.size, self.goal_name) = (
+            Some(board.size().to_string()),
+            Some(Goal::of(goal).to_string()),
+        );
     }
 
     /// How the answer contradicts the length that the input gave, if it does.
@@ -135,7 +145,9 @@ impl Row {
         let found = match (self.status, self.length, self.lower_bound) {
             (RowStatus::Unsolvable, ..) => "the board is unsolvable".into(),
             (_, Some(length), _)
-                if length < expected || length % 2 != expected % 2 || self.optimal && length > expected =>
+                if length < expected
+                    || length % 2 != expected % 2
+                    || self.optimal && length > expected =>
             {
                 format!("found {length}")
             }

@@ -18,28 +18,49 @@ pub enum Format {
 
 /// Controls, and the marks that reorder text, would act on a terminal instead of showing.
 fn is_active(letter: char) -> bool {
-    letter.is_control() || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{2028}' | '\u{2029}')
+    letter.is_control()
+        || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{2028}' | '\u{2029}')
 }
 
-fn escaped(text: &str, keep: impl Fn(char) -> bool, escape: impl Fn(char) -> String) -> Cow<'_, str> {
+fn escaped(
+    text: &str,
+    keep: impl Fn(char) -> bool,
+    escape: impl Fn(char) -> String,
+) -> Cow<'_, str> {
     if text.chars().all(&keep) {
         return text.into();
     }
-    text.chars().map(|letter| if keep(letter) { letter.to_string() } else { escape(letter) }).collect()
+    text.chars()
+        .map(|letter| {
+            if keep(letter) {
+                letter.to_string()
+            } else {
+                escape(letter)
+            }
+        })
+        .collect()
 }
 
 /// Text that is safe to show on a terminal, on one line.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    escaped(text, |letter| !is_active(letter), |letter| letter.escape_default().to_string())
+    escaped(
+        text,
+        |letter| !is_active(letter),
+        |letter| letter.escape_default().to_string(),
+    )
 }
 
 fn needs_guard(text: &str) -> bool {
-    text.trim_start_matches('\'').trim_start().starts_with(['=', '+', '-', '@'])
+    text.trim_start_matches('\'')
+        .trim_start()
+        .starts_with(['=', '+', '-', '@'])
 }
 
 /// A cell without the apostrophe that keeps a spreadsheet from running it as a formula.
 pub(super) fn unguarded(cell: &str) -> &str {
-    cell.strip_prefix('\'').filter(|rest| needs_guard(rest)).unwrap_or(cell)
+    cell.strip_prefix('\'')
+        .filter(|rest| needs_guard(rest))
+        .unwrap_or(cell)
 }
 
 /// Writes records with the same fields. Text is a table with tabs between its columns.
@@ -63,21 +84,40 @@ impl Table {
 
     /// The line of a record, which is a JSON object.
     pub fn line(&self, record: Value) -> String {
-        let Value::Object(mut fields) = record else { return String::new() };
-        let values = self.columns.iter().map(|&name| (name, fields.get_mut(name).map(Value::take).unwrap_or_default()));
+        let Value::Object(mut fields) = record else {
+            return String::new();
+        };
+        let values = self.columns.iter().map(|&name| {
+            (
+                name,
+                fields.get_mut(name).map(Value::take).unwrap_or_default(),
+            )
+        });
         if self.format != Format::Json {
             return self.join(values.map(|(_, value)| self.cell(&value)));
         }
-        let json =
-            Value::Object(values.map(|(name, value)| (name.to_string(), value)).collect::<Map<_, _>>()).to_string();
-        escaped(&json, |letter| !is_active(letter), |letter| format!("\\u{:04x}", u32::from(letter))).into_owned()
+        let json = Value::Object(
+            values
+                .map(|(name, value)| (name.to_string(), value))
+                .collect::<Map<_, _>>(),
+        )
+        .to_string();
+        escaped(
+            &json,
+            |letter| !is_active(letter),
+            |letter| format!("\\u{:04x}", u32::from(letter)),
+        )
+        .into_owned()
             + "\n"
     }
 
     /// A value as it stands in a cell. The items of a list have spaces between them, and those of an object colons.
     pub(crate) fn cell(&self, value: &Value) -> String {
         let joined = |values: &mut dyn Iterator<Item = &Value>, between| {
-            values.map(|value| self.cell(value)).collect::<Vec<_>>().join(between)
+            values
+                .map(|value| self.cell(value))
+                .collect::<Vec<_>>()
+                .join(between)
         };
         match (value, self.format) {
             (Value::Null, _) => String::new(),
@@ -89,13 +129,19 @@ impl Table {
                     |letter| letter == '\n' || !is_active(letter),
                     |letter| letter.escape_default().to_string(),
                 );
-                if needs_guard(&text) { format!("'{text}") } else { text.into() }
+                if needs_guard(&text) {
+                    format!("'{text}")
+                } else {
+                    text.into()
+                }
             }
             (Value::String(text), Format::Json) => text.clone(),
             (Value::Array(items), _) => joined(&mut items.iter(), " "),
             (Value::Object(fields), _) => joined(&mut fields.values(), ":"),
             // Without an exponent.
-            (Value::Number(number), _) if number.as_f64().is_some_and(|number| number.abs() < 1e-3) => {
+            (Value::Number(number), _)
+                if number.as_f64().is_some_and(|number| number.abs() < 1e-3) =>
+            {
                 number.as_f64().unwrap_or(0.0).to_string()
             }
             (other, _) => other.to_string(),
@@ -103,7 +149,11 @@ impl Table {
     }
 
     fn delimiter(&self) -> u8 {
-        if self.format == Format::Csv { b',' } else { b'\t' }
+        if self.format == Format::Csv {
+            b','
+        } else {
+            b'\t'
+        }
     }
 
     fn join(&self, cells: impl Iterator<Item = String>) -> String {
@@ -121,7 +171,11 @@ impl Table {
     pub(crate) fn cells(&self, line: &str) -> Option<Vec<String>> {
         if self.format == Format::Json {
             let fields: Map<String, Value> = serde_json::from_str(line).ok()?;
-            return self.columns.iter().map(|&name| Some(self.cell(fields.get(name)?))).collect();
+            return self
+                .columns
+                .iter()
+                .map(|&name| Some(self.cell(fields.get(name)?)))
+                .collect();
         }
         let mut reader = csv::ReaderBuilder::new()
             .has_headers(false)

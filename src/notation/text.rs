@@ -21,7 +21,13 @@ pub(crate) fn decoded<'a>(source: impl Read + Send + 'a) -> Box<dyn Read + Send 
         [0, 1..0x80, ..] => Some(UTF_16BE),
         _ => None,
     };
-    Box::new(DecodeReaderBytesBuilder::new().encoding(unmarked).utf8_passthru(true).strip_bom(true).build(source))
+    Box::new(
+        DecodeReaderBytesBuilder::new()
+            .encoding(unmarked)
+            .utf8_passthru(true)
+            .strip_bom(true)
+            .build(source),
+    )
 }
 
 #[derive(Clone)]
@@ -56,7 +62,9 @@ impl<'a> Lines<'a> {
 
     pub fn next(&mut self) -> Option<Line> {
         self.peek(0)?;
-        self.ahead.pop_front().inspect(|line| self.ahead_bytes -= line.text.len())
+        self.ahead
+            .pop_front()
+            .inspect(|line| self.ahead_bytes -= line.text.len())
     }
 
     /// The line `index` places on. Looking ahead stops once [`MAX_LINE_BYTES`] are held.
@@ -66,7 +74,10 @@ impl<'a> Lines<'a> {
                 Ok(Some(text)) => {
                     self.count += 1;
                     self.ahead_bytes += text.len();
-                    self.ahead.push_back(Line { number: self.count, text });
+                    self.ahead.push_back(Line {
+                        number: self.count,
+                        text,
+                    });
                 }
                 other => (self.ended, self.fault) = (true, other.err()),
             }
@@ -93,11 +104,18 @@ impl<'a> Lines<'a> {
                 return Ok(None);
             }
             let end = buffer.iter().position(|byte| b"\r\n".contains(byte));
-            let (piece, is_over) = (&buffer[..end.unwrap_or(buffer.len())], end.is_some() || buffer.is_empty());
-            let fault = if bytes.len() + piece.len() > MAX_LINE_BYTES || bytes.try_reserve(piece.len()).is_err() {
+            let (piece, is_over) = (
+                &buffer[..end.unwrap_or(buffer.len())],
+                end.is_some() || buffer.is_empty(),
+            );
+            let fault = if bytes.len() + piece.len() > MAX_LINE_BYTES
+                || bytes.try_reserve(piece.len()).is_err()
+            {
                 Some("it is too long: the limit is 64 MiB, or the memory at hand")
             } else {
-                piece.contains(&0).then_some("it holds a zero byte, so this is not a text file")
+                piece
+                    .contains(&0)
+                    .then_some("it holds a zero byte, so this is not a text file")
             };
             if let Some(fault) = fault {
                 return Err(Error::input(format!("line {}: {fault}", self.count + 1)));
@@ -108,11 +126,18 @@ impl<'a> Lines<'a> {
             self.source.consume(used);
             if is_over {
                 let legacy = |error: std::string::FromUtf8Error| {
-                    WINDOWS_1252.decode_without_bom_handling(error.as_bytes()).0.into_owned()
+                    WINDOWS_1252
+                        .decode_without_bom_handling(error.as_bytes())
+                        .0
+                        .into_owned()
                 };
                 let text = String::from_utf8(bytes).unwrap_or_else(legacy);
                 // Joined files have a mark at each seam.
-                return Ok(Some(text.strip_prefix('\u{feff}').map(String::from).unwrap_or(text)));
+                return Ok(Some(
+                    text.strip_prefix('\u{feff}')
+                        .map(String::from)
+                        .unwrap_or(text),
+                ));
             }
         }
     }
@@ -121,5 +146,8 @@ impl<'a> Lines<'a> {
 /// Text short enough for a message.
 pub(super) fn excerpt(text: &str) -> String {
     let short: String = text.chars().take(40).collect();
-    format!("{short:?}{}", if short.len() < text.len() { "..." } else { "" })
+    format!(
+        "{short:?}{}",
+        if short.len() < text.len() { "..." } else { "" }
+    )
 }

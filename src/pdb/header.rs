@@ -83,8 +83,16 @@ impl Header {
             chunk_bytes: CHUNK as u64,
             histogram: [0; 256],
         };
-        fixed.histogram.iter_mut().zip(&self.histogram).for_each(|(stored, &count)| *stored = count);
-        let mut bytes = [bytemuck::bytes_of(&fixed), bytemuck::cast_slice(&self.checksums)].concat();
+        fixed
+            .histogram
+            .iter_mut()
+            .zip(&self.histogram)
+            .for_each(|(stored, &count)| *stored = count);
+        let mut bytes = [
+            bytemuck::bytes_of(&fixed),
+            bytemuck::cast_slice(&self.checksums),
+        ]
+        .concat();
         bytes.resize(fixed.payload_offset as usize - 8, 0);
         bytes.extend(checksum(&bytes).to_le_bytes());
         bytes
@@ -95,19 +103,28 @@ impl Header {
         if !bytes.starts_with(&MAGIC) {
             return Err("not a slidetile table".into());
         }
-        let fixed: Fixed =
-            bytemuck::pod_read_unaligned(bytes.get(..size_of::<Fixed>()).ok_or("truncated in its header")?);
+        let fixed: Fixed = bytemuck::pod_read_unaligned(
+            bytes
+                .get(..size_of::<Fixed>())
+                .ok_or("truncated in its header")?,
+        );
         if fixed.version != VERSION {
-            return Err(format!("has format version {}, and this release reads version {VERSION}", fixed.version));
+            return Err(format!(
+                "has format version {}, and this release reads version {VERSION}",
+                fixed.version
+            ));
         }
         let sane = fixed.payload_bytes < 1 << 40
             && fixed.payload_offset == Header::length(fixed.payload_bytes as usize) as u64;
-        sane.then_some(fixed.payload_offset as usize).ok_or_else(|| "damaged: its header's lengths disagree".into())
+        sane.then_some(fixed.payload_offset as usize)
+            .ok_or_else(|| "damaged: its header's lengths disagree".into())
     }
 
     /// Reads and checks the header at the start of `bytes`.
     pub(super) fn parse(bytes: &[u8]) -> Result<Header, String> {
-        let bytes = bytes.get(..Header::measure(bytes)?).ok_or("truncated in its header")?;
+        let bytes = bytes
+            .get(..Header::measure(bytes)?)
+            .ok_or("truncated in its header")?;
         let (body, sum) = bytes.split_at(bytes.len() - 8);
         if sum != checksum(body).to_le_bytes() {
             return Err("damaged: its header's checksum does not match".into());
@@ -117,10 +134,24 @@ impl Header {
         let size = Size::new(fixed.rows.into(), fixed.columns.into()).ok();
         let pattern = size.and_then(|size| Pattern::new(size, fixed.cells, fixed.blank.into()));
         let pattern = pattern.ok_or("damaged: its header names no possible pattern")?;
-        let sums = rest.as_chunks().0.iter().take((fixed.payload_bytes as usize).div_ceil(CHUNK));
-        let histogram: Vec<u64> = fixed.histogram.into_iter().take_while(|&count| count > 0).collect();
-        let reached = histogram.iter().fold(0u64, |sum, &count| sum.saturating_add(count));
-        let header = Header { pattern, histogram, checksums: sums.map(|&sum| u64::from_le_bytes(sum)).collect() };
+        let sums = rest
+            .as_chunks()
+            .0
+            .iter()
+            .take((fixed.payload_bytes as usize).div_ceil(CHUNK));
+        let histogram: Vec<u64> = fixed
+            .histogram
+            .into_iter()
+            .take_while(|&count| count > 0)
+            .collect();
+        let reached = histogram
+            .iter()
+            .fold(0u64, |sum, &count| sum.saturating_add(count));
+        let header = Header {
+            pattern,
+            histogram,
+            checksums: sums.map(|&sum| u64::from_le_bytes(sum)).collect(),
+        };
         // Writing it again checks the metric, the encoding and every length at once.
         if header.to_bytes() != bytes || !(1..=pattern.entries()).contains(&reached) {
             return Err("its header describes a table that this release does not make".into());

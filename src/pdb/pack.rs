@@ -15,7 +15,8 @@ use std::{
 
 pub(super) fn is_packed(file: &File) -> bool {
     let mut magic = [0; 4];
-    file.read_exact_at(&mut magic, 0).is_ok() && u32::from_le_bytes(magic) == zstd::zstd_safe::MAGICNUMBER
+    file.read_exact_at(&mut magic, 0).is_ok()
+        && u32::from_le_bytes(magic) == zstd::zstd_safe::MAGICNUMBER
 }
 
 /// A packed table whose header has been read.
@@ -33,10 +34,21 @@ impl<'a> Packed<'a> {
     pub fn open(file: &'a File, path: &'a Path) -> Result<Packed<'a>> {
         let mut stream = zstd::Decoder::new(file).doing("read", path)?;
         let mut bytes = Vec::new();
-        (&mut stream).take(Header::PREFIX as u64).read_to_end(&mut bytes).map_err(unreadable(path))?;
-        let rest = Header::measure(&bytes).map_err(|cause| Error::damaged(path, cause))? - bytes.len();
-        (&mut stream).take(rest as u64).read_to_end(&mut bytes).map_err(unreadable(path))?;
-        Ok(Packed { header: Header::parse(&bytes).map_err(|cause| Error::damaged(path, cause))?, stream, path })
+        (&mut stream)
+            .take(Header::PREFIX as u64)
+            .read_to_end(&mut bytes)
+            .map_err(unreadable(path))?;
+        let rest =
+            Header::measure(&bytes).map_err(|cause| Error::damaged(path, cause))? - bytes.len();
+        (&mut stream)
+            .take(rest as u64)
+            .read_to_end(&mut bytes)
+            .map_err(unreadable(path))?;
+        Ok(Packed {
+            header: Header::parse(&bytes).map_err(|cause| Error::damaged(path, cause))?,
+            stream,
+            path,
+        })
     }
 
     /// Hands over the payload a checked chunk at a time, and never more of it than the header states.
@@ -45,27 +57,46 @@ impl<'a> Packed<'a> {
         let mut buffer = vec![0; total.min(CHUNK)];
         for index in 0..total.div_ceil(CHUNK) {
             let chunk = &mut buffer[..(total - index * CHUNK).min(CHUNK)];
-            self.stream.read_exact(chunk).map_err(unreadable(self.path))?;
+            self.stream
+                .read_exact(chunk)
+                .map_err(unreadable(self.path))?;
             check_chunk(&self.header, index, chunk, self.path)?;
             take(chunk)?;
         }
         match self.stream.read(&mut [0]).map_err(unreadable(self.path))? {
             0 => Ok(()),
-            _ => Err(Error::damaged(self.path, "damaged: it unpacks past the size that its header states")),
+            _ => Err(Error::damaged(
+                self.path,
+                "damaged: it unpacks past the size that its header states",
+            )),
         }
     }
 }
 
 /// Checks the table at `from`, and compresses it into `to`.
-pub fn pack(from: &Path, to: &Path, replace: bool, threads: usize, control: &Control) -> Result<()> {
+pub fn pack(
+    from: &Path,
+    to: &Path,
+    replace: bool,
+    threads: usize,
+    control: &Control,
+) -> Result<()> {
     if is_packed(&File::open(from).doing("read", from)?) {
-        return Err(Error::input(format!("{} is packed already", from.display())));
+        return Err(Error::input(format!(
+            "{} is packed already",
+            from.display()
+        )));
     }
     let draft = Draft::new(to, replace)?;
     let table = machine::pool(threads)?.install(|| Table::open(from))?;
-    let mut stream = zstd::Encoder::new(draft.file(), zstd::DEFAULT_COMPRESSION_LEVEL).doing("write", to)?;
-    stream.set_pledged_src_size(Some(Header::file_bytes(table.pattern()))).doing("write", to)?;
-    stream.write_all(&table.header.to_bytes()).doing("write", to)?;
+    let mut stream =
+        zstd::Encoder::new(draft.file(), zstd::DEFAULT_COMPRESSION_LEVEL).doing("write", to)?;
+    stream
+        .set_pledged_src_size(Some(Header::file_bytes(table.pattern())))
+        .doing("write", to)?;
+    stream
+        .write_all(&table.header.to_bytes())
+        .doing("write", to)?;
     for chunk in table.payload().chunks(CHUNK) {
         control.check()?;
         stream.write_all(chunk).doing("write", to)?;
@@ -82,7 +113,14 @@ pub fn unpack(from: &Path, to: &Path, replace: bool, control: &Control) -> Resul
     }
     let mut packed = Packed::open(&file, from)?;
     let draft = Draft::new(to, replace)?;
-    draft.file().write_all(&packed.header.to_bytes()).doing("write", to)?;
-    packed.payload(|chunk| control.check().and_then(|()| draft.file().write_all(chunk).doing("write", to)))?;
+    draft
+        .file()
+        .write_all(&packed.header.to_bytes())
+        .doing("write", to)?;
+    packed.payload(|chunk| {
+        control
+            .check()
+            .and_then(|()| draft.file().write_all(chunk).doing("write", to))
+    })?;
     draft.publish()
 }

@@ -18,8 +18,12 @@ pub struct Pattern {
 impl Pattern {
     /// Checks a pattern that was read from a file.
     pub(crate) fn new(size: Size, cells: u32, blank: u32) -> Option<Pattern> {
-        let fits = size.cells() <= MAX_CELLS && cells >> size.cells() == 0 && (blank as usize) < size.cells();
-        let sound = fits && (1..=MAX_TILES).contains(&(cells.count_ones() as usize)) && cells >> blank & 1 == 0;
+        let fits = size.cells() <= MAX_CELLS
+            && cells >> size.cells() == 0
+            && (blank as usize) < size.cells();
+        let sound = fits
+            && (1..=MAX_TILES).contains(&(cells.count_ones() as usize))
+            && cells >> blank & 1 == 0;
         sound.then_some(Pattern { size, cells, blank })
     }
 
@@ -28,10 +32,22 @@ impl Pattern {
     pub(crate) fn canonical(size: Size, cells: u32, home: usize) -> (Pattern, Symmetry) {
         let region = Shape::new(size).region(cells, home as u32);
         let turned = Symmetry::all().map(|symmetry| {
-            let (cells, blank) = (symmetry.cells(size, cells), symmetry.cells(size, region).trailing_zeros());
-            (Pattern { size: symmetry.size(size), cells, blank }, symmetry)
+            let (cells, blank) = (
+                symmetry.cells(size, cells),
+                symmetry.cells(size, region).trailing_zeros(),
+            );
+            (
+                Pattern {
+                    size: symmetry.size(size),
+                    cells,
+                    blank,
+                },
+                symmetry,
+            )
         });
-        turned.min_by_key(|(pattern, _)| (pattern.size.columns(), *pattern)).expect("there are eight symmetries")
+        turned
+            .min_by_key(|(pattern, _)| (pattern.size.columns(), *pattern))
+            .expect("there are eight symmetries")
     }
 
     /// The board's size.
@@ -64,7 +80,13 @@ impl Pattern {
 
     /// The table's name in a folder. It holds the format's version, so that releases can share a folder.
     pub fn file_name(self) -> String {
-        format!("{}-{}tiles-{:x}-{}.v1.pdb", self.size, self.tiles(), self.cells, self.blank)
+        format!(
+            "{}-{}tiles-{:x}-{}.v1.pdb",
+            self.size,
+            self.tiles(),
+            self.cells,
+            self.blank
+        )
     }
 }
 
@@ -72,8 +94,20 @@ impl Pattern {
 impl fmt::Display for Pattern {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         (0..self.size.cells()).try_for_each(|cell| {
-            let mark = if cell == self.blank as usize { '0' } else { ['.', 'x'][self.cells as usize >> cell & 1] };
-            write!(f, "{}{mark}", if cell > 0 && cell % self.size.columns() == 0 { "/" } else { "" })
+            let mark = if cell == self.blank as usize {
+                '0'
+            } else {
+                ['.', 'x'][self.cells as usize >> cell & 1]
+            };
+            write!(
+                f,
+                "{}{mark}",
+                if cell > 0 && cell % self.size.columns() == 0 {
+                    "/"
+                } else {
+                    ""
+                }
+            )
         })
     }
 }

@@ -66,12 +66,18 @@ pub(crate) struct Shelf {
 /// `$SLIDETILE_CACHE`, or else a folder in the platform's cache.
 pub fn default_folder() -> Option<PathBuf> {
     let named = std::env::var_os("SLIDETILE_CACHE").filter(|path| !path.is_empty());
-    named.map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("slidetile")))
+    named
+        .map(PathBuf::from)
+        .or_else(|| Some(dirs::cache_dir()?.join("slidetile")))
 }
 
 /// The table files of a folder, each with its header or the fault in that. Payloads are not checked.
 pub fn list(folder: &Path) -> Result<Vec<(PathBuf, Result<Header>)>> {
-    let mut names = if folder.exists() { Folder::new(folder)?.list()? } else { Vec::new() };
+    let mut names = if folder.exists() {
+        Folder::new(folder)?.list()?
+    } else {
+        Vec::new()
+    };
     names.retain(|name| name.ends_with(".pdb") || name.ends_with(".pdb.zst"));
     names.sort();
     let header = |path: &Path| {
@@ -79,21 +85,35 @@ pub fn list(folder: &Path) -> Result<Vec<(PathBuf, Result<Header>)>> {
         if pack::is_packed(&file) {
             return Ok(pack::Packed::open(&file, path)?.header);
         }
-        file.take(1 << 20).read_to_end(&mut bytes).doing("read", path)?;
+        file.take(1 << 20)
+            .read_to_end(&mut bytes)
+            .doing("read", path)?;
         Header::parse(&bytes).map_err(|cause| Error::damaged(path, cause))
     };
-    Ok(names.iter().map(|name| (folder.join(name), header(&folder.join(name)))).collect())
+    Ok(names
+        .iter()
+        .map(|name| (folder.join(name), header(&folder.join(name))))
+        .collect())
 }
 
 impl Shelf {
     /// Without a folder, tables live in memory only.
     pub fn new(folder: Option<PathBuf>, threads: usize, memory: u64) -> Shelf {
-        Shelf { folder, threads, memory, open: Mutex::default(), busy: Mutex::default() }
+        Shelf {
+            folder,
+            threads,
+            memory,
+            open: Mutex::default(),
+            busy: Mutex::default(),
+        }
     }
 
     fn files(&self, pattern: Pattern) -> impl Iterator<Item = PathBuf> {
         let names = [pattern.file_name(), pattern.file_name() + ".zst"];
-        names.into_iter().filter_map(|name| Some(self.folder.as_ref()?.join(name))).filter(|path| path.exists())
+        names
+            .into_iter()
+            .filter_map(|name| Some(self.folder.as_ref()?.join(name)))
+            .filter(|path| path.exists())
     }
 
     /// Whether the table can be had without building it.
@@ -105,9 +125,21 @@ impl Shelf {
         let (needs, file_bytes) = (Needs::of(pattern), Header::file_bytes(pattern));
         let through_files = self.memory < needs.in_memory();
         // Through files: a checkpoint, the two sets in use, and the one being written or else the table.
-        let peak_disk = if through_files { 3 * needs.blocks } else { 2 * needs.blocks }.max(file_bytes);
+        let peak_disk = if through_files {
+            3 * needs.blocks
+        } else {
+            2 * needs.blocks
+        }
+        .max(file_bytes);
         let memory = self.memory.clamp(needs.least(), needs.in_memory());
-        Plan { pattern, file_bytes, memory, peak_disk, through_files, present: self.has(pattern) }
+        Plan {
+            pattern,
+            file_bytes,
+            memory,
+            peak_disk,
+            through_files,
+            present: self.has(pattern),
+        }
     }
 
     /// The tables of `patterns`, in order. `command` is what builds them, for messages.
@@ -120,8 +152,14 @@ impl Shelf {
     ) -> Result<Vec<Arc<Table>>> {
         let _busy = lock(&self.busy);
         let known = |pattern: Pattern| lock(&self.open).get(&pattern).cloned();
-        let missing: Vec<Pattern> = patterns.iter().copied().filter(|&pattern| !self.has(pattern)).collect();
-        missing.iter().try_for_each(|&pattern| permit(pattern, building, command))?;
+        let missing: Vec<Pattern> = patterns
+            .iter()
+            .copied()
+            .filter(|&pattern| !self.has(pattern))
+            .collect();
+        missing
+            .iter()
+            .try_for_each(|&pattern| permit(pattern, building, command))?;
         machine::pool(self.threads)?.install(|| {
             let table = |&pattern: &Pattern| {
                 if let Some(table) = known(pattern) {
@@ -137,7 +175,11 @@ impl Shelf {
 
     /// Makes sure of the tables without keeping files mapped, since mapped pages count as resident.
     pub fn build(&self, patterns: &[Pattern], control: &Control) -> Result<()> {
-        let Some(folder) = &self.folder else { return self.get(patterns, Building::Requested, "", control).map(drop) };
+        let Some(folder) = &self.folder else {
+            return self
+                .get(patterns, Building::Requested, "", control)
+                .map(drop);
+        };
         let _busy = lock(&self.busy);
         machine::pool(self.threads)?.install(|| {
             patterns.iter().try_for_each(|&pattern| {
@@ -165,24 +207,40 @@ impl Shelf {
         for path in self.files(pattern) {
             match Table::open(&path) {
                 Ok(table) if table.pattern() == pattern => return Ok(Some(table)),
-                Ok(_) => fault = fault.or(Some(Error::damaged(&path, "holds another pattern than its name says"))),
+                Ok(_) => {
+                    fault = fault.or(Some(Error::damaged(
+                        &path,
+                        "holds another pattern than its name says",
+                    )))
+                }
                 Err(error) => fault = fault.or(Some(error)),
             }
         }
         fault.map_or(Ok(None), Err)
     }
 
-    fn fetch(&self, pattern: Pattern, building: Building, command: &str, control: &Control) -> Result<Table> {
+    fn fetch(
+        &self,
+        pattern: Pattern,
+        building: Building,
+        command: &str,
+        control: &Control,
+    ) -> Result<Table> {
         match self.open_file(pattern) {
             Ok(Some(table)) => return Ok(table),
             Ok(None) => permit(pattern, building, command)?,
             Err(error) if error.kind() != ErrorKind::Damaged => return Err(error),
             Err(error) if permit(pattern, building, command).is_err() => {
-                return Err(Error::new(ErrorKind::Damaged, format!("{error}; rebuild it with: {command}")));
+                return Err(Error::new(
+                    ErrorKind::Damaged,
+                    format!("{error}; rebuild it with: {command}"),
+                ));
             }
             Err(error) => control.notice(format!("{error}; rebuilding it")),
         }
-        let Some(folder) = &self.folder else { return Table::keep(&self.job(pattern, None, control).run()?) };
+        let Some(folder) = &self.folder else {
+            return Table::keep(&self.job(pattern, None, control).run()?);
+        };
         let stored = wait_for(folder, pattern, control).and_then(|_lock| {
             // Another process may have built it while we waited.
             if let Ok(Some(table)) = self.open_file(pattern) {
@@ -192,7 +250,10 @@ impl Shelf {
             Table::open(&folder.join(pattern.file_name()))
         });
         match stored {
-            Err(error) if error.kind() != ErrorKind::Cancelled && self.memory >= Needs::of(pattern).in_memory() => {
+            Err(error)
+                if error.kind() != ErrorKind::Cancelled
+                    && self.memory >= Needs::of(pattern).in_memory() =>
+            {
                 control.notice(format!(
                     "{error}; this table is kept in memory only (--tables DIR names a folder that can keep it)"
                 ));
@@ -202,7 +263,12 @@ impl Shelf {
         }
     }
 
-    fn job<'a>(&self, pattern: Pattern, scratch: Option<&'a dyn Volume>, control: &'a Control) -> Job<'a> {
+    fn job<'a>(
+        &self,
+        pattern: Pattern,
+        scratch: Option<&'a dyn Volume>,
+        control: &'a Control,
+    ) -> Job<'a> {
         Job {
             pattern,
             kernel: Kernel::best(),
@@ -219,16 +285,24 @@ impl Shelf {
         let (path, working) = (folder.join(&name), folder.join(format!("{name}.build")));
         let (needed, free) = (plan.peak_disk, free_space(folder));
         if free < needed && !working.exists() {
-            let (needed, free, folder) = (units::bytes(needed), units::bytes(free), folder.display());
-            return Err(Error::limit(format!("building {name} needs {needed} of disk, and {folder} has {free} free")));
+            let (needed, free, folder) =
+                (units::bytes(needed), units::bytes(free), folder.display());
+            return Err(Error::limit(format!(
+                "building {name} needs {needed} of disk, and {folder} has {free} free"
+            )));
         }
         if plan.file_bytes >= NOTICE_BYTES {
             let (tiles, bytes) = (pattern.tiles(), units::bytes(plan.file_bytes));
-            control.notice(format!("building a table of {tiles} tiles ({bytes}), to be kept as {}", path.display()));
+            control.notice(format!(
+                "building a table of {tiles} tiles ({bytes}), to be kept as {}",
+                path.display()
+            ));
         }
         let volume = Folder::new(&working)?;
         let built = self.job(pattern, Some(&volume), control).run();
-        let built = built.and_then(|searched| Table::write(&searched, Draft::within(&working, &path, true)?, &path));
+        let built = built.and_then(|searched| {
+            Table::write(&searched, Draft::within(&working, &path, true)?, &path)
+        });
         if built.is_ok() || !volume.path(crate::store::MANIFEST).exists() {
             fs::remove_dir_all(&working).ok();
         }
@@ -264,7 +338,10 @@ fn wait_for(folder: &Path, pattern: Pattern, control: &Control) -> Result<TableL
             return Ok(TableLock(Some(lock)));
         }
         if !std::mem::replace(&mut told, true) {
-            control.notice(format!("waiting for another process that is building {}", pattern.file_name()));
+            control.notice(format!(
+                "waiting for another process that is building {}",
+                pattern.file_name()
+            ));
         }
         control.check()?;
         std::thread::sleep(Duration::from_millis(20));

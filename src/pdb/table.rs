@@ -35,12 +35,20 @@ pub(crate) struct Entry {
 
 /// Opens a table, packed or not, checks all its checksums, and returns its header.
 pub fn inspect(path: &Path, threads: usize) -> Result<Header> {
-    Ok(crate::control::machine::pool(threads)?.install(|| Table::open(path))?.header)
+    Ok(crate::control::machine::pool(threads)?
+        .install(|| Table::open(path))?
+        .header)
 }
 
 impl Table {
     fn new(header: Header, bytes: Bytes, payload_offset: usize) -> Table {
-        Table { classes: header.pattern.classes(), orders: header.pattern.orders(), header, bytes, payload_offset }
+        Table {
+            classes: header.pattern.classes(),
+            orders: header.pattern.orders(),
+            header,
+            bytes,
+            payload_offset,
+        }
     }
 
     /// Maps a table, or unpacks it into memory. Checksums run on the current rayon pool.
@@ -51,7 +59,10 @@ impl Table {
             let mut array = BitArray::zeroed(Header::payload_bytes(packed.header.pattern))?;
             let mut chunks = array.words_mut::<u8>().chunks_mut(CHUNK);
             packed.payload(|chunk| {
-                chunks.next().into_iter().for_each(|into| into.copy_from_slice(chunk));
+                chunks
+                    .next()
+                    .into_iter()
+                    .for_each(|into| into.copy_from_slice(chunk));
                 Ok(())
             })?;
             Table::new(packed.header, Bytes::Owned(array), 0)
@@ -60,8 +71,15 @@ impl Table {
             let header = Header::parse(map.bytes()).map_err(|cause| Error::damaged(path, cause))?;
             let (expected, found) = (Header::file_bytes(header.pattern), map.bytes().len() as u64);
             if found != expected {
-                let fault = if found < expected { "truncated" } else { "too long" };
-                return Err(Error::damaged(path, format!("{fault}: expected {expected} bytes, found {found}")));
+                let fault = if found < expected {
+                    "truncated"
+                } else {
+                    "too long"
+                };
+                return Err(Error::damaged(
+                    path,
+                    format!("{fault}: expected {expected} bytes, found {found}"),
+                ));
             }
             let offset = Header::payload_offset(header.pattern);
             let chunks = map.bytes()[offset..].par_chunks(CHUNK).enumerate();
@@ -80,7 +98,10 @@ impl Table {
         let mut array = BitArray::zeroed(Header::payload_bytes(searched.pattern))?;
         let mut chunks = array.words_mut::<u8>().chunks_mut(CHUNK);
         let header = searched.stream(|chunk| {
-            chunks.next().into_iter().for_each(|into| into.copy_from_slice(chunk));
+            chunks
+                .next()
+                .into_iter()
+                .for_each(|into| into.copy_from_slice(chunk));
             Ok(())
         })?;
         Ok(Table::new(header, Bytes::Owned(array), 0))
@@ -101,7 +122,10 @@ impl Table {
             Ok(())
         })?;
         draft.file().write_all(&pending).doing("write", path)?;
-        draft.file().write_all_at(&header.to_bytes(), 0).doing("write", path)?;
+        draft
+            .file()
+            .write_all_at(&header.to_bytes(), 0)
+            .doing("write", path)?;
         draft.publish()
     }
 
@@ -120,7 +144,8 @@ impl Table {
 
     #[inline(always)]
     pub fn index(&self, entry: Entry) -> usize {
-        self.classes.number(entry.cells, entry.blank) * self.orders.count() + usize::from(entry.order)
+        self.classes.number(entry.cells, entry.blank) * self.orders.count()
+            + usize::from(entry.order)
     }
 
     /// Bit 1 of the distance of the entry at `index`.
@@ -135,30 +160,49 @@ impl Table {
         let (shape, payload) = (self.classes.shape, self.payload());
         let goal = self.pattern().goal_class() * self.orders.count();
         let mut index = self.index(entry);
-        let mut residue = (shape.colour(entry.cells) ^ shape.colour(self.pattern().cells)) as u8 | self.bit(index) << 1;
+        let mut residue = (shape.colour(entry.cells) ^ shape.colour(self.pattern().cells)) as u8
+            | self.bit(index) << 1;
         let mut neighbours = [(entry, 0); 32];
         for distance in 0..self.header.histogram.len() {
             if index == goal {
                 return Ok(distance as u8);
             }
-            let (class, mut count) = (Class { cells: entry.cells, region: shape.region(entry.cells, entry.blank) }, 0);
+            let (class, mut count) = (
+                Class {
+                    cells: entry.cells,
+                    region: shape.region(entry.cells, entry.blank),
+                },
+                0,
+            );
             shape.edges(
                 class,
                 #[inline(always)]
                 |edge| {
                     let order = self.orders.rotated(entry.order, edge.rotation);
-                    let next = Entry { cells: edge.cells, blank: edge.blank, order };
+                    let next = Entry {
+                        cells: edge.cells,
+                        blank: edge.blank,
+                        order,
+                    };
                     neighbours[count] = (next, self.index(next));
                     prefetch(payload, neighbours[count].1 / 8);
                     count += 1;
                 },
             );
             residue = (residue + 3) % 4;
-            let Some(&lower) = neighbours[..count].iter().find(|next| self.bit(next.1) == residue >> 1) else { break };
+            let Some(&lower) = neighbours[..count]
+                .iter()
+                .find(|next| self.bit(next.1) == residue >> 1)
+            else {
+                break;
+            };
             (entry, index) = lower;
         }
         let name = self.pattern().file_name();
-        Err(Error::new(ErrorKind::Damaged, format!("table {name} is wrong: no way leads down to its goal; delete it")))
+        Err(Error::new(
+            ErrorKind::Damaged,
+            format!("table {name} is wrong: no way leads down to its goal; delete it"),
+        ))
     }
 }
 
@@ -167,5 +211,8 @@ pub(super) fn check_chunk(header: &Header, index: usize, chunk: &[u8], path: &Pa
     if expected == found {
         return Ok(());
     }
-    Err(Error::damaged(path, format!("damaged: chunk {index} has checksum {found:016x}, expected {expected:016x}")))
+    Err(Error::damaged(
+        path,
+        format!("damaged: chunk {index} has checksum {found:016x}, expected {expected:016x}"),
+    ))
 }

@@ -41,27 +41,49 @@ impl Board {
     pub fn new(size: Size, numbers: &[usize]) -> Result<Board> {
         let cells = size.cells();
         if numbers.len() != cells {
-            return Err(Error::input(format!("a {size} board has {cells} cells, but there are {}", numbers.len())));
+            return Err(Error::input(format!(
+                "a {size} board has {cells} cells, but there are {}",
+                numbers.len()
+            )));
         }
         let mut times = vec![0u32; cells];
-        numbers.iter().filter(|&&number| number < cells).for_each(|&number| times[number] += 1);
+        numbers
+            .iter()
+            .filter(|&&number| number < cells)
+            .for_each(|&number| times[number] += 1);
         if !times.contains(&0) {
             return Ok(Board::from_permutation(size, numbers.iter().copied()));
         }
         let too_large = format!("too large for a {size} board");
         let faults = [
-            describe(numbers.iter().copied().filter(|&number| number >= cells), &too_large),
+            describe(
+                numbers.iter().copied().filter(|&number| number >= cells),
+                &too_large,
+            ),
             describe((0..cells).filter(|&number| times[number] > 1), "repeated"),
             describe((0..cells).filter(|&number| times[number] == 0), "missing"),
         ];
-        Err(Error::input(faults.into_iter().flatten().collect::<Vec<_>>().join(" and ")))
+        Err(Error::input(
+            faults
+                .into_iter()
+                .flatten()
+                .collect::<Vec<_>>()
+                .join(" and "),
+        ))
     }
 
     /// Takes numbers that are known to be each of `0..cells` once.
     pub(crate) fn from_permutation(size: Size, numbers: impl Iterator<Item = usize>) -> Board {
         let tiles: Box<[Tile]> = numbers.map(|number| Tile(number as u16)).collect();
-        let blank = tiles.iter().position(|&tile| tile == Tile::BLANK).expect("a permutation holds 0");
-        Board { size, tiles, blank: Cell(blank as u16) }
+        let blank = tiles
+            .iter()
+            .position(|&tile| tile == Tile::BLANK)
+            .expect("a permutation holds 0");
+        Board {
+            size,
+            tiles,
+            blank: Cell(blank as u16),
+        }
     }
 
     /// The board's size.
@@ -92,7 +114,10 @@ impl Board {
             None => Ok(board),
             Some(index) => {
                 let edge = ["top", "left", "right", "bottom"][moves[index] as usize];
-                Err(Error::input(format!("move {} is illegal: it takes the blank off the {edge} edge", index + 1)))
+                Err(Error::input(format!(
+                    "move {} is illegal: it takes the blank off the {edge} edge",
+                    index + 1
+                )))
             }
         }
     }
@@ -106,12 +131,17 @@ impl Board {
         if self.size == goal.size {
             return Ok(());
         }
-        Err(Error::input(format!("the board is {} but the goal is {}", self.size, goal.size)))
+        Err(Error::input(format!(
+            "the board is {} but the goal is {}",
+            self.size, goal.size
+        )))
     }
 
     /// Makes a move if it is legal.
     pub(crate) fn slide(&mut self, way: Move) -> bool {
-        let Some(next) = self.size.step(self.blank.index(), way) else { return false };
+        let Some(next) = self.size.step(self.blank.index(), way) else {
+            return false;
+        };
         self.tiles.swap(self.blank.index(), next);
         self.blank = Cell(next as u16);
         true
@@ -121,8 +151,19 @@ impl Board {
 /// `4 is repeated`, or `1, 2, 3 and 7 more are missing`.
 fn describe(numbers: impl Iterator<Item = usize>, fault: &str) -> Option<String> {
     let numbers: Vec<usize> = numbers.collect();
-    let name = |&number: &usize| if number == 0 { "0 (the blank)".into() } else { number.to_string() };
-    let shown = numbers.iter().take(5).map(name).collect::<Vec<_>>().join(", ");
+    let name = |&number: &usize| {
+        if number == 0 {
+            "0 (the blank)".into()
+        } else {
+            number.to_string()
+        }
+    };
+    let shown = numbers
+        .iter()
+        .take(5)
+        .map(name)
+        .collect::<Vec<_>>()
+        .join(", ");
     match numbers.len() {
         0 => None,
         1 => Some(format!("{shown} is {fault}")),
@@ -134,11 +175,18 @@ fn describe(numbers: impl Iterator<Item = usize>, fault: &str) -> Option<String>
 /// One line with `/` between rows; with `{:#}`, an aligned grid.
 impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let (between_rows, width) =
-            if f.alternate() { ("\n", (self.tiles.len() - 1).ilog10() as usize + 1) } else { ("/", 0) };
+        let (between_rows, width) = if f.alternate() {
+            ("\n", (self.tiles.len() - 1).ilog10() as usize + 1)
+        } else {
+            ("/", 0)
+        };
         for (row, tiles) in self.tiles.chunks(self.size.columns()).enumerate() {
             for (column, tile) in tiles.iter().enumerate() {
-                f.write_str(if column > 0 { " " } else { ["", between_rows][row.min(1)] })?;
+                f.write_str(if column > 0 {
+                    " "
+                } else {
+                    ["", between_rows][row.min(1)]
+                })?;
                 write!(f, "{:width$}", tile.0)?;
             }
         }

@@ -30,25 +30,37 @@ impl Goal {
             Goal::First => Ok(Board::from_permutation(size, 0..cells)),
             Goal::Spiral => Ok(spiral(size)),
             Goal::Board(board) if board.size() == size => Ok(board.clone()),
-            Goal::Board(board) => Err(Error::input(format!("the board is {size} but the goal is {}", board.size()))),
+            Goal::Board(board) => Err(Error::input(format!(
+                "the board is {size} but the goal is {}",
+                board.size()
+            ))),
         }
     }
 
     /// The goal that `board` is, by name if it has one.
     pub fn of(board: &Board) -> Goal {
-        let named = Goal::NAMED.into_iter().find(|goal| goal.board(board.size()).is_ok_and(|named| named == *board));
+        let named = Goal::NAMED
+            .into_iter()
+            .find(|goal| goal.board(board.size()).is_ok_and(|named| named == *board));
         named.unwrap_or_else(|| Goal::Board(board.clone()))
     }
 
     /// The size that the goal fixes, if it does.
     pub fn size(&self) -> Option<Size> {
-        if let Goal::Board(board) = self { Some(board.size()) } else { None }
+        if let Goal::Board(board) = self {
+            Some(board.size())
+        } else {
+            None
+        }
     }
 }
 
 fn spiral(size: Size) -> Board {
     let mut numbers = vec![0; size.cells()];
-    let mut ways = [Move::Right, Move::Down, Move::Left, Move::Up].into_iter().cycle().peekable();
+    let mut ways = [Move::Right, Move::Down, Move::Left, Move::Up]
+        .into_iter()
+        .cycle()
+        .peekable();
     let mut cell = 0;
     for number in 1..size.cells() {
         numbers[cell] = number;

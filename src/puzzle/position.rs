@@ -20,15 +20,31 @@ impl Position {
     /// Both boards must be of one size.
     pub fn new(board: &Board, goal: &Board) -> Position {
         let mut homes = vec![0; goal.tiles().len()];
-        goal.tiles().iter().enumerate().for_each(|(cell, tile)| homes[tile.number()] = cell as u16);
-        let tiles = board.tiles().iter().map(|tile| homes[tile.number()]).collect();
+        goal.tiles()
+            .iter()
+            .enumerate()
+            .for_each(|(cell, tile)| homes[tile.number()] = cell as u16);
+        let tiles = board
+            .tiles()
+            .iter()
+            .map(|tile| homes[tile.number()])
+            .collect();
         Position::from_tiles(board.size(), tiles, goal.blank().index())
     }
 
     pub fn from_tiles(size: Size, tiles: Vec<u16>, home: usize) -> Position {
         let mut cells = vec![0; tiles.len()];
-        tiles.iter().enumerate().for_each(|(cell, &tile)| cells[usize::from(tile)] = cell as u16);
-        Position { size, blank: cells[home].into(), tiles, cells, home }
+        tiles
+            .iter()
+            .enumerate()
+            .for_each(|(cell, &tile)| cells[usize::from(tile)] = cell as u16);
+        Position {
+            size,
+            blank: cells[home].into(),
+            tiles,
+            cells,
+            home,
+        }
     }
 
     pub fn solved(size: Size, home: usize) -> Position {
@@ -42,11 +58,21 @@ impl Position {
 
     /// The inverse of [`Position::new`].
     pub fn board(&self, goal: &Board) -> Board {
-        Board::from_permutation(self.size, self.tiles.iter().map(|&home| goal.tiles()[usize::from(home)].number()))
+        Board::from_permutation(
+            self.size,
+            self.tiles
+                .iter()
+                .map(|&home| goal.tiles()[usize::from(home)].number()),
+        )
     }
 
     pub fn is_solved(&self) -> bool {
-        self.blank == self.home && self.tiles.iter().enumerate().all(|(cell, &tile)| cell == usize::from(tile))
+        self.blank == self.home
+            && self
+                .tiles
+                .iter()
+                .enumerate()
+                .all(|(cell, &tile)| cell == usize::from(tile))
     }
 
     /// A move is one swap and takes the blank one step, so the parities of the two must agree. On a rectangle with
@@ -76,7 +102,13 @@ impl Position {
 
     /// The sum of the tiles' distances from home.
     pub fn manhattan(&self) -> usize {
-        let tiles = self.cells.iter().enumerate().filter(|&(tile, _)| tile != self.home);
-        tiles.map(|(tile, &cell)| self.size.distance(tile, cell.into())).sum()
+        let tiles = self
+            .cells
+            .iter()
+            .enumerate()
+            .filter(|&(tile, _)| tile != self.home);
+        tiles
+            .map(|(tile, &cell)| self.size.distance(tile, cell.into()))
+            .sum()
     }
 }

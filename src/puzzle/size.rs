@@ -31,8 +31,13 @@ impl Size {
     pub fn new(rows: usize, columns: usize) -> Result<Size> {
         match (u8::try_from(rows), u8::try_from(columns)) {
             (Ok(rows @ 2..), Ok(columns @ 2..)) => Ok(Size { rows, columns }),
-            _ if rows.min(columns) < 2 => Err(Error::input(format!("{rows}x{columns}: a side must be at least 2"))),
-            _ => Err(Error::input(format!("{rows}x{columns}: a side must be at most {}", Size::MAX_SIDE))),
+            _ if rows.min(columns) < 2 => Err(Error::input(format!(
+                "{rows}x{columns}: a side must be at least 2"
+            ))),
+            _ => Err(Error::input(format!(
+                "{rows}x{columns}: a side must be at most {}",
+                Size::MAX_SIDE
+            ))),
         }
     }
 
@@ -55,13 +60,19 @@ impl Size {
     }
 
     pub(crate) fn transposed(self) -> Size {
-        Size { rows: self.columns, columns: self.rows }
+        Size {
+            rows: self.columns,
+            columns: self.rows,
+        }
     }
 
     /// The row and the column of a cell.
     #[inline]
     pub(crate) fn locate(self, cell: usize) -> (usize, usize) {
-        ((cell as u32 / u32::from(self.columns)) as usize, (cell as u32 % u32::from(self.columns)) as usize)
+        (
+            (cell as u32 / u32::from(self.columns)) as usize,
+            (cell as u32 % u32::from(self.columns)) as usize,
+        )
     }
 
     /// The cell next to `cell`, unless that is off the board.
@@ -78,12 +89,16 @@ impl Size {
     /// The cell next to `cell`, for a move known to stay on the board.
     #[inline(always)]
     pub(crate) fn beside(self, cell: usize, way: Move) -> usize {
-        cell.wrapping_add([self.columns().wrapping_neg(), usize::MAX, 1, self.columns()][way as usize])
+        cell.wrapping_add(
+            [self.columns().wrapping_neg(), usize::MAX, 1, self.columns()][way as usize],
+        )
     }
 
     #[inline]
     pub(crate) fn neighbours(self, cell: usize) -> impl Iterator<Item = (Move, usize)> {
-        Move::ALL.into_iter().filter_map(move |way| Some((way, self.step(cell, way)?)))
+        Move::ALL
+            .into_iter()
+            .filter_map(move |way| Some((way, self.step(cell, way)?)))
     }
 
     /// Rows apart plus columns apart.
@@ -113,7 +128,9 @@ impl FromStr for Size {
         let (rows, columns) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
         match (rows.trim().parse(), columns.trim().parse()) {
             (Ok(rows), Ok(columns)) => Size::new(rows, columns),
-            _ => Err(Error::input(format!("{text:?} is not a size: write ROWSxCOLUMNS, such as 4x4"))),
+            _ => Err(Error::input(format!(
+                "{text:?} is not a size: write ROWSxCOLUMNS, such as 4x4"
+            ))),
         }
     }
 }

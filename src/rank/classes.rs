@@ -48,8 +48,11 @@ pub(crate) struct Edge {
 
 impl Shape {
     pub fn new(size: Size) -> Shape {
-        let cells_where =
-            |test: &dyn Fn(usize) -> bool| (0..size.cells()).map(|cell| u32::from(test(cell)) << cell).sum();
+        let cells_where = |test: &dyn Fn(usize) -> bool| {
+            (0..size.cells())
+                .map(|cell| u32::from(test(cell)) << cell)
+                .sum()
+        };
         Shape {
             width: size.columns() as u32,
             all: cells_where(&|_| true),
@@ -62,7 +65,12 @@ impl Shape {
     #[inline(always)]
     fn shifted(self, cells: u32) -> [u32; 4] {
         let inner = !self.first_column;
-        [cells >> self.width, (cells & inner) >> 1, cells << 1 & inner, cells << self.width]
+        [
+            cells >> self.width,
+            (cells & inner) >> 1,
+            cells << 1 & inner,
+            cells << self.width,
+        ]
     }
 
     /// The free cells that a blank on `cell` reaches without moving the tiles on `occupied`.
@@ -104,7 +112,11 @@ impl Shape {
             for from in cells_of(movers & class.cells) {
                 let to = from.wrapping_add(back);
                 let cells = class.cells ^ 1 << from ^ 1 << to;
-                visit(Edge { cells, blank: from, rotation: Rotation::of(class.cells, from, to) });
+                visit(Edge {
+                    cells,
+                    blank: from,
+                    rotation: Rotation::of(class.cells, from, to),
+                });
             }
         }
     }
@@ -115,7 +127,8 @@ impl Shape {
             let carried = cells + (cells & cells.wrapping_neg());
             Some(carried | (cells ^ carried) >> (cells.trailing_zeros() + 2))
         };
-        std::iter::successors(Some((1 << tiles) - 1), next).take_while(move |&cells| cells <= self.all)
+        std::iter::successors(Some((1 << tiles) - 1), next)
+            .take_while(move |&cells| cells <= self.all)
     }
 }
 
@@ -131,7 +144,10 @@ pub(crate) struct Layout {
 
 impl Layout {
     /// A placeholder.
-    pub const NONE: Layout = Layout { regions: 0, first_class: 0 };
+    pub const NONE: Layout = Layout {
+        regions: 0,
+        first_class: 0,
+    };
 
     /// The number of the class whose blank is on a free cell of a [`domino`](Classes::domino).
     #[inline(always)]
@@ -180,8 +196,11 @@ pub(crate) struct Classes {
 impl Classes {
     /// The classes of `tiles` tiles on a board, worked out once.
     pub fn of(size: Size, tiles: usize) -> &'static Classes {
-        static ALL: Mutex<BTreeMap<(Size, usize), &OnceLock<Classes>>> = Mutex::new(BTreeMap::new());
-        let slot = *lock(&ALL).entry((size, tiles)).or_insert_with(|| Box::leak(Box::default()));
+        static ALL: Mutex<BTreeMap<(Size, usize), &OnceLock<Classes>>> =
+            Mutex::new(BTreeMap::new());
+        let slot = *lock(&ALL)
+            .entry((size, tiles))
+            .or_insert_with(|| Box::leak(Box::default()));
         slot.get_or_init(|| Classes::new(size, tiles))
     }
 
@@ -189,10 +208,18 @@ impl Classes {
         let shape = Shape::new(size);
         let domino: [u8; 32] = std::array::from_fn(|cell| {
             let (row, column) = size.locate(cell);
-            let along_snake = row * size.columns() + if row % 2 == 0 { column } else { size.columns() - 1 - column };
+            let along_snake = row * size.columns()
+                + if row % 2 == 0 {
+                    column
+                } else {
+                    size.columns() - 1 - column
+                };
             (along_snake / 2 * 4) as u8
         });
-        let mut index = Box::new(Index { by_low: [0; _], by_high: [0; _] });
+        let mut index = Box::new(Index {
+            by_low: [0; _],
+            by_high: [0; _],
+        });
         let Index { by_low, by_high } = &mut *index;
         let (mut layouts, mut by_colour, mut last_high) = (Vec::new(), [0; 2], usize::MAX);
         for cells in shape.layouts(tiles) {
@@ -200,13 +227,18 @@ impl Classes {
             if std::mem::replace(&mut last_high, high) != high {
                 by_high[high] = layouts.len() as u32;
             }
-            by_low[cells as usize % (1 << LOW_BITS)] = (layouts.len() as u32 - by_high[high]) as u16;
+            by_low[cells as usize % (1 << LOW_BITS)] =
+                (layouts.len() as u32 - by_high[high]) as u16;
             let count = &mut by_colour[shape.colour(cells)];
-            let mut layout = Layout { regions: 0, first_class: *count as u32 };
+            let mut layout = Layout {
+                regions: 0,
+                first_class: *count as u32,
+            };
             for (index, region) in shape.regions(cells).enumerate() {
                 *count += 1;
                 if index > 0 {
-                    cells_of(region).for_each(|cell| layout.regions |= (index as u64) << domino[cell as usize]);
+                    cells_of(region)
+                        .for_each(|cell| layout.regions |= (index as u64) << domino[cell as usize]);
                 }
             }
             layouts.push(layout);
@@ -214,7 +246,14 @@ impl Classes {
         for (layout, cells) in layouts.iter_mut().zip(shape.layouts(tiles)) {
             layout.first_class += (shape.colour(cells) * by_colour[0]) as u32;
         }
-        Classes { shape, tiles, index, layouts: layouts.into(), domino, by_colour }
+        Classes {
+            shape,
+            tiles,
+            index,
+            layouts: layouts.into(),
+            domino,
+            by_colour,
+        }
     }
 
     pub fn count(&self) -> usize {
@@ -223,7 +262,11 @@ impl Classes {
 
     /// The numbers of the classes of one colour.
     pub fn of_colour(&self, colour: usize) -> std::ops::Range<usize> {
-        if colour == 0 { 0..self.by_colour[0] } else { self.by_colour[0]..self.count() }
+        if colour == 0 {
+            0..self.by_colour[0]
+        } else {
+            self.by_colour[0]..self.count()
+        }
     }
 
     /// The number of the class with k occupied `cells` and the blank on a free cell.
@@ -234,7 +277,10 @@ impl Classes {
 
     #[inline(always)]
     pub fn layouts(&self) -> Layouts<'_> {
-        Layouts { index: &self.index, layouts: &self.layouts }
+        Layouts {
+            index: &self.index,
+            layouts: &self.layouts,
+        }
     }
 
     #[inline(always)]
@@ -244,9 +290,16 @@ impl Classes {
 
     /// Every class, by its number.
     pub fn list(&self) -> Vec<Class> {
-        let of_colour =
-            |colour| self.shape.layouts(self.tiles).filter(move |&cells| self.shape.colour(cells) == colour);
-        let classes = |cells| self.shape.regions(cells).map(move |region| Class { cells, region });
+        let of_colour = |colour| {
+            self.shape
+                .layouts(self.tiles)
+                .filter(move |&cells| self.shape.colour(cells) == colour)
+        };
+        let classes = |cells| {
+            self.shape
+                .regions(cells)
+                .map(move |region| Class { cells, region })
+        };
         of_colour(0).chain(of_colour(1)).flat_map(classes).collect()
     }
 }
@@ -257,21 +310,38 @@ mod tests {
 
     #[test]
     fn numbers_follow_the_list() {
-        for (size, tiles) in [("2x2", 3), ("3x3", 8), ("4x4", 8), ("5x5", 4), ("9x2", 8), ("7x3", 3)] {
+        for (size, tiles) in [
+            ("2x2", 3),
+            ("3x3", 8),
+            ("4x4", 8),
+            ("5x5", 4),
+            ("9x2", 8),
+            ("7x3", 3),
+        ] {
             let classes = Classes::new(size.parse().unwrap(), tiles);
             let list = classes.list();
             assert_eq!(list.len(), classes.count());
             for (number, class) in list.iter().enumerate() {
-                assert!(cells_of(class.region).all(|blank| classes.number(class.cells, blank) == number));
+                assert!(
+                    cells_of(class.region)
+                        .all(|blank| classes.number(class.cells, blank) == number)
+                );
             }
         }
     }
 
     #[test]
     fn the_large_patterns_have_their_known_entry_counts() {
-        let entries =
-            |size: &str, tiles| Classes::new(size.parse().unwrap(), tiles).count() * (1..=tiles).product::<usize>();
-        assert_eq!([entries("4x4", 7), entries("4x4", 8)], [139_849_920, 1_425_191_040]);
-        assert_eq!([entries("5x5", 6), entries("5x5", 7)], [181_008_000, 4_066_655_040]);
+        let entries = |size: &str, tiles| {
+            Classes::new(size.parse().unwrap(), tiles).count() * (1..=tiles).product::<usize>()
+        };
+        assert_eq!(
+            [entries("4x4", 7), entries("4x4", 8)],
+            [139_849_920, 1_425_191_040]
+        );
+        assert_eq!(
+            [entries("5x5", 6), entries("5x5", 7)],
+            [181_008_000, 4_066_655_040]
+        );
     }
 }

@@ -44,11 +44,23 @@ pub(crate) struct Step {
 
 impl Step {
     /// A placeholder.
-    pub const NONE: Step = Step { before: [0; 2], both: 0, domino: 0 };
+    pub const NONE: Step = Step {
+        before: [0; 2],
+        both: 0,
+        domino: 0,
+    };
 
     pub fn new(from: u32, to: u32, domino: u8) -> Step {
-        let before = if from.abs_diff(to) == 1 { [0; 2] } else { [(1 << from) - 1, ((1 << to) - 1) & !(1 << from)] };
-        Step { before, both: 1 << from | 1 << to, domino }
+        let before = if from.abs_diff(to) == 1 {
+            [0; 2]
+        } else {
+            [(1 << from) - 1, ((1 << to) - 1) & !(1 << from)]
+        };
+        Step {
+            before,
+            both: 1 << from | 1 << to,
+            domino,
+        }
     }
 
     /// The cells occupied after the move.
@@ -59,7 +71,10 @@ impl Step {
 
     #[inline(always)]
     pub fn rotation(&self, cells: u32) -> Rotation {
-        Rotation((((cells & self.before[0]).count_ones() * 8 + (cells & self.before[1]).count_ones()) & 63) as u8)
+        Rotation(
+            (((cells & self.before[0]).count_ones() * 8 + (cells & self.before[1]).count_ones())
+                & 63) as u8,
+        )
     }
 }
 
@@ -81,7 +96,8 @@ impl<'a> Rotations<'a> {
     /// What [`apply`](Self::apply) needs to rotate an order.
     #[inline(always)]
     pub fn entry(&self, order: u16, rotation: Rotation) -> &'a u16 {
-        &self.rotated[rotation.index() % 64 * ROW + usize::from((u32::from(order) >> (self.lane_bits % 32)) as u16)]
+        &self.rotated[rotation.index() % 64 * ROW
+            + usize::from((u32::from(order) >> (self.lane_bits % 32)) as u16)]
     }
 
     #[inline(always)]
@@ -115,15 +131,23 @@ impl Orders {
     fn new(tiles: usize) -> Orders {
         let supply = Supply::of(tiles);
         let words = supply.words();
-        let mut rotated: Box<Rotated> = vec![0; size_of::<Rotated>() / 2].try_into().expect("the lengths agree");
+        let mut rotated: Box<Rotated> = vec![0; size_of::<Rotated>() / 2]
+            .try_into()
+            .expect("the lengths agree");
         for (word, (pairs, _)) in supply.fillings(Pairs::default(), 0..tiles).enumerate() {
             for (from, to) in (0..tiles).flat_map(|from| (0..tiles).map(move |to| (from, to))) {
                 let mut moved = pairs;
                 let lane = rotate(&mut moved, from, to).map_or(0, |pair| 1 << pair);
-                rotated[(from * 8 + to) * ROW + word] = (supply.rank(&moved[..tiles]).0 << (tiles / 2) | lane) as u16;
+                rotated[(from * 8 + to) * ROW + word] =
+                    (supply.rank(&moved[..tiles]).0 << (tiles / 2) | lane) as u16;
             }
         }
-        Orders { tiles, words, rotated, shuffles: [const { OnceLock::new() }; 64] }
+        Orders {
+            tiles,
+            words,
+            rotated,
+            shuffles: [const { OnceLock::new() }; 64],
+        }
     }
 
     /// k!
@@ -161,17 +185,29 @@ impl Orders {
     #[inline(always)]
     pub fn rotations(&self) -> Rotations<'_> {
         let lane_bits = self.lane_bits() as u8;
-        Rotations { rotated: &self.rotated, orders: self.count() as u16, lanes: !(u16::MAX << lane_bits), lane_bits }
+        Rotations {
+            rotated: &self.rotated,
+            orders: self.count() as u16,
+            lanes: !(u16::MAX << lane_bits),
+            lane_bits,
+        }
     }
 
     /// Pulls into each order from the order that `rotation` makes of it.
     #[inline(always)]
     pub fn shuffle(&self, rotation: Rotation) -> &Shuffle {
         self.shuffles[rotation.index()].get_or_init(|| {
-            Shuffle::new(self.rotated[rotation.index() * ROW..][..self.words].iter().map(|&order| {
-                let lane = order & !(u16::MAX << self.lane_bits());
-                (usize::from(order) >> self.lane_bits(), lane.checked_ilog2().map(|pair| pair as u8))
-            }))
+            Shuffle::new(
+                self.rotated[rotation.index() * ROW..][..self.words]
+                    .iter()
+                    .map(|&order| {
+                        let lane = order & !(u16::MAX << self.lane_bits());
+                        (
+                            usize::from(order) >> self.lane_bits(),
+                            lane.checked_ilog2().map(|pair| pair as u8),
+                        )
+                    }),
+            )
         })
     }
 }

@@ -21,10 +21,17 @@ struct Facts {
 static FACTS: LazyLock<Vec<Facts>> = LazyLock::new(|| {
     let mut all: Vec<Facts> = Vec::with_capacity(Supply::COUNT);
     for supply in (0..Supply::COUNT as u16).map(Supply) {
-        let mut facts = Facts { before: [0; 9], offered: 0 };
+        let mut facts = Facts {
+            before: [0; 9],
+            offered: 0,
+        };
         for pair in 0..8 {
             let offered = supply.left(pair) > 0;
-            let starting = if offered { all[supply.take(pair).index()].before[8] } else { 0 };
+            let starting = if offered {
+                all[supply.take(pair).index()].before[8]
+            } else {
+                0
+            };
             facts.before[usize::from(pair) + 1] = facts.before[usize::from(pair)] + starting;
             facts.offered |= u8::from(offered) << pair;
         }
@@ -71,7 +78,12 @@ impl Supply {
 
     /// The same supply with its exhausted pairs closed up. Its sequences rank alike.
     pub fn compacted(self) -> Supply {
-        Supply(self.pairs().zip(DIGIT).map(|(pair, digit)| self.left(pair) as u16 * digit).sum())
+        Supply(
+            self.pairs()
+                .zip(DIGIT)
+                .map(|(pair, digit)| self.left(pair) as u16 * digit)
+                .sum(),
+        )
     }
 
     /// The first word whose sequence starts with `prefix`, and what is left after it.
@@ -90,7 +102,9 @@ impl Supply {
         let mut pairs = Pairs::default();
         for place in &mut pairs {
             let before = |pair: u8| FACTS[self.index()].before[usize::from(pair)] as usize;
-            let Some(pair) = self.pairs().take_while(|&pair| before(pair) <= word).last() else { break };
+            let Some(pair) = self.pairs().take_while(|&pair| before(pair) <= word).last() else {
+                break;
+            };
             word -= before(pair);
             (*place, self) = (pair, self.take(pair));
         }
@@ -100,9 +114,19 @@ impl Supply {
     /// Every way to fill the `places` of `pairs` from this supply, in order, each with what is then left.
     #[inline(always)]
     pub fn fillings(self, pairs: Pairs, places: std::ops::Range<usize>) -> Fillings {
-        let mut fillings =
-            Fillings { pairs, left: [self; 17], untried: [0; 17], place: places.start, places, facts: &FACTS };
-        fillings.untried[fillings.place] = if fillings.places.is_empty() { 1 } else { FACTS[self.index()].offered };
+        let mut fillings = Fillings {
+            pairs,
+            left: [self; 17],
+            untried: [0; 17],
+            place: places.start,
+            places,
+            facts: &FACTS,
+        };
+        fillings.untried[fillings.place] = if fillings.places.is_empty() {
+            1
+        } else {
+            FACTS[self.index()].offered
+        };
         fillings
     }
 }
@@ -143,7 +167,8 @@ impl Iterator for Fillings {
                 return Some((self.pairs, left));
             }
             self.place += 1;
-            (self.left[place + 1], self.untried[place + 1]) = (left, self.facts[left.index()].offered);
+            (self.left[place + 1], self.untried[place + 1]) =
+                (left, self.facts[left.index()].offered);
         }
     }
 }
@@ -169,11 +194,17 @@ mod tests {
     fn ranks_count_the_sequences_in_order() {
         for (tiles, words) in [(1, 1), (2, 1), (3, 3), (5, 30), (7, 630), (8, 2520)] {
             let supply = Supply::of(tiles);
-            let sequences: Vec<_> = supply.fillings(Pairs::default(), 0..tiles).map(|(pairs, _)| pairs).collect();
+            let sequences: Vec<_> = supply
+                .fillings(Pairs::default(), 0..tiles)
+                .map(|(pairs, _)| pairs)
+                .collect();
             assert_eq!((supply.words(), sequences.len()), (words, words));
             assert!(sequences.is_sorted());
             for (word, pairs) in sequences.iter().enumerate() {
-                assert_eq!((supply.rank(&pairs[..tiles]).0, supply.unrank(word)), (word, *pairs));
+                assert_eq!(
+                    (supply.rank(&pairs[..tiles]).0, supply.unrank(word)),
+                    (word, *pairs)
+                );
             }
         }
     }

@@ -47,7 +47,8 @@ pub(crate) trait Word:
     #[inline(always)]
     fn flip(self, pair: u8) -> Self {
         let distance = (1 << (pair & 7)) & (Self::BITS - 1);
-        let differing = (self >> distance ^ self) & Self::truncate(LOW_LANES[usize::from(pair & 7)]);
+        let differing =
+            (self >> distance ^ self) & Self::truncate(LOW_LANES[usize::from(pair & 7)]);
         self ^ differing ^ differing << distance
     }
 }

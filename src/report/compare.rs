@@ -62,7 +62,11 @@ impl Series {
 
     /// The measures in order, each with whether its run was stopped and the true value is higher.
     pub fn sorted(&self, measure: Measure) -> Vec<(f64, bool)> {
-        let mut values: Vec<_> = self.trials.iter().map(|trial| (measure.of(trial), !trial.is_solved())).collect();
+        let mut values: Vec<_> = self
+            .trials
+            .iter()
+            .map(|trial| (measure.of(trial), !trial.is_solved()))
+            .collect();
         values.sort_by(|one, other| one.0.total_cmp(&other.0));
         values
     }
@@ -71,7 +75,10 @@ impl Series {
     pub fn median(&self, measure: Measure) -> (f64, bool) {
         let values = self.sorted(measure);
         let (low, high) = ((values.len() - 1) / 2, values.len() / 2);
-        ((values[low].0 + values[high].0) / 2.0, values[..=high].iter().any(|value| value.1))
+        (
+            (values[low].0 + values[high].0) / 2.0,
+            values[..=high].iter().any(|value| value.1),
+        )
     }
 }
 
@@ -86,17 +93,28 @@ impl Experiment {
     /// Runs one search at a time, so that none slows another. `step` is called after each.
     pub fn run(self, control: &Control, step: impl Fn()) -> Result<Comparison> {
         let mut series = Vec::new();
-        for (&size, &heuristic) in
-            self.sizes.iter().flat_map(|size| self.heuristics.iter().map(move |heuristic| (size, heuristic)))
-        {
-            let (goal, solver) =
-                (self.goal.board(size)?, Solver::new(Options { heuristic: Some(heuristic), ..self.options.clone() })?);
+        for (&size, &heuristic) in self.sizes.iter().flat_map(|size| {
+            self.heuristics
+                .iter()
+                .map(move |heuristic| (size, heuristic))
+        }) {
+            let (goal, solver) = (
+                self.goal.board(size)?,
+                Solver::new(Options {
+                    heuristic: Some(heuristic),
+                    ..self.options.clone()
+                })?,
+            );
             let started = Instant::now();
             solver.estimate(&goal, &goal, heuristic, control)?;
-            let (preparation, mut scrambler) = (started.elapsed(), Scrambler::new(&goal, self.seed));
+            let (preparation, mut scrambler) =
+                (started.elapsed(), Scrambler::new(&goal, self.seed));
             let trial = |_| {
                 let board = scrambler.walk(self.walk.clone());
-                Ok(Trial { outcome: solver.solve(&board, &goal, control).inspect(|_| step())?, board })
+                Ok(Trial {
+                    outcome: solver.solve(&board, &goal, control).inspect(|_| step())?,
+                    board,
+                })
             };
             series.push(Series {
                 trials: (0..self.starts).map(trial).collect::<Result<_>>()?,
@@ -105,7 +123,10 @@ impl Experiment {
                 preparation,
             });
         }
-        Ok(Comparison { experiment: self, series })
+        Ok(Comparison {
+            experiment: self,
+            series,
+        })
     }
 }
 
@@ -115,35 +136,54 @@ impl Comparison {
 
     /// The contents of each of [`Self::FILES`].
     pub fn files(&self) -> Result<[String; 4]> {
-        let (time, nodes) = (plot::comparison_plot(self, Measure::Time)?, plot::comparison_plot(self, Measure::Nodes)?);
+        let (time, nodes) = (
+            plot::comparison_plot(self, Measure::Time)?,
+            plot::comparison_plot(self, Measure::Nodes)?,
+        );
         let report = page::report(self, &time, &nodes);
         Ok([self.csv(), time, nodes, report])
     }
 
     /// Every run as a result row, with the time for its tables.
     fn csv(&self) -> String {
-        let request = Request { options: self.experiment.options.clone(), notation: Notation::Blank, compact: false };
+        let request = Request {
+            options: self.experiment.options.clone(),
+            notation: Notation::Blank,
+            compact: false,
+        };
         let mut table = Row::table(Format::Csv);
         table.columns.push("table_seconds");
-        let runs = self
-            .series
-            .iter()
-            .flat_map(|series| (1..).zip(&series.trials).map(move |(start, trial)| (series, start, trial)));
-        let lines = (1..).zip(runs).map(|(position, (series, start, trial)): (_, (_, u64, _))| {
-            let mut row = request.unanswered(start.to_string(), position);
-            row.set_boards(&trial.board, &series.goal);
-            let mut record = json!(request.answered(row, &trial.outcome));
-            record["table_seconds"] = json!(series.preparation.as_micros() as f64 / 1e6);
-            table.line(record)
+        let runs = self.series.iter().flat_map(|series| {
+            (1..)
+                .zip(&series.trials)
+                .map(move |(start, trial)| (series, start, trial))
         });
+        let lines = (1..)
+            .zip(runs)
+            .map(|(position, (series, start, trial)): (_, (_, u64, _))| {
+                let mut row = request.unanswered(start.to_string(), position);
+                row.set_boards(&trial.board, &series.goal);
+                let mut record = json!(request.answered(row, &trial.outcome));
+                record["table_seconds"] = json!(series.preparation.as_micros() as f64 / 1e6);
+                table.line(record)
+            });
         [table.header()].into_iter().chain(lines).collect()
     }
 
     /// A line for each size and heuristic.
     pub fn summary(&self, format: Format) -> String {
-        let columns =
-            vec!["size", "heuristic", "solved", "limited", "median_expanded", "median_seconds", "table_seconds"];
-        let (table, rounded) = (Table { format, columns }, |seconds: f64| (seconds * 1e6).round() / 1e6);
+        let columns = vec![
+            "size",
+            "heuristic",
+            "solved",
+            "limited",
+            "median_expanded",
+            "median_seconds",
+            "table_seconds",
+        ];
+        let (table, rounded) = (Table { format, columns }, |seconds: f64| {
+            (seconds * 1e6).round() / 1e6
+        });
         let lines = self.series.iter().map(|series| {
             table.line(json!({
                 "size": series.goal.size().to_string(),

@@ -14,7 +14,11 @@ const STYLE: &str = include_str!("style.css");
 /// Text that stays text in HTML.
 fn escape(text: &str) -> String {
     let text = crate::notation::printable(text);
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;").replace('\'', "&#39;")
+    text.replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+        .replace('"', "&quot;")
+        .replace('\'', "&#39;")
 }
 
 /// Replaces each `{{name}}` of a template. What is put in is never searched for further names.
@@ -22,7 +26,14 @@ fn fill(template: &str, values: &[(&str, &str)]) -> String {
     let mut pieces = template.split("{{");
     let mut page = pieces.next().unwrap_or("").to_string();
     for (name, rest) in pieces.filter_map(|piece| piece.split_once("}}")) {
-        page.extend(values.iter().find(|value| value.0 == name).map(|value| value.1).into_iter().chain([rest]));
+        page.extend(
+            values
+                .iter()
+                .find(|value| value.0 == name)
+                .map(|value| value.1)
+                .into_iter()
+                .chain([rest]),
+        );
     }
     page
 }

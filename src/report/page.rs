@@ -20,10 +20,14 @@ const IDA_STAR: &str = "IDA* searches depth first, cutting off each path once f 
 /// What a heuristic does, and its files.
 fn description(heuristic: Heuristic) -> (&'static str, &'static [&'static str]) {
     match heuristic {
-        Heuristic::Misplaced => ("The tiles that are not at home. Each must move at least once.", &["simple"]),
-        Heuristic::Manhattan => {
-            ("The rows and columns between each tile and its home. A move takes one tile one step.", &["simple"])
-        }
+        Heuristic::Misplaced => (
+            "The tiles that are not at home. Each must move at least once.",
+            &["simple"],
+        ),
+        Heuristic::Manhattan => (
+            "The rows and columns between each tile and its home. A move takes one tile one step.",
+            &["simple"],
+        ),
         Heuristic::LinearConflict => (
             "Manhattan distance, plus two for each tile that must step out of its home row or column and back to let \
              others pass. Manhattan distance counts neither step.",
@@ -38,17 +42,38 @@ fn description(heuristic: Heuristic) -> (&'static str, &'static [&'static str]) 
 }
 
 fn at_least((value, is_bound): (f64, bool), measure: Measure) -> String {
-    let value = if measure == Measure::Time { duration(value) } else { units::grouped(value.round() as u64) };
-    if is_bound { format!("≥ {value}") } else { value }
+    let value = if measure == Measure::Time {
+        duration(value)
+    } else {
+        units::grouped(value.round() as u64)
+    };
+    if is_bound {
+        format!("≥ {value}")
+    } else {
+        value
+    }
 }
 
 fn row(series: &Series) -> String {
     let figures = |measure: Measure| {
-        let (values, stopped) = (series.sorted(measure), series.solved() < series.trials.len());
-        let (least, most) = (at_least(values[0], measure), at_least((values[values.len() - 1].0, stopped), measure));
-        format!("<td>{}<td>{least} to {most}", at_least(series.median(measure), measure))
+        let (values, stopped) = (
+            series.sorted(measure),
+            series.solved() < series.trials.len(),
+        );
+        let (least, most) = (
+            at_least(values[0], measure),
+            at_least((values[values.len() - 1].0, stopped), measure),
+        );
+        format!(
+            "<td>{}<td>{least} to {most}",
+            at_least(series.median(measure), measure)
+        )
     };
-    let estimates: usize = series.trials.iter().filter_map(|trial| trial.outcome.initial_estimate).sum();
+    let estimates: usize = series
+        .trials
+        .iter()
+        .filter_map(|trial| trial.outcome.initial_estimate)
+        .sum();
     format!(
         "<tr><td>{}<td>{}<td>{} of {}<td>{:.1}{}{}<td>{}\n",
         series.goal.size(),
@@ -58,7 +83,11 @@ fn row(series: &Series) -> String {
         estimates as f64 / series.trials.len() as f64,
         figures(Measure::Nodes),
         figures(Measure::Time),
-        if series.heuristic == Heuristic::Pdb { duration(series.preparation.as_secs_f64()) } else { "none".into() },
+        if series.heuristic == Heuristic::Pdb {
+            duration(series.preparation.as_secs_f64())
+        } else {
+            "none".into()
+        },
     )
 }
 
@@ -66,19 +95,39 @@ fn row(series: &Series) -> String {
 fn conclusion(of_size: &[Series]) -> String {
     let ranking = |measure: Measure| {
         let total = |series: &Series| {
-            (series.trials.iter().map(|trial| measure.of(trial)).sum::<f64>(), series.solved() < series.trials.len())
+            (
+                series
+                    .trials
+                    .iter()
+                    .map(|trial| measure.of(trial))
+                    .sum::<f64>(),
+                series.solved() < series.trials.len(),
+            )
         };
-        let mut totals: Vec<_> = of_size.iter().map(|series| (series.heuristic.name(), total(series))).collect();
+        let mut totals: Vec<_> = of_size
+            .iter()
+            .map(|series| (series.heuristic.name(), total(series)))
+            .collect();
         totals.sort_by(|one, other| (one.1.1.cmp(&other.1.1)).then(one.1.0.total_cmp(&other.1.0)));
         totals
     };
-    let (size, nodes, times) = (of_size[0].goal.size(), ranking(Measure::Nodes), ranking(Measure::Time));
+    let (size, nodes, times) = (
+        of_size[0].goal.size(),
+        ranking(Measure::Nodes),
+        ranking(Measure::Time),
+    );
     let (best, (fewest, stopped)) = nodes[0];
     if stopped {
-        return format!("On the {size}, every heuristic was stopped on some start, so these runs cannot rank them.");
+        return format!(
+            "On the {size}, every heuristic was stopped on some start, so these runs cannot rank them."
+        );
     }
     let ratio = |&(name, (total, stopped)): &(&str, (f64, bool))| {
-        format!("{name} {}{:.1} times as many", if stopped { "at least " } else { "" }, total / fewest)
+        format!(
+            "{name} {}{:.1} times as many",
+            if stopped { "at least " } else { "" },
+            total / fewest
+        )
     };
     let others: Vec<String> = nodes[1..].iter().map(ratio).collect();
     format!(
@@ -92,30 +141,50 @@ fn conclusion(of_size: &[Series]) -> String {
 }
 
 fn conclusions(comparison: &Comparison) -> Vec<String> {
-    let by_size = || comparison.series.chunks(comparison.experiment.heuristics.len());
+    let by_size = || {
+        comparison
+            .series
+            .chunks(comparison.experiment.heuristics.len())
+    };
     let mut found: Vec<String> = by_size().map(conclusion).collect();
     let stopped = |&heuristic: &Heuristic| {
-        let runs =
-            comparison.series.iter().filter(|series| series.heuristic == heuristic).flat_map(|series| &series.trials);
+        let runs = comparison
+            .series
+            .iter()
+            .filter(|series| series.heuristic == heuristic)
+            .flat_map(|series| &series.trials);
         let count = runs.clone().filter(|trial| !trial.is_solved()).count();
         (count > 0).then(|| format!("{count} of {} with {}", runs.count(), heuristic.name()))
     };
-    let stopped: Vec<String> = comparison.experiment.heuristics.iter().filter_map(stopped).collect();
+    let stopped: Vec<String> = comparison
+        .experiment
+        .heuristics
+        .iter()
+        .filter_map(stopped)
+        .collect();
     found.push(if stopped.is_empty() {
         "No run hit a limit.".into()
     } else {
         format!("Runs that hit a limit: {}.", stopped.join(", "))
     });
     let agree = |of_size: &[Series], start: usize| {
-        let lengths: Vec<usize> =
-            of_size.iter().filter_map(|series| series.trials[start].outcome.moves()).map(<[_]>::len).collect();
+        let lengths: Vec<usize> = of_size
+            .iter()
+            .filter_map(|series| series.trials[start].outcome.moves())
+            .map(<[_]>::len)
+            .collect();
         (lengths.len() > 1).then(|| lengths.iter().all(|&length| length == lengths[0]))
     };
     let compared: Vec<bool> = by_size()
-        .flat_map(|of_size| (0..comparison.experiment.starts).filter_map(move |start| agree(of_size, start)))
+        .flat_map(|of_size| {
+            (0..comparison.experiment.starts).filter_map(move |start| agree(of_size, start))
+        })
         .collect();
     if !compared.is_empty() {
-        let (same, all) = (compared.iter().filter(|&&same| same).count(), compared.len());
+        let (same, all) = (
+            compared.iter().filter(|&&same| same).count(),
+            compared.len(),
+        );
         found.push(format!(
             "The heuristics gave the same length on {same} of the {all} boards that more than one of them solved."
         ));
@@ -125,8 +194,11 @@ fn conclusions(comparison: &Comparison) -> Vec<String> {
 
 pub(super) fn report(comparison: &Comparison, time_plot: &str, nodes_plot: &str) -> String {
     let (experiment, options) = (&comparison.experiment, &comparison.experiment.options);
-    let (algorithm, explanation) =
-        if options.algorithm == Algorithm::IdaStar { ("IDA*", IDA_STAR) } else { ("A*", A_STAR) };
+    let (algorithm, explanation) = if options.algorithm == Algorithm::IdaStar {
+        ("IDA*", IDA_STAR)
+    } else {
+        ("A*", A_STAR)
+    };
     let mut setting = format!(
         "{} for each size, made by {} to {} random moves from the goal ({}) with seed {}, and solved with each heuristic in turn.",
         units::counted(experiment.starts as u64, "start"),
@@ -135,24 +207,54 @@ pub(super) fn report(comparison: &Comparison, time_plot: &str, nodes_plot: &str)
         experiment.goal,
         experiment.seed,
     );
-    setting
-        .extend(options.node_limit.map(|nodes| format!(" A run stops at {} nodes generated.", units::grouped(nodes))));
-    setting.extend(options.time_limit.map(|time| format!(" A run stops after {}.", duration(time.as_secs_f64()))));
+    setting.extend(
+        options
+            .node_limit
+            .map(|nodes| format!(" A run stops at {} nodes generated.", units::grouped(nodes))),
+    );
+    setting.extend(
+        options
+            .time_limit
+            .map(|time| format!(" A run stops after {}.", duration(time.as_secs_f64()))),
+    );
     let heuristic_row = |&heuristic: &Heuristic| {
         let (text, files) = description(heuristic);
-        let files: Vec<String> = files.iter().map(|file| format!("<code>src/heuristic/{file}.rs</code>")).collect();
-        format!("<tr><td>{}<td>{text}<td>{}\n", heuristic.name(), files.join("<br>"))
+        let files: Vec<String> = files
+            .iter()
+            .map(|file| format!("<code>src/heuristic/{file}.rs</code>"))
+            .collect();
+        format!(
+            "<tr><td>{}<td>{text}<td>{}\n",
+            heuristic.name(),
+            files.join("<br>")
+        )
     };
     let values = [
         ("algorithm", algorithm),
         ("explanation", explanation),
         ("style", STYLE),
         ("setting", &escape(&setting)),
-        ("conclusions", &conclusions(comparison).iter().map(|text| format!("<li>{text}\n")).collect::<String>()),
+        (
+            "conclusions",
+            &conclusions(comparison)
+                .iter()
+                .map(|text| format!("<li>{text}\n"))
+                .collect::<String>(),
+        ),
         ("time", time_plot),
         ("nodes", nodes_plot),
-        ("rows", &comparison.series.iter().map(row).collect::<String>()),
-        ("heuristics", &experiment.heuristics.iter().map(heuristic_row).collect::<String>()),
+        (
+            "rows",
+            &comparison.series.iter().map(row).collect::<String>(),
+        ),
+        (
+            "heuristics",
+            &experiment
+                .heuristics
+                .iter()
+                .map(heuristic_row)
+                .collect::<String>(),
+        ),
         ("command", &escape(&experiment.command)),
     ];
     fill(include_str!("report.html"), &values)

@@ -14,9 +14,17 @@ pub fn player_page(
     moves: &[Move],
     notation: Notation,
 ) -> String {
-    let numbers = |board: &Board| board.tiles().iter().map(|tile| tile.number()).collect::<Vec<_>>();
-    let letters: serde_json::Map<_, _> =
-        Move::ALL.into_iter().map(|way| (way.letter().into(), notation.write(&[way]).into())).collect();
+    let numbers = |board: &Board| {
+        board
+            .tiles()
+            .iter()
+            .map(|tile| tile.number())
+            .collect::<Vec<_>>()
+    };
+    let letters: serde_json::Map<_, _> = Move::ALL
+        .into_iter()
+        .map(|way| (way.letter().into(), notation.write(&[way]).into()))
+        .collect();
     // Only numbers and the letters of moves go into the script.
     let data = serde_json::json!({
         "rows": board.size().rows(),
@@ -26,7 +34,11 @@ pub fn player_page(
         "moves": Notation::Blank.write(moves),
         "letters": letters,
     });
-    let values =
-        [("title", &*escape(title)), ("summary", &escape(summary)), ("style", STYLE), ("data", &data.to_string())];
+    let values = [
+        ("title", &*escape(title)),
+        ("summary", &escape(summary)),
+        ("style", STYLE),
+        ("data", &data.to_string()),
+    ];
     fill(include_str!("player.html"), &values)
 }

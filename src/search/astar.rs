@@ -41,7 +41,13 @@ fn widen(hash: u32) -> u64 {
 }
 
 /// The moves from one node's board to another's, by way of their last common ancestor.
-fn route<S>(nodes: &[Node<S>], mut from: u32, mut to: u32, route: &mut Vec<Move>, down: &mut Vec<Move>) {
+fn route<S>(
+    nodes: &[Node<S>],
+    mut from: u32,
+    mut to: u32,
+    route: &mut Vec<Move>,
+    down: &mut Vec<Move>,
+) {
     route.clear();
     while from != to {
         let (one, other) = (&nodes[from as usize], &nodes[to as usize]);
@@ -68,21 +74,39 @@ fn is_round_trip(position: &mut Position, moves: &[Move], touched: &mut Vec<(usi
         return false;
     }
     moves.iter().for_each(|&way| position.slide(way));
-    let same = touched.iter().all(|&(cell, tile)| position.tiles[cell] == tile);
+    let same = touched
+        .iter()
+        .all(|&(cell, tile)| position.tiles[cell] == tile);
     if !same {
-        moves.iter().rev().for_each(|way| position.slide(way.opposite()));
+        moves
+            .iter()
+            .rev()
+            .for_each(|way| position.slide(way.opposite()));
     }
     same
 }
 
-pub(crate) fn search<E: Estimator>(start: &Position, estimator: &E, weight: Weight, budget: &Budget) -> Result<Found> {
+pub(crate) fn search<E: Estimator>(
+    start: &Position,
+    estimator: &E,
+    weight: Weight,
+    budget: &Budget,
+) -> Result<Found> {
     let estimate = estimator.start(start)?;
     let mut found = Found::starting_at(E::value(estimate) as usize);
-    let mut nodes = vec![Node { parent: 0, hash: 0, packed: 0, estimate }];
+    let mut nodes = vec![Node {
+        parent: 0,
+        hash: 0,
+        packed: 0,
+        estimate,
+    }];
     let mut seen = HashTable::<u32>::new();
     seen.insert_unique(widen(0), 0, |_| 0);
     // By cost, then by estimate, then last in first out.
-    let mut open = BTreeMap::from([((weight.cost(0, E::value(estimate)), E::value(estimate)), vec![0u32])]);
+    let mut open = BTreeMap::from([(
+        (weight.cost(0, E::value(estimate)), E::value(estimate)),
+        vec![0u32],
+    )]);
     let (mut position, mut current) = (start.clone(), 0);
     let (mut moves, mut down, mut touched) = (Vec::new(), Vec::new(), Vec::new());
     let (mut generated, mut expanded, mut allowed) = (0, 0, 0);
@@ -91,7 +115,12 @@ pub(crate) fn search<E: Estimator>(start: &Position, estimator: &E, weight: Weig
             best.remove();
             continue;
         };
-        let Node { hash, packed, estimate, .. } = nodes[index as usize];
+        let Node {
+            hash,
+            packed,
+            estimate,
+            ..
+        } = nodes[index as usize];
         if packed & SUPERSEDED != 0 {
             continue;
         }
@@ -102,24 +131,44 @@ pub(crate) fn search<E: Estimator>(start: &Position, estimator: &E, weight: Weig
             break;
         }
         if generated >= allowed {
-            budget.count(std::mem::take(&mut generated), std::mem::take(&mut expanded));
-            found.stop =
-                budget.poll(found.lower_bound, None).and_then(|()| make_room(&mut nodes, &mut seen, budget)).err();
+            budget.count(
+                std::mem::take(&mut generated),
+                std::mem::take(&mut expanded),
+            );
+            found.stop = budget
+                .poll(found.lower_bound, None)
+                .and_then(|()| make_room(&mut nodes, &mut seen, budget))
+                .err();
             if found.stop.is_some() {
                 break;
             }
             allowed = POLL_NODES.min(budget.nodes_left());
         }
-        route(&nodes, std::mem::replace(&mut current, index), index, &mut moves, &mut down);
+        route(
+            &nodes,
+            std::mem::replace(&mut current, index),
+            index,
+            &mut moves,
+            &mut down,
+        );
         moves.iter().for_each(|&way| position.slide(way));
         expanded += 1;
-        let (blank, depth, back) = (position.blank, (packed >> 3) + 1, nodes[index as usize].way().opposite());
-        for (way, _) in position.size.neighbours(blank).filter(|&(way, _)| index == 0 || way != back) {
+        let (blank, depth, back) = (
+            position.blank,
+            (packed >> 3) + 1,
+            nodes[index as usize].way().opposite(),
+        );
+        for (way, _) in position
+            .size
+            .neighbours(blank)
+            .filter(|&(way, _)| index == 0 || way != back)
+        {
             generated += 1;
             position.slide(way);
             let slide = Slide::into(&position, blank);
-            let hash =
-                hash ^ ((placement_hash(slide.tile, slide.from) ^ placement_hash(slide.tile, slide.to)) >> 32) as u32;
+            let hash = hash
+                ^ ((placement_hash(slide.tile, slide.from) ^ placement_hash(slide.tile, slide.to))
+                    >> 32) as u32;
             // An equal hash is only a hint: the boards are compared by walking from one to the other.
             let known = seen.find_mut(widen(hash), |&other| {
                 nodes[other as usize].hash == hash && {
@@ -136,14 +185,23 @@ pub(crate) fn search<E: Estimator>(start: &Position, estimator: &E, weight: Weig
                     true
                 }
                 None => {
-                    seen.insert_unique(widen(hash), child, |&other| widen(nodes[other as usize].hash));
+                    seen.insert_unique(widen(hash), child, |&other| {
+                        widen(nodes[other as usize].hash)
+                    });
                     true
                 }
             };
             if is_better {
                 let estimate = estimator.after(estimate, &position, slide);
-                nodes.push(Node { parent: index, hash, packed: depth << 3 | way as u32, estimate });
-                open.entry((weight.cost(depth, E::value(estimate)), E::value(estimate))).or_default().push(child);
+                nodes.push(Node {
+                    parent: index,
+                    hash,
+                    packed: depth << 3 | way as u32,
+                    estimate,
+                });
+                open.entry((weight.cost(depth, E::value(estimate)), E::value(estimate)))
+                    .or_default()
+                    .push(child);
             }
             position.slide(way.opposite());
         }
@@ -153,14 +211,23 @@ pub(crate) fn search<E: Estimator>(start: &Position, estimator: &E, weight: Weig
 }
 
 /// Reserves what the nodes up to the next poll need, unless that passes the memory limit.
-fn make_room<S>(nodes: &mut Vec<Node<S>>, seen: &mut HashTable<u32>, budget: &Budget) -> Result<(), Stop> {
+fn make_room<S>(
+    nodes: &mut Vec<Node<S>>,
+    seen: &mut HashTable<u32>,
+    budget: &Budget,
+) -> Result<(), Stop> {
     let more = POLL_NODES as usize + 4;
     let growing = seen.len() + more > seen.capacity();
-    let bytes =
-        (nodes.len() + more) * (size_of::<Node<S>>() + 4) + seen.allocation_size() * if growing { 3 } else { 1 };
-    let fits =
-        bytes as u64 <= budget.memory && nodes.len() + more < u32::MAX as usize && nodes.try_reserve(more).is_ok();
-    if fits && seen.try_reserve(more, |&node| widen(nodes[node as usize].hash)).is_ok() {
+    let bytes = (nodes.len() + more) * (size_of::<Node<S>>() + 4)
+        + seen.allocation_size() * if growing { 3 } else { 1 };
+    let fits = bytes as u64 <= budget.memory
+        && nodes.len() + more < u32::MAX as usize
+        && nodes.try_reserve(more).is_ok();
+    if fits
+        && seen
+            .try_reserve(more, |&node| widen(nodes[node as usize].hash))
+            .is_ok()
+    {
         Ok(())
     } else {
         Err(Stop::Memory)

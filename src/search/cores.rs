@@ -13,7 +13,9 @@ pub(crate) struct Core<'a>(&'a Cores);
 
 impl Cores {
     pub fn new(threads: usize) -> Cores {
-        Cores { idle: AtomicIsize::new(threads as isize) }
+        Cores {
+            idle: AtomicIsize::new(threads as isize),
+        }
     }
 
     /// The core of the calling thread, whether or not one is idle.
@@ -23,7 +25,10 @@ impl Cores {
     }
 
     pub(super) fn borrow(&self) -> Option<Core<'_>> {
-        self.idle.fetch_update(Relaxed, Relaxed, |idle| (idle > 0).then(|| idle - 1)).ok().map(|_| Core(self))
+        self.idle
+            .fetch_update(Relaxed, Relaxed, |idle| (idle > 0).then(|| idle - 1))
+            .ok()
+            .map(|_| Core(self))
     }
 
     pub(super) fn are_overbooked(&self) -> bool {

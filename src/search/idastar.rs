@@ -47,9 +47,17 @@ pub(crate) fn search<E: Estimator>(
     if found.lower_bound == 0 {
         found.solutions.push(Vec::new());
     }
-    let pruner = (start.size.cells() <= MAX_CELLS).then(|| Pruner::of(start.size, settings.pruning, 0));
-    let (search, mut limit) =
-        (Search { estimator, pruner, settings, budget }, settings.weight.cost(0, E::value(estimate)));
+    let pruner =
+        (start.size.cells() <= MAX_CELLS).then(|| Pruner::of(start.size, settings.pruning, 0));
+    let (search, mut limit) = (
+        Search {
+            estimator,
+            pruner,
+            settings,
+            budget,
+        },
+        settings.weight.cost(0, E::value(estimate)),
+    );
     // Every solution's length has the parity of the blank's distance from home.
     let parity = start.size.distance(start.blank, start.home) % 2;
     while found.solutions.is_empty() && found.stop.is_none() {
@@ -63,24 +71,40 @@ pub(crate) fn search<E: Estimator>(
             Ok(next) => limit = next,
             Err(stop) => found.stop = Some(stop),
         }
-        found.iterations.push(Iteration { bound, generated: budget.generated() - before });
+        found.iterations.push(Iteration {
+            bound,
+            generated: budget.generated() - before,
+        });
     }
     Ok(found)
 }
 
 impl<E: Estimator> Search<'_, E> {
     #[inline(always)]
-    fn frame(&self, position: &Position, estimate: E::State, state: u32, last: Option<Move>) -> Frame<E::State> {
-        let mut frame = Frame { estimate, untried: [(Move::Up, 0); 4], count: 0 };
+    fn frame(
+        &self,
+        position: &Position,
+        estimate: E::State,
+        state: u32,
+        last: Option<Move>,
+    ) -> Frame<E::State> {
+        let mut frame = Frame {
+            estimate,
+            untried: [(Move::Up, 0); 4],
+            count: 0,
+        };
         let mut add = |branch: (Move, u32)| {
             frame.untried[frame.count] = branch;
             frame.count += 1;
         };
         match self.pruner {
-            Some(pruner) => pruner.branches(state).for_each(|branch| add((branch.way(), branch.state()))),
+            Some(pruner) => pruner
+                .branches(state)
+                .for_each(|branch| add((branch.way(), branch.state()))),
             None => {
                 let ways = position.size.neighbours(position.blank);
-                ways.filter(|&(way, _)| Some(way.opposite()) != last).for_each(|(way, _)| add((way, 0)));
+                ways.filter(|&(way, _)| Some(way.opposite()) != last)
+                    .for_each(|(way, _)| add((way, 0)));
             }
         }
         frame.untried[..frame.count].reverse();
@@ -88,7 +112,13 @@ impl<E: Estimator> Search<'_, E> {
     }
 
     /// Searches every path that costs at most `limit`, and returns the least cost that was over it.
-    fn iterate(&self, mut position: Position, estimate: E::State, limit: u64, found: &mut Found) -> Result<u64, Stop> {
+    fn iterate(
+        &self,
+        mut position: Position,
+        estimate: E::State,
+        limit: u64,
+        found: &mut Found,
+    ) -> Result<u64, Stop> {
         let (budget, forecast) = (self.budget, found.forecast(self.budget.generated()));
         let mut frames = vec![self.frame(&position, estimate, position.blank as u32, None)];
         let (mut path, mut next_limit) = (Vec::<Move>::new(), u64::MAX);
@@ -96,14 +126,20 @@ impl<E: Estimator> Search<'_, E> {
         while let Some(frame) = frames.last_mut() {
             if frame.count == 0 {
                 frames.pop();
-                path.pop().into_iter().for_each(|way| position.slide(way.opposite()));
+                path.pop()
+                    .into_iter()
+                    .for_each(|way| position.slide(way.opposite()));
                 continue;
             }
             if generated == allowed {
-                budget.count(std::mem::take(&mut generated), std::mem::take(&mut expanded));
+                budget.count(
+                    std::mem::take(&mut generated),
+                    std::mem::take(&mut expanded),
+                );
                 budget.poll(found.lower_bound, forecast)?;
-                allowed =
-                    POLL_NODES.min(budget.nodes_left()).min(self.settings.patience.saturating_sub(budget.generated()));
+                allowed = POLL_NODES
+                    .min(budget.nodes_left())
+                    .min(self.settings.patience.saturating_sub(budget.generated()));
                 if allowed == 0 {
                     return Err(Stop::Nodes);
                 }
@@ -112,8 +148,13 @@ impl<E: Estimator> Search<'_, E> {
             let ((way, state), blank) = (frame.untried[frame.count], position.blank);
             position.slide(way);
             generated += 1;
-            let estimate = self.estimator.after(frame.estimate, &position, Slide::into(&position, blank));
-            let cost = self.settings.weight.cost(path.len() as u32 + 1, E::value(estimate));
+            let estimate =
+                self.estimator
+                    .after(frame.estimate, &position, Slide::into(&position, blank));
+            let cost = self
+                .settings
+                .weight
+                .cost(path.len() as u32 + 1, E::value(estimate));
             if cost > limit {
                 next_limit = next_limit.min(cost);
             } else if E::value(estimate) > 0 {

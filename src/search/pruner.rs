@@ -26,7 +26,10 @@ pub(crate) enum Pruning {
 
 /// The longest stretches looked at, each with the nodes of an iteration after which that automaton is worth making:
 /// up to 16 cells, and above that, where there are many more stretches.
-const DEPTHS: [[(usize, u64); 3]; 2] = [[(9, 0), (11, 1), (13, 300_000)], [(9, 0), (12, 2_400_000), (14, 160_000_000)]];
+const DEPTHS: [[(usize, u64); 3]; 2] = [
+    [(9, 0), (11, 1), (13, 300_000)],
+    [(9, 0), (12, 2_400_000), (14, 160_000_000)],
+];
 const REFUSED: u32 = u32::MAX;
 
 /// A move that the automaton allows: `state << 14 | cell << 9 | move << 7`. The low seven bits are the user's.
@@ -92,36 +95,61 @@ impl Pruner {
         type Key = (Size, Pruning, usize);
         static ALL: Mutex<BTreeMap<Key, &OnceLock<Pruner>>> = Mutex::new(BTreeMap::new());
         let depths = DEPTHS[usize::from(size.cells() > 16)];
-        let depth =
-            if pruning == Pruning::Parent { 2 } else { depths[depths.partition_point(|depth| depth.1 <= nodes) - 1].0 };
-        let slot = *lock(&ALL).entry((size, pruning, depth)).or_insert_with(|| Box::leak(Box::default()));
+        let depth = if pruning == Pruning::Parent {
+            2
+        } else {
+            depths[depths.partition_point(|depth| depth.1 <= nodes) - 1].0
+        };
+        let slot = *lock(&ALL)
+            .entry((size, pruning, depth))
+            .or_insert_with(|| Box::leak(Box::default()));
         slot.get_or_init(|| Pruner::new(size, pruning, depth))
     }
 
     #[inline(always)]
     pub fn branches(&self, state: u32) -> impl Iterator<Item = Branch> {
         let branches = self.branches[state as usize];
-        branches.into_iter().take(branches[0] as usize & 7).map(Branch)
+        branches
+            .into_iter()
+            .take(branches[0] as usize & 7)
+            .map(Branch)
     }
 
     /// Searches breadth first from every cell at once, and builds the automaton as Aho and Corasick's.
     fn new(size: Size, pruning: Pruning, depth: usize) -> Pruner {
-        let root =
-            |cell: usize| Stretch { next: [REFUSED; 4], suffix: REFUSED, parent: 0, cell: cell as u8, needed: true };
+        let root = |cell: usize| Stretch {
+            next: [REFUSED; 4],
+            suffix: REFUSED,
+            parent: 0,
+            cell: cell as u8,
+            needed: true,
+        };
         let mut trie: Vec<Stretch> = (0..size.cells()).map(root).collect();
         // For each cell of origin, the stretches of the last two lengths. A board has five bits for each cell's tile.
-        let solved = (0..size.cells()).map(|cell| (cell as u128) << (5 * cell)).sum::<u128>();
-        let mut layers: Vec<[Vec<(u32, u128)>; 2]> =
-            (0..size.cells() as u32).map(|cell| [Vec::new(), vec![(cell, solved)]]).collect();
+        let solved = (0..size.cells())
+            .map(|cell| (cell as u128) << (5 * cell))
+            .sum::<u128>();
+        let mut layers: Vec<[Vec<(u32, u128)>; 2]> = (0..size.cells() as u32)
+            .map(|cell| [Vec::new(), vec![(cell, solved)]])
+            .collect();
         let mut is_shorter = HashMap::<u128, bool>::new();
-        for (length, origin) in (0..depth).flat_map(|length| (0..size.cells()).map(move |origin| (length, origin))) {
+        for (length, origin) in
+            (0..depth).flat_map(|length| (0..size.cells()).map(move |origin| (length, origin)))
+        {
             let ([before, layer], mut longer) = (std::mem::take(&mut layers[origin]), Vec::new());
             is_shorter.clear();
             is_shorter.extend(before.into_iter().map(|(_, board)| (board, true)));
             for &(state, board) in &layer {
-                let (cell, suffix) = (usize::from(trie[state as usize].cell), trie[state as usize].suffix);
+                let (cell, suffix) = (
+                    usize::from(trie[state as usize].cell),
+                    trie[state as usize].suffix,
+                );
                 for (way, to) in size.neighbours(cell) {
-                    let fallback = if length == 0 { to as u32 } else { trie[suffix as usize].next[way as usize] };
+                    let fallback = if length == 0 {
+                        to as u32
+                    } else {
+                        trie[suffix as usize].next[way as usize]
+                    };
                     trie[state as usize].next[way as usize] = fallback;
                     if fallback == REFUSED {
                         continue;
@@ -160,20 +188,36 @@ impl Pruner {
     fn reduced(trie: &[Stretch]) -> Pruner {
         let (mut names, mut count) = (Vec::<u32>::with_capacity(trie.len()), 0);
         for stretch in trie {
-            names.push(if stretch.needed { count } else { names[stretch.suffix as usize] });
+            names.push(if stretch.needed {
+                count
+            } else {
+                names[stretch.suffix as usize]
+            });
             count += u32::from(stretch.needed);
         }
         assert!(count < 1 << 18, "a state fits in a branch");
         let branches = |stretch: &Stretch| {
             let mut branches = [0; 4];
-            for (way, &next) in stretch.next.iter().enumerate().filter(|(_, next)| **next != REFUSED) {
+            for (way, &next) in stretch
+                .next
+                .iter()
+                .enumerate()
+                .filter(|(_, next)| **next != REFUSED)
+            {
                 let index = branches[0] as usize & 7;
-                branches[index] |=
-                    names[next as usize] << 14 | u32::from(trie[next as usize].cell) << 9 | (way as u32) << 7;
+                branches[index] |= names[next as usize] << 14
+                    | u32::from(trie[next as usize].cell) << 9
+                    | (way as u32) << 7;
                 branches[0] += 1;
             }
             branches
         };
-        Pruner { branches: trie.iter().filter(|stretch| stretch.needed).map(branches).collect() }
+        Pruner {
+            branches: trie
+                .iter()
+                .filter(|stretch| stretch.needed)
+                .map(branches)
+                .collect(),
+        }
     }
 }

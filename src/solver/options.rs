@@ -93,7 +93,9 @@ impl Options {
     pub(crate) fn resolved_algorithm(&self) -> Algorithm {
         match self.algorithm {
             Algorithm::Auto if self.weight != 1.0 => Algorithm::AStar,
-            Algorithm::Auto if self.all || self.heuristic.is_some() || self.partition.is_some() => Algorithm::IdaStar,
+            Algorithm::Auto if self.all || self.heuristic.is_some() || self.partition.is_some() => {
+                Algorithm::IdaStar
+            }
             named => named,
         }
     }
@@ -104,12 +106,21 @@ impl Options {
         let fault = if !(1.0..=1000.0).contains(&self.weight) {
             format!("the weight is {}, and must be from 1 to 1000", self.weight)
         } else if self.effort > fast::MAX_EFFORT {
-            format!("the effort is {}, and must be from 0 to {}", self.effort, fast::MAX_EFFORT)
+            format!(
+                "the effort is {}, and must be from 0 to {}",
+                self.effort,
+                fast::MAX_EFFORT
+            )
         } else if self.all && (algorithm != Algorithm::IdaStar || self.weight != 1.0) {
             "--all lists optimal solutions, so it needs --algorithm idastar and no --weight".into()
         } else if informed && matches!(algorithm, Algorithm::Bfs | Algorithm::Fast) {
-            format!("--algorithm {} takes no heuristic, partition or weight", algorithm.name())
-        } else if let Some(other) = self.heuristic.filter(|&named| named != Heuristic::Pdb && self.partition.is_some())
+            format!(
+                "--algorithm {} takes no heuristic, partition or weight",
+                algorithm.name()
+            )
+        } else if let Some(other) = self
+            .heuristic
+            .filter(|&named| named != Heuristic::Pdb && self.partition.is_some())
         {
             format!("a partition is for --heuristic pdb, not {}", other.name())
         } else {

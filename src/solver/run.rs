@@ -37,19 +37,33 @@ struct Answer {
 
 impl Answer {
     fn new(found: Found, algorithm: Algorithm, heuristic: Option<Heuristic>) -> Answer {
-        Answer { found, algorithm, heuristic, partition: None }
+        Answer {
+            found,
+            algorithm,
+            heuristic,
+            partition: None,
+        }
     }
 }
 
 pub(super) fn why_unsolvable(board: &Board, goal: &Board) -> String {
-    let distance = board.size().distance(board.blank().index(), goal.blank().index());
-    let (swaps, steps) = if distance.is_multiple_of(2) { ("odd", "even") } else { ("even", "odd") };
+    let distance = board
+        .size()
+        .distance(board.blank().index(), goal.blank().index());
+    let (swaps, steps) = if distance.is_multiple_of(2) {
+        ("odd", "even")
+    } else {
+        ("even", "odd")
+    };
     let mut reason = format!(
         "the goal cannot be reached: it is an {swaps} number of swaps away while the blank is an {steps} number of steps \
          from home, and every move changes both by one"
     );
-    let reachable =
-        Goal::NAMED.into_iter().find(|named| named.board(board.size()).is_ok_and(|named| board.can_reach(&named)));
+    let reachable = Goal::NAMED.into_iter().find(|named| {
+        named
+            .board(board.size())
+            .is_ok_and(|named| board.can_reach(&named))
+    });
     reason.extend(reachable.map(|named| format!("; --goal {named} can be reached")));
     reason
 }
@@ -58,18 +72,38 @@ impl Run<'_> {
     pub fn outcome(self) -> Result<Outcome> {
         let (options, solvable) = (&self.solver.options, self.start.is_solvable());
         let _core = self.solver.cores.occupy();
-        let Answer { mut found, algorithm, heuristic, partition } =
-            if solvable { self.search()? } else { Answer::new(Found::default(), options.resolved_algorithm(), None) };
+        let Answer {
+            mut found,
+            algorithm,
+            heuristic,
+            partition,
+        } = if solvable {
+            self.search()?
+        } else {
+            Answer::new(Found::default(), options.resolved_algorithm(), None)
+        };
         let (status, reason) = match found.stop {
-            Some(stop) => (Status::Limit, Some(self.why_stopped(stop, algorithm, found.lower_bound)?)),
+            Some(stop) => (
+                Status::Limit,
+                Some(self.why_stopped(stop, algorithm, found.lower_bound)?),
+            ),
             None if solvable => (Status::Solved, None),
-            None => (Status::Unsolvable, Some(why_unsolvable(self.board, self.goal))),
+            None => (
+                Status::Unsolvable,
+                Some(why_unsolvable(self.board, self.goal)),
+            ),
         };
         found.solutions.retain(|_| status == Status::Solved);
         found.solutions.sort_unstable();
-        let replays = found.solutions.iter().all(|moves| self.board.play(moves).is_ok_and(|end| end == *self.goal));
+        let replays = found
+            .solutions
+            .iter()
+            .all(|moves| self.board.play(moves).is_ok_and(|end| end == *self.goal));
         if !replays || found.solutions.is_empty() == (status == Status::Solved) {
-            return Err(Error::system(format!("a fault in slidetile: its answer for {} does not replay", self.board)));
+            return Err(Error::system(format!(
+                "a fault in slidetile: its answer for {} does not replay",
+                self.board
+            )));
         }
         // A weighted or a fast answer is not called optimal, even where it happens to meet its lower bound.
         let exact = algorithm != Algorithm::Fast && options.weight == 1.0;
@@ -118,17 +152,32 @@ impl Run<'_> {
     fn search(&self) -> Result<Answer> {
         let (solver, size) = (self.solver, self.start.size);
         let tables_fit = size.cells() <= MAX_CELLS || solver.options.partition.is_some();
-        let heuristic =
-            solver.options.heuristic.unwrap_or(if tables_fit { Heuristic::Pdb } else { Heuristic::LinearConflict });
+        let heuristic = solver.options.heuristic.unwrap_or(if tables_fit {
+            Heuristic::Pdb
+        } else {
+            Heuristic::LinearConflict
+        });
         match solver.options.resolved_algorithm() {
             Algorithm::Auto => self.auto(),
             Algorithm::Fast => {
                 let bound = LinearConflict::new(size).start(&self.start)? as usize;
-                Ok(self.fast(Found { lower_bound: bound, initial_estimate: Some(bound), ..Found::default() }))
+                Ok(self.fast(Found {
+                    lower_bound: bound,
+                    initial_estimate: Some(bound),
+                    ..Found::default()
+                }))
             }
             Algorithm::Bfs => {
-                let pool = solver.pool.get_or_init(|| machine::pool(solver.threads)).as_ref().map_err(Error::clone)?;
-                Ok(Answer::new(pool.install(|| bfs::search(&self.start, &self.budget)), Algorithm::Bfs, None))
+                let pool = solver
+                    .pool
+                    .get_or_init(|| machine::pool(solver.threads))
+                    .as_ref()
+                    .map_err(Error::clone)?;
+                Ok(Answer::new(
+                    pool.install(|| bfs::search(&self.start, &self.budget)),
+                    Algorithm::Bfs,
+                    None,
+                ))
             }
             algorithm => self.informed(algorithm, heuristic),
         }
@@ -137,19 +186,37 @@ impl Run<'_> {
     /// Tries without tables first, so that an easy board waits for none.
     fn auto(&self) -> Result<Answer> {
         let (tables, size) = (&self.solver.tables, self.start.size);
-        let fitted = (size.cells() <= OPTIMAL_CELLS).then(|| tables.fit(size, self.start.home)).transpose()?;
+        let fitted = (size.cells() <= OPTIMAL_CELLS)
+            .then(|| tables.fit(size, self.start.home))
+            .transpose()?;
         let patience = match &fitted {
-            Some(fitted) if fitted.is_open() => return self.with_tables(Algorithm::IdaStar, fitted),
+            Some(fitted) if fitted.is_open() => {
+                return self.with_tables(Algorithm::IdaStar, fitted);
+            }
             Some(fitted) if tables.are_at_hand(fitted) => NODES_BEFORE_OPENING,
             Some(_) => NODES_BEFORE_BUILDING,
             None => NODES_BEFORE_FAST,
         };
-        let settings = idastar::Settings { patience, ..self.settings() };
-        let found = idastar::search(&self.start, &LinearConflict::new(size), settings, &self.budget)?;
+        let settings = idastar::Settings {
+            patience,
+            ..self.settings()
+        };
+        let found = idastar::search(
+            &self.start,
+            &LinearConflict::new(size),
+            settings,
+            &self.budget,
+        )?;
         if found.stop != Some(Stop::Nodes) || self.budget.nodes_left() == 0 {
-            return Ok(Answer::new(found, Algorithm::IdaStar, Some(Heuristic::LinearConflict)));
+            return Ok(Answer::new(
+                found,
+                Algorithm::IdaStar,
+                Some(Heuristic::LinearConflict),
+            ));
         }
-        let Some(fitted) = fitted else { return Ok(self.fast(found)) };
+        let Some(fitted) = fitted else {
+            return Ok(self.fast(found));
+        };
         let mut answer = self.with_tables(Algorithm::IdaStar, &fitted)?;
         answer.found.lower_bound = answer.found.lower_bound.max(found.lower_bound);
         Ok(answer)
@@ -157,8 +224,13 @@ impl Run<'_> {
 
     /// `known` has the best lower bound so far.
     fn fast(&self, known: Found) -> Answer {
-        let moves =
-            fast::search(&self.start, self.solver.options.effort, &self.budget, &self.solver.cores, known.lower_bound);
+        let moves = fast::search(
+            &self.start,
+            self.solver.options.effort,
+            &self.budget,
+            &self.solver.cores,
+            known.lower_bound,
+        );
         let found = Found {
             stop: moves.as_ref().err().copied(),
             solutions: moves.into_iter().collect(),
@@ -175,12 +247,19 @@ impl Run<'_> {
             (true, true) => Pruning::Longer,
             (true, false) => Pruning::Duplicates,
         };
-        idastar::Settings { pruning, weight: Weight::new(options.weight), all: options.all, patience: u64::MAX }
+        idastar::Settings {
+            pruning,
+            weight: Weight::new(options.weight),
+            all: options.all,
+            patience: u64::MAX,
+        }
     }
 
     fn plain(&self, algorithm: Algorithm, estimator: &impl Estimator) -> Result<Found> {
         match algorithm {
-            Algorithm::AStar => astar::search(&self.start, estimator, self.settings().weight, &self.budget),
+            Algorithm::AStar => {
+                astar::search(&self.start, estimator, self.settings().weight, &self.budget)
+            }
             _ => idastar::search(&self.start, estimator, self.settings(), &self.budget),
         }
     }
@@ -192,7 +271,8 @@ impl Run<'_> {
             Heuristic::Manhattan => self.plain(algorithm, &Manhattan::new(size)),
             Heuristic::LinearConflict => self.plain(algorithm, &LinearConflict::new(size)),
             Heuristic::Pdb if self.solver.uses_plane(self.goal) => {
-                let found = self.plain(algorithm, &*self.budget.excuse(|| tables.plane(size, home)))?;
+                let found =
+                    self.plain(algorithm, &*self.budget.excuse(|| tables.plane(size, home)))?;
                 return Ok(Answer {
                     partition: Some("2x2-blocks".into()),
                     ..Answer::new(found, algorithm, Some(heuristic))
@@ -205,15 +285,26 @@ impl Run<'_> {
 
     fn with_tables(&self, algorithm: Algorithm, fitted: &Fitted) -> Result<Answer> {
         let (tables, settings) = (&self.solver.tables, self.settings());
-        let open = |fitted: &Fitted| tables.views(fitted, &|| Goal::of(self.goal).to_string(), self.budget.control);
+        let open = |fitted: &Fitted| {
+            tables.views(
+                fitted,
+                &|| Goal::of(self.goal).to_string(),
+                self.budget.control,
+            )
+        };
         let views = self.budget.excuse(|| open(fitted))?;
         let found = if algorithm == Algorithm::IdaStar && settings.weight == Weight::ONE {
             tuned::search(&tuned::Problem {
                 start: &self.start,
                 views: &views,
                 backward: &|| {
-                    let is_allowed = |backward: &Arc<Fitted>| fitted.both_directions || backward.is_served_by(fitted);
-                    let backward = tables.fit(self.start.size, self.start.blank).ok().filter(is_allowed);
+                    let is_allowed = |backward: &Arc<Fitted>| {
+                        fitted.both_directions || backward.is_served_by(fitted)
+                    };
+                    let backward = tables
+                        .fit(self.start.size, self.start.blank)
+                        .ok()
+                        .filter(is_allowed);
                     backward.map(|backward| open(&backward)).transpose()
                 },
                 both_directions: fitted.both_directions,
@@ -226,6 +317,9 @@ impl Run<'_> {
         } else {
             self.plain(algorithm, &Views(&views))
         };
-        Ok(Answer { partition: Some(fitted.name.clone()), ..Answer::new(found?, algorithm, Some(Heuristic::Pdb)) })
+        Ok(Answer {
+            partition: Some(fitted.name.clone()),
+            ..Answer::new(found?, algorithm, Some(Heuristic::Pdb))
+        })
     }
 }

@@ -14,9 +14,15 @@ const MAX_BYTES: u64 = 64 << 20;
 
 /// Replaces the manifest. The files that it names must be synced already.
 pub(crate) fn commit(volume: &dyn Volume, kind: &str, manifest: &impl Serialize) -> Result<()> {
-    let body = format!("slidetile {kind} {VERSION}\n{}\n", serde_json::to_string(manifest).map_err(Error::system)?);
+    let body = format!(
+        "slidetile {kind} {VERSION}\n{}\n",
+        serde_json::to_string(manifest).map_err(Error::system)?
+    );
     let draft = volume.create(MANIFEST_DRAFT)?;
-    draft.write_at(0, format!("{body}{:016x}\n", checksum(body.as_bytes())).as_bytes())?;
+    draft.write_at(
+        0,
+        format!("{body}{:016x}\n", checksum(body.as_bytes())).as_bytes(),
+    )?;
     draft.sync()?;
     // The data files' names must be on disk before the name that vouches for them.
     volume.sync()?;
@@ -32,17 +38,32 @@ pub(crate) fn load<T: DeserializeOwned>(volume: &dyn Volume, kind: &str) -> Resu
     let file = volume.open(MANIFEST)?;
     let mut bytes = vec![0; file.size()?.min(MAX_BYTES) as usize];
     file.read_at(0, &mut bytes)?;
-    parse(&bytes, kind).map(Some).map_err(|cause| Error::damaged(&volume.path(MANIFEST), cause))
+    parse(&bytes, kind)
+        .map(Some)
+        .map_err(|cause| Error::damaged(&volume.path(MANIFEST), cause))
 }
 
 fn parse<T: DeserializeOwned>(bytes: &[u8], kind: &str) -> Result<T, String> {
     let text = String::from_utf8_lossy(bytes);
     let mut lines = text.split('\n');
-    let title = lines.next().and_then(|title| title.strip_prefix(&format!("slidetile {kind} "))?.parse::<u32>().ok());
+    let title = lines.next().and_then(|title| {
+        title
+            .strip_prefix(&format!("slidetile {kind} "))?
+            .parse::<u32>()
+            .ok()
+    });
     match title {
-        None => return Err(format!("damaged, or not the manifest of a slidetile {kind} checkpoint")),
+        None => {
+            return Err(format!(
+                "damaged, or not the manifest of a slidetile {kind} checkpoint"
+            ));
+        }
         Some(VERSION) => {}
-        Some(other) => return Err(format!("has format version {other}, and this release reads version {VERSION}")),
+        Some(other) => {
+            return Err(format!(
+                "has format version {other}, and this release reads version {VERSION}"
+            ));
+        }
     }
     let (body, sum) = bytes.split_at(bytes.len().saturating_sub(17));
     if sum != format!("{:016x}\n", checksum(body)).as_bytes() {
@@ -65,7 +86,11 @@ impl Cadence {
 
     /// A `ratio` of 0 asks for a checkpoint at every chance.
     pub fn new(ratio: f64) -> Cadence {
-        Cadence { ratio, seconds_per_byte: 1.0 / 300e6, since: Instant::now() }
+        Cadence {
+            ratio,
+            seconds_per_byte: 1.0 / 300e6,
+            since: Instant::now(),
+        }
     }
 
     pub fn is_due(&self, bytes: u64) -> bool {

@@ -19,7 +19,11 @@ impl Lock {
     pub fn try_take(path: &Path) -> io::Result<Option<Lock>> {
         loop {
             let remove = !path.exists();
-            let file = File::options().write(true).create(true).truncate(false).open(path)?;
+            let file = File::options()
+                .write(true)
+                .create(true)
+                .truncate(false)
+                .open(path)?;
             match file.try_lock() {
                 Ok(()) => {}
                 Err(TryLockError::WouldBlock) => return Ok(None),
@@ -28,7 +32,11 @@ impl Lock {
             // The last holder may have removed the file between our opening and locking it.
             let locked = file.metadata()?.ino();
             if fs::metadata(path).is_ok_and(|named| named.ino() == locked) {
-                return Ok(Some(Lock { _file: file, path: path.into(), remove }));
+                return Ok(Some(Lock {
+                    _file: file,
+                    path: path.into(),
+                    remove,
+                }));
             }
         }
     }

@@ -20,9 +20,17 @@ pub(crate) struct BitArray {
 impl BitArray {
     pub fn zeroed(bytes: usize) -> Result<BitArray> {
         // Linux aligns a map to huge pages if its length is a multiple of them.
-        let mapped = if bytes < HUGE_PAGE { bytes.max(1) } else { bytes.next_multiple_of(HUGE_PAGE) };
-        let map = MmapMut::map_anon(mapped)
-            .map_err(|error| Error::limit(format!("cannot get {} of memory: {error}", units::bytes(bytes as u64))))?;
+        let mapped = if bytes < HUGE_PAGE {
+            bytes.max(1)
+        } else {
+            bytes.next_multiple_of(HUGE_PAGE)
+        };
+        let map = MmapMut::map_anon(mapped).map_err(|error| {
+            Error::limit(format!(
+                "cannot get {} of memory: {error}",
+                units::bytes(bytes as u64)
+            ))
+        })?;
         #[cfg(target_os = "linux")]
         map.advise(memmap2::Advice::HugePage).ok();
         Ok(BitArray { map, len: bytes })

@@ -26,16 +26,29 @@ impl Draft {
     pub(crate) fn within(folder: &Path, path: &Path, replace: bool) -> Result<Draft> {
         match path.symlink_metadata() {
             Ok(_) if !replace => {
-                return Err(Error::input(format!("{} exists; choose another name, or add --force", path.display())));
+                return Err(Error::input(format!(
+                    "{} exists; choose another name, or add --force",
+                    path.display()
+                )));
             }
             Ok(found) if !found.is_file() && !found.is_symlink() => {
-                return Err(Error::input(format!("{} is not an ordinary file", path.display())));
+                return Err(Error::input(format!(
+                    "{} is not an ordinary file",
+                    path.display()
+                )));
             }
             _ => {}
         }
         let mut builder = tempfile::Builder::new();
-        let file = builder.prefix(".slidetile-").permissions(Permissions::from_mode(0o666)).tempfile_in(folder);
-        Ok(Draft { file: file.doing("write", path)?, path: path.into(), replace })
+        let file = builder
+            .prefix(".slidetile-")
+            .permissions(Permissions::from_mode(0o666))
+            .tempfile_in(folder);
+        Ok(Draft {
+            file: file.doing("write", path)?,
+            path: path.into(),
+            replace,
+        })
     }
 
     /// The unfinished file.
@@ -45,26 +58,45 @@ impl Draft {
 
     /// Writes `text` and publishes the file.
     pub fn publish_text(self, text: &str) -> Result<()> {
-        self.file().write_all(text.as_bytes()).doing("write", &self.path)?;
+        self.file()
+            .write_all(text.as_bytes())
+            .doing("write", &self.path)?;
         self.publish()
     }
 
     /// Syncs the file, names it, and syncs its folder.
     pub fn publish(self) -> Result<()> {
-        let Draft { file, path, replace } = self;
+        let Draft {
+            file,
+            path,
+            replace,
+        } = self;
         file.as_file().sync_all().doing("write", &path)?;
-        let named = if replace { file.persist(&path) } else { file.persist_noclobber(&path) };
+        let named = if replace {
+            file.persist(&path)
+        } else {
+            file.persist_noclobber(&path)
+        };
         named.map_err(io::Error::from).doing("write", &path)?;
-        File::open(folder_of(&path)).and_then(|folder| folder.sync_all()).doing("write", &path)
+        File::open(folder_of(&path))
+            .and_then(|folder| folder.sync_all())
+            .doing("write", &path)
     }
 }
 
 pub(crate) fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    path.parent()
+        .filter(|folder| !folder.as_os_str().is_empty())
+        .unwrap_or(Path::new("."))
 }
 
 /// The bytes that may still be written at `path`, which need not exist yet.
 pub(crate) fn free_space(path: &Path) -> u64 {
-    let found = path.ancestors().chain([Path::new(".")]).find_map(|path| rustix::fs::statvfs(path).ok());
-    found.map_or(u64::MAX, |system| system.f_bavail.saturating_mul(system.f_frsize))
+    let found = path
+        .ancestors()
+        .chain([Path::new(".")])
+        .find_map(|path| rustix::fs::statvfs(path).ok());
+    found.map_or(u64::MAX, |system| {
+        system.f_bavail.saturating_mul(system.f_frsize)
+    })
 }

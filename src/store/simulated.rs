@@ -21,7 +21,12 @@ pub(crate) enum Loss {
     OtherNames,
 }
 
-pub(crate) const LOSSES: [Loss; 4] = [Loss::Nothing, Loss::Everything, Loss::Contents, Loss::OtherNames];
+pub(crate) const LOSSES: [Loss; 4] = [
+    Loss::Nothing,
+    Loss::Everything,
+    Loss::Contents,
+    Loss::OtherNames,
+];
 
 #[derive(Default)]
 struct State {
@@ -38,21 +43,38 @@ pub(crate) struct Simulated(Arc<Mutex<State>>);
 impl Simulated {
     /// Every change after the first `writes` fails.
     pub fn failing_after(writes: usize) -> Simulated {
-        Simulated(Arc::new(Mutex::new(State { writes_left: Some(writes), ..State::default() })))
+        Simulated(Arc::new(Mutex::new(State {
+            writes_left: Some(writes),
+            ..State::default()
+        })))
     }
 
     pub fn restart(&self, loss: Loss) {
         let state = &mut *self.0.lock().unwrap();
         state.writes_left = None;
-        let manifest = state.names.get_key_value(super::MANIFEST).map(|(name, &file)| (name.clone(), file));
+        let manifest = state
+            .names
+            .get_key_value(super::MANIFEST)
+            .map(|(name, &file)| (name.clone(), file));
         match loss {
             Loss::Nothing => return,
             Loss::Everything => state.names = state.synced_names.clone(),
             Loss::Contents => {}
-            Loss::OtherNames => state.names = state.synced_names.clone().into_iter().chain(manifest).collect(),
+            Loss::OtherNames => {
+                state.names = state
+                    .synced_names
+                    .clone()
+                    .into_iter()
+                    .chain(manifest)
+                    .collect()
+            }
         }
         for (now, synced) in &mut state.files {
-            let len = if matches!(loss, Loss::Contents) { now.len() } else { synced.len() };
+            let len = if matches!(loss, Loss::Contents) {
+                now.len()
+            } else {
+                synced.len()
+            };
             now.clone_from(synced);
             now.resize(len, 0);
         }
@@ -95,7 +117,13 @@ impl Volume for Simulated {
     }
 
     fn open(&self, name: &str) -> Result<Box<dyn Blob>> {
-        let file = *self.0.lock().unwrap().names.get(name).ok_or_else(|| Error::system(format!("no file {name}")))?;
+        let file = *self
+            .0
+            .lock()
+            .unwrap()
+            .names
+            .get(name)
+            .ok_or_else(|| Error::system(format!("no file {name}")))?;
         Ok(Box::new((self.clone(), file)))
     }
 
@@ -126,7 +154,9 @@ impl Blob for (Simulated, usize) {
 
     fn read_at(&self, offset: u64, bytes: &mut [u8]) -> Result<()> {
         let state = self.0.0.lock().unwrap();
-        let found = state.files[self.1].0.get(offset as usize..offset as usize + bytes.len());
+        let found = state.files[self.1]
+            .0
+            .get(offset as usize..offset as usize + bytes.len());
         bytes.copy_from_slice(found.ok_or_else(|| Error::system("read past the end"))?);
         Ok(())
     }
@@ -140,6 +170,7 @@ impl Blob for (Simulated, usize) {
     }
 
     fn sync(&self) -> Result<()> {
-        self.0.change(|state| state.files[self.1].1 = state.files[self.1].0.clone())
+        self.0
+            .change(|state| state.files[self.1].1 = state.files[self.1].0.clone())
     }
 }

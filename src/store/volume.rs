@@ -44,12 +44,21 @@ impl Folder {
 
 impl Volume for Folder {
     fn path(&self, name: &str) -> PathBuf {
-        if name.is_empty() { self.0.clone() } else { self.0.join(name) }
+        if name.is_empty() {
+            self.0.clone()
+        } else {
+            self.0.join(name)
+        }
     }
 
     fn create(&self, name: &str) -> Result<Box<dyn Blob>> {
         let path = self.path(name);
-        let file = File::options().read(true).write(true).create(true).truncate(true).open(&path);
+        let file = File::options()
+            .read(true)
+            .write(true)
+            .create(true)
+            .truncate(true)
+            .open(&path);
         Ok(Box::new((file.doing("write", &path)?, path)))
     }
 
@@ -67,13 +76,18 @@ impl Volume for Folder {
     }
 
     fn list(&self) -> Result<Vec<String>> {
-        let names =
-            |entries: fs::ReadDir| entries.map(|entry| Ok(entry?.file_name().to_string_lossy().into())).collect();
+        let names = |entries: fs::ReadDir| {
+            entries
+                .map(|entry| Ok(entry?.file_name().to_string_lossy().into()))
+                .collect()
+        };
         fs::read_dir(&self.0).and_then(names).doing("list", &self.0)
     }
 
     fn sync(&self) -> Result<()> {
-        File::open(&self.0).and_then(|folder| folder.sync_all()).doing("sync", &self.0)
+        File::open(&self.0)
+            .and_then(|folder| folder.sync_all())
+            .doing("sync", &self.0)
     }
 }
 

@@ -23,8 +23,13 @@ pub struct Ran {
 impl Ran {
     pub fn of(child: Child) -> Ran {
         let output = child.wait_with_output().unwrap();
-        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Ran { code: output.status.code(), out, err }
+        let [out, err] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Ran {
+            code: output.status.code(),
+            out,
+            err,
+        }
     }
 
     #[track_caller]
@@ -36,7 +41,10 @@ impl Ran {
     /// Either stream holds `text`.
     #[track_caller]
     pub fn says(self, text: &str) -> Ran {
-        assert!(self.out.contains(text) || self.err.contains(text), "no {text:?} in {self:?}");
+        assert!(
+            self.out.contains(text) || self.err.contains(text),
+            "no {text:?} in {self:?}"
+        );
         self
     }
 
@@ -46,7 +54,9 @@ impl Ran {
 }
 
 pub fn rows(text: &str) -> Vec<Value> {
-    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    text.lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect()
 }
 
 pub fn column(rows: &[Value], name: &str) -> Vec<Value> {
@@ -57,7 +67,13 @@ pub fn column(rows: &[Value], name: &str) -> Vec<Value> {
 pub fn words(line: &str) -> Vec<&str> {
     line.split('\'')
         .enumerate()
-        .flat_map(|(index, piece)| if index % 2 == 1 { vec![piece] } else { piece.split_whitespace().collect() })
+        .flat_map(|(index, piece)| {
+            if index % 2 == 1 {
+                vec![piece]
+            } else {
+                piece.split_whitespace().collect()
+            }
+        })
         .collect()
 }
 
@@ -65,13 +81,20 @@ pub fn words(line: &str) -> Vec<&str> {
 pub fn wait_until(mut condition: impl FnMut() -> bool) {
     let started = Instant::now();
     while !condition() {
-        assert!(started.elapsed() < Duration::from_secs(300), "it never happened");
+        assert!(
+            started.elapsed() < Duration::from_secs(300),
+            "it never happened"
+        );
         std::thread::sleep(Duration::from_millis(2));
     }
 }
 
 pub fn signal(process: u32, signal: rustix::process::Signal) {
-    rustix::process::kill_process(rustix::process::Pid::from_raw(process as i32).unwrap(), signal).unwrap();
+    rustix::process::kill_process(
+        rustix::process::Pid::from_raw(process as i32).unwrap(),
+        signal,
+    )
+    .unwrap();
 }
 
 impl Place {
@@ -94,7 +117,9 @@ impl Place {
 
     pub fn list(&self, folder: &str) -> Vec<String> {
         let entries = std::fs::read_dir(self.path(folder)).into_iter().flatten();
-        let mut names: Vec<String> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        let mut names: Vec<String> = entries
+            .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+            .collect();
         names.sort();
         names
     }
@@ -129,6 +154,11 @@ impl Place {
 
     /// Runs a shell line, in which `$0` is the command.
     pub fn shell(&self, line: &str) -> Ran {
-        Ran::of(self.command("bash").args(["-c", line, BINARY]).spawn().unwrap())
+        Ran::of(
+            self.command("bash")
+                .args(["-c", line, BINARY])
+                .spawn()
+                .unwrap(),
+        )
     }
 }

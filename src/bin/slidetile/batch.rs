@@ -3,7 +3,9 @@
 use crate::{console::Console, exit::Exit, flags, input::Input, job::Job};
 use slidetile::{
     Error, Reader, Result, Solver,
-    internal::{Batch, Format, IoContext, Journal, Output, Request, Row, RowStatus, Shard, Tally, units},
+    internal::{
+        Batch, Format, IoContext, Journal, Output, Request, Row, RowStatus, Shard, Tally, units,
+    },
 };
 use std::{
     fs::File,
@@ -53,8 +55,11 @@ pub struct Args {
 
 impl Args {
     fn format(&self) -> Format {
-        let ending =
-            self.output.as_deref().and_then(Path::extension).map(|ending| ending.to_string_lossy().to_lowercase());
+        let ending = self
+            .output
+            .as_deref()
+            .and_then(Path::extension)
+            .map(|ending| ending.to_string_lossy().to_lowercase());
         self.format.unwrap_or(match ending.as_deref() {
             Some("csv") => Format::Csv,
             Some("json" | "jsonl" | "ndjson") => Format::Json,
@@ -62,19 +67,40 @@ impl Args {
         })
     }
 
-    fn output<'a>(&self, input: &mut Input, request: &Request, console: &'a Console) -> Result<Output<'a>> {
-        let Some(path) = self.output.as_deref().filter(|&path| path != Path::new("-")) else {
+    fn output<'a>(
+        &self,
+        input: &mut Input,
+        request: &Request,
+        console: &'a Console,
+    ) -> Result<Output<'a>> {
+        let Some(path) = self
+            .output
+            .as_deref()
+            .filter(|&path| path != Path::new("-"))
+        else {
             return Ok(Output::Stream(Box::new(console)));
         };
         input.check_apart(path)?;
         match path.metadata() {
-            Ok(found) if !found.is_file() => {
-                Ok(Output::Stream(Box::new(File::options().write(true).open(path).doing("write", path)?)))
-            }
+            Ok(found) if !found.is_file() => Ok(Output::Stream(Box::new(
+                File::options()
+                    .write(true)
+                    .open(path)
+                    .doing("write", path)?,
+            ))),
             Ok(_) if self.resume => input.preview(|input| {
-                let (instances, shard) = (Reader::new(input, self.boards.options()), self.shard.unwrap_or(Shard::ALL));
-                Journal::resume(path, self.format(), (request, shard), instances, self.retry_limits)
-                    .map(Output::Journal)
+                let (instances, shard) = (
+                    Reader::new(input, self.boards.options()),
+                    self.shard.unwrap_or(Shard::ALL),
+                );
+                Journal::resume(
+                    path,
+                    self.format(),
+                    (request, shard),
+                    instances,
+                    self.retry_limits,
+                )
+                .map(Output::Journal)
             }),
             Ok(found) if found.len() > 0 && !self.force => Err(Error::input(format!(
                 "{} exists; add --resume to go on with it, or --force to replace it",
@@ -90,21 +116,41 @@ pub fn run(args: Args, job: &Job, console: &Console) -> Result<Exit> {
     let solver = Solver::new(request.options.clone())?;
     #[cfg(feature = "mpi")]
     if let Some(cluster) = job.cluster.as_ref().filter(|_| !job.leads()) {
-        return cluster.follow(&request, &solver, &control).map(|()| Exit::Done);
+        return cluster
+            .follow(&request, &solver, &control)
+            .map(|()| Exit::Done);
     }
     let mut input = Input::open(&args.file, console)?;
     let output = args.output(&mut input, &request, console)?;
     let warnings = AtomicU64::new(0);
     let observe = |row: &Row, tally: &Tally| {
-        let fault = if row.status == RowStatus::Invalid { row.error.clone() } else { row.contradiction() };
+        let fault = if row.status == RowStatus::Invalid {
+            row.error.clone()
+        } else {
+            row.contradiction()
+        };
         if let Some(fault) = fault.filter(|_| warnings.fetch_add(1, Relaxed) < MAX_WARNINGS) {
             console.warn(&format!("board {}: {fault}", row.id));
         }
         let speed = (tally.rows() - tally.resumed) as f64 / console.seconds();
-        console.status(|| format!("{} done, {speed:.1} a second", units::counted(tally.rows(), "board")));
+        console.status(|| {
+            format!(
+                "{} done, {speed:.1} a second",
+                units::counted(tally.rows(), "board")
+            )
+        });
     };
-    let (instances, shard) = (Reader::new(input, args.boards.options()), args.shard.unwrap_or(Shard::ALL));
-    let batch = Batch::new(instances, (&request, shard), (output, args.format(), !args.unordered), &observe, &control)?;
+    let (instances, shard) = (
+        Reader::new(input, args.boards.options()),
+        args.shard.unwrap_or(Shard::ALL),
+    );
+    let batch = Batch::new(
+        instances,
+        (&request, shard),
+        (output, args.format(), !args.unordered),
+        &observe,
+        &control,
+    )?;
     let tally = solve_all(batch, &solver, job)?;
     console.clear();
     if tally.rows() == 0 && args.shard.is_none() {
@@ -118,7 +164,11 @@ pub fn run(args: Args, job: &Job, console: &Console) -> Result<Exit> {
         console
             .notice("some answers are not proven optimal; --algorithm idastar proves optima, but may take very long");
     }
-    Ok(Exit::of_many(tally.contradicted, tally.invalid, tally.limited))
+    Ok(Exit::of_many(
+        tally.contradicted,
+        tally.invalid,
+        tally.limited,
+    ))
 }
 
 #[cfg_attr(not(feature = "mpi"), allow(unused_variables))]
@@ -131,9 +181,16 @@ fn solve_all(batch: Batch, solver: &Solver, job: &Job) -> Result<Tally> {
 }
 
 fn summary(tally: &Tally, seconds: f64) -> String {
-    let mut text =
-        format!("{} in {seconds:.2} s: {} solved", units::counted(tally.rows(), "board"), units::grouped(tally.solved));
-    text += &format!(" ({} optimal; lengths sum to {})", units::grouped(tally.optimal), tally.moves);
+    let mut text = format!(
+        "{} in {seconds:.2} s: {} solved",
+        units::counted(tally.rows(), "board"),
+        units::grouped(tally.solved)
+    );
+    text += &format!(
+        " ({} optimal; lengths sum to {})",
+        units::grouped(tally.optimal),
+        tally.moves
+    );
     let others = [
         (tally.unsolvable, "unsolvable"),
         (tally.limited, "stopped at a limit"),

@@ -10,7 +10,9 @@ use std::path::PathBuf;
 
 /// Replay moves, and say whether they reach the goal
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  slidetile check '1 2 3/4 0 5/7 8 6' RD\n  slidetile check --file results.csv")]
+#[command(
+    after_help = "Examples:\n  slidetile check '1 2 3/4 0 5/7 8 6' RD\n  slidetile check --file results.csv"
+)]
 pub struct Args {
     /// The board, in any usual form
     #[arg(required_unless_present = "file", requires = "moves")]
@@ -41,24 +43,41 @@ enum Verdict {
 fn replay((board, goal): &(Board, Board), moves: &[Move], notation: Notation) -> Verdict {
     let fault = match board.play(moves) {
         Ok(end) if end == *goal => return Verdict::Reaches(moves.len()),
-        Ok(end) if end.size().cells() <= 100 => format!("the moves miss the goal, and end at {end}"),
+        Ok(end) if end.size().cells() <= 100 => {
+            format!("the moves miss the goal, and end at {end}")
+        }
         Ok(_) => "the moves miss the goal".into(),
         Err(error) => error.to_string(),
     };
     let reversed: Vec<Move> = moves.iter().map(|way| way.opposite()).collect();
-    let other = if notation == Notation::Blank { Notation::Tile } else { Notation::Blank };
-    Verdict::Wrong(match (board.play(&reversed), board.play(moves).map(|end| Goal::of(&end))) {
-        (Ok(end), _) if end == *goal => format!("{fault}; --notation {} reaches it", other.name()),
-        (_, Ok(named @ (Goal::Last | Goal::First | Goal::Spiral))) => format!("{fault}; they reach --goal {named}"),
-        _ => fault,
-    })
+    let other = if notation == Notation::Blank {
+        Notation::Tile
+    } else {
+        Notation::Blank
+    };
+    Verdict::Wrong(
+        match (
+            board.play(&reversed),
+            board.play(moves).map(|end| Goal::of(&end)),
+        ) {
+            (Ok(end), _) if end == *goal => {
+                format!("{fault}; --notation {} reaches it", other.name())
+            }
+            (_, Ok(named @ (Goal::Last | Goal::First | Goal::Spiral))) => {
+                format!("{fault}; they reach --goal {named}")
+            }
+            _ => fault,
+        },
+    )
 }
 
 fn judge_result(instance: &Instance, notation: Notation) -> Result<Verdict> {
     let (status, solutions) = (instance.field("status"), instance.solutions(notation)?);
     let boards = match (status, &instance.boards) {
         (Some(status @ ("invalid" | "limit")), _) => {
-            return Ok(Verdict::Skipped(format!("no solution to replay ({status})")));
+            return Ok(Verdict::Skipped(format!(
+                "no solution to replay ({status})"
+            )));
         }
         (_, boards) => boards.as_ref().map_err(Error::clone)?,
     };
@@ -69,13 +88,17 @@ fn judge_result(instance: &Instance, notation: Notation) -> Result<Verdict> {
             .then(|| Verdict::Wrong("it is called unsolvable, but can reach the goal".into()));
         return Ok(wrong.unwrap_or_else(|| Verdict::Skipped("unsolvable, as it says".into())));
     }
-    let claimed = instance.field("length").and_then(|length| length.parse::<usize>().ok());
-    let verdicts = solutions.iter().map(|moves| match (replay(boards, moves, notation), claimed) {
-        (Verdict::Reaches(length), Some(claimed)) if length != claimed => {
-            Verdict::Wrong(format!("it has {length} moves, not {claimed}"))
-        }
-        (verdict, _) => verdict,
-    });
+    let claimed = instance
+        .field("length")
+        .and_then(|length| length.parse::<usize>().ok());
+    let verdicts = solutions
+        .iter()
+        .map(|moves| match (replay(boards, moves, notation), claimed) {
+            (Verdict::Reaches(length), Some(claimed)) if length != claimed => {
+                Verdict::Wrong(format!("it has {length} moves, not {claimed}"))
+            }
+            (verdict, _) => verdict,
+        });
     verdicts
         .min_by_key(|verdict| matches!(verdict, Verdict::Reaches(_)))
         .ok_or_else(|| Error::input("the record has no moves"))
@@ -99,27 +122,44 @@ impl Report<'_> {
         self.counts[kind] += 1;
         if self.table.format != Format::Text {
             let status = ["solved", "skipped", "wrong", "invalid"][kind];
-            return self.console.print(
-                &self.table.line(json!({ "id": instance.id, "status": status, "length": length, "error": reason })),
-            );
+            return self.console.print(&self.table.line(
+                json!({ "id": instance.id, "status": status, "length": length, "error": reason }),
+            ));
         }
-        let text = reason
-            .unwrap_or_else(|| format!("reaches the goal in {}", units::counted(length.unwrap_or(0) as u64, "move")));
-        self.console.print(&format!("{}: {}\n", printable(label), printable(&text)))
+        let text = reason.unwrap_or_else(|| {
+            format!(
+                "reaches the goal in {}",
+                units::counted(length.unwrap_or(0) as u64, "move")
+            )
+        });
+        self.console
+            .print(&format!("{}: {}\n", printable(label), printable(&text)))
     }
 }
 
 pub fn run(args: Args, console: &Console) -> Result<Exit> {
-    let table = Table { format: args.format, columns: vec!["id", "status", "length", "error"] };
-    let header = if args.format == Format::Text { String::new() } else { table.header() };
-    let mut report = Report { table, console, counts: [0; 4] };
+    let table = Table {
+        format: args.format,
+        columns: vec!["id", "status", "length", "error"],
+    };
+    let header = if args.format == Format::Text {
+        String::new()
+    } else {
+        table.header()
+    };
+    let mut report = Report {
+        table,
+        console,
+        counts: [0; 4],
+    };
     if let Some(path) = &args.file {
         let instances = Reader::new(Input::open(path, console)?, args.boards.options());
         console.print(&header)?;
         for instance in instances {
             let instance = instance?;
-            let verdict = judge_result(&instance, args.notation)
-                .unwrap_or_else(|error| Verdict::Invalid(format!("line {}: {error}", instance.line)));
+            let verdict = judge_result(&instance, args.notation).unwrap_or_else(|error| {
+                Verdict::Invalid(format!("line {}: {error}", instance.line))
+            });
             report.add(&instance, verdict, &instance.id)?;
         }
         let [right, skipped, wrong, invalid] = report.counts;
@@ -131,8 +171,16 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
         ));
     } else {
         let instance = read_one(args.board.as_deref().unwrap_or(""), args.boards.options())?;
-        let (boards, moves) = (instance.boards.clone()?, args.notation.read(&args.moves.join(" "))?);
-        let label = format!("{}, goal {}, {} notation", boards.0.size(), Goal::of(&boards.1), args.notation.name());
+        let (boards, moves) = (
+            instance.boards.clone()?,
+            args.notation.read(&args.moves.join(" "))?,
+        );
+        let label = format!(
+            "{}, goal {}, {} notation",
+            boards.0.size(),
+            Goal::of(&boards.1),
+            args.notation.name()
+        );
         console.print(&header)?;
         report.add(&instance, replay(&boards, &moves, args.notation), &label)?;
     }

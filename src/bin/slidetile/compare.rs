@@ -56,38 +56,78 @@ pub struct Args {
 }
 
 pub fn run(args: Args, console: &Console) -> Result<Exit> {
-    let (sizes, heuristics) = (values::distinct(&args.sizes), values::distinct(&args.heuristic));
+    let (sizes, heuristics) = (
+        values::distinct(&args.sizes),
+        values::distinct(&args.heuristic),
+    );
     let goal = read_goal(&args.goal, sizes.first().copied())?;
-    sizes.iter().try_for_each(|&size| goal.board(size).map(drop))?;
+    sizes
+        .iter()
+        .try_for_each(|&size| goal.board(size).map(drop))?;
     if sizes.len() > 100 {
         return Err(Error::input("a comparison takes at most 100 sizes"));
     }
     std::fs::create_dir_all(&args.out).doing("make the folder", &args.out)?;
     let paths = Comparison::FILES.map(|name| args.out.join(name));
-    paths.iter().try_for_each(|path| Draft::new(path, args.force).map(drop))?;
+    paths
+        .iter()
+        .try_for_each(|path| Draft::new(path, args.force).map(drop))?;
 
     let seed = values::seed_or_new(args.seed, console);
     let mut options = slidetile::Options::default();
     (options.algorithm, options.node_limit, options.time_limit) =
         (args.algorithm, Some(args.node_limit), args.time_limit);
-    (options.tables, options.threads, options.memory) =
-        (args.folder.path(), args.machine.threads.or(Some(1)), args.machine.memory);
+    (options.tables, options.threads, options.memory) = (
+        args.folder.path(),
+        args.machine.threads.or(Some(1)),
+        args.machine.memory,
+    );
     let mut command = format!(
         "slidetile compare --sizes {} --starts {} --seed {seed} --walk {}..{} --goal '{goal}' --algorithm {} --heuristic {} --node-limit {}",
-        sizes.iter().map(Size::to_string).collect::<Vec<_>>().join(","),
+        sizes
+            .iter()
+            .map(Size::to_string)
+            .collect::<Vec<_>>()
+            .join(","),
         args.starts,
         args.walk.start(),
         args.walk.end(),
         args.algorithm.name(),
-        heuristics.iter().map(|heuristic| heuristic.name()).collect::<Vec<_>>().join(","),
+        heuristics
+            .iter()
+            .map(|heuristic| heuristic.name())
+            .collect::<Vec<_>>()
+            .join(","),
         args.node_limit,
     );
-    command.extend(args.time_limit.map(|limit| format!(" --time-limit {}", limit.as_secs_f64())));
-    command.extend(args.machine.memory.map(|bytes| format!(" --memory {bytes}")));
-    command.extend(args.machine.threads.map(|threads| format!(" --threads {threads}")));
-    let (runs, done) = (sizes.len() as u64 * heuristics.len() as u64 * u64::from(args.starts), Cell::new(0));
-    let experiment =
-        Experiment { sizes, heuristics, starts: args.starts as usize, seed, walk: args.walk, goal, options, command };
+    command.extend(
+        args.time_limit
+            .map(|limit| format!(" --time-limit {}", limit.as_secs_f64())),
+    );
+    command.extend(
+        args.machine
+            .memory
+            .map(|bytes| format!(" --memory {bytes}")),
+    );
+    command.extend(
+        args.machine
+            .threads
+            .map(|threads| format!(" --threads {threads}")),
+    );
+    let (runs, done) = (
+        sizes.len() as u64 * heuristics.len() as u64 * u64::from(args.starts),
+        Cell::new(0),
+    );
+    let experiment = Experiment {
+        sizes,
+        heuristics,
+        starts: args.starts as usize,
+        seed,
+        walk: args.walk,
+        goal,
+        options,
+        command,
+    };
     let comparison = experiment.run(&console.control(), || {
         done.set(done.get() + 1);
         console.status(|| format!("{} of {} done", done.get(), units::counted(runs, "run")));

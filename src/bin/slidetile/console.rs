@@ -36,7 +36,11 @@ pub struct Console {
 
 impl Console {
     pub fn new(quiet: bool) -> Console {
-        let target = if quiet { ProgressDrawTarget::hidden() } else { ProgressDrawTarget::stderr_with_hz(10) };
+        let target = if quiet {
+            ProgressDrawTarget::hidden()
+        } else {
+            ProgressDrawTarget::stderr_with_hz(10)
+        };
         let style = ProgressStyle::with_template("{elapsed_precise} {wide_msg}")
             .unwrap_or_else(|_| ProgressStyle::default_spinner());
         let (control, signal) = (Control::new(), Arc::new(AtomicUsize::new(0)));
@@ -112,7 +116,9 @@ impl Console {
         let now = self.seconds() as u64;
         if self
             .next_log
-            .fetch_update(Relaxed, Relaxed, |due| (now >= due).then_some(now + LOG_SECONDS.max(now / 10)))
+            .fetch_update(Relaxed, Relaxed, |due| {
+                (now >= due).then_some(now + LOG_SECONDS.max(now / 10))
+            })
             .is_ok()
         {
             self.notice(&text());
@@ -133,12 +139,15 @@ impl Console {
     /// A line on standard error that shows even with `--quiet`.
     pub fn warn(&self, text: &str) {
         let line = format!("slidetile: {}\n", printable(text));
-        self.bar.suspend(|| io::stderr().write_all(line.as_bytes()).ok());
+        self.bar
+            .suspend(|| io::stderr().write_all(line.as_bytes()).ok());
     }
 
     pub fn print(&self, text: &str) -> Result<()> {
         let mut console = self;
-        console.write_all(text.as_bytes()).doing("write", Path::new("the output"))
+        console
+            .write_all(text.as_bytes())
+            .doing("write", Path::new("the output"))
     }
 
     /// Takes the progress line away for good.
@@ -167,8 +176,17 @@ impl Console {
 /// Standard output, unbuffered, and clear of the progress line.
 impl Write for &Console {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let write = || io::stdout().write_all(bytes).and_then(|()| io::stdout().flush());
-        if self.shares_terminal { self.bar.suspend(write) } else { write() }.map(|()| bytes.len())
+        let write = || {
+            io::stdout()
+                .write_all(bytes)
+                .and_then(|()| io::stdout().flush())
+        };
+        if self.shares_terminal {
+            self.bar.suspend(write)
+        } else {
+            write()
+        }
+        .map(|()| bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {

@@ -4,7 +4,9 @@ use crate::{console::Console, exit::Exit, flags, job::Job, scramble::goal_line};
 use serde_json::json;
 use slidetile::{
     Board, DistanceOptions, Distribution, Event, Goal, Result, Size,
-    internal::{Draft, Format, Method, Plan, Table, distances_among, distribution_plot, read_goal, units},
+    internal::{
+        Draft, Format, Method, Plan, Table, distances_among, distribution_plot, read_goal, units,
+    },
 };
 use std::{
     path::PathBuf,
@@ -65,8 +67,15 @@ pub fn run(args: Args, job: &Job, console: &Console) -> Result<Exit> {
         }
         return Ok(Exit::Done);
     } else if args.plan {
-        let ranks = args.ranks.map_or(job.exchange().ranks(), |ranks| ranks as usize);
-        return print_plan(&Plan::new(&goal, &options, ranks)?, ranks, args.format, console);
+        let ranks = args
+            .ranks
+            .map_or(job.exchange().ranks(), |ranks| ranks as usize);
+        return print_plan(
+            &Plan::new(&goal, &options, ranks)?,
+            ranks,
+            args.format,
+            console,
+        );
     }
     // A name that is taken is refused before the work. A resumed run may find its own files, so it is judged after.
     for path in [&args.antipodes, &args.plot].into_iter().flatten() {
@@ -76,16 +85,32 @@ pub fn run(args: Args, job: &Job, console: &Console) -> Result<Exit> {
     console.clear();
     print_summary(&goal, &found, args.format, console)?;
     if args.dir.is_some() {
-        let (read, written) = (units::bytes(found.bytes_moved.0), units::bytes(found.bytes_moved.1));
-        console.notice(&format!("read {read} and wrote {written} in {:.1} s", console.seconds()));
+        let (read, written) = (
+            units::bytes(found.bytes_moved.0),
+            units::bytes(found.bytes_moved.1),
+        );
+        console.notice(&format!(
+            "read {read} and wrote {written} in {:.1} s",
+            console.seconds()
+        ));
     }
     let publish = |path: &PathBuf, text: &str| {
-        let is_there = path.metadata().is_ok_and(|found| found.len() == text.len() as u64)
+        let is_there = path
+            .metadata()
+            .is_ok_and(|found| found.len() == text.len() as u64)
             && std::fs::read(path).is_ok_and(|old| old == text.as_bytes());
-        if is_there { Ok(()) } else { Draft::new(path, args.force)?.publish_text(text) }
+        if is_there {
+            Ok(())
+        } else {
+            Draft::new(path, args.force)?.publish_text(text)
+        }
     };
-    args.antipodes.iter().try_for_each(|path| publish(path, &antipode_list(&goal, &found)))?;
-    args.plot.iter().try_for_each(|path| publish(path, &distribution_plot(args.size, &found)?))?;
+    args.antipodes
+        .iter()
+        .try_for_each(|path| publish(path, &antipode_list(&goal, &found)))?;
+    args.plot
+        .iter()
+        .try_for_each(|path| publish(path, &distribution_plot(args.size, &found)?))?;
     Ok(Exit::Done)
 }
 
@@ -97,9 +122,23 @@ fn count(
     job: &Job,
     console: &Console,
 ) -> Result<Distribution> {
-    let (table, fault) = (Table { format, columns: vec!["depth", "states"] }, Arc::new(OnceLock::new()));
-    let title = format!("States of the {} puzzle by distance from the goal {}\n", goal.size(), Goal::of(goal));
-    let header = if format == Format::Text { format!("{title}depth {:>15}\n", "states") } else { table.header() };
+    let (table, fault) = (
+        Table {
+            format,
+            columns: vec!["depth", "states"],
+        },
+        Arc::new(OnceLock::new()),
+    );
+    let title = format!(
+        "States of the {} puzzle by distance from the goal {}\n",
+        goal.size(),
+        Goal::of(goal)
+    );
+    let header = if format == Format::Text {
+        format!("{title}depth {:>15}\n", "states")
+    } else {
+        table.header()
+    };
     let (shown, first_fault, stop) = (console.clone(), fault.clone(), console.control());
     let control = console.control_with(move |event| {
         shown.show(event);
@@ -109,7 +148,9 @@ fn count(
             } else {
                 table.line(json!({ "depth": depth, "states": states }))
             };
-            if let Err(error) = shown.print(&format!("{}{row}", if depth == 0 { &header } else { "" })) {
+            if let Err(error) =
+                shown.print(&format!("{}{row}", if depth == 0 { &header } else { "" }))
+            {
                 first_fault.get_or_init(|| error);
                 stop.cancel();
             }
@@ -124,14 +165,29 @@ fn count(
     fault.get().cloned().map_or(found, Err)
 }
 
-fn print_summary(goal: &Board, found: &Distribution, format: Format, console: &Console) -> Result<()> {
+fn print_summary(
+    goal: &Board,
+    found: &Distribution,
+    format: Format,
+    console: &Console,
+) -> Result<()> {
     let ((widest_depth, widest), total) = (found.widest(), units::grouped(found.total()));
     let mut lines = vec![format!("Total: {total} states")];
     match found.radius().zip(found.mean()) {
-        Some((radius, mean)) => lines.extend([format!("Radius: {radius}"), format!("Mean: {mean:.4}")]),
-        None => lines[0] += &format!(" within {} moves; deeper layers were not counted", found.layers.len() - 1),
+        Some((radius, mean)) => {
+            lines.extend([format!("Radius: {radius}"), format!("Mean: {mean:.4}")])
+        }
+        None => {
+            lines[0] += &format!(
+                " within {} moves; deeper layers were not counted",
+                found.layers.len() - 1
+            )
+        }
     }
-    lines.push(format!("Widest layer: {} states, at depth {widest_depth}", units::grouped(widest)));
+    lines.push(format!(
+        "Widest layer: {} states, at depth {widest_depth}",
+        units::grouped(widest)
+    ));
     let summary = json!({
         "size": goal.size().to_string(), "goal": goal.to_string(), "complete": found.complete, "total": found.total(),
         "radius": found.radius(), "mean": found.mean(), "widest_depth": widest_depth, "widest_states": widest, "layers": found.layers,
@@ -148,9 +204,13 @@ fn print_summary(goal: &Board, found: &Distribution, format: Format, console: &C
 
 fn antipode_list(goal: &Board, found: &Distribution) -> String {
     let radius = found.layers.len() - 1;
-    let title =
-        format!("# The {} boards that are farthest from the goal. Columns: id, board, optimal length.\n", goal.size());
-    let lines = (1..).zip(&found.antipodes).map(|(id, board): (u64, _)| format!("{id}\t{board}\t{radius}\n"));
+    let title = format!(
+        "# The {} boards that are farthest from the goal. Columns: id, board, optimal length.\n",
+        goal.size()
+    );
+    let lines = (1..)
+        .zip(&found.antipodes)
+        .map(|(id, board): (u64, _)| format!("{id}\t{board}\t{radius}\n"));
     [title, goal_line(goal)].into_iter().chain(lines).collect()
 }
 
@@ -158,16 +218,29 @@ fn print_plan(plan: &Plan, ranks: usize, format: Format, console: &Console) -> R
     let (method, in_words) = match plan.method {
         Method::Memory => ("memory", "a bit for each state, in memory"),
         Method::Disk => ("disk", "a bit for each state, streamed through files"),
-        Method::Sparse => ("sparse", "lists of states, a layer at a time; the memory below is a loose upper bound"),
+        Method::Sparse => (
+            "sparse",
+            "lists of states, a layer at a time; the memory below is a loose upper bound",
+        ),
     };
     let (verdict, disk_each) = (plan.check(), plan.peak_disk.div_ceil(ranks as u64));
     if format == Format::Text {
         let states = plan.states.map_or("more than 10^19".into(), units::grouped);
-        let [memory, allowed, disk, disk_each, written, traffic] =
-            [plan.memory, plan.allowed, plan.peak_disk, disk_each, plan.written, plan.traffic].map(units::bytes);
-        let mut text =
-            format!("States:    {states}\nMethod:    {in_words}\nMemory:    {memory}, of {allowed} allowed\n");
-        text += &format!("Peak disk: {disk}, before compression\nTo write:  about {written}, before compression\n");
+        let [memory, allowed, disk, disk_each, written, traffic] = [
+            plan.memory,
+            plan.allowed,
+            plan.peak_disk,
+            disk_each,
+            plan.written,
+            plan.traffic,
+        ]
+        .map(units::bytes);
+        let mut text = format!(
+            "States:    {states}\nMethod:    {in_words}\nMemory:    {memory}, of {allowed} allowed\n"
+        );
+        text += &format!(
+            "Peak disk: {disk}, before compression\nTo write:  about {written}, before compression\n"
+        );
         if ranks > 1 {
             text += &format!(
                 "Each rank: of {ranks}, {memory} of memory, {disk_each} of disk, and up to {traffic} received in a layer\n"

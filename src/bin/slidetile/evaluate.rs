@@ -10,7 +10,9 @@ use std::path::PathBuf;
 
 /// Print heuristics' values for a file of boards, without a search
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  slidetile evaluate korf100.txt --heuristic manhattan,pdb --format csv")]
+#[command(
+    after_help = "Example:\n  slidetile evaluate korf100.txt --heuristic manhattan,pdb --format csv"
+)]
 pub struct Args {
     /// The boards, or - for standard input
     file: PathBuf,
@@ -27,14 +29,29 @@ pub struct Args {
 }
 
 pub fn run(args: Args, console: &Console) -> Result<Exit> {
-    let (solver, control, heuristics) =
-        (Solver::new(args.tables.options())?, console.control(), values::distinct(&args.heuristic));
-    let mut instances = Reader::new(Input::open(&args.file, console)?, args.boards.options()).peekable();
-    instances.peek().ok_or_else(|| Error::input("the input holds no boards"))?;
+    let (solver, control, heuristics) = (
+        Solver::new(args.tables.options())?,
+        console.control(),
+        values::distinct(&args.heuristic),
+    );
+    let mut instances =
+        Reader::new(Input::open(&args.file, console)?, args.boards.options()).peekable();
+    instances
+        .peek()
+        .ok_or_else(|| Error::input("the input holds no boards"))?;
     let names = heuristics.iter().map(|heuristic| heuristic.name());
-    let columns =
-        ["id"].into_iter().chain(names).chain(["expected", "status", "size", "goal", "board", "error"]).collect();
-    let (table, mut invalid) = (Table { format: args.format, columns }, 0);
+    let columns = ["id"]
+        .into_iter()
+        .chain(names)
+        .chain(["expected", "status", "size", "goal", "board", "error"])
+        .collect();
+    let (table, mut invalid) = (
+        Table {
+            format: args.format,
+            columns,
+        },
+        0,
+    );
     console.print(&table.header())?;
     for instance in instances {
         let instance = instance?;
@@ -42,13 +59,24 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
         let evaluated = instance.boards.and_then(|(board, goal)| {
             let (solvable, goal_text) = (
                 board.can_reach(&goal),
-                if args.format == Format::Text { Goal::of(&goal).to_string() } else { goal.to_string() },
+                if args.format == Format::Text {
+                    Goal::of(&goal).to_string()
+                } else {
+                    goal.to_string()
+                },
             );
-            (record["board"], record["goal"], record["size"]) =
-                (json!(board.to_string()), json!(goal_text), json!(board.size().to_string()));
+            (record["board"], record["goal"], record["size"]) = (
+                json!(board.to_string()),
+                json!(goal_text),
+                json!(board.size().to_string()),
+            );
             record["status"] = json!(if solvable { "solvable" } else { "unsolvable" });
-            for &heuristic in heuristics.iter().filter(|&&heuristic| solvable || heuristic != Heuristic::Pdb) {
-                record[heuristic.name()] = json!(solver.estimate(&board, &goal, heuristic, &control)?);
+            for &heuristic in heuristics
+                .iter()
+                .filter(|&&heuristic| solvable || heuristic != Heuristic::Pdb)
+            {
+                record[heuristic.name()] =
+                    json!(solver.estimate(&board, &goal, heuristic, &control)?);
             }
             Ok(())
         });
@@ -56,7 +84,8 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
             Err(error) if error.kind() == ErrorKind::Input => {
                 let fault = format!("line {}: {error}", instance.line);
                 console.warn(&fault);
-                (record["status"], record["error"], invalid) = (json!("invalid"), json!(fault), invalid + 1);
+                (record["status"], record["error"], invalid) =
+                    (json!("invalid"), json!(fault), invalid + 1);
             }
             other => other?,
         }

@@ -23,7 +23,14 @@ impl Exit {
 
     /// The code of a run over many boards, from how many of them ended in each way.
     pub fn of_many(contradicted: u64, invalid: u64, limited: u64) -> Exit {
-        let by_priority = [(contradicted, Exit::Contradiction), (invalid, Exit::Input), (limited, Exit::Limit)];
-        by_priority.into_iter().find(|&(count, _)| count > 0).map_or(Exit::Done, |(_, exit)| exit)
+        let by_priority = [
+            (contradicted, Exit::Contradiction),
+            (invalid, Exit::Input),
+            (limited, Exit::Limit),
+        ];
+        by_priority
+            .into_iter()
+            .find(|&(count, _)| count > 0)
+            .map_or(Exit::Done, |(_, exit)| exit)
     }
 }

@@ -24,7 +24,8 @@ pub struct Boards {
 impl Boards {
     pub fn options(&self) -> ReadOptions {
         let mut options = ReadOptions::default();
-        (options.size, options.goal, options.columns) = (self.size, self.goal.clone(), self.columns);
+        (options.size, options.goal, options.columns) =
+            (self.size, self.goal.clone(), self.columns);
         options
     }
 }
@@ -129,10 +130,15 @@ pub struct Search {
 impl Search {
     pub fn request(&self) -> Request {
         let mut options = self.tables.options();
-        (options.algorithm, options.heuristic, options.all) = (self.algorithm, self.heuristic, self.all);
+        (options.algorithm, options.heuristic, options.all) =
+            (self.algorithm, self.heuristic, self.all);
         (options.weight, options.effort, options.prune_duplicates) =
             (self.weight, self.effort, self.prune == Prune::Duplicates);
         (options.time_limit, options.node_limit) = (self.time_limit, self.node_limit);
-        Request { options, notation: self.notation, compact: self.compact }
+        Request {
+            options,
+            notation: self.notation,
+            compact: self.compact,
+        }
     }
 }

@@ -33,15 +33,25 @@ impl Job {
     /// Joins the other ranks, if there are any and the command is one that they `share`.
     #[cfg(feature = "mpi")]
     pub fn join(share: bool, console: &Console) -> Result<Job> {
-        let cluster = launched().filter(|_| share).map(|_| Cluster::join()).transpose()?;
-        let rank = cluster.as_ref().map_or(launched().map_or(0, |launch| launch.1), Exchange::rank);
-        if let Some((ranks, _)) =
-            launched().filter(|launch| cluster.as_ref().is_some_and(|cluster| cluster.ranks() != launch.0))
-        {
+        let cluster = launched()
+            .filter(|_| share)
+            .map(|_| Cluster::join())
+            .transpose()?;
+        let rank = cluster
+            .as_ref()
+            .map_or(launched().map_or(0, |launch| launch.1), Exchange::rank);
+        if let Some((ranks, _)) = launched().filter(|launch| {
+            cluster
+                .as_ref()
+                .is_some_and(|cluster| cluster.ranks() != launch.0)
+        }) {
             console
                 .warn(&format!("warning: {ranks} tasks were started, but MPI did not join them: try srun --mpi=pmix"));
         }
-        Ok(Job { leads: rank == 0, cluster })
+        Ok(Job {
+            leads: rank == 0,
+            cluster,
+        })
     }
 
     #[cfg(not(feature = "mpi"))]

@@ -84,7 +84,10 @@ fn run(command: Command, job: &Job, console: &Console) -> Result<Exit> {
 fn main() -> ExitCode {
     let cli = Cli::parse();
     let console = Console::new(cli.quiet);
-    let code = match Job::join(matches!(cli.command, Command::Batch(_) | Command::Distances(_)), &console) {
+    let code = match Job::join(
+        matches!(cli.command, Command::Batch(_) | Command::Distances(_)),
+        &console,
+    ) {
         Err(error) => console.fail(&error),
         Ok(job) => match run(cli.command, &job, &console) {
             Ok(exit) => exit as u8,

@@ -22,7 +22,13 @@ pub struct Args {
     #[command(subcommand)]
     command: Command,
     /// The form of the output
-    #[arg(long, value_enum, ignore_case = true, default_value = "text", global = true)]
+    #[arg(
+        long,
+        value_enum,
+        ignore_case = true,
+        default_value = "text",
+        global = true
+    )]
     format: Format,
 }
 
@@ -83,9 +89,9 @@ struct Conversion {
 }
 
 fn folder_of(folder: &flags::Folder) -> Result<PathBuf> {
-    folder
-        .path()
-        .ok_or_else(|| Error::input("there is no cache folder here: give --tables DIR, or set SLIDETILE_CACHE"))
+    folder.path().ok_or_else(|| {
+        Error::input("there is no cache folder here: give --tables DIR, or set SLIDETILE_CACHE")
+    })
 }
 
 pub fn run(args: Args, console: &Console) -> Result<Exit> {
@@ -93,27 +99,57 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
     match args.command {
         Command::Build(build) => build.run(format, console)?,
         Command::List(folder) => list(&folder_of(&folder)?, format, console)?,
-        Command::Info { path } => info(&path, &internal::inspect(&path, machine::threads(None)?)?, format, console)?,
-        Command::Verify { path, machine: limits } => {
-            let header =
-                internal::verify(&path, machine::threads(limits.threads)?, machine::memory(limits.memory), &control)?;
+        Command::Info { path } => info(
+            &path,
+            &internal::inspect(&path, machine::threads(None)?)?,
+            format,
+            console,
+        )?,
+        Command::Verify {
+            path,
+            machine: limits,
+        } => {
+            let header = internal::verify(
+                &path,
+                machine::threads(limits.threads)?,
+                machine::memory(limits.memory),
+                &control,
+            )?;
             let entries = units::grouped(header.pattern.entries());
             match format {
-                Format::Text => console
-                    .print(&format!("{}: verified, all {entries} entries\n", printable(&path.to_string_lossy())))?,
+                Format::Text => console.print(&format!(
+                    "{}: verified, all {entries} entries\n",
+                    printable(&path.to_string_lossy())
+                ))?,
                 _ => info(&path, &header, format, console)?,
             }
         }
-        Command::Pack(Conversion { path, output, force }) => {
-            let output = output.unwrap_or_else(|| OsString::from_iter([path.as_os_str(), ".zst".as_ref()]).into());
+        Command::Pack(Conversion {
+            path,
+            output,
+            force,
+        }) => {
+            let output = output
+                .unwrap_or_else(|| OsString::from_iter([path.as_os_str(), ".zst".as_ref()]).into());
             internal::pack(&path, &output, force, machine::threads(None)?, &control)?;
             console.print(&format!("{}\n", printable(&output.to_string_lossy())))?;
         }
-        Command::Unpack(Conversion { path, output, force }) => {
-            let output =
-                output.or_else(|| path.extension().filter(|&ending| ending == "zst").map(|_| path.with_extension("")));
-            let output = output
-                .ok_or_else(|| Error::input(format!("{} does not end in .zst: give --output", path.display())))?;
+        Command::Unpack(Conversion {
+            path,
+            output,
+            force,
+        }) => {
+            let output = output.or_else(|| {
+                path.extension()
+                    .filter(|&ending| ending == "zst")
+                    .map(|_| path.with_extension(""))
+            });
+            let output = output.ok_or_else(|| {
+                Error::input(format!(
+                    "{} does not end in .zst: give --output",
+                    path.display()
+                ))
+            })?;
             internal::unpack(&path, &output, force, &control)?;
             console.print(&format!("{}\n", printable(&output.to_string_lossy())))?;
         }
@@ -140,16 +176,34 @@ impl Build {
         }
         let table = Table {
             format,
-            columns: vec!["path", "pattern", "entries", "bytes", "memory", "peak_disk", "through_files", "present"],
+            columns: vec![
+                "path",
+                "pattern",
+                "entries",
+                "bytes",
+                "memory",
+                "peak_disk",
+                "through_files",
+                "present",
+            ],
         };
         if format != Format::Text {
             console.print(&table.header())?;
         }
         for plan in &plans {
-            let (path, entries) =
-                (folder.join(plan.pattern.file_name()).to_string_lossy().into_owned(), plan.pattern.entries());
-            let mut text =
-                format!("{}: {} entries, {}", printable(&path), units::grouped(entries), units::bytes(plan.file_bytes));
+            let (path, entries) = (
+                folder
+                    .join(plan.pattern.file_name())
+                    .to_string_lossy()
+                    .into_owned(),
+                plan.pattern.entries(),
+            );
+            let mut text = format!(
+                "{}: {} entries, {}",
+                printable(&path),
+                units::grouped(entries),
+                units::bytes(plan.file_bytes)
+            );
             if self.plan {
                 let (memory, disk) = (units::bytes(plan.memory), units::bytes(plan.peak_disk));
                 let how = if plan.present {
@@ -159,16 +213,23 @@ impl Build {
                 } else {
                     ""
                 };
-                text += &format!("; building takes {memory} of memory and up to {disk} of disk{how}");
+                text +=
+                    &format!("; building takes {memory} of memory and up to {disk} of disk{how}");
             }
             let record = json!({
                 "path": path, "pattern": plan.pattern.to_string(), "entries": entries, "bytes": plan.file_bytes, "memory": plan.memory,
                 "peak_disk": plan.peak_disk, "through_files": plan.through_files, "present": plan.present || !self.plan,
             });
-            console.print(&if format == Format::Text { text + "\n" } else { table.line(record) })?;
+            console.print(&if format == Format::Text {
+                text + "\n"
+            } else {
+                table.line(record)
+            })?;
         }
-        let (count, bytes) =
-            (units::counted(plans.len() as u64, "table"), units::bytes(plans.iter().map(|plan| plan.file_bytes).sum()));
+        let (count, bytes) = (
+            units::counted(plans.len() as u64, "table"),
+            units::bytes(plans.iter().map(|plan| plan.file_bytes).sum()),
+        );
         console.notice(&if self.plan {
             format!("{count}, {bytes} in all")
         } else {
@@ -187,37 +248,73 @@ fn record(path: &Path, header: &Header) -> Value {
     })
 }
 
-const COLUMNS: [&str; 8] = ["size", "tiles", "pattern", "entries", "deepest", "bytes", "version", "path"];
+const COLUMNS: [&str; 8] = [
+    "size", "tiles", "pattern", "entries", "deepest", "bytes", "version", "path",
+];
 
 fn list(folder: &Path, format: Format, console: &Console) -> Result<()> {
-    let (found, table) = (internal::list(folder)?, Table { format, columns: [&COLUMNS[..], &["error"]].concat() });
-    console.notice(&format!("{} in {}", units::counted(found.len() as u64, "table"), folder.display()));
+    let (found, table) = (
+        internal::list(folder)?,
+        Table {
+            format,
+            columns: [&COLUMNS[..], &["error"]].concat(),
+        },
+    );
+    console.notice(&format!(
+        "{} in {}",
+        units::counted(found.len() as u64, "table"),
+        folder.display()
+    ));
     console.print(&table.header())?;
     found.into_iter().try_for_each(|(path, header)| {
-        let faulty = |error: Error| json!({ "path": path.to_string_lossy(), "error": error.to_string() });
+        let faulty =
+            |error: Error| json!({ "path": path.to_string_lossy(), "error": error.to_string() });
         console.print(&table.line(header.map_or_else(faulty, |header| record(&path, &header))))
     })
 }
 
 fn info(path: &Path, header: &Header, format: Format, console: &Console) -> Result<()> {
     if format != Format::Text {
-        let table = Table { format, columns: [&COLUMNS[..], &["histogram"]].concat() };
+        let table = Table {
+            format,
+            columns: [&COLUMNS[..], &["histogram"]].concat(),
+        };
         return console.print(&(table.header() + &table.line(record(path, header))));
     }
     let (pattern, reached) = (header.pattern, header.histogram.iter().sum::<u64>());
-    let mean =
-        header.histogram.iter().zip(0u32..).map(|(&count, distance)| count as f64 * f64::from(distance)).sum::<f64>()
-            / reached as f64;
+    let mean = header
+        .histogram
+        .iter()
+        .zip(0u32..)
+        .map(|(&count, distance)| count as f64 * f64::from(distance))
+        .sum::<f64>()
+        / reached as f64;
     let mut text = format!(
         "Table:    {}, format version {}, checksums sound\n",
         printable(&path.to_string_lossy()),
         Header::VERSION
     );
-    text += &format!("Pattern:  {} tiles on a {} board, {pattern}\n", pattern.tiles(), pattern.size());
-    text +=
-        &format!("Entries:  {} of one bit, {} reachable\n", units::grouped(pattern.entries()), units::grouped(reached));
-    text +=
-        &format!("Distance: mean {mean:.2}, deepest {}\n\ndistance {:>15}\n", header.histogram.len() - 1, "entries");
-    text.extend(header.histogram.iter().enumerate().map(|(distance, count)| format!("{distance:8} {count:15}\n")));
+    text += &format!(
+        "Pattern:  {} tiles on a {} board, {pattern}\n",
+        pattern.tiles(),
+        pattern.size()
+    );
+    text += &format!(
+        "Entries:  {} of one bit, {} reachable\n",
+        units::grouped(pattern.entries()),
+        units::grouped(reached)
+    );
+    text += &format!(
+        "Distance: mean {mean:.2}, deepest {}\n\ndistance {:>15}\n",
+        header.histogram.len() - 1,
+        "entries"
+    );
+    text.extend(
+        header
+            .histogram
+            .iter()
+            .enumerate()
+            .map(|(distance, count)| format!("{distance:8} {count:15}\n")),
+    );
     console.print(&text)
 }

@@ -35,17 +35,30 @@ pub struct Args {
 
 /// The line that a list of boards starts with, if its goal is not the default.
 pub fn goal_line(goal: &Board) -> String {
-    Some(Goal::of(goal)).filter(|goal| *goal != Goal::Last).map_or(String::new(), |goal| format!("# goal: {goal}\n"))
+    Some(Goal::of(goal))
+        .filter(|goal| *goal != Goal::Last)
+        .map_or(String::new(), |goal| format!("# goal: {goal}\n"))
 }
 
 pub fn run(args: Args, console: &Console) -> Result<Exit> {
     let goal = read_goal(&args.goal, Some(args.size))?.board(args.size)?;
     let mut scrambler = Scrambler::new(&goal, values::seed_or_new(args.seed, console));
-    let table = Table { format: args.format, columns: vec!["id", "board", "goal", "size"] };
-    let mut text = if args.format == Format::Text { goal_line(&goal) } else { table.header() };
+    let table = Table {
+        format: args.format,
+        columns: vec!["id", "board", "goal", "size"],
+    };
+    let mut text = if args.format == Format::Text {
+        goal_line(&goal)
+    } else {
+        table.header()
+    };
     for id in 1..=args.count {
-        let board =
-            args.walk.clone().map(|moves| scrambler.walk(moves)).unwrap_or_else(|| scrambler.uniform()).to_string();
+        let board = args
+            .walk
+            .clone()
+            .map(|moves| scrambler.walk(moves))
+            .unwrap_or_else(|| scrambler.uniform())
+            .to_string();
         text += &match args.format {
             Format::Text => board + "\n",
             _ => table.line(json!({ "id": id.to_string(), "board": board, "goal": goal.to_string(), "size": args.size.to_string() })),

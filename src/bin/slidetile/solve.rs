@@ -43,13 +43,21 @@ impl Args {
     /// The instance, and whether it came from the dialogue.
     fn instance(&self, console: &Console) -> Result<(Instance, bool)> {
         let (text, options) = (self.board.join(" "), self.boards.options());
-        match self.file.as_deref().or((text == "-").then_some(Path::new("-"))) {
+        match self
+            .file
+            .as_deref()
+            .or((text == "-").then_some(Path::new("-")))
+        {
             Some(path) => {
                 let input = Input::open(path, console)?;
-                self.html.iter().try_for_each(|page| input.check_apart(page))?;
+                self.html
+                    .iter()
+                    .try_for_each(|page| input.check_apart(page))?;
                 Ok((Reader::new(input, options).only()?, false))
             }
-            None if self.board.is_empty() => dialogue::ask(options, self.format == Format::Text, console),
+            None if self.board.is_empty() => {
+                dialogue::ask(options, self.format == Format::Text, console)
+            }
             None => Ok((read_one(&text, options)?, false)),
         }
     }
@@ -59,7 +67,11 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
     let request = args.search.request();
     let solver = Solver::new(request.options.clone())?;
     let (instance, asked) = args.instance(console)?;
-    let page = args.html.as_deref().map(|path| Draft::new(path, args.force)).transpose()?;
+    let page = args
+        .html
+        .as_deref()
+        .map(|path| Draft::new(path, args.force))
+        .transpose()?;
     let (row, table) = (request.blank_row(&instance, 1), Row::table(args.format));
     let print_row = |row: &Row| console.print(&(table.header() + &row.clone().line(&table)));
     let (board, goal) = match instance.boards {
@@ -75,12 +87,29 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
         _ => console.print(&summary(&row, &outcome, request.notation))?,
     }
     if let Some((page, moves)) = page.zip(outcome.moves()) {
-        let title = if row.id == "1" { format!("A {} board", board.size()) } else { format!("Board {}", row.id) };
-        let summary =
-            format!("{}. Goal {}; {}.", verdict(&row), goal_in_brief(&row), notation_in_words(request.notation));
-        page.publish_text(&player_page(&title, &summary, (&board, &goal), moves, request.notation))?;
+        let title = if row.id == "1" {
+            format!("A {} board", board.size())
+        } else {
+            format!("Board {}", row.id)
+        };
+        let summary = format!(
+            "{}. Goal {}; {}.",
+            verdict(&row),
+            goal_in_brief(&row),
+            notation_in_words(request.notation)
+        );
+        page.publish_text(&player_page(
+            &title,
+            &summary,
+            (&board, &goal),
+            moves,
+            request.notation,
+        ))?;
     }
-    if outcome.algorithm == Algorithm::Fast && request.options.algorithm == Algorithm::Auto && !outcome.optimal {
+    if outcome.algorithm == Algorithm::Fast
+        && request.options.algorithm == Algorithm::Auto
+        && !outcome.optimal
+    {
         console
             .notice("this answer is not proven optimal; --algorithm idastar proves an optimum, but may take very long");
     }
@@ -104,14 +133,19 @@ fn notation_in_words(notation: Notation) -> String {
 }
 
 fn goal_in_brief(row: &Row) -> &str {
-    Some(text(&row.goal_name)).filter(|goal| goal.len() <= 80).unwrap_or("as given")
+    Some(text(&row.goal_name))
+        .filter(|goal| goal.len() <= 80)
+        .unwrap_or("as given")
 }
 
 /// `31 moves, optimal`
 fn verdict(row: &Row) -> String {
     let length = units::counted(row.length.unwrap_or(0) as u64, "move");
     match row.lower_bound.filter(|_| !row.optimal) {
-        Some(bound) => format!("{length}, not proven optimal (the lower bound is {})", units::grouped(bound as u64)),
+        Some(bound) => format!(
+            "{length}, not proven optimal (the lower bound is {})",
+            units::grouped(bound as u64)
+        ),
         None => format!("{length}, optimal"),
     }
 }
@@ -119,8 +153,16 @@ fn verdict(row: &Row) -> String {
 /// `idastar with pdb (7-8)`
 fn method(row: &Row) -> String {
     let mut method = text(&row.algorithm).to_string();
-    method.extend(row.heuristic.iter().map(|heuristic| format!(" with {heuristic}")));
-    method.extend(row.partition.iter().map(|partition| format!(" ({})", printable(partition))));
+    method.extend(
+        row.heuristic
+            .iter()
+            .map(|heuristic| format!(" with {heuristic}")),
+    );
+    method.extend(
+        row.partition
+            .iter()
+            .map(|partition| format!(" ({})", printable(partition))),
+    );
     method
 }
 
@@ -132,41 +174,85 @@ fn summary(row: &Row, outcome: &Outcome, notation: Notation) -> String {
         ("Goal", text(&row.goal_name).into()),
     ];
     match (row.status, &row.error) {
-        (RowStatus::Unsolvable, Some(reason)) => lines.push(("Status", format!("unsolvable, {reason}"))),
+        (RowStatus::Unsolvable, Some(reason)) => {
+            lines.push(("Status", format!("unsolvable, {reason}")))
+        }
         (_, Some(reason)) => lines.push(("Status", format!("limit, {reason}"))),
         _ => lines.extend([
             ("Status", format!("solved, {}", verdict(row))),
-            ("Notation", format!("{}, {}", notation.name(), notation_in_words(notation))),
+            (
+                "Notation",
+                format!("{}, {}", notation.name(), notation_in_words(notation)),
+            ),
             ("Moves", text(&row.moves).into()),
         ]),
     }
     if let Some(solutions) = &row.solutions {
         lines.extend([
-            ("Count", units::counted(solutions.len() as u64, "optimal solution")),
+            (
+                "Count",
+                units::counted(solutions.len() as u64, "optimal solution"),
+            ),
             ("Solutions", solutions.join(" ")),
         ]);
     }
     if row.algorithm.is_some() {
-        let (expanded, generated) = (units::counted(outcome.expanded, "node"), units::grouped(outcome.generated));
+        let (expanded, generated) = (
+            units::counted(outcome.expanded, "node"),
+            units::grouped(outcome.generated),
+        );
         lines.push((
             "Search",
-            format!("{}, {expanded} expanded, {generated} generated, {:.3} s", method(row), outcome.time.as_secs_f64()),
+            format!(
+                "{}, {expanded} expanded, {generated} generated, {:.3} s",
+                method(row),
+                outcome.time.as_secs_f64()
+            ),
         ));
     }
-    lines.into_iter().map(|(name, value)| format!("{:10}{value}\n", format!("{name}: "))).collect()
+    lines
+        .into_iter()
+        .map(|(name, value)| format!("{:10}{value}\n", format!("{name}: ")))
+        .collect()
 }
 
-fn print_steps(start: &Board, moves: &[Move], request: &Request, row: &Row, console: &Console) -> Result<()> {
-    let action = if request.notation == Notation::Tile { "Slide a tile" } else { "Swap the blank" };
+fn print_steps(
+    start: &Board,
+    moves: &[Move],
+    request: &Request,
+    row: &Row,
+    console: &Console,
+) -> Result<()> {
+    let action = if request.notation == Notation::Tile {
+        "Slide a tile"
+    } else {
+        "Swap the blank"
+    };
     console.print(&format!("Solution:\nStart\n{start:#}\n{action}\n"))?;
     let mut board = start.clone();
     for &way in moves {
         console.check()?;
         board = board.play(&[way])?;
-        console.print(&format!("{}\n{board:#}\n", request.notation.translate(way).word()))?;
+        console.print(&format!(
+            "{}\n{board:#}\n",
+            request.notation.translate(way).word()
+        ))?;
     }
-    row.solutions.iter().try_for_each(|all| console.print(&format!("Every optimal solution: {}\n", all.join(" "))))?;
-    let (expanded, size) = (units::counted(row.expanded.unwrap_or(0), "node"), start.size());
-    let setting = format!("{size}, goal {}, {} notation", goal_in_brief(row), request.notation.name());
-    console.print(&format!("{}: {}; {expanded} expanded ({setting})\nFinished!\n", method(row), verdict(row)))
+    row.solutions.iter().try_for_each(|all| {
+        console.print(&format!("Every optimal solution: {}\n", all.join(" ")))
+    })?;
+    let (expanded, size) = (
+        units::counted(row.expanded.unwrap_or(0), "node"),
+        start.size(),
+    );
+    let setting = format!(
+        "{size}, goal {}, {} notation",
+        goal_in_brief(row),
+        request.notation.name()
+    );
+    console.print(&format!(
+        "{}: {}; {expanded} expanded ({setting})\nFinished!\n",
+        method(row),
+        verdict(row)
+    ))
 }

@@ -12,13 +12,27 @@ fn one_of<T: Copy + Send + Sync + 'static>(
     name: fn(T) -> &'static str,
 ) -> impl TypedValueParser<Value = T> {
     let find = move |text: String| {
-        values.iter().copied().find(|&value| name(value).eq_ignore_ascii_case(&text)).ok_or("unknown name")
+        values
+            .iter()
+            .copied()
+            .find(|&value| name(value).eq_ignore_ascii_case(&text))
+            .ok_or("unknown name")
     };
-    PossibleValuesParser::new(values.iter().map(|&value| PossibleValue::new(name(value)))).try_map(find)
+    PossibleValuesParser::new(values.iter().map(|&value| PossibleValue::new(name(value))))
+        .try_map(find)
 }
 
 pub fn algorithm() -> impl TypedValueParser<Value = Algorithm> {
-    one_of(&[Algorithm::Auto, Algorithm::IdaStar, Algorithm::AStar, Algorithm::Bfs, Algorithm::Fast], Algorithm::name)
+    one_of(
+        &[
+            Algorithm::Auto,
+            Algorithm::IdaStar,
+            Algorithm::AStar,
+            Algorithm::Bfs,
+            Algorithm::Fast,
+        ],
+        Algorithm::name,
+    )
 }
 
 pub fn informed_algorithm() -> impl TypedValueParser<Value = Algorithm> {
@@ -28,7 +42,15 @@ pub fn informed_algorithm() -> impl TypedValueParser<Value = Algorithm> {
 pub const HEURISTICS: &str = "misplaced,manhattan,linear-conflict,pdb";
 
 pub fn heuristic() -> impl TypedValueParser<Value = Heuristic> {
-    one_of(&[Heuristic::Misplaced, Heuristic::Manhattan, Heuristic::LinearConflict, Heuristic::Pdb], Heuristic::name)
+    one_of(
+        &[
+            Heuristic::Misplaced,
+            Heuristic::Manhattan,
+            Heuristic::LinearConflict,
+            Heuristic::Pdb,
+        ],
+        Heuristic::name,
+    )
 }
 
 pub fn notation() -> impl TypedValueParser<Value = Notation> {
@@ -50,13 +72,22 @@ pub fn goal(text: &str) -> slidetile::Result<String> {
 }
 
 pub fn partition(text: &str) -> slidetile::Result<Partition> {
-    Partition::named(text)
-        .or_else(|unknown| if Path::new(text).exists() { Partition::read(Path::new(text)) } else { Err(unknown) })
+    Partition::named(text).or_else(|unknown| {
+        if Path::new(text).exists() {
+            Partition::read(Path::new(text))
+        } else {
+            Err(unknown)
+        }
+    })
 }
 
 pub fn threads(text: &str) -> Result<usize, String> {
-    let count =
-        text.parse().map_err(|_| format!("give a whole number from 1 to {}", internal::machine::MAX_THREADS))?;
+    let count = text.parse().map_err(|_| {
+        format!(
+            "give a whole number from 1 to {}",
+            internal::machine::MAX_THREADS
+        )
+    })?;
     internal::machine::threads(Some(count)).map_err(|error| error.to_string())
 }
 
@@ -68,7 +99,10 @@ pub fn memory(text: &str) -> Result<u64, String> {
         .zip(['K', 'M', 'G', 'T', 'P'])
         .find_map(|(power, unit)| Some((number.strip_suffix(unit)?, power)))
         .unwrap_or((number, 0));
-    let bytes = number.trim().parse::<f64>().map(|number| number * 1024f64.powi(power));
+    let bytes = number
+        .trim()
+        .parse::<f64>()
+        .map(|number| number * 1024f64.powi(power));
     bytes
         .ok()
         .filter(|bytes| MEMORY.contains(bytes))
@@ -86,7 +120,10 @@ pub fn seconds(text: &str) -> Result<Duration, String> {
 /// `40` or `36..40`, which includes both ends.
 pub fn walk(text: &str) -> Result<RangeInclusive<usize>, String> {
     let (least, most) = text.split_once("..").unwrap_or((text, text));
-    match (least.trim().parse(), most.trim_start_matches('=').trim().parse()) {
+    match (
+        least.trim().parse(),
+        most.trim_start_matches('=').trim().parse(),
+    ) {
         (Ok(least), Ok(most)) if least <= most && most <= MAX_WALK => Ok(least..=most),
         _ => Err(format!("give MOVES or MIN..MAX, of at most {MAX_WALK}")),
     }

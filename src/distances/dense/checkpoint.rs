@@ -47,19 +47,29 @@ impl Manifest {
         let Some(found) = store::load::<Manifest>(volume, KIND)? else {
             let orphans = volume.list()?.iter().any(|name| depth_of(name).is_some());
             return if orphans {
-                Err(Error::damaged(&folder, "damaged: it has shards but no manifest"))
+                Err(Error::damaged(
+                    &folder,
+                    "damaged: it has shards but no manifest",
+                ))
             } else {
                 Ok(None)
             };
         };
         if (&found.size, &found.goal) != (&wanted.size, &wanted.goal) {
             let Manifest { size, goal, .. } = found;
-            let cause = format!("belongs to the count of a {size} board with the goal {goal}; choose another --dir");
+            let cause = format!(
+                "belongs to the count of a {size} board with the goal {goal}; choose another --dir"
+            );
             return Err(Error::input(cause).at(folder.display()));
         }
         let in_progress = found.antipodes.is_none() && !found.layers.is_empty();
-        if in_progress && found.seals.len() != shards || found.layers.iter().any(|&states| states >> 48 > 0) {
-            return Err(Error::damaged(&folder, "damaged: its manifest does not fit the board"));
+        if in_progress && found.seals.len() != shards
+            || found.layers.iter().any(|&states| states >> 48 > 0)
+        {
+            return Err(Error::damaged(
+                &folder,
+                "damaged: its manifest does not fit the board",
+            ));
         }
         Ok(Some(found))
     }
@@ -75,11 +85,20 @@ impl Manifest {
 
     pub fn sweep(&self, volume: &dyn Volume, exchange: &dyn Exchange) -> Result<()> {
         if exchange.rank() == 0 {
-            let vouched = self.layers.len().checked_sub(1).filter(|_| self.antipodes.is_none());
+            let vouched = self
+                .layers
+                .len()
+                .checked_sub(1)
+                .filter(|_| self.antipodes.is_none());
             let stale = |name: &&String| {
-                *name == store::MANIFEST_DRAFT || depth_of(name).is_some_and(|depth| Some(depth) != vouched)
+                *name == store::MANIFEST_DRAFT
+                    || depth_of(name).is_some_and(|depth| Some(depth) != vouched)
             };
-            volume.list()?.iter().filter(stale).try_for_each(|name| volume.remove(name))?;
+            volume
+                .list()?
+                .iter()
+                .filter(stale)
+                .try_for_each(|name| volume.remove(name))?;
         }
         exchange.total(0);
         Ok(())
@@ -87,7 +106,10 @@ impl Manifest {
 
     /// Checks every frame of this rank's shards of the saved layer, and returns that layer.
     pub fn layer(&self, team: &Team, files: &Files, exchange: &dyn Exchange) -> Result<Layer> {
-        let mut layer = Layer { seals: self.seals.clone(), ..Layer::empty(team.geometry, self.layers.len() - 1) };
+        let mut layer = Layer {
+            seals: self.seals.clone(),
+            ..Layer::empty(team.geometry, self.layers.len() - 1)
+        };
         let check = |&shard: &usize| {
             let frames = team.geometry.frames(shard, layer.depth);
             if !ShardReader::has_file(layer.seals[shard]) {
@@ -97,10 +119,15 @@ impl Manifest {
             let missing = |error: Error| Error::new(ErrorKind::Damaged, error);
             let mut reader = team.open(files, &layer, shard).map_err(missing)?;
             let fills: Vec<Fill> = reader.fills().collect();
-            frames.zip(&fills).filter(|(_, fill)| **fill == PARTIAL).try_for_each(|(frame, _)| reader.check(frame))?;
+            frames
+                .zip(&fills)
+                .filter(|(_, fill)| **fill == PARTIAL)
+                .try_for_each(|(frame, _)| reader.check(frame))?;
             Ok(fills)
         };
-        let fills: Vec<Vec<Fill>> = team.pool.install(|| team.own.par_iter().map(check).collect::<Result<_>>())?;
+        let fills: Vec<Vec<Fill>> = team
+            .pool
+            .install(|| team.own.par_iter().map(check).collect::<Result<_>>())?;
         for (&shard, fills) in team.own.iter().zip(fills) {
             layer.fills[team.geometry.frames(shard, layer.depth)].copy_from_slice(&fills);
         }

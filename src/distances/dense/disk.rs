@@ -23,10 +23,21 @@ pub(super) struct OnDisk<'a> {
 impl<'a> OnDisk<'a> {
     pub fn new(team: &'a Team, files: &'a Files, streams: usize) -> Result<Self> {
         let geometry = team.geometry;
-        let largest = geometry.shards.iter().map(|shard| shard.words.len()).max().unwrap_or(0);
+        let largest = geometry
+            .shards
+            .iter()
+            .map(|shard| shard.words.len())
+            .max()
+            .unwrap_or(0);
         let bytes = largest * geometry.slots(0).max(geometry.slots(1)) * geometry.word_bytes();
-        let streams = (0..streams).map(|_| Ok((BitArray::zeroed(bytes)?, Halo::default()))).collect::<Result<_>>()?;
-        Ok(OnDisk { team, files, streams })
+        let streams = (0..streams)
+            .map(|_| Ok((BitArray::zeroed(bytes)?, Halo::default())))
+            .collect::<Result<_>>()?;
+        Ok(OnDisk {
+            team,
+            files,
+            streams,
+        })
     }
 }
 
@@ -45,7 +56,9 @@ fn stream_shard<W: Word>(
     for frames in crossing.chunk_by(|&one, &other| shard_of(one) == shard_of(other)) {
         let mut reader = team.open(files, source, shard_of(frames[0]))?;
         for &frame in frames {
-            let into = room.split_off_mut(..geometry.locate(frame, depth).1.len()).unwrap_or_default();
+            let into = room
+                .split_off_mut(..geometry.locate(frame, depth).1.len())
+                .unwrap_or_default();
             reader.read(frame, bytemuck::cast_slice_mut(into))?;
         }
     }
@@ -54,14 +67,26 @@ fn stream_shard<W: Word>(
         (owner, words) if owner == shard => &held[words],
         (_, words) => halo.get(frame, words.len()),
     };
-    let (sources, frames) = (Sources { depth, fills: &source.fills, words }, geometry.frames(shard, depth + 1));
+    let (sources, frames) = (
+        Sources {
+            depth,
+            fills: &source.fills,
+            words,
+        },
+        geometry.frames(shard, depth + 1),
+    );
     let (mut fills, slots) = (vec![0; frames.len()], geometry.slots(depth + 1));
     let (mut writer, mut reached) = (ShardWriter::new(files, depth + 1, shard, frames)?, 0);
-    let firsts = geometry.shards[shard].groups.clone().step_by(GROUPS_AT_ONCE);
+    let firsts = geometry.shards[shard]
+        .groups
+        .clone()
+        .step_by(GROUPS_AT_ONCE);
     for (first, fills) in firsts.zip(fills.chunks_mut(GROUPS_AT_ONCE * slots)) {
         team.control.check()?;
         let keep = |frame, words: &[W]| writer.add(frame, bytemuck::cast_slice(words));
-        reached += team.mover.advance(first..first + fills.len() / slots, &sources, fills, keep)?;
+        reached += team
+            .mover
+            .advance(first..first + fills.len() / slots, &sources, fills, keep)?;
     }
     let seal = writer.finish(&fills)?;
     Ok((reached, fills, seal))
@@ -85,12 +110,18 @@ impl<W: Word> Layers<W> for OnDisk<'_> {
     }
 
     fn advance(&mut self, source: &Layer, target: &mut Layer) -> Result<u64> {
-        let (team, files, shards, target) =
-            (self.team, self.files, Mutex::new(self.team.own.iter()), Mutex::new(target));
+        let (team, files, shards, target) = (
+            self.team,
+            self.files,
+            Mutex::new(self.team.own.iter()),
+            Mutex::new(target),
+        );
         let work = |stream: &mut (BitArray, Halo)| {
             let mut total = 0;
             loop {
-                let Some(&shard) = lock(&shards).next() else { return Ok(total) };
+                let Some(&shard) = lock(&shards).next() else {
+                    return Ok(total);
+                };
                 let made = stream_shard::<W>((team, files), stream, source, shard);
                 let (reached, fills, seal) = made.inspect_err(|_| *lock(&shards) = [].iter())?;
                 let mut target = lock(&target);
@@ -99,7 +130,8 @@ impl<W: Word> Layers<W> for OnDisk<'_> {
                 total += reached;
             }
         };
-        team.pool.install(|| self.streams.par_iter_mut().with_max_len(1).map(work).sum())
+        team.pool
+            .install(|| self.streams.par_iter_mut().with_max_len(1).map(work).sum())
     }
 
     fn save(&self, _: &Files, _: &mut Layer) -> Result<()> {
@@ -109,7 +141,9 @@ impl<W: Word> Layers<W> for OnDisk<'_> {
     fn read(&self, layer: &Layer, frame: usize) -> Result<Vec<W>> {
         let (shard, words) = self.team.geometry.locate(frame, layer.depth);
         let mut words = vec![W::ZERO; words.len()];
-        self.team.open(self.files, layer, shard)?.read(frame, bytemuck::cast_slice_mut(&mut words))?;
+        self.team
+            .open(self.files, layer, shard)?
+            .read(frame, bytemuck::cast_slice_mut(&mut words))?;
         Ok(words)
     }
 }

@@ -79,35 +79,62 @@ impl Geometry {
 
     pub fn new(goal: &Board) -> Geometry {
         let transpose = goal.size().columns() > goal.size().rows();
-        let turn = Symmetry { flip_rows: false, flip_columns: false, transpose };
-        let (size, home) = (turn.size(goal.size()), turn.cell(goal.size(), goal.blank().index()));
+        let turn = Symmetry {
+            flip_rows: false,
+            flip_columns: false,
+            transpose,
+        };
+        let (size, home) = (
+            turn.size(goal.size()),
+            turn.cell(goal.size(), goal.blank().index()),
+        );
         let (tiles, width) = (size.cells() - 1, size.columns());
         let (supply, lane_bits) = (Supply::of(tiles), tiles / 2 - 1);
         let prefixes = |places: usize| supply.fillings(Pairs::default(), 0..places);
         let shard_bytes = |left: Supply| (left.words() << lane_bits) / 8 * size.cells().div_ceil(2);
-        let small_enough = |&places: &usize| prefixes(places).all(|(_, left)| shard_bytes(left) <= SHARD_BYTES);
+        let small_enough =
+            |&places: &usize| prefixes(places).all(|(_, left)| shard_bytes(left) <= SHARD_BYTES);
         let shard_places = (1..tiles).find(small_enough).unwrap_or(tiles);
         // A move that crosses shards must take whole frames to whole frames.
-        let group_places = tiles.saturating_sub(FRAME_PLACES).max(shard_places + width - 1);
+        let group_places = tiles
+            .saturating_sub(FRAME_PLACES)
+            .max(shard_places + width - 1);
 
         let mut groups_before = vec![[0; 9]; Supply::COUNT];
         count_groups(supply, group_places, &mut groups_before);
         let (mut group, mut word) = (0, 0);
         let shard = |(_, left): (Pairs, Supply)| {
-            let (groups, words) = (group..group + groups_before[left.index()][8] as usize, word..word + left.words());
+            let (groups, words) = (
+                group..group + groups_before[left.index()][8] as usize,
+                word..word + left.words(),
+            );
             (group, word) = (groups.end, words.end);
             Shard { groups, words }
         };
         let shards = prefixes(shard_places).map(shard).collect();
 
         let colour = |cell: usize| size.distance(cell, home) % 2;
-        let slot = |cell: usize| (0..cell).filter(|&other| colour(other) == colour(cell)).count();
+        let slot = |cell: usize| {
+            (0..cell)
+                .filter(|&other| colour(other) == colour(cell))
+                .count()
+        };
         let arrivals = |cell: usize| {
-            let (beside, over): (Vec<_>, Vec<_>) =
-                size.neighbours(cell).map(|(_, other)| other).partition(|other| other / width == cell / width);
+            let (beside, over): (Vec<_>, Vec<_>) = size
+                .neighbours(cell)
+                .map(|(_, other)| other)
+                .partition(|other| other / width == cell / width);
             let vertical = |other: usize| {
-                let (from, to) = if other > cell { (other - 1, cell) } else { (other, cell - 1) };
-                Vertical { slot: slot(other), from, to }
+                let (from, to) = if other > cell {
+                    (other - 1, cell)
+                } else {
+                    (other, cell - 1)
+                };
+                Vertical {
+                    slot: slot(other),
+                    from,
+                    to,
+                }
             };
             Arrivals {
                 cell,
@@ -115,7 +142,12 @@ impl Geometry {
                 vertical: over.into_iter().map(vertical).collect(),
             }
         };
-        let colours = [0, 1].map(|wanted| (0..=tiles).filter(|&cell| colour(cell) == wanted).map(arrivals).collect());
+        let colours = [0, 1].map(|wanted| {
+            (0..=tiles)
+                .filter(|&cell| colour(cell) == wanted)
+                .map(arrivals)
+                .collect()
+        });
         let groups = OnceLock::new();
         Geometry {
             size,
@@ -170,7 +202,10 @@ impl Geometry {
 
     /// The frame of layer 0 whose first bit is the goal.
     pub(super) fn goal_frame(&self) -> usize {
-        self.colours[0].iter().take_while(|arrivals| arrivals.cell != self.home).count()
+        self.colours[0]
+            .iter()
+            .take_while(|arrivals| arrivals.cell != self.home)
+            .count()
     }
 
     #[inline(always)]
@@ -180,30 +215,46 @@ impl Geometry {
             let group = |(_, left): (Pairs, Supply)| {
                 shard += u32::from(first_word == self.shards[shard as usize].words.end);
                 first_word += left.words();
-                Group { first_word: first_word - left.words(), words: left.words() as u32, shard }
+                Group {
+                    first_word: first_word - left.words(),
+                    words: left.words() as u32,
+                    shard,
+                }
             };
-            self.supply.fillings(Pairs::default(), 0..self.group_places).map(group).collect()
+            self.supply
+                .fillings(Pairs::default(), 0..self.group_places)
+                .map(group)
+                .collect()
         })
     }
 
     /// The group of a sequence, and what is left after the group's prefix.
     #[inline(always)]
     pub(super) fn group_of(&self, pairs: &Pairs) -> (usize, Supply) {
-        pairs[..self.group_places].iter().fold((0, self.supply), |(group, left), &pair| {
-            (group + self.groups_before[left.index()][usize::from(pair & 7)] as usize, left.take(pair))
-        })
+        pairs[..self.group_places]
+            .iter()
+            .fold((0, self.supply), |(group, left), &pair| {
+                (
+                    group + self.groups_before[left.index()][usize::from(pair & 7)] as usize,
+                    left.take(pair),
+                )
+            })
     }
 
     /// The frames of a shard in a layer. Frames are numbered `group * slots + slot`.
     pub(super) fn frames(&self, shard: usize, depth: usize) -> Range<usize> {
-        self.shards[shard].groups.start * self.slots(depth)..self.shards[shard].groups.end * self.slots(depth)
+        self.shards[shard].groups.start * self.slots(depth)
+            ..self.shards[shard].groups.end * self.slots(depth)
     }
 
     /// A frame's shard, and its words within that shard.
     #[inline(always)]
     pub(super) fn locate(&self, frame: usize, depth: usize) -> (usize, Range<usize>) {
         let slots = self.slots(depth) as u32;
-        let (group, slot) = (self.groups()[(frame as u32 / slots) as usize], frame as u32 % slots);
+        let (group, slot) = (
+            self.groups()[(frame as u32 / slots) as usize],
+            frame as u32 % slots,
+        );
         let before = group.first_word - self.shards[group.shard as usize].words.start;
         let start = before * slots as usize + (slot * group.words) as usize;
         (group.shard as usize, start..start + group.words as usize)
@@ -211,8 +262,12 @@ impl Geometry {
 
     /// The frames of layer `depth - 1`, outside `shard`, that layer `depth` of the shard is made from. Ascending.
     pub(super) fn crossing_frames(&self, shard: usize, depth: usize) -> Vec<usize> {
-        let moves = self.colours[depth % 2].iter().flat_map(|arrivals| &arrivals.vertical);
-        let moves: Vec<_> = moves.filter(|vertical| vertical.first_place() < self.shard_places).collect();
+        let moves = self.colours[depth % 2]
+            .iter()
+            .flat_map(|arrivals| &arrivals.vertical);
+        let moves: Vec<_> = moves
+            .filter(|vertical| vertical.first_place() < self.shard_places)
+            .collect();
         let (own, mut frames) = (&self.shards[shard].groups, Vec::new());
         for group in &self.groups()[own.clone()] {
             let pairs = self.supply.unrank(group.first_word);
@@ -220,7 +275,9 @@ impl Geometry {
                 let mut source = pairs;
                 rotate(&mut source, vertical.from, vertical.to);
                 let group = self.group_of(&source).0;
-                frames.extend((!own.contains(&group)).then(|| group * self.slots(depth - 1) + vertical.slot));
+                frames.extend(
+                    (!own.contains(&group)).then(|| group * self.slots(depth - 1) + vertical.slot),
+                );
             }
         }
         frames.sort_unstable();
@@ -229,7 +286,13 @@ impl Geometry {
     }
 
     /// The state in a lane of a frame's word, on the board as the user gave it.
-    pub(super) fn position(&self, depth: usize, frame: usize, word: usize, lane: usize) -> Position {
+    pub(super) fn position(
+        &self,
+        depth: usize,
+        frame: usize,
+        word: usize,
+        lane: usize,
+    ) -> Position {
         let (group, slot) = (frame / self.slots(depth), frame % self.slots(depth));
         let pairs = self.supply.unrank(self.groups()[group].first_word + word);
         let with_lanes = |lanes: usize| {
@@ -243,7 +306,11 @@ impl Geometry {
             Position::from_tiles(self.size, tiles, self.home)
         };
         let guess = with_lanes(lane);
-        self.turn.inverse().position(&if guess.is_solvable() { guess } else { with_lanes(lane | 1 << self.lane_bits) })
+        self.turn.inverse().position(&if guess.is_solvable() {
+            guess
+        } else {
+            with_lanes(lane | 1 << self.lane_bits)
+        })
     }
 }
 
@@ -253,7 +320,11 @@ fn count_groups(supply: Supply, places: usize, before: &mut [[u32; 9]]) -> u32 {
         let mut sums = [0; 9];
         for pair in 0..8 {
             let offered = places > 0 && supply.left(pair) > 0;
-            let groups = if offered { count_groups(supply.take(pair), places - 1, before) } else { 0 };
+            let groups = if offered {
+                count_groups(supply.take(pair), places - 1, before)
+            } else {
+                0
+            };
             sums[usize::from(pair) + 1] = sums[usize::from(pair)] + groups;
         }
         sums[8] = sums[8].max(1);

@@ -15,8 +15,15 @@ pub(super) struct Halo {
 }
 
 /// The partial frames of layer `depth` that cross into `shards`, ascending. `fills` are that layer's.
-pub(super) fn needed(geometry: &Geometry, shards: &[usize], depth: usize, fills: &[Fill]) -> Vec<usize> {
-    let crossing = shards.iter().flat_map(|&shard| geometry.crossing_frames(shard, depth + 1));
+pub(super) fn needed(
+    geometry: &Geometry,
+    shards: &[usize],
+    depth: usize,
+    fills: &[Fill],
+) -> Vec<usize> {
+    let crossing = shards
+        .iter()
+        .flat_map(|&shard| geometry.crossing_frames(shard, depth + 1));
     let mut frames: Vec<usize> = crossing.filter(|&frame| fills[frame] == PARTIAL).collect();
     frames.sort_unstable();
     frames.dedup();
@@ -38,7 +45,11 @@ impl Halo {
             self.words += geometry.locate(frame, depth).1.len();
         }
         self.frames.sort_unstable();
-        let buffer = match self.buffer.take().filter(|buffer| buffer.words::<W>().len() >= self.words) {
+        let buffer = match self
+            .buffer
+            .take()
+            .filter(|buffer| buffer.words::<W>().len() >= self.words)
+        {
             Some(buffer) => buffer,
             None => BitArray::zeroed(self.words * size_of::<W>())?,
         };
@@ -49,6 +60,8 @@ impl Halo {
     pub fn get<W: Word>(&self, frame: usize, words: usize) -> &[W] {
         let (found, start) = self.frames[self.frames.partition_point(|&(other, _)| other < frame)];
         assert_eq!(found, frame, "the halo holds every frame that crosses");
-        self.buffer.as_ref().map_or(&[], |buffer| &buffer.words()[start..][..words])
+        self.buffer
+            .as_ref()
+            .map_or(&[], |buffer| &buffer.words()[start..][..words])
     }
 }

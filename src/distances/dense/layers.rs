@@ -19,7 +19,11 @@ pub(super) struct Layer {
 impl Layer {
     pub fn empty(geometry: &Geometry, depth: usize) -> Layer {
         let frames = (geometry.group_count() * geometry.slots(depth)).next_multiple_of(8);
-        Layer { depth, fills: vec![EMPTY; frames], seals: vec![EMPTY.into(); geometry.shards.len()] }
+        Layer {
+            depth,
+            fills: vec![EMPTY; frames],
+            seals: vec![EMPTY.into(); geometry.shards.len()],
+        }
     }
 
     /// Tells every rank the fills that each has set for its own shards. The rest are zeros, so a sum joins them.
@@ -47,17 +51,43 @@ pub(super) struct Team<'a> {
 }
 
 impl Team<'_> {
-    pub fn open<'f>(&self, files: &'f Files, layer: &Layer, shard: usize) -> Result<ShardReader<'f>> {
-        ShardReader::open(files, layer.depth, shard, self.geometry.frames(shard, layer.depth), layer.seals[shard])
+    pub fn open<'f>(
+        &self,
+        files: &'f Files,
+        layer: &Layer,
+        shard: usize,
+    ) -> Result<ShardReader<'f>> {
+        ShardReader::open(
+            files,
+            layer.depth,
+            shard,
+            self.geometry.frames(shard, layer.depth),
+            layer.seals[shard],
+        )
     }
 
     /// Fills in the partial frames of a shard from its file.
-    pub fn read_shard<W: Word>(&self, files: &Files, layer: &Layer, shard: usize, words: &mut [W]) -> Result<()> {
+    pub fn read_shard<W: Word>(
+        &self,
+        files: &Files,
+        layer: &Layer,
+        shard: usize,
+        words: &mut [W],
+    ) -> Result<()> {
         if ShardReader::has_file(layer.seals[shard]) {
             let mut reader = self.open(files, layer, shard)?;
-            for frame in self.geometry.frames(shard, layer.depth).filter(|&frame| layer.fills[frame] == PARTIAL) {
+            for frame in self
+                .geometry
+                .frames(shard, layer.depth)
+                .filter(|&frame| layer.fills[frame] == PARTIAL)
+            {
                 self.control.check()?;
-                reader.read(frame, bytemuck::cast_slice_mut(&mut words[self.geometry.locate(frame, layer.depth).1]))?;
+                reader.read(
+                    frame,
+                    bytemuck::cast_slice_mut(
+                        &mut words[self.geometry.locate(frame, layer.depth).1],
+                    ),
+                )?;
             }
         }
         Ok(())

@@ -55,17 +55,34 @@ impl Run<'_> {
     pub fn search(&self, report: Report) -> Result<Distribution> {
         let geometry = Geometry::new(self.goal);
         let owners = geometry.owners(self.exchange.ranks());
-        let own = (0..owners.len()).filter(|&shard| owners[shard] == self.exchange.rank()).collect();
+        let own = (0..owners.len())
+            .filter(|&shard| owners[shard] == self.exchange.rank())
+            .collect();
         let mover = Mover::new(&geometry, self.kernel);
-        let team = Team { geometry: &geometry, mover, owners, own, pool: self.pool, control: self.control };
-        let files = self.volume.map(|volume| Files { volume, read: 0.into(), written: 0.into() });
+        let team = Team {
+            geometry: &geometry,
+            mover,
+            owners,
+            own,
+            pool: self.pool,
+            control: self.control,
+        };
+        let files = self.volume.map(|volume| Files {
+            volume,
+            read: 0.into(),
+            written: 0.into(),
+        });
         let last = self.max_depth.unwrap_or(usize::MAX);
         let report = |layers: &[u64]| {
             if layers.len() - 1 <= last {
                 report(layers);
             }
         };
-        let Manifest { mut layers, antipodes, .. } = match geometry.word_bytes() {
+        let Manifest {
+            mut layers,
+            antipodes,
+            ..
+        } = match geometry.word_bytes() {
             1 => self.search_words::<u8>(&team, files.as_ref(), &report),
             2 => self.search_words::<u16>(&team, files.as_ref(), &report),
             4 => self.search_words::<u32>(&team, files.as_ref(), &report),
@@ -75,11 +92,22 @@ impl Run<'_> {
         layers.truncate(last.saturating_add(1));
         let size = self.goal.size();
         let unpack = |packed: u64| {
-            Board::new(size, &(0..size.cells()).map(|cell| (packed >> (4 * cell) & 15) as usize).collect::<Vec<_>>())
+            Board::new(
+                size,
+                &(0..size.cells())
+                    .map(|cell| (packed >> (4 * cell) & 15) as usize)
+                    .collect::<Vec<_>>(),
+            )
         };
-        let antipodes =
-            antipodes.filter(|_| self.max_depth.is_none()).into_iter().flatten().map(unpack).collect::<Result<_>>()?;
-        let moved = files.map_or((0, 0), |files| (files.read.into_inner(), files.written.into_inner()));
+        let antipodes = antipodes
+            .filter(|_| self.max_depth.is_none())
+            .into_iter()
+            .flatten()
+            .map(unpack)
+            .collect::<Result<_>>()?;
+        let moved = files.map_or((0, 0), |files| {
+            (files.read.into_inner(), files.written.into_inner())
+        });
         Ok(Distribution {
             layers,
             complete,
@@ -88,17 +116,27 @@ impl Run<'_> {
         })
     }
 
-    fn search_words<W: Word>(&self, team: &Team, files: Option<&Files>, report: Report) -> Result<Manifest> {
-        let found =
-            files.map(|files| Manifest::load(files.volume, self.goal, team.owners.len())).transpose()?.flatten();
+    fn search_words<W: Word>(
+        &self,
+        team: &Team,
+        files: Option<&Files>,
+        report: Report,
+    ) -> Result<Manifest> {
+        let found = files
+            .map(|files| Manifest::load(files.volume, self.goal, team.owners.len()))
+            .transpose()?
+            .flatten();
         let mut manifest = found.unwrap_or_else(|| Manifest::new(self.goal));
-        let saved = match files.filter(|_| manifest.antipodes.is_none() && !manifest.layers.is_empty()) {
-            Some(files) => Some((files, manifest.layer(team, files, self.exchange)?)),
-            None => None,
-        };
+        let saved =
+            match files.filter(|_| manifest.antipodes.is_none() && !manifest.layers.is_empty()) {
+                Some(files) => Some((files, manifest.layer(team, files, self.exchange)?)),
+                None => None,
+            };
         // The folder is sound, so now it may be changed.
         match files {
-            Some(files) if manifest.layers.is_empty() => manifest.commit(files.volume, self.exchange)?,
+            Some(files) if manifest.layers.is_empty() => {
+                manifest.commit(files.volume, self.exchange)?
+            }
             Some(files) => manifest.sweep(files.volume, self.exchange)?,
             None => {}
         }
@@ -110,7 +148,14 @@ impl Run<'_> {
             Some((files, streams)) => Box::new(disk::OnDisk::new(team, files, streams)?),
             None => Box::new(memory::InMemory::new(team, self.exchange, self.halo_bytes)?),
         };
-        let mut search = Search { run: self, team, files, layers: &mut *layers, manifest: &mut manifest, saved: None };
+        let mut search = Search {
+            run: self,
+            team,
+            files,
+            layers: &mut *layers,
+            manifest: &mut manifest,
+            saved: None,
+        };
         let layer = match saved {
             Some((files, layer)) => {
                 self.control.notice(format!(
@@ -156,11 +201,16 @@ impl<W: Word> Search<'_, W> {
 
     fn go_on(&mut self, mut layer: Layer, report: Report) -> Result<()> {
         let (run, geometry, exchange) = (self.run, self.team.geometry, self.run.exchange);
-        let mut cadence = Cadence::new(if run.streams.is_some() { 0.0 } else { run.checkpoint_ratio });
+        let mut cadence = Cadence::new(if run.streams.is_some() {
+            0.0
+        } else {
+            run.checkpoint_ratio
+        });
         while run.max_depth.is_none_or(|last| layer.depth < last) {
             if self.files.is_some() {
                 let partial = layer.fills.iter().filter(|&&fill| fill == PARTIAL).count();
-                let bytes = geometry.states(layer.depth) / 8 / layer.fills.len() as u64 * partial as u64;
+                let bytes =
+                    geometry.states(layer.depth) / 8 / layer.fills.len() as u64 * partial as u64;
                 if exchange.total(u64::from(exchange.rank() == 0 && cadence.is_due(bytes))) > 0 {
                     let started = Instant::now();
                     self.save(&mut layer)?;
@@ -178,7 +228,10 @@ impl<W: Word> Search<'_, W> {
             let Some(states @ 1..) = reached.checked_sub(self.counted(next.depth)) else {
                 return Err(Error::new(
                     ErrorKind::Damaged,
-                    format!("layer {} did not grow: the search's data is damaged", next.depth),
+                    format!(
+                        "layer {} did not grow: the search's data is damaged",
+                        next.depth
+                    ),
                 ));
             };
             self.manifest.layers.push(states);
@@ -192,7 +245,9 @@ impl<W: Word> Search<'_, W> {
     }
 
     fn save(&mut self, layer: &mut Layer) -> Result<()> {
-        let Some(files) = self.files.filter(|_| self.saved != Some(layer.depth)) else { return Ok(()) };
+        let Some(files) = self.files.filter(|_| self.saved != Some(layer.depth)) else {
+            return Ok(());
+        };
         self.layers.save(files, layer)?;
         files.volume.sync()?;
         self.run.exchange.sum(&mut layer.seals);
@@ -204,18 +259,31 @@ impl<W: Word> Search<'_, W> {
     /// One colour is full, so the zeros of the other, in `layer`, are the last layer.
     fn finish(&mut self, layer: &Layer, report: Report) -> Result<()> {
         let (geometry, mut farthest) = (self.team.geometry, Vec::new());
-        let frames = self.team.own.iter().flat_map(|&shard| geometry.frames(shard, layer.depth));
+        let frames = self
+            .team
+            .own
+            .iter()
+            .flat_map(|&shard| geometry.frames(shard, layer.depth));
         for frame in frames.filter(|&frame| layer.fills[frame] != FULL) {
             let words = match layer.fills[frame] {
                 EMPTY => vec![W::ZERO; geometry.locate(frame, layer.depth).1.len()],
                 _ => self.layers.read(layer, frame)?,
             };
-            let zeros = bytemuck::cast_slice::<W, u8>(&words).view_bits::<Lsb0>().iter_zeros();
+            let zeros = bytemuck::cast_slice::<W, u8>(&words)
+                .view_bits::<Lsb0>()
+                .iter_zeros();
             for (word, lane) in zeros.map(|bit| (bit / W::BITS as usize, bit % W::BITS as usize)) {
                 if lane >> geometry.lane_bits == 0 {
-                    let board = geometry.position(layer.depth, frame, word, lane).board(self.run.goal);
-                    farthest
-                        .push(board.tiles().iter().rev().fold(0, |packed, tile| packed << 4 | tile.number() as u64));
+                    let board = geometry
+                        .position(layer.depth, frame, word, lane)
+                        .board(self.run.goal);
+                    farthest.push(
+                        board
+                            .tiles()
+                            .iter()
+                            .rev()
+                            .fold(0, |packed, tile| packed << 4 | tile.number() as u64),
+                    );
                 }
             }
         }
@@ -224,6 +292,8 @@ impl<W: Word> Search<'_, W> {
         self.manifest.layers.push(farthest.len() as u64);
         (self.manifest.antipodes, self.manifest.seals) = (Some(farthest), Vec::new());
         report(&self.manifest.layers);
-        self.files.map_or(Ok(()), |files| self.manifest.commit(files.volume, self.run.exchange))
+        self.files.map_or(Ok(()), |files| {
+            self.manifest.commit(files.volume, self.run.exchange)
+        })
     }
 }

@@ -66,19 +66,32 @@ impl<W: Word> Target<'_, W> {
 
 #[inline(always)]
 fn merge_flipped<W: Word>(into: &mut [W], from: &[W], pair: u8) {
-    if pair == NO_FLIP { merge(into, from, |word| word) } else { merge(into, from, |word| word.flip(pair)) }
+    if pair == NO_FLIP {
+        merge(into, from, |word| word)
+    } else {
+        merge(into, from, |word| word.flip(pair))
+    }
 }
 
 /// Whether every word is `value`. Early blocks are mostly empty and late ones full, and this costs far less than a move.
 #[inline(always)]
 fn is_uniform<W: Word>(words: &[W], value: W) -> bool {
-    words[0] == value && words.iter().fold(W::ZERO, |differing, &word| differing | word ^ value) == W::ZERO
+    words[0] == value
+        && words
+            .iter()
+            .fold(W::ZERO, |differing, &word| differing | word ^ value)
+            == W::ZERO
 }
 
 impl<'a> Mover<'a> {
     pub fn new(geometry: &'a Geometry, kernel: Kernel) -> Self {
         let shapes = (0..Supply::COUNT).map(|_| OnceLock::new()).collect();
-        Mover { geometry, kernel, shapes, recipes: (0..Supply::COUNT).map(|_| OnceLock::new()).collect() }
+        Mover {
+            geometry,
+            kernel,
+            shapes,
+            recipes: (0..Supply::COUNT).map(|_| OnceLock::new()).collect(),
+        }
     }
 
     /// Makes the next layer's frames of `groups`, in order. Sets their `fills`, hands each partial one to `keep` with
@@ -90,17 +103,29 @@ impl<'a> Mover<'a> {
         fills: &mut [Fill],
         mut keep: impl FnMut(usize, &[W]) -> Result<()>,
     ) -> Result<u64> {
-        let (geometry, colour) = (self.geometry, &self.geometry.colours[(sources.depth + 1) % 2]);
+        let (geometry, colour) = (
+            self.geometry,
+            &self.geometry.colours[(sources.depth + 1) % 2],
+        );
         self.kernel.run(
             #[inline(always)]
             || {
                 let (mut scratch, mut reached) = (Vec::new(), 0);
                 for (group, fills) in groups.zip(fills.chunks_mut(colour.len())) {
-                    let (first_word, words) = (geometry.groups()[group].first_word, geometry.groups()[group].words);
-                    let (pairs, all) = (geometry.supply.unrank(first_word), u64::from(words) << geometry.lane_bits);
+                    let (first_word, words) = (
+                        geometry.groups()[group].first_word,
+                        geometry.groups()[group].words,
+                    );
+                    let (pairs, all) = (
+                        geometry.supply.unrank(first_word),
+                        u64::from(words) << geometry.lane_bits,
+                    );
                     scratch.resize(scratch.len().max(words as usize), W::ZERO);
                     for (slot, (arrivals, fill)) in colour.iter().zip(fills).enumerate() {
-                        let mut target = Target { words: &mut scratch[..words as usize], touched: false };
+                        let mut target = Target {
+                            words: &mut scratch[..words as usize],
+                            touched: false,
+                        };
                         let count = match self.make(&pairs, arrivals, sources, &mut target) {
                             FULL => all,
                             _ if target.touched => count_ones(target.words),
@@ -129,13 +154,26 @@ impl<'a> Mover<'a> {
     ) -> Fill {
         let (geometry, places) = (self.geometry, self.geometry.group_places);
         let (slots, (group, left)) = (geometry.slots(sources.depth), geometry.group_of(pairs));
-        let inside = arrivals.vertical.iter().filter(|vertical| vertical.first_place() >= places);
-        let mut same_group = arrivals.horizontal.iter().copied().chain(inside.map(|vertical| vertical.slot));
+        let inside = arrivals
+            .vertical
+            .iter()
+            .filter(|vertical| vertical.first_place() >= places);
+        let mut same_group = arrivals
+            .horizontal
+            .iter()
+            .copied()
+            .chain(inside.map(|vertical| vertical.slot));
         if same_group.any(|slot| sources.fills[group * slots + slot] == FULL) {
             return FULL;
         }
-        let partial = |slot: usize| Some(group * slots + slot).filter(|&frame| sources.fills[frame] == PARTIAL);
-        let mut beside = arrivals.horizontal.iter().filter_map(|&slot| partial(slot)).map(&sources.words);
+        let partial = |slot: usize| {
+            Some(group * slots + slot).filter(|&frame| sources.fills[frame] == PARTIAL)
+        };
+        let mut beside = arrivals
+            .horizontal
+            .iter()
+            .filter_map(|&slot| partial(slot))
+            .map(&sources.words);
         if let Some(first) = beside.next() {
             let second = beside.next().unwrap_or(first);
             for ((into, &first), &second) in target.words.iter_mut().zip(first).zip(second) {
@@ -161,7 +199,8 @@ impl<'a> Mover<'a> {
                     FULL if end == places => return FULL,
                     FULL => target.words()[run].fill(W::lanes(1 << geometry.lane_bits)),
                     _ => {
-                        let from = &(sources.words)(group * slots + vertical.slot)[left.rank(&source[places..end]).0..];
+                        let from = &(sources.words)(group * slots + vertical.slot)
+                            [left.rank(&source[places..end]).0..];
                         merge_flipped(&mut target.words()[run], from, self.lane_pair(passed));
                     }
                 }
@@ -172,29 +211,45 @@ impl<'a> Mover<'a> {
 
     #[inline(always)]
     fn lane_pair(&self, passed: Option<u8>) -> u8 {
-        passed.filter(|&pair| usize::from(pair) < self.geometry.lane_bits).unwrap_or(NO_FLIP)
+        passed
+            .filter(|&pair| usize::from(pair) < self.geometry.lane_bits)
+            .unwrap_or(NO_FLIP)
     }
 
     /// A rotation that starts after the group's prefix stays inside small blocks of the frame.
     #[inline(always)]
     fn rotate_within<W: Word>(&self, left: Supply, vertical: Vertical, into: &mut [W], from: &[W]) {
         let (places, tiles) = (self.geometry.group_places, self.geometry.tiles);
-        let start = vertical.first_place().min(tiles.saturating_sub(BLOCK_PLACES)).max(places);
+        let start = vertical
+            .first_place()
+            .min(tiles.saturating_sub(BLOCK_PLACES))
+            .max(places);
         let mut at = 0;
         for (_, block) in left.fillings(Pairs::default(), places..start) {
             let (shape, flips) = *self.shapes[block.index()].get_or_init(|| {
                 let mut pairs = block.pairs();
-                (block.compacted(), Flips(std::array::from_fn(|_| self.lane_pair(pairs.next()))))
+                (
+                    block.compacted(),
+                    Flips(std::array::from_fn(|_| self.lane_pair(pairs.next()))),
+                )
             });
             let recipes = self.recipes[shape.index()].get_or_init(Box::default);
-            let recipe =
-                recipes[vertical.first_place() - start][usize::from(vertical.from > vertical.to)].get_or_init(|| {
-                    Recipe::new(shape, tiles - start, vertical.from - start, vertical.to - start, size_of::<W>())
-                });
+            let recipe = recipes[vertical.first_place() - start]
+                [usize::from(vertical.from > vertical.to)]
+            .get_or_init(|| {
+                Recipe::new(
+                    shape,
+                    tiles - start,
+                    vertical.from - start,
+                    vertical.to - start,
+                    size_of::<W>(),
+                )
+            });
             let words = at..at + block.words();
             at = words.end;
             let (into, from) = (&mut into[words.clone()], &from[words]);
-            if is_uniform(from, W::ZERO) || is_uniform(into, W::lanes(1 << self.geometry.lane_bits)) {
+            if is_uniform(from, W::ZERO) || is_uniform(into, W::lanes(1 << self.geometry.lane_bits))
+            {
                 continue;
             }
             match recipe {
@@ -216,16 +271,24 @@ impl<'a> Mover<'a> {
 impl Recipe {
     fn new(shape: Supply, places: usize, from: usize, to: usize, word_bytes: usize) -> Recipe {
         let (end, mut at) = (from.max(to) + 1, 0);
-        let runs = shape.fillings(Pairs::default(), 0..end).map(|(mut source, rest)| {
-            let slot = rotate(&mut source, from, to).unwrap_or(NO_FLIP);
-            at += rest.words();
-            Run { words: at - rest.words()..at, source: shape.rank(&source[..end]).0, slot }
-        });
+        let runs = shape
+            .fillings(Pairs::default(), 0..end)
+            .map(|(mut source, rest)| {
+                let slot = rotate(&mut source, from, to).unwrap_or(NO_FLIP);
+                at += rest.words();
+                Run {
+                    words: at - rest.words()..at,
+                    source: shape.rank(&source[..end]).0,
+                    slot,
+                }
+            });
         // Runs pay once they fill a few vectors.
         if places - end >= if word_bytes == 8 { 4 } else { 5 } || places > BLOCK_PLACES + 1 {
             return Recipe::Runs(runs.collect());
         }
-        let words = |run: Run| (run.source..run.source + run.words.len()).map(move |source| (source, Some(run.slot)));
+        let words = |run: Run| {
+            (run.source..run.source + run.words.len()).map(move |source| (source, Some(run.slot)))
+        };
         Recipe::Gather(Shuffle::new(runs.flat_map(words)))
     }
 }

@@ -38,7 +38,10 @@ fn file_name(depth: usize, shard: usize) -> String {
 
 /// The layer that a file belongs to, if it is a shard's.
 pub(super) fn depth_of(name: &str) -> Option<usize> {
-    let (depth, shard) = name.strip_prefix("layer-")?.strip_suffix(".bits")?.split_once("-shard-")?;
+    let (depth, shard) = name
+        .strip_prefix("layer-")?
+        .strip_suffix(".bits")?
+        .split_once("-shard-")?;
     shard.parse::<usize>().ok().and(depth.parse().ok())
 }
 
@@ -79,12 +82,26 @@ impl<'a> ShardWriter<'a> {
 
     pub fn add(&mut self, frame: usize, bytes: &[u8]) -> Result<()> {
         self.packed.clear();
-        self.packed.reserve(zstd::zstd_safe::compress_bound(bytes.len()));
-        self.compressor.compress_to_buffer(bytes, &mut self.packed).map_err(Error::system)?;
-        let (offset, bytes) = ((self.offset + self.pending.len()) as u32, self.packed.len() as u32);
-        self.index[frame - self.first_frame] = IndexEntry { offset, bytes, checksum: checksum(&self.packed) };
+        self.packed
+            .reserve(zstd::zstd_safe::compress_bound(bytes.len()));
+        self.compressor
+            .compress_to_buffer(bytes, &mut self.packed)
+            .map_err(Error::system)?;
+        let (offset, bytes) = (
+            (self.offset + self.pending.len()) as u32,
+            self.packed.len() as u32,
+        );
+        self.index[frame - self.first_frame] = IndexEntry {
+            offset,
+            bytes,
+            checksum: checksum(&self.packed),
+        };
         self.pending.extend_from_slice(&self.packed);
-        if self.pending.len() >= WRITE_BYTES { self.flush().map(drop) } else { Ok(()) }
+        if self.pending.len() >= WRITE_BYTES {
+            self.flush().map(drop)
+        } else {
+            Ok(())
+        }
     }
 
     fn flush(&mut self) -> Result<&dyn Blob> {
@@ -100,11 +117,18 @@ impl<'a> ShardWriter<'a> {
 
     /// Writes the index and syncs the file, if the shard needs one.
     pub fn finish(mut self, fills: &[Fill]) -> Result<Seal> {
-        if let Some(uniform) = [EMPTY, FULL].into_iter().find(|uniform| fills.iter().all(|fill| fill == uniform)) {
+        if let Some(uniform) = [EMPTY, FULL]
+            .into_iter()
+            .find(|uniform| fills.iter().all(|fill| fill == uniform))
+        {
             return Ok(uniform.into());
         }
         let mut index = std::mem::take(&mut self.index);
-        index.iter_mut().zip(fills).filter(|(_, fill)| **fill == FULL).for_each(|(entry, _)| entry.bytes = u32::MAX);
+        index
+            .iter_mut()
+            .zip(fills)
+            .filter(|(_, fill)| **fill == FULL)
+            .for_each(|(entry, _)| entry.bytes = u32::MAX);
         let file = self.flush()?;
         file.write_at(0, bytemuck::cast_slice(&index))?;
         file.sync()?;
@@ -129,21 +153,42 @@ impl<'a> ShardReader<'a> {
     }
 
     /// Opens a shard that [has a file](Self::has_file).
-    pub fn open(files: &'a Files, depth: usize, shard: usize, frames: Range<usize>, seal: Seal) -> Result<Self> {
+    pub fn open(
+        files: &'a Files,
+        depth: usize,
+        shard: usize,
+        frames: Range<usize>,
+        seal: Seal,
+    ) -> Result<Self> {
         let name = file_name(depth, shard);
-        let (path, mut index) = (files.volume.path(&name), vec![IndexEntry::default(); frames.len()]);
+        let (path, mut index) = (
+            files.volume.path(&name),
+            vec![IndexEntry::default(); frames.len()],
+        );
         let file = files.volume.open(&name)?;
         let size = file.size()?;
         if size >= size_of_val(&index[..]) as u64 {
             file.read_at(0, bytemuck::cast_slice_mut(&mut index))?;
         }
-        let inside =
-            |entry: &IndexEntry| entry.bytes == u32::MAX || u64::from(entry.offset) + u64::from(entry.bytes) <= size;
+        let inside = |entry: &IndexEntry| {
+            entry.bytes == u32::MAX || u64::from(entry.offset) + u64::from(entry.bytes) <= size
+        };
         if seal_of(&index) != seal || !index.iter().all(inside) {
-            return Err(Error::damaged(&path, "truncated or damaged: it does not match the manifest"));
+            return Err(Error::damaged(
+                &path,
+                "truncated or damaged: it does not match the manifest",
+            ));
         }
         let decompressor = zstd::bulk::Decompressor::new().map_err(Error::system)?;
-        Ok(ShardReader { files, path, file, first_frame: frames.start, index, decompressor, packed: Vec::new() })
+        Ok(ShardReader {
+            files,
+            path,
+            file,
+            first_frame: frames.start,
+            index,
+            decompressor,
+            packed: Vec::new(),
+        })
     }
 
     pub fn fills(&self) -> impl Iterator<Item = Fill> {
@@ -160,7 +205,11 @@ impl<'a> ShardReader<'a> {
         self.packed.resize(entry.bytes as usize, 0);
         self.file.read_at(entry.offset.into(), &mut self.packed)?;
         self.files.read.fetch_add(entry.bytes.into(), Relaxed);
-        if checksum(&self.packed) == entry.checksum { Ok(()) } else { Err(self.fault(frame)) }
+        if checksum(&self.packed) == entry.checksum {
+            Ok(())
+        } else {
+            Err(self.fault(frame))
+        }
     }
 
     pub fn read(&mut self, frame: usize, into: &mut [u8]) -> Result<()> {
@@ -172,6 +221,12 @@ impl<'a> ShardReader<'a> {
     }
 
     fn fault(&self, frame: usize) -> Error {
-        Error::damaged(&self.path, format!("damaged: frame {} does not match its checksum", frame - self.first_frame))
+        Error::damaged(
+            &self.path,
+            format!(
+                "damaged: frame {} does not match its checksum",
+                frame - self.first_frame
+            ),
+        )
     }
 }

@@ -8,7 +8,11 @@ use crate::{
 };
 use std::{cell::RefCell, collections::HashMap};
 
-fn search(goal: &Board, volume: Option<&dyn Volume>, change: impl FnOnce(&mut Run)) -> Result<Distribution> {
+fn search(
+    goal: &Board,
+    volume: Option<&dyn Volume>,
+    change: impl FnOnce(&mut Run),
+) -> Result<Distribution> {
     let (pool, control) = (machine::pool(2)?, Control::new());
     let (kernel, exchange) = (Kernel::best(), &Alone);
     let mut run = Run {
@@ -24,17 +28,35 @@ fn search(goal: &Board, volume: Option<&dyn Volume>, change: impl FnOnce(&mut Ru
         control: &control,
     };
     change(&mut run);
-    run.search(&|_| {}).map(|found| Distribution { bytes_moved: (0, 0), ..found })
+    run.search(&|_| {}).map(|found| Distribution {
+        bytes_moved: (0, 0),
+        ..found
+    })
 }
 
 #[test]
 fn memory_disk_and_every_kernel_agree() {
-    for goal in [goal_with_home(size("3x3"), 4), last("2x5"), goal_with_home(size("3x4"), 5)] {
+    for goal in [
+        goal_with_home(size("3x3"), 4),
+        last("2x5"),
+        goal_with_home(size("3x4"), 5),
+    ] {
         let expected = search(&goal, None, |_| {}).unwrap();
-        assert_eq!(expected.total(), (3..=goal.size().cells() as u64).product::<u64>());
-        assert_eq!(search(&goal, Some(&Simulated::default()), |run| run.streams = Some(2)).unwrap(), expected);
+        assert_eq!(
+            expected.total(),
+            (3..=goal.size().cells() as u64).product::<u64>()
+        );
+        assert_eq!(
+            search(&goal, Some(&Simulated::default()), |run| run.streams =
+                Some(2))
+            .unwrap(),
+            expected
+        );
         for kernel in Kernel::available() {
-            assert_eq!(search(&goal, None, |run| run.kernel = kernel).unwrap(), expected);
+            assert_eq!(
+                search(&goal, None, |run| run.kernel = kernel).unwrap(),
+                expected
+            );
         }
     }
 }
@@ -43,7 +65,9 @@ fn memory_disk_and_every_kernel_agree() {
 fn a_count_resumes_after_a_stop_at_every_write() {
     let goal = last("2x3");
     let expected = search(&goal, None, |_| {}).unwrap();
-    for (loss, (first, then)) in LOSSES.into_iter().flat_map(|loss| [(loss, (None, Some(1))), (loss, (Some(2), None))])
+    for (loss, (first, then)) in LOSSES
+        .into_iter()
+        .flat_map(|loss| [(loss, (None, Some(1))), (loss, (Some(2), None))])
     {
         for writes in 0.. {
             let volume = Simulated::failing_after(writes);
@@ -78,78 +102,141 @@ fn a_damaged_or_foreign_folder_is_refused_and_left_alone() {
                 volume.damage(&name)
             }
             let before = volume.list().unwrap();
-            assert_eq!(search(&goal, Some(&volume), |_| {}).unwrap_err().kind(), ErrorKind::Damaged, "{name}");
+            assert_eq!(
+                search(&goal, Some(&volume), |_| {}).unwrap_err().kind(),
+                ErrorKind::Damaged,
+                "{name}"
+            );
             assert_eq!(volume.list().unwrap(), before);
         }
     }
     let volume = begun();
     assert!(
-        search(&goal_with_home(size("3x3"), 0), Some(&volume), |_| {}).unwrap_err().to_string().contains("belongs to")
+        search(&goal_with_home(size("3x3"), 0), Some(&volume), |_| {})
+            .unwrap_err()
+            .to_string()
+            .contains("belongs to")
     );
     volume.restart(Loss::Everything);
-    assert_eq!(search(&goal, Some(&volume), |_| {}).unwrap().radius(), Some(31));
+    assert_eq!(
+        search(&goal, Some(&volume), |_| {}).unwrap().radius(),
+        Some(31)
+    );
 }
 
 /// Empty shards take no room, so the first layers of the largest boards run through files here.
 #[test]
 fn the_first_layers_of_fifteen_cells_stream_through_files() {
     let goal = last("3x5");
-    let found =
-        search(&goal, Some(&Simulated::default()), |run| (run.streams, run.max_depth) = (Some(2), Some(3))).unwrap();
+    let found = search(&goal, Some(&Simulated::default()), |run| {
+        (run.streams, run.max_depth) = (Some(2), Some(3))
+    })
+    .unwrap();
     assert_eq!(found.layers, layers(&distances_within(&goal, 3)));
 }
 
 /// Ranks a position from its definition: its frame, its word there, and its lane.
 fn rank(geometry: &Geometry, position: &Position, depth: usize) -> (usize, usize, usize) {
-    let tiles = position.tiles.iter().map(|&tile| usize::from(tile)).filter(|&tile| tile != position.home);
-    let tiles: Vec<usize> = tiles.map(|tile| tile - usize::from(tile > position.home)).collect();
+    let tiles = position
+        .tiles
+        .iter()
+        .map(|&tile| usize::from(tile))
+        .filter(|&tile| tile != position.home);
+    let tiles: Vec<usize> = tiles
+        .map(|tile| tile - usize::from(tile > position.home))
+        .collect();
     let place = |tile: usize| tiles.iter().position(|&other| other == tile);
-    let lane = (0..geometry.lane_bits).map(|pair| usize::from(place(2 * pair + 1) < place(2 * pair)) << pair).sum();
-    let word = geometry.supply.rank(&tiles.iter().map(|&tile| tile as u8 / 2).collect::<Vec<_>>()).0;
-    let group = geometry.groups().partition_point(|group| group.first_word <= word) - 1;
-    let slot = geometry.colours[depth % 2].iter().position(|arrivals| arrivals.cell == position.blank).unwrap();
-    (group * geometry.slots(depth) + slot, word - geometry.groups()[group].first_word, lane)
+    let lane = (0..geometry.lane_bits)
+        .map(|pair| usize::from(place(2 * pair + 1) < place(2 * pair)) << pair)
+        .sum();
+    let word = geometry
+        .supply
+        .rank(&tiles.iter().map(|&tile| tile as u8 / 2).collect::<Vec<_>>())
+        .0;
+    let group = geometry
+        .groups()
+        .partition_point(|group| group.first_word <= word)
+        - 1;
+    let slot = geometry.colours[depth % 2]
+        .iter()
+        .position(|arrivals| arrivals.cell == position.blank)
+        .unwrap();
+    (
+        group * geometry.slots(depth) + slot,
+        word - geometry.groups()[group].first_word,
+        lane,
+    )
 }
 
 /// Makes part of one shard from sparse noise, and checks states of it by moving them one at a time.
 fn a_shard_agrees_with_single_moves<W: Word>(board: &str) {
     let geometry = Geometry::new(&goal_with_home(size(board), 1));
     let noise = |frame: usize, word: usize| {
-        W::truncate(placement_hash(frame << 8, word) & placement_hash(frame << 8, word << 1 | 1 << 20))
+        W::truncate(
+            placement_hash(frame << 8, word) & placement_hash(frame << 8, word << 1 | 1 << 20),
+        )
     };
     let (shard, fills) = (
         geometry.shards.len() * 2 / 3,
         vec![PARTIAL; geometry.group_count() * geometry.slots(0).max(geometry.slots(1))],
     );
-    for (kernel, depth) in Kernel::available().into_iter().flat_map(|kernel| [(kernel, 1), (kernel, 2)]) {
-        let (crossing, made) = (geometry.crossing_frames(shard, depth), RefCell::new(HashMap::new()));
+    for (kernel, depth) in Kernel::available()
+        .into_iter()
+        .flat_map(|kernel| [(kernel, 1), (kernel, 2)])
+    {
+        let (crossing, made) = (
+            geometry.crossing_frames(shard, depth),
+            RefCell::new(HashMap::new()),
+        );
         let words = |frame: usize| -> &[W] {
             let (owner, words) = geometry.locate(frame, depth - 1);
             assert!(owner == shard || crossing.contains(&frame));
-            made.borrow_mut()
-                .entry(frame)
-                .or_insert_with(|| &*Vec::leak((0..words.len()).map(|word| noise(frame, word)).collect()))
+            made.borrow_mut().entry(frame).or_insert_with(|| {
+                &*Vec::leak((0..words.len()).map(|word| noise(frame, word)).collect())
+            })
         };
-        let (middle, mut checked) = (geometry.shards[shard].groups.start + geometry.shards[shard].groups.len() / 2, 0);
+        let (middle, mut checked) = (
+            geometry.shards[shard].groups.start + geometry.shards[shard].groups.len() / 2,
+            0,
+        );
         let check = |frame: usize, made: &[W]| {
             for word in (0..made.len()).step_by(7) {
                 let lane = word % W::BITS as usize;
                 let mut position = geometry.position(depth, frame, word, lane);
-                assert!(position.is_solvable() && rank(&geometry, &position, depth) == (frame, word, lane));
-                let is_reached = position.size.neighbours(position.blank).fold(0, |reached, (way, _)| {
-                    position.slide(way);
-                    let (frame, word, lane) = rank(&geometry, &position, depth - 1);
-                    position.slide(way.opposite());
-                    reached | noise(frame, word).into() >> lane & 1
-                });
-                assert_eq!(made[word].into() >> lane & 1, is_reached, "{board} {kernel:?}");
+                assert!(
+                    position.is_solvable()
+                        && rank(&geometry, &position, depth) == (frame, word, lane)
+                );
+                let is_reached =
+                    position
+                        .size
+                        .neighbours(position.blank)
+                        .fold(0, |reached, (way, _)| {
+                            position.slide(way);
+                            let (frame, word, lane) = rank(&geometry, &position, depth - 1);
+                            position.slide(way.opposite());
+                            reached | noise(frame, word).into() >> lane & 1
+                        });
+                assert_eq!(
+                    made[word].into() >> lane & 1,
+                    is_reached,
+                    "{board} {kernel:?}"
+                );
                 checked += 1;
             }
             Ok(())
         };
-        let (sources, mut new_fills) =
-            (Sources { depth: depth - 1, fills: &fills, words }, vec![EMPTY; 3 * geometry.slots(depth)]);
-        Mover::new(&geometry, kernel).advance(middle..middle + 3, &sources, &mut new_fills, check).unwrap();
+        let (sources, mut new_fills) = (
+            Sources {
+                depth: depth - 1,
+                fills: &fills,
+                words,
+            },
+            vec![EMPTY; 3 * geometry.slots(depth)],
+        );
+        Mover::new(&geometry, kernel)
+            .advance(middle..middle + 3, &sources, &mut new_fills, check)
+            .unwrap();
         assert!(checked > 1000);
     }
 }
@@ -157,5 +244,7 @@ fn a_shard_agrees_with_single_moves<W: Word>(board: &str) {
 #[test]
 fn the_kernels_of_fourteen_to_sixteen_cells_agree_with_single_moves() {
     a_shard_agrees_with_single_moves::<u32>("7x2");
-    ["5x3", "4x4", "8x2"].into_iter().for_each(a_shard_agrees_with_single_moves::<u64>);
+    ["5x3", "4x4", "8x2"]
+        .into_iter()
+        .for_each(a_shard_agrees_with_single_moves::<u64>);
 }

@@ -22,7 +22,11 @@ pub(crate) struct Frontier<P: Packing> {
 
 impl<P: Packing> Frontier<P> {
     pub fn start(packing: &P, home: usize) -> Self {
-        Frontier { depth: 0, states: 1, lists: BTreeMap::from([(home, vec![vec![packing.start()]])]) }
+        Frontier {
+            depth: 0,
+            states: 1,
+            lists: BTreeMap::from([(home, vec![vec![packing.start()]])]),
+        }
     }
 
     pub fn bytes(&self) -> u64 {
@@ -30,10 +34,15 @@ impl<P: Packing> Frontier<P> {
     }
 
     pub fn holds(&self, packing: &P, position: &Position) -> bool {
-        let at = Whereabouts { blank: position.blank, depth: self.depth };
-        self.lists
-            .get(&at.blank)
-            .is_some_and(|pieces| pieces.par_iter().any(|items| packing.holds(items, position, at)))
+        let at = Whereabouts {
+            blank: position.blank,
+            depth: self.depth,
+        };
+        self.lists.get(&at.blank).is_some_and(|pieces| {
+            pieces
+                .par_iter()
+                .any(|items| packing.holds(items, position, at))
+        })
     }
 }
 
@@ -49,7 +58,11 @@ pub(crate) struct Expander<'a, P: Packing> {
 
 impl<'a, P: Packing> Expander<'a, P> {
     pub fn new(packing: &'a P, size: Size) -> Self {
-        Expander { packing, size, scratch: None }
+        Expander {
+            packing,
+            size,
+            scratch: None,
+        }
     }
 
     /// The next layer, within `memory` bytes; unless `keep` is set, it is only counted. `poll` is told of each cell's
@@ -66,18 +79,43 @@ impl<'a, P: Packing> Expander<'a, P> {
         }
         let mut sources = BTreeMap::<usize, Vec<Source<P>>>::new();
         for (&blank, pieces) in &layer.lists {
-            let at = Whereabouts { blank, depth: layer.depth };
+            let at = Whereabouts {
+                blank,
+                depth: layer.depth,
+            };
             for (way, cell) in self.size.neighbours(blank) {
-                sources.entry(cell).or_default().extend(pieces.iter().map(|items| (&items[..], at, way)));
+                sources
+                    .entry(cell)
+                    .or_default()
+                    .extend(pieces.iter().map(|items| (&items[..], at, way)));
             }
         }
-        let mut next = Frontier { depth: layer.depth + 1, states: 0, lists: BTreeMap::new() };
+        let mut next = Frontier {
+            depth: layer.depth + 1,
+            states: 0,
+            lists: BTreeMap::new(),
+        };
         for (blank, sources) in sources {
             let room = memory.saturating_sub(if keep { next.bytes() } else { 0 });
-            let pieces = self.arrive(&sources, Whereabouts { blank, depth: next.depth }, keep, room, poll)?;
+            let pieces = self.arrive(
+                &sources,
+                Whereabouts {
+                    blank,
+                    depth: next.depth,
+                },
+                keep,
+                room,
+                poll,
+            )?;
             next.states += pieces.iter().map(|piece| piece.0 as u64).sum::<u64>();
-            next.lists
-                .insert(blank, pieces.into_iter().map(|piece| piece.1).filter(|items| !items.is_empty()).collect());
+            next.lists.insert(
+                blank,
+                pieces
+                    .into_iter()
+                    .map(|piece| piece.1)
+                    .filter(|items| !items.is_empty())
+                    .collect(),
+            );
         }
         Ok(next)
     }
@@ -93,7 +131,9 @@ impl<'a, P: Packing> Expander<'a, P> {
                     open[count % 256] = item;
                     count += usize::from(P::marks(item) >> way as u8 & 1 == 0);
                 }
-                open[..count].iter().for_each(|&item| visit(packing.child(item, at, way)));
+                open[..count]
+                    .iter()
+                    .for_each(|&item| visit(packing.child(item, at, way)));
             }
         }
     }
@@ -108,11 +148,22 @@ impl<'a, P: Packing> Expander<'a, P> {
         memory: u64,
         poll: &dyn Fn(u64) -> Result<(), Stop>,
     ) -> Result<Vec<(usize, Vec<P::Item>)>, Stop> {
-        let (packing, parents) = (self.packing, sources.iter().map(|source| source.0.len()).sum::<usize>());
-        let buckets = (parents / 2 / BUCKET_ITEMS).next_power_of_two().min(MAX_BUCKETS);
+        let (packing, parents) = (
+            self.packing,
+            sources.iter().map(|source| source.0.len()).sum::<usize>(),
+        );
+        let buckets = (parents / 2 / BUCKET_ITEMS)
+            .next_power_of_two()
+            .min(MAX_BUCKETS);
         let bucket = |item: P::Item| (P::hash(item) >> 40) as usize & (buckets - 1);
-        let tasks: Vec<_> =
-            sources.chunks(sources.len().div_ceil(buckets.min(4 * rayon::current_num_threads())).max(1)).collect();
+        let tasks: Vec<_> = sources
+            .chunks(
+                sources
+                    .len()
+                    .div_ceil(buckets.min(4 * rayon::current_num_threads()))
+                    .max(1),
+            )
+            .collect();
         let count = |sources: &&[Source<P>]| {
             let mut counts = vec![0; buckets + 1];
             Self::each_child(packing, sources, |child| counts[bucket(child) + 1] += 1);
@@ -124,25 +175,43 @@ impl<'a, P: Packing> Expander<'a, P> {
         poll(children as u64)?;
 
         let bytes = children * size_of::<P::Item>();
-        let old = self.scratch.take().filter(|scratch| scratch.words::<u8>().len() >= bytes);
-        if (old.as_ref().map_or(bytes, |old| old.words::<u8>().len()) + if keep { bytes } else { 0 }) as u64 > memory {
+        let old = self
+            .scratch
+            .take()
+            .filter(|scratch| scratch.words::<u8>().len() >= bytes);
+        if (old.as_ref().map_or(bytes, |old| old.words::<u8>().len())
+            + if keep { bytes } else { 0 }) as u64
+            > memory
+        {
             return Err(Stop::Memory);
         }
-        let scratch = self.scratch.insert(old.map_or_else(|| BitArray::zeroed(bytes), Ok).map_err(|_| Stop::Memory)?);
+        let scratch = self.scratch.insert(
+            old.map_or_else(|| BitArray::zeroed(bytes), Ok)
+                .map_err(|_| Stop::Memory)?,
+        );
         let mut rest = scratch.words_mut::<P::Item>();
-        let mut regions: Vec<_> =
-            starts.iter().map(|starts| rest.split_off_mut(..starts[buckets]).unwrap_or_default()).collect();
-        regions.par_iter_mut().zip(&tasks).zip(&starts).for_each(|((region, sources), starts)| {
-            let mut ends = starts.clone();
-            Self::each_child(packing, sources, |child| {
-                let end = &mut ends[bucket(child)];
-                region[*end] = child;
-                *end += 1;
+        let mut regions: Vec<_> = starts
+            .iter()
+            .map(|starts| rest.split_off_mut(..starts[buckets]).unwrap_or_default())
+            .collect();
+        regions
+            .par_iter_mut()
+            .zip(&tasks)
+            .zip(&starts)
+            .for_each(|((region, sources), starts)| {
+                let mut ends = starts.clone();
+                Self::each_child(packing, sources, |child| {
+                    let end = &mut ends[bucket(child)];
+                    region[*end] = child;
+                    *end += 1;
+                });
             });
-        });
 
         let deduplicate = |(table, distinct): &mut (Vec<u32>, Vec<P::Item>), bucket: usize| {
-            let runs = regions.iter().zip(&starts).map(|(region, starts)| &region[starts[bucket]..starts[bucket + 1]]);
+            let runs = regions
+                .iter()
+                .zip(&starts)
+                .map(|(region, starts)| &region[starts[bucket]..starts[bucket + 1]]);
             let mask = (4 * runs.clone().map(<[_]>::len).sum::<usize>()).next_power_of_two() - 1;
             table.clear();
             table.resize(mask + 1, u32::MAX);
@@ -166,11 +235,15 @@ impl<'a, P: Packing> Expander<'a, P> {
             }
             let mut kept = Vec::new();
             if keep {
-                kept.try_reserve_exact(distinct.len()).map_err(|_| Stop::Memory)?;
+                kept.try_reserve_exact(distinct.len())
+                    .map_err(|_| Stop::Memory)?;
                 kept.extend_from_slice(distinct);
             }
             Ok((distinct.len(), kept))
         };
-        (0..buckets).into_par_iter().map_init(Default::default, deduplicate).collect()
+        (0..buckets)
+            .into_par_iter()
+            .map_init(Default::default, deduplicate)
+            .collect()
     }
 }

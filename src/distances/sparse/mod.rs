@@ -46,19 +46,31 @@ pub(super) fn count(
     report: &(dyn Fn(&[u64]) + Sync),
 ) -> Result<Vec<u64>> {
     let (size, home) = (goal.size(), goal.blank().index());
-    let poll = |_| if control.is_cancelled() { Err(Stop::Cancelled) } else { Ok(()) };
+    let poll = |_| {
+        if control.is_cancelled() {
+            Err(Stop::Cancelled)
+        } else {
+            Ok(())
+        }
+    };
     with_packing!(size, home, |packing| {
-        let (mut layer, mut expander, mut layers) =
-            (Frontier::start(packing, home), Expander::new(packing, size), Vec::new());
+        let (mut layer, mut expander, mut layers) = (
+            Frontier::start(packing, home),
+            Expander::new(packing, size),
+            Vec::new(),
+        );
         while layer.states > 0 {
             layers.push(layer.states);
             report(&layers);
             if layer.depth == max_depth {
                 break;
             }
-            let Ok(next) =
-                expander.expand(&layer, layer.depth + 1 < max_depth, memory.saturating_sub(layer.bytes()), &poll)
-            else {
+            let Ok(next) = expander.expand(
+                &layer,
+                layer.depth + 1 < max_depth,
+                memory.saturating_sub(layer.bytes()),
+                &poll,
+            ) else {
                 control.check()?;
                 let (depth, memory) = (layer.depth + 1, units::bytes(memory));
                 return Err(Error::limit(format!(
@@ -79,13 +91,18 @@ pub(super) fn memory_bound(goal: &Board, max_depth: usize, states: Option<u64>) 
     let (size, home) = (goal.size(), goal.blank().index());
     // The paths that end on each cell with each move.
     let mut paths = vec![[0.0f64; 4]; size.cells()];
-    size.neighbours(home).for_each(|(way, cell)| paths[cell][way as usize] = 1.0);
+    size.neighbours(home)
+        .for_each(|(way, cell)| paths[cell][way as usize] = 1.0);
     for _ in 1..max_depth.min(200) {
         let arriving = |cell: usize, way: Move| {
             let before = size.step(cell, way.opposite());
-            before.map_or(0.0, |before| paths[before].iter().sum::<f64>() - paths[before][way.opposite() as usize])
+            before.map_or(0.0, |before| {
+                paths[before].iter().sum::<f64>() - paths[before][way.opposite() as usize]
+            })
         };
-        paths = (0..size.cells()).map(|cell| Move::ALL.map(|way| arriving(cell, way))).collect();
+        paths = (0..size.cells())
+            .map(|cell| Move::ALL.map(|way| arriving(cell, way)))
+            .collect();
     }
     let widest = (paths.iter().flatten().sum::<f64>() as u64).min(states.unwrap_or(u64::MAX));
     widest.saturating_mul(with_packing!(size, home, |packing| item_bytes(packing)))

@@ -70,11 +70,18 @@ pub(crate) struct Ordered<K> {
 
 impl<K: Key> Ordered<K> {
     pub fn new(size: Size, home: usize) -> Self {
-        Ordered { solved: Position::solved(size, home), key: PhantomData }
+        Ordered {
+            solved: Position::solved(size, home),
+            key: PhantomData,
+        }
     }
 
     fn pack(position: &Position) -> K {
-        let tiles = position.tiles.iter().rev().filter(|&&tile| usize::from(tile) != position.home);
+        let tiles = position
+            .tiles
+            .iter()
+            .rev()
+            .filter(|&&tile| usize::from(tile) != position.home);
         tiles.fold(K::from(0), |key, &tile| key << K::FIELD | K::from(tile)) << 4
     }
 }
@@ -89,7 +96,10 @@ impl<K: Key> Packing for Ordered<K> {
 
     #[inline(always)]
     fn child(&self, item: K, at: Whereabouts, way: Move) -> K {
-        let (width, back) = (self.solved.size.columns(), K::from(1 << way.opposite() as u16));
+        let (width, back) = (
+            self.solved.size.columns(),
+            K::from(1 << way.opposite() as u16),
+        );
         let item = item >> 4 << 4 | back;
         let (first, turn) = match way {
             Move::Left | Move::Right => return item,
@@ -144,10 +154,17 @@ impl Traced {
     /// The blank's steps backwards, each as the cell that it is on and the cell that it came from.
     #[inline(always)]
     fn steps(&self, item: [u64; 3], at: Whereabouts) -> impl Iterator<Item = (usize, usize)> {
-        let (mut path, mut blank, size) = ((u128::from(item[1]) << 64 | u128::from(item[0])) >> 4, at.blank, self.size);
+        let (mut path, mut blank, size) = (
+            (u128::from(item[1]) << 64 | u128::from(item[0])) >> 4,
+            at.blank,
+            self.size,
+        );
         (0..at.depth).map(move |_| {
             let here = blank;
-            (blank, path) = (size.beside(here, Move::from_bits(path as usize).opposite()), path >> 2);
+            (blank, path) = (
+                size.beside(here, Move::from_bits(path as usize).opposite()),
+                path >> 2,
+            );
             (here, blank)
         })
     }
@@ -184,7 +201,11 @@ impl Packing for Traced {
         let path = (u128::from(item[1]) << 64 | u128::from(item[0] & !15)) << 2
             | (way as u128) << 4
             | 1 << way.opposite() as u8;
-        [path as u64, (path >> 64) as u64, item[2] ^ placement_hash(tile, from) ^ placement_hash(tile, at.blank)]
+        [
+            path as u64,
+            (path >> 64) as u64,
+            item[2] ^ placement_hash(tile, from) ^ placement_hash(tile, at.blank),
+        ]
     }
 
     #[inline(always)]
@@ -209,9 +230,19 @@ impl Packing for Traced {
     }
 
     fn holds(&self, items: &[[u64; 3]], position: &Position, at: Whereabouts) -> bool {
-        let tiles = || position.tiles.iter().map(|&tile| usize::from(tile)).enumerate();
+        let tiles = || {
+            position
+                .tiles
+                .iter()
+                .map(|&tile| usize::from(tile))
+                .enumerate()
+        };
         let moved = tiles().filter(|&(cell, tile)| tile != cell && tile != position.home);
-        let hash = moved.fold(0, |hash, (cell, tile)| hash ^ placement_hash(tile, cell) ^ placement_hash(tile, tile));
-        items.iter().any(|&item| item[2] == hash && tiles().all(|(cell, tile)| self.tile(item, at, cell) == tile))
+        let hash = moved.fold(0, |hash, (cell, tile)| {
+            hash ^ placement_hash(tile, cell) ^ placement_hash(tile, tile)
+        });
+        items.iter().any(|&item| {
+            item[2] == hash && tiles().all(|(cell, tile)| self.tile(item, at, cell) == tile)
+        })
     }
 }

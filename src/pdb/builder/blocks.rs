@@ -41,20 +41,30 @@ impl Blocks {
         } else {
             Place::Memory(BitArray::zeroed(classes.count() * block)?)
         };
-        Ok(Blocks { block, split: classes.of_colour(1).start, place })
+        Ok(Blocks {
+            block,
+            split: classes.of_colour(1).start,
+            place,
+        })
     }
 
     /// Fills `bytes` with the blocks from class `first` on.
     pub fn read(&self, first: usize, bytes: &mut [u8]) -> Result<()> {
         match &self.place {
-            Place::Memory(array) => bytes.copy_from_slice(&array.words()[first * self.block..][..bytes.len()]),
+            Place::Memory(array) => {
+                bytes.copy_from_slice(&array.words()[first * self.block..][..bytes.len()])
+            }
             Place::Files(files) => {
-                let (even, odd) = bytes.split_at_mut((self.split.saturating_sub(first) * self.block).min(bytes.len()));
-                for (file, first, bytes) in
-                    [(&files[0], first, even), (&files[1], first.saturating_sub(self.split), odd)]
-                {
+                let (even, odd) = bytes
+                    .split_at_mut((self.split.saturating_sub(first) * self.block).min(bytes.len()));
+                for (file, first, bytes) in [
+                    (&files[0], first, even),
+                    (&files[1], first.saturating_sub(self.split), odd),
+                ] {
                     match file {
-                        Some(file) if !bytes.is_empty() => file.read_at((first * self.block) as u64, bytes)?,
+                        Some(file) if !bytes.is_empty() => {
+                            file.read_at((first * self.block) as u64, bytes)?
+                        }
                         _ => bytes.fill(0),
                     }
                 }
@@ -72,7 +82,10 @@ impl Blocks {
         disk: Option<(&dyn Volume, usize)>,
         control: &Control,
     ) -> Result<u64> {
-        let (block, colour) = (self.block, usize::from(layer.targets.start > layer.sources.start));
+        let (block, colour) = (
+            self.block,
+            usize::from(layer.targets.start > layer.sources.start),
+        );
         let Place::Memory(array) = &mut self.place else {
             let (volume, window) = disk.expect("a search through files has a folder");
             let file = volume.create(&layer_file(layer.depth))?;
@@ -83,14 +96,23 @@ impl Blocks {
             return Ok(reached);
         };
         let (even, odd) = array.words_mut::<u8>().split_at_mut(self.split * block);
-        let (targets, sources) = if colour == 0 { (even, &*odd) } else { (odd, &*even) };
+        let (targets, sources) = if colour == 0 {
+            (even, &*odd)
+        } else {
+            (odd, &*even)
+        };
         let step = (TASK_BYTES / block).min(1024);
-        let tasks = summaries.par_chunks_mut(step).zip(targets.par_chunks_mut(step * block)).enumerate();
+        let tasks = summaries
+            .par_chunks_mut(step)
+            .zip(targets.par_chunks_mut(step * block))
+            .enumerate();
         tasks
             .with_max_len(1)
             .map(|(task, (summaries, blocks))| {
                 control.check()?;
-                Ok(layer.advance(task * step, summaries, blocks, |index| &sources[index * block..][..block]))
+                Ok(layer.advance(task * step, summaries, blocks, |index| {
+                    &sources[index * block..][..block]
+                }))
             })
             .sum()
     }
@@ -113,16 +135,23 @@ impl Blocks {
             let (targets, sources) = buffer.words_mut::<u8>().split_at_mut(step * block);
             let mut reached = 0;
             loop {
-                let Some((task, summaries)) = crate::control::lock(&tasks).next() else { return Ok(reached) };
+                let Some((task, summaries)) = crate::control::lock(&tasks).next() else {
+                    return Ok(reached);
+                };
                 control.check()?;
                 let (first, targets) = (task * step, &mut targets[..summaries.len() * block]);
                 self.read(layer.targets.start + first, targets)?;
                 let (needed, mut filled) = (layer.needed(first, summaries), 0);
                 for run in needed.chunk_by(|before, after| before + 1 == *after) {
-                    self.read(layer.sources.start + run[0], &mut sources[filled * block..][..run.len() * block])?;
+                    self.read(
+                        layer.sources.start + run[0],
+                        &mut sources[filled * block..][..run.len() * block],
+                    )?;
                     filled += run.len();
                 }
-                let source = |index| &sources[needed.partition_point(|&other| other < index) * block..][..block];
+                let source = |index| {
+                    &sources[needed.partition_point(|&other| other < index) * block..][..block]
+                };
                 reached += layer.advance(first, summaries, targets, source);
                 file.write_at((first * block) as u64, targets)?;
             }

@@ -56,7 +56,13 @@ impl<'a> Layer<'a> {
     /// No class has more neighbours: eight tiles, four ways each.
     pub const MAX_SOURCES: usize = 32;
 
-    pub fn new(pattern: Pattern, kernel: Kernel, list: &'a [Class], depth: usize, sources: &'a [Summary]) -> Self {
+    pub fn new(
+        pattern: Pattern,
+        kernel: Kernel,
+        list: &'a [Class],
+        depth: usize,
+        sources: &'a [Summary],
+    ) -> Self {
         let classes = pattern.classes();
         let colour = (classes.shape.colour(pattern.cells) + depth) % 2;
         Layer {
@@ -84,7 +90,11 @@ impl<'a> Layer<'a> {
                 let summary = self.source_summaries[index];
                 let inverse = summary.is_inverse_of(bit);
                 if usize::from(summary.count) != if inverse { self.orders.count() } else { 0 } {
-                    visit(Source { index, rotation: edge.rotation, inverse });
+                    visit(Source {
+                        index,
+                        rotation: edge.rotation,
+                        inverse,
+                    });
                 }
             },
         );
@@ -93,7 +103,10 @@ impl<'a> Layer<'a> {
     /// The source blocks that [`advance`](Self::advance) will ask for, ascending.
     pub fn needed(&self, first: usize, summaries: &[Summary]) -> Vec<usize> {
         let mut needed = Vec::new();
-        for (class, _) in (self.targets.start + first..).zip(summaries).filter(|(_, summary)| summary.complete == 0) {
+        for (class, _) in (self.targets.start + first..)
+            .zip(summaries)
+            .filter(|(_, summary)| summary.complete == 0)
+        {
             self.each_source(class, |source| needed.push(source.index));
         }
         needed.sort_unstable();
@@ -113,7 +126,12 @@ impl<'a> Layer<'a> {
         self.kernel.run(
             #[inline(always)]
             || match self.orders.lane_bits() {
-                4 => self.advance_words::<u16>(first, summaries, bytemuck::cast_slice_mut(blocks), source),
+                4 => self.advance_words::<u16>(
+                    first,
+                    summaries,
+                    bytemuck::cast_slice_mut(blocks),
+                    source,
+                ),
                 _ => self.advance_words::<u8>(first, summaries, blocks, source),
             },
         )
@@ -128,9 +146,14 @@ impl<'a> Layer<'a> {
         block_of: impl Fn(usize) -> &'s [u8],
     ) -> u64 {
         let (words, lane_bits) = (self.orders.words(), self.orders.lane_bits());
-        let (mut fresh, mut sources, mut reached) = (vec![W::ZERO; words], Vec::with_capacity(Self::MAX_SOURCES), 0);
-        for ((class, summary), block) in
-            (self.targets.start + first..).zip(summaries).zip(blocks.chunks_exact_mut(words))
+        let (mut fresh, mut sources, mut reached) = (
+            vec![W::ZERO; words],
+            Vec::with_capacity(Self::MAX_SOURCES),
+            0,
+        );
+        for ((class, summary), block) in (self.targets.start + first..)
+            .zip(summaries)
+            .zip(blocks.chunks_exact_mut(words))
         {
             if summary.complete == 1 {
                 reached += self.orders.count() as u64;
@@ -140,7 +163,12 @@ impl<'a> Layer<'a> {
             self.each_source(
                 class,
                 #[inline(always)]
-                |source| sources.push((source, bytemuck::cast_slice::<u8, W>(block_of(source.index)))),
+                |source| {
+                    sources.push((
+                        source,
+                        bytemuck::cast_slice::<u8, W>(block_of(source.index)),
+                    ))
+                },
             );
             let holds_goal = class == self.goal && self.depth.is_multiple_of(4);
             if sources.is_empty() && summary.count == 0 && !holds_goal {
@@ -150,12 +178,22 @@ impl<'a> Layer<'a> {
             fresh[0] = W::truncate(holds_goal.into());
             for (turn, &(source, from)) in sources.iter().enumerate() {
                 prefetch_all(sources.get(turn + 1).map_or(&*block, |next| next.1));
-                let invert = if source.inverse { W::lanes(1 << lane_bits) } else { W::ZERO };
+                let invert = if source.inverse {
+                    W::lanes(1 << lane_bits)
+                } else {
+                    W::ZERO
+                };
                 if source.rotation.keeps_order() {
                     merge(&mut fresh, from, |word| word ^ invert);
                 } else {
                     let shuffle = self.orders.shuffle(source.rotation);
-                    shuffle.pull(self.kernel, &mut fresh, from, Flips::direct(lane_bits), invert);
+                    shuffle.pull(
+                        self.kernel,
+                        &mut fresh,
+                        from,
+                        Flips::direct(lane_bits),
+                        invert,
+                    );
                 }
             }
             for (held, &fresh) in block.iter_mut().zip(&fresh) {
@@ -164,7 +202,11 @@ impl<'a> Layer<'a> {
             let count = count_ones(block);
             let both = count + u64::from(summary.count);
             let complete = u8::from(both == self.orders.count() as u64);
-            *summary = Summary { count: count as u16, complete, bit: (self.depth >> 1 & 1) as u8 };
+            *summary = Summary {
+                count: count as u16,
+                complete,
+                bit: (self.depth >> 1 & 1) as u8,
+            };
             reached += both;
         }
         reached

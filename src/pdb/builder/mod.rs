@@ -54,7 +54,10 @@ pub(super) struct Needs {
 impl Needs {
     pub fn of(pattern: Pattern) -> Needs {
         let classes = pattern.classes().count() as u64;
-        Needs { fixed: BASE_MEMORY + 24 * classes, blocks: classes * block_bytes(pattern) as u64 }
+        Needs {
+            fixed: BASE_MEMORY + 24 * classes,
+            blocks: classes * block_bytes(pattern) as u64,
+        }
     }
 
     pub fn in_memory(self) -> u64 {
@@ -83,12 +86,24 @@ pub(super) struct Searched {
 impl Job<'_> {
     pub fn run(&self) -> Result<Searched> {
         let needs = Needs::of(self.pattern);
-        let least = if self.scratch.is_some() { needs.least() } else { needs.in_memory() };
+        let least = if self.scratch.is_some() {
+            needs.least()
+        } else {
+            needs.in_memory()
+        };
         if self.memory < least {
-            let (name, least, memory) = (self.pattern.file_name(), units::bytes(least), units::bytes(self.memory));
-            return Err(Error::limit(format!("building {name} needs {least} of memory, and may use {memory}")));
+            let (name, least, memory) = (
+                self.pattern.file_name(),
+                units::bytes(least),
+                units::bytes(self.memory),
+            );
+            return Err(Error::limit(format!(
+                "building {name} needs {least} of memory, and may use {memory}"
+            )));
         }
-        self.run_within((self.memory < needs.in_memory()).then(|| (self.memory - needs.fixed) as usize))
+        self.run_within(
+            (self.memory < needs.in_memory()).then(|| (self.memory - needs.fixed) as usize),
+        )
     }
 
     /// Searches through files with `window` bytes of blocks in memory, or else wholly in memory.
@@ -100,19 +115,39 @@ impl Job<'_> {
             Some(volume) => resume::restore(volume, pattern, window.is_some(), self.control)?,
             None => (Searched::new(pattern, false)?, Vec::new()),
         };
-        let (mut cadence, bytes) = (Cadence::new(self.checkpoint_ratio), Needs::of(pattern).blocks);
+        let (mut cadence, bytes) = (
+            Cadence::new(self.checkpoint_ratio),
+            Needs::of(pattern).blocks,
+        );
         while !search.is_finished() {
             let depth = search.histogram.len();
             let colour = (classes.shape.colour(pattern.cells) + depth) % 2;
             let (even, odd) = search.summaries.split_at_mut(classes.of_colour(1).start);
-            let (targets, sources) = if colour == 0 { (even, odd) } else { (odd, even) };
+            let (targets, sources) = if colour == 0 {
+                (even, odd)
+            } else {
+                (odd, even)
+            };
             let layer = Layer::new(pattern, self.kernel, &list, depth, sources);
             let reached = search.blocks.advance(&layer, targets, disk, self.control)?;
-            let states = reached - search.histogram.iter().rev().skip(1).step_by(2).sum::<u64>();
+            let states = reached
+                - search
+                    .histogram
+                    .iter()
+                    .rev()
+                    .skip(1)
+                    .step_by(2)
+                    .sum::<u64>();
             search.histogram.push(states);
             if states > 0 {
                 let reached = search.histogram.iter().sum();
-                self.control.send(Event::Layer { subject: &subject, depth, states, reached, total: Some(total) });
+                self.control.send(Event::Layer {
+                    subject: &subject,
+                    depth,
+                    states,
+                    reached,
+                    total: Some(total),
+                });
             }
             if let Some(volume) = self.scratch {
                 if depth > 0 && !search.is_finished() && cadence.is_due(bytes) {
@@ -130,7 +165,12 @@ impl Job<'_> {
 impl Searched {
     fn new(pattern: Pattern, on_disk: bool) -> Result<Searched> {
         let summaries = vec![Summary::default(); pattern.classes().count()];
-        Ok(Searched { pattern, histogram: Vec::new(), summaries, blocks: Blocks::new(pattern, on_disk)? })
+        Ok(Searched {
+            pattern,
+            histogram: Vec::new(),
+            summaries,
+            blocks: Blocks::new(pattern, on_disk)?,
+        })
     }
 
     /// Where some entries are unreachable, no block can be inverted, so the search runs on until it holds `R(2)` and
@@ -146,7 +186,8 @@ impl Searched {
         let lanes = 1 << orders.lane_bits();
         // A multiple of eight classes fills whole bytes.
         let step = ((256 << 10) / block).next_multiple_of(8);
-        let (mut buffer, mut pending, mut checksums) = (vec![0; step * block], Vec::new(), Vec::new());
+        let (mut buffer, mut pending, mut checksums) =
+            (vec![0; step * block], Vec::new(), Vec::new());
         let mut hand_over = |chunk: &[u8]| {
             checksums.push(checksum(chunk));
             take(chunk)
@@ -154,7 +195,11 @@ impl Searched {
         for (first, summaries) in (0..).step_by(step).zip(self.summaries.chunks(step)) {
             let bytes = &mut buffer[..summaries.len() * block];
             self.blocks.read(first, bytes)?;
-            for (bytes, _) in bytes.chunks_mut(block).zip(summaries).filter(|(_, summary)| summary.is_inverse_of(1)) {
+            for (bytes, _) in bytes
+                .chunks_mut(block)
+                .zip(summaries)
+                .filter(|(_, summary)| summary.is_inverse_of(1))
+            {
                 bytes.iter_mut().for_each(|byte| *byte = !*byte);
             }
             if lanes >= 8 {
@@ -163,7 +208,9 @@ impl Searched {
                 let start = pending.len();
                 pending.resize(start + (bytes.len() * lanes).div_ceil(8), 0);
                 let fields = pending[start..].view_bits_mut::<Lsb0>().chunks_mut(lanes);
-                fields.zip(&*bytes).for_each(|(field, &word)| field.store_le(word));
+                fields
+                    .zip(&*bytes)
+                    .for_each(|(field, &word)| field.store_le(word));
             }
             if pending.len() >= CHUNK {
                 hand_over(&pending[..CHUNK])?;
@@ -171,7 +218,16 @@ impl Searched {
             }
         }
         pending.chunks(CHUNK).try_for_each(hand_over)?;
-        let histogram = self.histogram.iter().copied().take_while(|&count| count > 0).collect();
-        Ok(Header { pattern: self.pattern, histogram, checksums })
+        let histogram = self
+            .histogram
+            .iter()
+            .copied()
+            .take_while(|&count| count > 0)
+            .collect();
+        Ok(Header {
+            pattern: self.pattern,
+            histogram,
+            checksums,
+        })
     }
 }

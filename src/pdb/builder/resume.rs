@@ -26,7 +26,11 @@ struct Manifest {
 }
 
 fn names(depth: usize) -> [String; 3] {
-    [layer_file(depth - 1), layer_file(depth), format!("summaries-{depth}.bits")]
+    [
+        layer_file(depth - 1),
+        layer_file(depth),
+        format!("summaries-{depth}.bits"),
+    ]
 }
 
 /// The colour of a layer, and where its bytes are in the array.
@@ -59,28 +63,49 @@ pub(super) fn save(volume: &dyn Volume, search: &Searched) -> Result<Vec<String>
         }
         Ok::<_, Error>(store::checksum(bytes))
     };
-    let mut checksums = [0, 0, write(&names[2], bytemuck::cast_slice(&search.summaries))?];
-    for (index, (colour, range)) in [depth - 1, depth].map(|depth| half(search.pattern, depth)).into_iter().enumerate()
+    let mut checksums = [
+        0,
+        0,
+        write(&names[2], bytemuck::cast_slice(&search.summaries))?,
+    ];
+    for (index, (colour, range)) in [depth - 1, depth]
+        .map(|depth| half(search.pattern, depth))
+        .into_iter()
+        .enumerate()
     {
         checksums[index] = match &search.blocks.place {
             Place::Memory(array) => write(&names[index], &array.words()[range])?,
             Place::Files(files) => {
-                let file = files[colour].as_deref().expect("both colours have had a layer");
+                let file = files[colour]
+                    .as_deref()
+                    .expect("both colours have had a layer");
                 file.sync()?;
                 file_checksum(file)?
             }
         };
     }
-    let manifest = Manifest { table: search.pattern.file_name(), histogram: search.histogram.clone(), checksums };
+    let manifest = Manifest {
+        table: search.pattern.file_name(),
+        histogram: search.histogram.clone(),
+        checksums,
+    };
     store::commit(volume, KIND, &manifest)?;
     Ok(names.into())
 }
 
 /// Removes all but the checkpoint and the files of the last two layers.
 pub(super) fn sweep(volume: &dyn Volume, vouched: &[String], depth: usize) -> Result<()> {
-    let working = [layer_file(depth.saturating_sub(1)), layer_file(depth), store::MANIFEST.into()];
+    let working = [
+        layer_file(depth.saturating_sub(1)),
+        layer_file(depth),
+        store::MANIFEST.into(),
+    ];
     let stale = |name: &&String| !vouched.contains(name) && !working.contains(name);
-    volume.list()?.iter().filter(stale).try_for_each(|name| volume.remove(name))
+    volume
+        .list()?
+        .iter()
+        .filter(stale)
+        .try_for_each(|name| volume.remove(name))
 }
 
 /// Takes up the checkpoint if there is a sound one, or else starts afresh. Also returns the files vouched for.
@@ -97,25 +122,49 @@ pub(super) fn restore(
         }
         other => other?,
     };
-    let vouched = loaded.as_ref().map_or(Vec::new(), |search| names(search.histogram.len() - 1).into());
-    let stale = |name: &&String| !vouched.contains(name) && (loaded.is_none() || *name != store::MANIFEST);
-    volume.list()?.iter().filter(stale).try_for_each(|name| volume.remove(name))?;
-    let Some(search) = loaded else { return Ok((Searched::new(pattern, on_disk)?, vouched)) };
-    control.notice(format!("resuming {} after layer {}", pattern.file_name(), search.histogram.len() - 1));
+    let vouched = loaded.as_ref().map_or(Vec::new(), |search| {
+        names(search.histogram.len() - 1).into()
+    });
+    let stale =
+        |name: &&String| !vouched.contains(name) && (loaded.is_none() || *name != store::MANIFEST);
+    volume
+        .list()?
+        .iter()
+        .filter(stale)
+        .try_for_each(|name| volume.remove(name))?;
+    let Some(search) = loaded else {
+        return Ok((Searched::new(pattern, on_disk)?, vouched));
+    };
+    control.notice(format!(
+        "resuming {} after layer {}",
+        pattern.file_name(),
+        search.histogram.len() - 1
+    ));
     Ok((search, vouched))
 }
 
 fn load(volume: &dyn Volume, pattern: Pattern, on_disk: bool) -> Result<Option<Searched>> {
-    let Some(manifest) = store::load::<Manifest>(volume, KIND)? else { return Ok(None) };
+    let Some(manifest) = store::load::<Manifest>(volume, KIND)? else {
+        return Ok(None);
+    };
     if manifest.table != pattern.file_name() || !(2..256).contains(&manifest.histogram.len()) {
-        return Err(Error::damaged(&volume.path(store::MANIFEST), "belongs to another table"));
+        return Err(Error::damaged(
+            &volume.path(store::MANIFEST),
+            "belongs to another table",
+        ));
     }
     let depth = manifest.histogram.len() - 1;
-    let mut search = Searched { histogram: manifest.histogram, ..Searched::new(pattern, on_disk)? };
+    let mut search = Searched {
+        histogram: manifest.histogram,
+        ..Searched::new(pattern, on_disk)?
+    };
     for (index, name) in names(depth).iter().enumerate() {
         let file = volume.open(name)?;
         if file_checksum(&*file)? != manifest.checksums[index] {
-            return Err(Error::damaged(&volume.path(name), "damaged: its checksum does not match"));
+            return Err(Error::damaged(
+                &volume.path(name),
+                "damaged: its checksum does not match",
+            ));
         }
         let (colour, range) = half(pattern, depth - 1 + index);
         match &mut search.blocks.place {

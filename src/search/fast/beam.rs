@@ -75,13 +75,23 @@ impl<'a> Beam<'a> {
     pub const NODE_BYTES: u64 = 384;
 
     pub fn new(field: &'a mut Field, tuning: &'a Tuning, guide: &'a Guide, phase: Phase) -> Self {
-        let guided = field.stages.iter().take_while(|stage| stage.depth > 3).count();
+        let guided = field
+            .stages
+            .iter()
+            .take_while(|stage| stage.depth > 3)
+            .count();
         let (weights, guided, finished) = match phase {
             Phase::Stir { .. } => (tuning.stirring, 0, 0),
-            Phase::Lock { finished } => (tuning.locking, guided, field.progress(finished.min(guided), guided)),
+            Phase::Lock { finished } => (
+                tuning.locking,
+                guided,
+                field.progress(finished.min(guided), guided),
+            ),
         };
-        let misplaced =
-            field.all_cells().filter(|&cell| ![0, cell].contains(&field.tiles[cell as usize])).count() as u32;
+        let misplaced = field
+            .all_cells()
+            .filter(|&cell| ![0, cell].contains(&field.tiles[cell as usize]))
+            .count() as u32;
         Beam {
             score: Score::new(field, weights, tuning.neighbours),
             field,
@@ -90,7 +100,14 @@ impl<'a> Beam<'a> {
             guided,
             at: 0,
             length: 0,
-            nodes: vec![Node { path: 0, hash: 1, score: 0, reward: 0, finished: finished as u32, misplaced }],
+            nodes: vec![Node {
+                path: 0,
+                hash: 1,
+                score: 0,
+                reward: 0,
+                finished: finished as u32,
+                misplaced,
+            }],
             next: Vec::new(),
             candidates: Vec::new(),
             keys: Vec::new(),
@@ -107,18 +124,31 @@ impl<'a> Beam<'a> {
             (0, 0, self.nodes[0].finished, 0, 0);
         for depth in 0.. {
             if depth % tuning.renewal == 0 {
-                if matches!(phase, Phase::Stir { manhattan, .. } if self.field.manhattan() <= manhattan) {
+                if matches!(phase, Phase::Stir { manhattan, .. } if self.field.manhattan() <= manhattan)
+                {
                     break;
                 }
-                let finished = self.nodes.iter().map(|node| node.finished).min().unwrap_or(0);
+                let finished = self
+                    .nodes
+                    .iter()
+                    .map(|node| node.finished)
+                    .min()
+                    .unwrap_or(0);
                 self.score.renew(
                     self.field,
                     finished as usize,
-                    if depth == 0 { 5 * size.rows().max(size.columns()) } else { 10 },
+                    if depth == 0 {
+                        5 * size.rows().max(size.columns())
+                    } else {
+                        10
+                    },
                 );
             }
             if generated >= 20_000 || generated >= budget.nodes_left() {
-                budget.count(std::mem::take(&mut generated), std::mem::take(&mut expanded));
+                budget.count(
+                    std::mem::take(&mut generated),
+                    std::mem::take(&mut expanded),
+                );
                 budget.poll(bound, None)?;
             }
             let is_over = match phase {
@@ -128,21 +158,37 @@ impl<'a> Beam<'a> {
             if is_over || self.nodes[best].misplaced == 0 {
                 break;
             }
-            let urgency =
-                if most_finished as usize == self.guided { 1.0 } else { (waited as f64 / PATIENCE as f64).max(1.0) };
-            let Some(leader) = self.expand((tuning.guide * UNIT * urgency) as i32) else { break };
-            (generated, expanded) = (generated + self.candidates.len() as u64, expanded + self.nodes.len() as u64);
+            let urgency = if most_finished as usize == self.guided {
+                1.0
+            } else {
+                (waited as f64 / PATIENCE as f64).max(1.0)
+            };
+            let Some(leader) = self.expand((tuning.guide * UNIT * urgency) as i32) else {
+                break;
+            };
+            (generated, expanded) = (
+                generated + self.candidates.len() as u64,
+                expanded + self.nodes.len() as u64,
+            );
             best = self.select(leader);
             let finished = self.nodes[best].finished;
-            (waited, most_finished) =
-                if finished > most_finished { (0, finished) } else { (waited + 1, most_finished) };
+            (waited, most_finished) = if finished > most_finished {
+                (0, finished)
+            } else {
+                (waited + 1, most_finished)
+            };
             if matches!(phase, Phase::Stir { .. }) {
-                self.score.potential[self.field.blank as usize] += (tuning.stirring.heat * UNIT) as i32;
+                self.score.potential[self.field.blank as usize] +=
+                    (tuning.stirring.heat * UNIT) as i32;
             }
         }
         budget.count(generated, expanded);
         self.go(self.nodes[best].path);
-        self.field.moves.extend((0..self.length).rev().map(|index| Move::from_bits((self.at >> (2 * index)) as usize)));
+        self.field.moves.extend(
+            (0..self.length)
+                .rev()
+                .map(|index| Move::from_bits((self.at >> (2 * index)) as usize)),
+        );
         Ok(())
     }
 
@@ -171,26 +217,44 @@ impl<'a> Beam<'a> {
         for parent in 0..self.nodes.len() {
             let node = self.nodes[parent];
             self.go(node.path);
-            let (field, back) = (&mut *self.field, Move::from_bits(node.path as usize).opposite());
+            let (field, back) = (
+                &mut *self.field,
+                Move::from_bits(node.path as usize).opposite(),
+            );
             // The open ways as a set of bits, which spares the branches.
             let mut ways = 0u32;
             for way in Move::ALL {
-                ways |= u32::from(field.is_open(field.beside(field.blank, way), node.finished as usize)) << way as u32;
+                ways |= u32::from(
+                    field.is_open(field.beside(field.blank, way), node.finished as usize),
+                ) << way as u32;
             }
             ways &= !(u32::from(self.length > 0) << back as u32);
             for way in crate::rank::cells_of(ways) {
-                let (to, from) = (field.blank, field.beside(field.blank, Move::from_bits(way as usize)));
+                let (to, from) = (
+                    field.blank,
+                    field.beside(field.blank, Move::from_bits(way as usize)),
+                );
                 let tile = field.tiles[from as usize];
                 let score = node.score - origin.score + self.score.change(field, tile, from);
-                let (mut finished, mut reward, mut left) = (node.finished as usize, node.reward - origin.reward, 0);
+                let (mut finished, mut reward, mut left) =
+                    (node.finished as usize, node.reward - origin.reward, 0);
                 if finished < self.guided {
                     field.cells[tile as usize] = to;
-                    finished = if tile == to { field.progress(finished, self.guided) } else { finished };
-                    left = if finished < self.guided { self.guide.moves(field, finished, from) } else { 0 };
+                    finished = if tile == to {
+                        field.progress(finished, self.guided)
+                    } else {
+                        finished
+                    };
+                    left = if finished < self.guided {
+                        self.guide.moves(field, finished, from)
+                    } else {
+                        0
+                    };
                     field.cells[tile as usize] = from;
                     if finished > node.finished as usize {
                         // Finishing a stage must pay for the next one's estimate.
-                        reward += (self.tuning.stage * (finished as i32 - node.finished as i32)).max(left + 2);
+                        reward += (self.tuning.stage * (finished as i32 - node.finished as i32))
+                            .max(left + 2);
                     }
                 }
                 if node.misplaced == 1 && tile == to {
@@ -218,14 +282,25 @@ impl<'a> Beam<'a> {
     /// Keeps about the best `width` children, in order, and leaves the field at `leader`. Returns its new index.
     #[inline(always)]
     fn select(&mut self, leader: usize) -> usize {
-        let (least, most) =
-            self.keys.iter().fold((i32::MAX, i32::MIN), |(least, most), &key| (least.min(key), most.max(key)));
-        let coarseness = (32 - most.abs_diff(least).leading_zeros()).saturating_sub(self.histogram.len().ilog2());
+        let (least, most) = self
+            .keys
+            .iter()
+            .fold((i32::MAX, i32::MIN), |(least, most), &key| {
+                (least.min(key), most.max(key))
+            });
+        let coarseness = (32 - most.abs_diff(least).leading_zeros())
+            .saturating_sub(self.histogram.len().ilog2());
         let bin = |key: i32| (key.abs_diff(least) >> coarseness) as usize;
         self.histogram.fill(0);
-        self.keys.iter().for_each(|&key| self.histogram[bin(key)] += 1);
+        self.keys
+            .iter()
+            .for_each(|&key| self.histogram[bin(key)] += 1);
         let (mut last_bin, mut room) = (0, self.tuning.width as u32);
-        while self.histogram.get(last_bin).is_some_and(|&count| count < room) {
+        while self
+            .histogram
+            .get(last_bin)
+            .is_some_and(|&count| count < room)
+        {
             (room, last_bin) = (room - self.histogram[last_bin], last_bin + 1);
         }
 
@@ -234,7 +309,9 @@ impl<'a> Beam<'a> {
         self.go(leading);
         if self.length == self.tuning.horizon {
             self.length -= 1;
-            self.field.moves.push(Move::from_bits((leading >> (2 * self.length)) as usize));
+            self.field
+                .moves
+                .push(Move::from_bits((leading >> (2 * self.length)) as usize));
         }
         let recent = !(u128::MAX << (2 * self.length));
         let (mut best, slot_shift) = (0, 64 - self.seen.len().ilog2());
@@ -249,7 +326,14 @@ impl<'a> Beam<'a> {
             kept += usize::from((bin < last_bin) | takes_room | (index == leader));
         }
         for index in self.keys[..kept].iter().map(|&index| index as usize) {
-            let Candidate { parent, score, reward, finished, tile, step } = self.candidates[index];
+            let Candidate {
+                parent,
+                score,
+                reward,
+                finished,
+                tile,
+                step,
+            } = self.candidates[index];
             let (node, to) = (&self.nodes[parent as usize], step >> 2);
             let from = self.field.beside(to, Move::from_bits(step as usize));
             let hash = node.hash
@@ -273,7 +357,8 @@ impl<'a> Beam<'a> {
             });
         }
         std::mem::swap(&mut self.nodes, &mut self.next);
-        self.field.slide(Move::from_bits(self.candidates[leader].step as usize));
+        self.field
+            .slide(Move::from_bits(self.candidates[leader].step as usize));
         (self.at, self.length) = (self.nodes[best].path, self.length + 1);
         best
     }

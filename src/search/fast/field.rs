@@ -51,8 +51,9 @@ impl Field {
             moves: Vec::new(),
         };
         for (index, &home) in position.tiles.iter().enumerate() {
-            let [cell, home] =
-                [index, home.into()].map(|index| size.locate(index)).map(|(row, column)| field.at(row, column));
+            let [cell, home] = [index, home.into()]
+                .map(|index| size.locate(index))
+                .map(|(row, column)| field.at(row, column));
             field.locked_by[cell as usize] = u32::MAX;
             if index == position.blank {
                 field.blank = cell;
@@ -69,11 +70,27 @@ impl Field {
         let (mut top, mut left) = (0, 0);
         while (self.size.rows() - top, self.size.columns() - left) != (2, 2) {
             let (rows, columns) = (self.size.rows() - top, self.size.columns() - left);
-            let (upright, depth, length) = if rows >= columns { (false, rows, columns) } else { (true, columns, rows) };
+            let (upright, depth, length) = if rows >= columns {
+                (false, rows, columns)
+            } else {
+                (true, columns, rows)
+            };
             for index in 0..length - 1 {
-                let cell = |index| if upright { self.at(top + index, left) } else { self.at(top, left + index) };
+                let cell = |index| {
+                    if upright {
+                        self.at(top + index, left)
+                    } else {
+                        self.at(top, left + index)
+                    }
+                };
                 let (tile, partner) = (cell(index), (index + 2 == length).then(|| cell(index + 1)));
-                self.stages.push(Stage { tile, partner, upright, depth, length });
+                self.stages.push(Stage {
+                    tile,
+                    partner,
+                    upright,
+                    depth,
+                    length,
+                });
                 partner
                     .into_iter()
                     .chain([tile])
@@ -91,13 +108,19 @@ impl Field {
     /// The rows and columns from `origin` to `cell`.
     #[inline(always)]
     pub fn offset(&self, origin: u32, cell: u32) -> (i32, i32) {
-        let part = |cell: u32| ((cell >> self.shift) as i32, (cell & !(u32::MAX << self.shift)) as i32);
+        let part = |cell: u32| {
+            (
+                (cell >> self.shift) as i32,
+                (cell & !(u32::MAX << self.shift)) as i32,
+            )
+        };
         (part(cell).0 - part(origin).0, part(cell).1 - part(origin).1)
     }
 
     pub fn all_cells(&self) -> impl Iterator<Item = u32> + use<> {
         let (first, shift, columns) = (self.at(0, 0), self.shift, self.size.columns() as u32);
-        (0..self.size.rows() as u32).flat_map(move |row| first + (row << shift)..first + (row << shift) + columns)
+        (0..self.size.rows() as u32)
+            .flat_map(move |row| first + (row << shift)..first + (row << shift) + columns)
     }
 
     #[inline(always)]

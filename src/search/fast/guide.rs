@@ -20,7 +20,17 @@ impl Place {
     #[inline(always)]
     pub fn of(field: &Field, stage: &Stage, cell: u32) -> Place {
         let (rows, columns) = field.offset(stage.partner.unwrap_or(stage.tile), cell);
-        if stage.upright { Place { depth: columns, along: rows } } else { Place { depth: rows, along: columns } }
+        if stage.upright {
+            Place {
+                depth: columns,
+                along: rows,
+            }
+        } else {
+            Place {
+                depth: rows,
+                along: columns,
+            }
+        }
     }
 
     #[inline(always)]
@@ -46,9 +56,16 @@ impl Corner {
 
     fn new(depth: i32, length: i32) -> Corner {
         let is_open = |place: &Place| {
-            place.depth >= i32::from(place.along < -1) && place.along <= 0 && place.is_within(depth, length)
+            place.depth >= i32::from(place.along < -1)
+                && place.along <= 0
+                && place.is_within(depth, length)
         };
-        let blanks = (1..depth).flat_map(|depth| (0..length).map(move |back| Place { depth, along: -back }));
+        let blanks = (1..depth).flat_map(|depth| {
+            (0..length).map(move |back| Place {
+                depth,
+                along: -back,
+            })
+        });
         let homes = [-1, 0].map(|along| Place { depth: 0, along });
         let mut queue: VecDeque<_> = blanks.map(|blank| (homes, blank, 0)).collect();
         let mut moves = vec![u8::MAX; PLACES.pow(3)];
@@ -56,10 +73,16 @@ impl Corner {
             let known = &mut moves[Corner::index(tiles, blank.index())];
             if *known == u8::MAX {
                 *known = distance;
-                let around = [(0, 1), (1, 0), (0, -1), (-1, 0)]
-                    .map(|step| Place { depth: blank.depth + step.0, along: blank.along + step.1 });
+                let around = [(0, 1), (1, 0), (0, -1), (-1, 0)].map(|step| Place {
+                    depth: blank.depth + step.0,
+                    along: blank.along + step.1,
+                });
                 for next in around.into_iter().filter(is_open) {
-                    queue.push_back((tiles.map(|tile| if tile == next { blank } else { tile }), next, distance + 1));
+                    queue.push_back((
+                        tiles.map(|tile| if tile == next { blank } else { tile }),
+                        next,
+                        distance + 1,
+                    ));
                 }
             }
         }
@@ -91,15 +114,24 @@ impl Guide {
         const NEVER: i32 = 100_000;
         let side = field.size.rows().max(field.size.columns());
         let mut convoy = vec![[[NEVER; 2]; 2]; side * side];
-        for (depth, along, behind) in (0..2 * side * side).map(|index| (index / 2 / side, index / 2 % side, index % 2))
+        for (depth, along, behind) in
+            (0..2 * side * side).map(|index| (index / 2 / side, index / 2 % side, index % 2))
         {
             // The blank takes four moves to get in front again for a straight step, and two for a turn.
             let onward = |depth: usize, along: usize, way: usize| {
                 let moves = convoy[depth * side + along][behind];
-                if (depth, along) == (0, 0) { 0 } else { (4 + moves[way]).min(2 + moves[1 - way]) }
+                if (depth, along) == (0, 0) {
+                    0
+                } else {
+                    (4 + moves[way]).min(2 + moves[1 - way])
+                }
             };
             let under_locked = behind == 1 && depth == 1;
-            let inward = if depth == 0 || under_locked && along > 0 { NEVER } else { 1 + onward(depth - 1, along, 0) };
+            let inward = if depth == 0 || under_locked && along > 0 {
+                NEVER
+            } else {
+                1 + onward(depth - 1, along, 0)
+            };
             let sideways = match along {
                 0 => NEVER,
                 1 if under_locked => 8,
@@ -108,15 +140,20 @@ impl Guide {
             convoy[depth * side + along][behind] = [inward, sideways];
         }
         let corner = |stage: &Stage| stage.partner.map(|_| Corner::of(stage.depth, stage.length));
-        Guide { convoy, side, corners: field.stages.iter().map(corner).collect() }
+        Guide {
+            convoy,
+            side,
+            corners: field.stages.iter().map(corner).collect(),
+        }
     }
 
     /// One tile: the blank's walk to the front of it, and then the convoy.
     #[inline(always)]
     fn single(&self, tile: Place, blank: Place) -> i32 {
         let behind = tile.along < 0;
-        let [inward, sideways] =
-            self.convoy[tile.depth as usize * self.side + tile.along.unsigned_abs() as usize][usize::from(behind)];
+        let [inward, sideways] = self.convoy
+            [tile.depth as usize * self.side + tile.along.unsigned_abs() as usize]
+            [usize::from(behind)];
         let (deeper, farther) = (blank.depth - tile.depth, blank.along - tile.along);
         let to_inward = match (tile.depth, tile.along) {
             // The cell in front is reached only around the side that is not locked.
@@ -125,7 +162,9 @@ impl Guide {
             _ => (deeper + 1).abs() + farther.abs() + 2 * i32::from(farther == 0 && deeper > 0),
         };
         let toward = if behind { 1 } else { -1 };
-        let to_sideways = deeper.abs() + (farther - toward).abs() + 2 * i32::from(deeper == 0 && farther * toward < 0);
+        let to_sideways = deeper.abs()
+            + (farther - toward).abs()
+            + 2 * i32::from(deeper == 0 && farther * toward < 0);
         (to_inward + inward).min(to_sideways + sideways)
     }
 
@@ -133,7 +172,10 @@ impl Guide {
     #[inline(always)]
     pub fn moves(&self, field: &Field, index: usize, blank: u32) -> i32 {
         let stage = &field.stages[index];
-        let (tile, blank) = (Place::of(field, stage, field.cells[stage.tile as usize]), Place::of(field, stage, blank));
+        let (tile, blank) = (
+            Place::of(field, stage, field.cells[stage.tile as usize]),
+            Place::of(field, stage, blank),
+        );
         let (Some(partner), Some(corner)) = (stage.partner, self.corners[index]) else {
             return self.single(tile, blank);
         };
@@ -144,12 +186,16 @@ impl Guide {
         } else if !tile.is_within(WINDOW, WINDOW) {
             return self.single(tile, blank) + if partner.is_within(4, 4) { 40 } else { 45 };
         }
-        let entry = Place { depth: blank.depth.min(WINDOW - 1), along: blank.along.max(1 - WINDOW) };
+        let entry = Place {
+            depth: blank.depth.min(WINDOW - 1),
+            along: blank.along.max(1 - WINDOW),
+        };
         let outside = blank.depth - entry.depth + entry.along - blank.along;
         if entry != tile && entry != partner {
             return corner.moves([tile, partner], entry).min(90) + outside;
         }
-        let around = [-1, 1, -WINDOW, WINDOW].map(|step| entry.index().wrapping_add_signed(step as isize));
+        let around =
+            [-1, 1, -WINDOW, WINDOW].map(|step| entry.index().wrapping_add_signed(step as isize));
         let moves = around
             .into_iter()
             .filter(|&place| place < PLACES)

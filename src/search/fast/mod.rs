@@ -39,31 +39,53 @@ pub(crate) fn search(
         return attempt(false);
     }
     std::thread::scope(|scope| {
-        let helper = cores
-            .borrow()
-            .and_then(|core| std::thread::Builder::new().spawn_scoped(scope, move || (attempt(true), core).0).ok());
+        let helper = cores.borrow().and_then(|core| {
+            std::thread::Builder::new()
+                .spawn_scoped(scope, move || (attempt(true), core).0)
+                .ok()
+        });
         let first = attempt(false)?;
         let second = helper.map_or_else(
             || attempt(true),
-            |helper| helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            |helper| {
+                helper
+                    .join()
+                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            },
         )?;
         Ok(std::cmp::min_by_key(first, second, Vec::len))
     })
 }
 
-fn attempt(start: &Position, transpose: bool, effort: u8, budget: &Budget, bound: usize) -> Result<Vec<Move>, Stop> {
+fn attempt(
+    start: &Position,
+    transpose: bool,
+    effort: u8,
+    budget: &Budget,
+    bound: usize,
+) -> Result<Vec<Move>, Stop> {
     // Reflect the blank's home towards the last cell, aim at the goal with the blank taken there, and take it back.
     let (size, (row, column)) = (start.size, start.size.locate(start.home));
-    let turn =
-        Symmetry { flip_rows: 2 * row + 1 < size.rows(), flip_columns: 2 * column + 1 < size.columns(), transpose };
+    let turn = Symmetry {
+        flip_rows: 2 * row + 1 < size.rows(),
+        flip_columns: 2 * column + 1 < size.columns(),
+        transpose,
+    };
     let size = turn.size(size);
     let start = turn.position(start);
     let (mut cornered, mut detour) = (Position::solved(size, start.home), Vec::new());
-    while let Some(way) = [Move::Down, Move::Right].into_iter().find(|&way| size.step(cornered.blank, way).is_some()) {
+    while let Some(way) = [Move::Down, Move::Right]
+        .into_iter()
+        .find(|&way| size.step(cornered.blank, way).is_some())
+    {
         cornered.slide(way);
         detour.push(way);
     }
-    let tiles = start.tiles.iter().map(|&tile| cornered.cells[usize::from(tile)]).collect();
+    let tiles = start
+        .tiles
+        .iter()
+        .map(|&tile| cornered.cells[usize::from(tile)])
+        .collect();
     let plain = Field::new(&Position::from_tiles(size, tiles, cornered.blank));
 
     let mut field = plain.clone();
@@ -73,12 +95,28 @@ fn attempt(start: &Position, transpose: bool, effort: u8, budget: &Budget, bound
         moves = std::cmp::min_by_key(moves, reduced(plain, budget)?, Vec::len);
     }
     Move::retrace(&mut detour);
-    Ok(without_reversals(moves.into_iter().chain(detour).map(|way| turn.inverse().way(way))))
+    Ok(without_reversals(
+        moves
+            .into_iter()
+            .chain(detour)
+            .map(|way| turn.inverse().way(way)),
+    ))
 }
 
 /// Solves the field as far as the beam can, and returns whether the beam did it all unaided.
-fn beam_search(field: &mut Field, tuning: &Tuning, budget: &Budget, bound: usize) -> Result<bool, Stop> {
-    let tuning = &Tuning { width: tuning.width.min((budget.memory / 2 / Beam::NODE_BYTES) as usize).max(2), ..*tuning };
+fn beam_search(
+    field: &mut Field,
+    tuning: &Tuning,
+    budget: &Budget,
+    bound: usize,
+) -> Result<bool, Stop> {
+    let tuning = &Tuning {
+        width: tuning
+            .width
+            .min((budget.memory / 2 / Beam::NODE_BYTES) as usize)
+            .max(2),
+        ..*tuning
+    };
     let (guide, (near, length)) = (Guide::new(field), tuning.stir_until);
     let run = |field: &mut Field, phase: Phase| {
         let mut beam = Beam::new(field, tuning, &guide, phase);
@@ -87,8 +125,10 @@ fn beam_search(field: &mut Field, tuning: &Tuning, budget: &Budget, bound: usize
             || beam.run(phase, budget, bound),
         )
     };
-    let (manhattan, moves) =
-        ((near * field.size.cells() as f64) as usize, (length * field.manhattan() as f64) as usize);
+    let (manhattan, moves) = (
+        (near * field.size.cells() as f64) as usize,
+        (length * field.manhattan() as f64) as usize,
+    );
     if moves > 0 {
         run(field, Phase::Stir { manhattan, moves })?;
     }
@@ -99,7 +139,11 @@ fn beam_search(field: &mut Field, tuning: &Tuning, budget: &Budget, bound: usize
             return Ok(finished == 0);
         }
         finished = field.progress(finished, field.stages.len());
-        if field.stages.get(finished).is_none_or(|stage| stage.depth <= 3) {
+        if field
+            .stages
+            .get(finished)
+            .is_none_or(|stage| stage.depth <= 3)
+        {
             return Ok(false);
         }
         reduce::place(field, finished);
@@ -122,7 +166,10 @@ fn reduced(mut field: Field, budget: &Budget) -> Result<Vec<Move>, Stop> {
 fn without_reversals(moves: impl Iterator<Item = Move>) -> Vec<Move> {
     let mut kept = Vec::new();
     for way in moves {
-        if kept.pop_if(|last: &mut Move| *last == way.opposite()).is_none() {
+        if kept
+            .pop_if(|last: &mut Move| *last == way.opposite())
+            .is_none()
+        {
             kept.push(way);
         }
     }

@@ -13,7 +13,12 @@ pub(super) fn place(field: &mut Field, index: usize) {
         return;
     }
     let stage = field.stages[index];
-    let mut mover = Mover { field, stage, finished: index, held: 0 };
+    let mut mover = Mover {
+        field,
+        stage,
+        finished: index,
+        held: 0,
+    };
     let Some(partner) = stage.partner else {
         return mover.bring(stage.tile, |place| place == Place { depth: 0, along: 0 });
     };
@@ -22,11 +27,19 @@ pub(super) fn place(field: &mut Field, index: usize) {
     mover.bring(stage.tile, |place| place == Place { depth: 0, along: 0 });
     mover.held = partner;
     mover.bring(partner, in_corner);
-    mover.walk(partner, |field, cell| in_corner(Place::of(field, &stage, cell)));
+    mover.walk(partner, |field, cell| {
+        in_corner(Place::of(field, &stage, cell))
+    });
     let left = |field: &Field| {
-        let [tile, partner, blank] = [field.cells[stage.tile as usize], field.cells[partner as usize], field.blank];
-        Corner::of(3, 2)
-            .moves([tile, partner].map(|cell| Place::of(field, &stage, cell)), Place::of(field, &stage, blank))
+        let [tile, partner, blank] = [
+            field.cells[stage.tile as usize],
+            field.cells[partner as usize],
+            field.blank,
+        ];
+        Corner::of(3, 2).moves(
+            [tile, partner].map(|cell| Place::of(field, &stage, cell)),
+            Place::of(field, &stage, blank),
+        )
     };
     while let now @ 1.. = left(field) {
         let is_nearer = |&way: &Move| {
@@ -38,7 +51,10 @@ pub(super) fn place(field: &mut Field, index: usize) {
                 then < now
             }
         };
-        let way = Move::ALL.into_iter().find(is_nearer).expect("the corner's table leads downhill");
+        let way = Move::ALL
+            .into_iter()
+            .find(is_nearer)
+            .expect("the corner's table leads downhill");
         field.play(way);
     }
 }
@@ -47,16 +63,23 @@ pub(super) fn place(field: &mut Field, index: usize) {
 pub(super) fn finish(field: &mut Field) {
     let corner = field.at(field.size.rows() - 2, field.size.columns() - 2);
     let is_solved = |field: &Field| {
-        [corner, corner + 1, field.beside(corner, Move::Down)].iter().all(|&home| field.tiles[home as usize] == home)
+        [corner, corner + 1, field.beside(corner, Move::Down)]
+            .iter()
+            .all(|&home| field.tiles[home as usize] == home)
     };
     let turn = |field: &mut Field, ways: [Move; 4]| {
         let (row, column) = field.offset(corner, field.blank);
         field.play(ways[(2 * row + column) as usize]);
     };
-    let (clockwise, anticlockwise) =
-        ([Move::Right, Move::Down, Move::Up, Move::Left], [Move::Down, Move::Left, Move::Right, Move::Up]);
+    let (clockwise, anticlockwise) = (
+        [Move::Right, Move::Down, Move::Up, Move::Left],
+        [Move::Down, Move::Left, Move::Right, Move::Up],
+    );
     // The twelve states form a ring, so six steps one way, or else five the other, reach the goal.
-    for ways in [[clockwise; 6], [anticlockwise; 6], [anticlockwise; 6]].into_iter().flatten() {
+    for ways in [[clockwise; 6], [anticlockwise; 6], [anticlockwise; 6]]
+        .into_iter()
+        .flatten()
+    {
         if !is_solved(field) {
             turn(field, ways);
         }
@@ -74,7 +97,11 @@ struct Mover<'a> {
 impl Mover<'_> {
     /// Steps a tile towards the stage's last cell until it has `arrived`.
     fn bring(&mut self, tile: u32, arrived: impl Fn(Place) -> bool) {
-        let (inward, back) = if self.stage.upright { (Move::Left, Move::Up) } else { (Move::Up, Move::Left) };
+        let (inward, back) = if self.stage.upright {
+            (Move::Left, Move::Up)
+        } else {
+            (Move::Up, Move::Left)
+        };
         loop {
             let cell = self.field.cells[tile as usize];
             let place = Place::of(self.field, &self.stage, cell);
@@ -102,12 +129,22 @@ impl Mover<'_> {
     fn approach(&mut self, tile_cell: u32, target: u32) {
         loop {
             let (rows, columns) = self.field.offset(self.field.blank, target);
-            let ways =
-                [(rows < 0, Move::Up), (columns < 0, Move::Left), (columns > 0, Move::Right), (rows > 0, Move::Down)];
+            let ways = [
+                (rows < 0, Move::Up),
+                (columns < 0, Move::Left),
+                (columns > 0, Move::Right),
+                (rows > 0, Move::Down),
+            ];
             let free = |&(wanted, way): &(bool, Move)| {
                 wanted && self.is_free(self.field.beside(self.field.blank, way), tile_cell)
             };
-            let Some((_, way)) = ways.into_iter().find(free).filter(|_| rows.abs() + columns.abs() > 2) else { return };
+            let Some((_, way)) = ways
+                .into_iter()
+                .find(free)
+                .filter(|_| rows.abs() + columns.abs() > 2)
+            else {
+                return;
+            };
             self.field.play(way);
         }
     }
@@ -118,12 +155,17 @@ impl Mover<'_> {
         let (start, tile_cell) = (self.field.blank, self.field.cells[tile as usize]);
         let mut queue = VecDeque::from([start]);
         let mut cell = loop {
-            let cell = queue.pop_front().expect("the open cells stay connected around a tile");
+            let cell = queue
+                .pop_front()
+                .expect("the open cells stay connected around a tile");
             if wanted(self.field, cell) {
                 break cell;
             }
             for (way, next) in Move::ALL.map(|way| (way, self.field.beside(cell, way))) {
-                if next != start && self.is_free(next, tile_cell) && came_by.try_insert(next, way).is_ok() {
+                if next != start
+                    && self.is_free(next, tile_cell)
+                    && came_by.try_insert(next, way).is_ok()
+                {
                     queue.push_back(next);
                 }
             }

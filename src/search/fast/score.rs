@@ -26,16 +26,31 @@ pub(super) struct Score {
 
 impl Score {
     pub fn new(field: &Field, weights: Weights, pairs: Neighbours) -> Score {
-        let (rows, columns, cells) = (field.size.rows() as i32, field.size.columns() as i32, field.tiles.len());
+        let (rows, columns, cells) = (
+            field.size.rows() as i32,
+            field.size.columns() as i32,
+            field.tiles.len(),
+        );
         let centre = (cells + (1 << field.shift)) as u32;
-        let index = |down: i32, right: i32| centre.wrapping_add_signed((down << field.shift) + right) as usize;
+        let index = |down: i32, right: i32| {
+            centre.wrapping_add_signed((down << field.shift) + right) as usize
+        };
         let mut distance = vec![0; 2 * centre as usize];
-        for (down, right) in (1 - rows..rows).flat_map(|down| (1 - columns..columns).map(move |right| (down, right))) {
+        for (down, right) in
+            (1 - rows..rows).flat_map(|down| (1 - columns..columns).map(move |right| (down, right)))
+        {
             let squared = down * down + right * right;
-            distance[index(down, right)] =
-                16 * squared + if squared > 0 { (16.0 * weights.misplaced).round() as i32 } else { 0 };
+            distance[index(down, right)] = 16 * squared
+                + if squared > 0 {
+                    (16.0 * weights.misplaced).round() as i32
+                } else {
+                    0
+                };
         }
-        let (mut weight, home) = (vec![0; cells], field.at(rows as usize - 1, columns as usize - 1));
+        let (mut weight, home) = (
+            vec![0; cells],
+            field.at(rows as usize - 1, columns as usize - 1),
+        );
         for tile in field.all_cells() {
             let (down, right) = field.offset(tile, home);
             let farness = f64::from(down.max(right)) / f64::from(rows.max(columns) - 1);
@@ -45,11 +60,16 @@ impl Score {
         if weights.neighbours > 0.0 {
             neighbours.resize(distance.len(), [0; 2]);
             let in_line = [(1, pairs.right), (2, pairs.skipping), (-1, pairs.reversed)];
-            let in_line =
-                in_line.into_iter().chain((-4..=-2).map(|on| (on, pairs.far_reversed))).map(|(on, cost)| (0, on, cost));
-            let aside = [-1, 1]
+            let in_line = in_line
                 .into_iter()
-                .flat_map(|side| [1, 0, -1, -2].into_iter().zip(pairs.aside).map(move |(on, cost)| (side, on, cost)));
+                .chain((-4..=-2).map(|on| (on, pairs.far_reversed)))
+                .map(|(on, cost)| (0, on, cost));
+            let aside = [-1, 1].into_iter().flat_map(|side| {
+                [1, 0, -1, -2]
+                    .into_iter()
+                    .zip(pairs.aside)
+                    .map(move |(on, cost)| (side, on, cost))
+            });
             for (side, on, cost) in in_line.chain(aside) {
                 let cost = (UNIT * cost * weights.neighbours) as i32;
                 neighbours[index(side, on)][0] = cost;
@@ -82,7 +102,11 @@ impl Score {
         for way in Move::ALL {
             let other = field.tiles[field.beside(cell, way) as usize];
             let other = if other == 0 { tile } else { other };
-            let gap = if way < Move::Right { tile + self.centre - other } else { other + self.centre - tile };
+            let gap = if way < Move::Right {
+                tile + self.centre - other
+            } else {
+                other + self.centre - tile
+            };
             sum += self.neighbours[gap as usize][usize::from(matches!(way, Move::Up | Move::Down))];
         }
         sum
@@ -104,14 +128,23 @@ impl Score {
     #[inline(always)]
     pub fn renew(&mut self, field: &Field, finished: usize, sweeps: usize) {
         let [mut value, mut source, mut share] = std::mem::take(&mut self.relaxed);
-        let (first, stride) =
-            (field.stages.get(finished).map_or(0, |stage| stage.tile >> field.shift), 1usize << field.shift);
+        let (first, stride) = (
+            field
+                .stages
+                .get(finished)
+                .map_or(0, |stage| stage.tile >> field.shift),
+            1usize << field.shift,
+        );
         // Every row above the stage's line is locked, or above its column's top.
-        let top = field
-            .stages
-            .get(finished)
-            .map_or(1, |stage| if stage.upright { field.size.rows() + 1 - stage.length } else { first as usize });
-        let rows = (top..=field.size.rows()).map(|row| row * stride + 1..row * stride + 1 + field.size.columns());
+        let top = field.stages.get(finished).map_or(1, |stage| {
+            if stage.upright {
+                field.size.rows() + 1 - stage.length
+            } else {
+                first as usize
+            }
+        });
+        let rows = (top..=field.size.rows())
+            .map(|row| row * stride + 1..row * stride + 1 + field.size.columns());
         value[..top * stride].fill(0.0);
         let (mut left, mut open) = (usize::MAX, 0);
         for cell in rows.clone().flatten() {
@@ -124,13 +157,18 @@ impl Score {
                 let next = field.beside(cell as u32, way);
                 if field.is_open(next, finished) {
                     let there = field.tiles[next as usize];
-                    let both = self.pull(there, next, cell as u32) - self.pull(here, cell as u32, next);
+                    let both =
+                        self.pull(there, next, cell as u32) - self.pull(here, cell as u32, next);
                     force += both as f32 * if here != 0 && there != 0 { 0.5 } else { 1.0 };
                     degree += 1;
                 }
             }
-            (source[cell], share[cell], left, open) =
-                (force, 1.0 / degree.max(1) as f32, left.min(cell % stride - 1), open + 1);
+            (source[cell], share[cell], left, open) = (
+                force,
+                1.0 / degree.max(1) as f32,
+                left.min(cell % stride - 1),
+                open + 1,
+            );
         }
         let rows = rows.map(|row| row.start + left..row.end);
         let over = 2.0 / (1.0 + 3.0 / field.size.rows().max(field.size.columns()) as f32);
@@ -138,20 +176,44 @@ impl Score {
         for row in (0..sweeps).flat_map(|_| rows.clone()) {
             // Every other cell at a time, so that a row's cells do not wait for each other.
             for parity in 0..2 {
-                let (above, below) =
-                    (&value[row.start - stride..row.end - stride], &value[row.start + stride..row.end + stride]);
-                let (before, after) = (&value[row.start - 1..row.end - 1], &value[row.start + 1..row.end + 1]);
-                let (source, share, wanted) = (&source[row.clone()], &share[row.clone()], &mut wanted[..row.len()]);
+                let (above, below) = (
+                    &value[row.start - stride..row.end - stride],
+                    &value[row.start + stride..row.end + stride],
+                );
+                let (before, after) = (
+                    &value[row.start - 1..row.end - 1],
+                    &value[row.start + 1..row.end + 1],
+                );
+                let (source, share, wanted) = (
+                    &source[row.clone()],
+                    &share[row.clone()],
+                    &mut wanted[..row.len()],
+                );
                 for index in 0..wanted.len() {
-                    wanted[index] =
-                        (before[index] + after[index] + above[index] + below[index] + source[index]) * share[index];
+                    wanted[index] = (before[index]
+                        + after[index]
+                        + above[index]
+                        + below[index]
+                        + source[index])
+                        * share[index];
                 }
-                for (index, (value, wanted)) in value[row.clone()].iter_mut().zip(wanted).enumerate() {
-                    *value += if index as u32 % 2 == parity { over } else { 0.0 } * (*wanted - *value);
+                for (index, (value, wanted)) in
+                    value[row.clone()].iter_mut().zip(wanted).enumerate()
+                {
+                    *value += if index as u32 % 2 == parity {
+                        over
+                    } else {
+                        0.0
+                    } * (*wanted - *value);
                 }
             }
         }
-        let mean = (rows.clone().flatten().map(|cell| f64::from(value[cell])).sum::<f64>() / f64::from(open)) as f32;
+        let mean = (rows
+            .clone()
+            .flatten()
+            .map(|cell| f64::from(value[cell]))
+            .sum::<f64>()
+            / f64::from(open)) as f32;
         for cell in rows.flatten() {
             value[cell] -= if share[cell] > 0.0 { mean } else { 0.0 };
             self.potential[cell] = (self.cancel * value[cell]) as i32;

@@ -66,8 +66,18 @@ impl Tuning {
             far_reversed: 2.8,
             aside: [-1.4, -0.4, 1.6, 1.0],
         };
-        let locking = Weights { far: 0.0, misplaced: 0.0, cancel: 0.6, heat: 0.0, neighbours: 1.0 };
-        let stirring = Weights { far: 1.0, cancel: 1.0, ..locking };
+        let locking = Weights {
+            far: 0.0,
+            misplaced: 0.0,
+            cancel: 0.6,
+            heat: 0.0,
+            neighbours: 1.0,
+        };
+        let stirring = Weights {
+            far: 1.0,
+            cancel: 1.0,
+            ..locking
+        };
         let renewal = (size.cells() / 20).max(8);
         let base = Tuning {
             width: 0,
@@ -84,16 +94,59 @@ impl Tuning {
         let (side, tuned) = match size.cells() {
             ..=35 => {
                 let aside = [-0.5, -0.4, 0.9, 0.9];
-                let neighbours = Neighbours { right: -0.67, skipping: -0.2, reversed: 4.2, far_reversed: 2.1, aside };
-                let locking = Weights { far: 0.8, misplaced: 0.15, ..locking };
-                (5.0, Tuning { width: 50_000, locking, neighbours, guide: 0.32, ..base })
+                let neighbours = Neighbours {
+                    right: -0.67,
+                    skipping: -0.2,
+                    reversed: 4.2,
+                    far_reversed: 2.1,
+                    aside,
+                };
+                let locking = Weights {
+                    far: 0.8,
+                    misplaced: 0.15,
+                    ..locking
+                };
+                (
+                    5.0,
+                    Tuning {
+                        width: 50_000,
+                        locking,
+                        neighbours,
+                        guide: 0.32,
+                        ..base
+                    },
+                )
             }
             36..=72 => {
-                let neighbours = Neighbours { reversed: 7.0, aside: [-1.0, -0.4, 1.2, 1.0], ..neighbours };
-                (7.0, Tuning { width: 20_000, locking: Weights { far: 1.5, ..locking }, neighbours, ..base })
+                let neighbours = Neighbours {
+                    reversed: 7.0,
+                    aside: [-1.0, -0.4, 1.2, 1.0],
+                    ..neighbours
+                };
+                (
+                    7.0,
+                    Tuning {
+                        width: 20_000,
+                        locking: Weights {
+                            far: 1.5,
+                            ..locking
+                        },
+                        neighbours,
+                        ..base
+                    },
+                )
             }
             73..=195 => {
-                let (stirring, locking) = (Weights { cancel: 0.6, ..stirring }, Weights { far: 2.2, ..locking });
+                let (stirring, locking) = (
+                    Weights {
+                        cancel: 0.6,
+                        ..stirring
+                    },
+                    Weights {
+                        far: 2.2,
+                        ..locking
+                    },
+                );
                 (
                     10.0,
                     Tuning {
@@ -108,14 +161,48 @@ impl Tuning {
                 )
             }
             196..=2000 => {
-                let stirring = Weights { far: 0.4, cancel: 0.95, heat: 0.7, neighbours: 0.45, ..stirring };
-                let (locking, neighbours) =
-                    (Weights { far: 1.4, ..locking }, Neighbours { reversed: 14.0, ..neighbours });
-                (20.0, Tuning { width: 700, stir_until: (2.0, 2.0), stirring, locking, neighbours, guide: 1.4, ..base })
+                let stirring = Weights {
+                    far: 0.4,
+                    cancel: 0.95,
+                    heat: 0.7,
+                    neighbours: 0.45,
+                    ..stirring
+                };
+                let (locking, neighbours) = (
+                    Weights {
+                        far: 1.4,
+                        ..locking
+                    },
+                    Neighbours {
+                        reversed: 14.0,
+                        ..neighbours
+                    },
+                );
+                (
+                    20.0,
+                    Tuning {
+                        width: 700,
+                        stir_until: (2.0, 2.0),
+                        stirring,
+                        locking,
+                        neighbours,
+                        guide: 1.4,
+                        ..base
+                    },
+                )
             }
             _ => {
-                let stirring = Weights { heat: 25.0, neighbours: 0.0, ..stirring };
-                let locking = Weights { misplaced: 0.15, cancel: 0.8, neighbours: 0.0, ..locking };
+                let stirring = Weights {
+                    heat: 25.0,
+                    neighbours: 0.0,
+                    ..stirring
+                };
+                let locking = Weights {
+                    misplaced: 0.15,
+                    cancel: 0.8,
+                    neighbours: 0.0,
+                    ..locking
+                };
                 let (renewal, stir_until) = (size.cells() / 40, (2.5, 1.6));
                 (
                     100.0,
@@ -136,7 +223,14 @@ impl Tuning {
         };
         // A solution's length grows as the cube of the side, so the width gives way for boards above the tuned one.
         let ratio = side / (size.cells() as f64).sqrt();
-        let scale = if size.cells() <= 16 { 0.1 } else { (ratio * ratio * ratio).clamp(0.25, 1.0) };
-        Tuning { width: (((tuned.width as f64 * scale) as usize) << effort >> DEFAULT_EFFORT).max(2), ..tuned }
+        let scale = if size.cells() <= 16 {
+            0.1
+        } else {
+            (ratio * ratio * ratio).clamp(0.25, 1.0)
+        };
+        Tuning {
+            width: (((tuned.width as f64 * scale) as usize) << effort >> DEFAULT_EFFORT).max(2),
+            ..tuned
+        }
     }
 }

@@ -24,7 +24,10 @@ pub(super) fn improve<E>(
     let mut best = (cost(&current, u64::MAX)?, current);
     let mut singles = Vec::new();
     for (direction, &count) in counts.iter().enumerate() {
-        for choice in (0..count).map(|view| Choice { direction, views: vec![view] }) {
+        for choice in (0..count).map(|view| Choice {
+            direction,
+            views: vec![view],
+        }) {
             let measured = cost(&choice, best.0.saturating_mul(HANDICAP))?;
             if measured < best.0 {
                 best = (measured, choice.clone());
@@ -37,7 +40,10 @@ pub(super) fn improve<E>(
         while leader.1.views.len() < most_views && leader.0 <= best.0.saturating_mul(HANDICAP) {
             let Choice { direction, views } = leader.1.clone();
             for view in (0..counts[direction]).filter(|view| !views.contains(view)) {
-                let choice = Choice { direction, views: [&views[..], &[view]].concat() };
+                let choice = Choice {
+                    direction,
+                    views: [&views[..], &[view]].concat(),
+                };
                 let measured = cost(&choice, leader.0)?;
                 if measured < leader.0 {
                     leader = (measured, choice);

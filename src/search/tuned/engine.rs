@@ -54,7 +54,11 @@ struct Change<'a> {
 
 impl Change<'_> {
     const NONE: Self = Change {
-        part: PartState { cells: 0, order: 0, distance: 0 },
+        part: PartState {
+            cells: 0,
+            order: 0,
+            distance: 0,
+        },
         layout: &Layout::NONE,
         rotated: &0,
         step: &Step::NONE,
@@ -147,22 +151,32 @@ impl<'a, const SLOTS: usize, const CELLS: usize> Engine<'a, SLOTS, CELLS> {
             slot_of[..32].copy_from_slice(&rooted.view.part_of.map(|part| first + part));
             first += rooted.states.len() as u8;
         }
-        Engine { slots, slot_of, views: views.len(), pruner, kernel: Kernel::best() }
+        Engine {
+            slots,
+            slot_of,
+            views: views.len(),
+            pruner,
+            kernel: Kernel::best(),
+        }
     }
 
     /// The node after `path`, which lies on a solution, as a new root.
     pub fn follow(&self, mut node: Node<SLOTS, CELLS>, path: &[Move]) -> Node<SLOTS, CELLS> {
         for &way in path {
             let blank = node.branch.cell();
-            let branch =
-                self.pruner.branches(blank as u32).find(|branch| branch.way() == way).expect("the move is legal");
+            let branch = self
+                .pruner
+                .branches(blank as u32)
+                .find(|branch| branch.way() == way)
+                .expect("the move is legal");
             for view in 0..self.views {
                 let mut change = Change::NONE;
                 self.pick(&node, view, branch, &mut change);
                 self.slide(&mut change);
                 let byte = *self.locate(&mut change);
                 change.read(byte);
-                (node.parts[usize::from(change.slot)], node.slack[view]) = (change.part, change.slack);
+                (node.parts[usize::from(change.slot)], node.slack[view]) =
+                    (change.part, change.slack);
             }
             node.tiles.swap(blank, branch.cell());
             node.branch = Branch::start(branch.cell());
@@ -172,20 +186,33 @@ impl<'a, const SLOTS: usize, const CELLS: usize> Engine<'a, SLOTS, CELLS> {
 
     /// Finds the part that a move changes in one view.
     #[inline(always)]
-    fn pick(&self, parent: &Node<SLOTS, CELLS>, view: usize, branch: Branch, change: &mut Change<'a>) {
-        let index = Self::slot(self.slot_of[view][usize::from(parent.tiles[branch.cell() % CELLS])]);
-        (change.part, change.slot, change.slack) = (parent.parts[index], index as u8, parent.slack[view]);
+    fn pick(
+        &self,
+        parent: &Node<SLOTS, CELLS>,
+        view: usize,
+        branch: Branch,
+        change: &mut Change<'a>,
+    ) {
+        let index =
+            Self::slot(self.slot_of[view][usize::from(parent.tiles[branch.cell() % CELLS])]);
+        (change.part, change.slot, change.slack) =
+            (parent.parts[index], index as u8, parent.slack[view]);
         change.step = &self.slots[index].steps[branch.arrival()];
     }
 
     /// Moves the part's tile, and starts loading what its rank needs.
     #[inline(always)]
     fn slide(&self, change: &mut Change<'a>) {
-        let (slot, step, PartState { cells, order, .. }) =
-            (&self.slots[Self::slot(change.slot)], change.step, change.part);
+        let (slot, step, PartState { cells, order, .. }) = (
+            &self.slots[Self::slot(change.slot)],
+            change.step,
+            change.part,
+        );
         change.part.cells = step.cells(cells);
-        (change.rotated, change.layout) =
-            (slot.rotations.entry(order, step.rotation(cells)), slot.layouts.get(change.part.cells));
+        (change.rotated, change.layout) = (
+            slot.rotations.entry(order, step.rotation(cells)),
+            slot.layouts.get(change.part.cells),
+        );
         prefetch_one(change.rotated);
         prefetch_one(change.layout);
     }
@@ -193,7 +220,11 @@ impl<'a, const SLOTS: usize, const CELLS: usize> Engine<'a, SLOTS, CELLS> {
     /// A slot's number, in a form that needs no bounds check.
     #[inline(always)]
     fn slot(number: u8) -> usize {
-        if SLOTS.is_power_of_two() { usize::from(number) % SLOTS } else { usize::from(number).min(SLOTS - 1) }
+        if SLOTS.is_power_of_two() {
+            usize::from(number) % SLOTS
+        } else {
+            usize::from(number).min(SLOTS - 1)
+        }
     }
 
     /// Finishes the rank, and returns the byte of its entry.
@@ -201,7 +232,8 @@ impl<'a, const SLOTS: usize, const CELLS: usize> Engine<'a, SLOTS, CELLS> {
     fn locate(&self, change: &mut Change) -> &'a u8 {
         let slot = &self.slots[Self::slot(change.slot)];
         change.part.order = slot.rotations.apply(*change.rotated, change.part.order);
-        let entry = change.layout.class(change.step.domino) * slot.rotations.orders() + usize::from(change.part.order);
+        let entry = change.layout.class(change.step.domino) * slot.rotations.orders()
+            + usize::from(change.part.order);
         change.bit = entry as u8 % 8;
         &slot.bits[entry / 8]
     }
@@ -216,12 +248,20 @@ impl<'a, const SLOTS: usize, const CELLS: usize> Engine<'a, SLOTS, CELLS> {
         }
     }
 
-    fn run_views<const VIEWS: usize>(&self, worker: &mut Worker<'a, SLOTS, CELLS>, bound: u8, nodes: u64) {
+    fn run_views<const VIEWS: usize>(
+        &self,
+        worker: &mut Worker<'a, SLOTS, CELLS>,
+        bound: u8,
+        nodes: u64,
+    ) {
         self.kernel.run(
             #[inline(always)]
             || {
                 let (enough, goals) = (worker.generated + nodes, worker.goals.len());
-                while !worker.stack.is_empty() && worker.generated < enough && worker.goals.len() == goals {
+                while !worker.stack.is_empty()
+                    && worker.generated < enough
+                    && worker.goals.len() == goals
+                {
                     let mut count = self.list_children(worker);
                     for view in 0..VIEWS {
                         worker.lookups += count as u64;
@@ -235,12 +275,21 @@ impl<'a, const SLOTS: usize, const CELLS: usize> Engine<'a, SLOTS, CELLS> {
 
     #[inline(always)]
     fn list_children(&self, worker: &mut Worker<SLOTS, CELLS>) -> usize {
-        let (Passes { parents, branches, alive, .. }, mut count) = (&mut *worker.passes, 0);
+        let (
+            Passes {
+                parents,
+                branches,
+                alive,
+                ..
+            },
+            mut count,
+        ) = (&mut *worker.passes, 0);
         let keep = worker.stack.len().saturating_sub(worker.batch);
         for (index, (parent, node)) in parents.iter_mut().zip(&worker.stack[keep..]).enumerate() {
             *parent = *node;
             let allowed = self.pruner.branches[node.branch.state() as usize];
-            let tagged = allowed.map(|branch| branch >> Branch::FREE_BITS << Branch::FREE_BITS | index as u32);
+            let tagged = allowed
+                .map(|branch| branch >> Branch::FREE_BITS << Branch::FREE_BITS | index as u32);
             branches[count % CHILDREN..][..4].copy_from_slice(&tagged);
             count += allowed[0] as usize & 7;
         }
@@ -254,11 +303,30 @@ impl<'a, const SLOTS: usize, const CELLS: usize> Engine<'a, SLOTS, CELLS> {
     /// Looks up `count` living children in one view, and returns how many are left. A child stops at the first view
     /// that prunes it, unless the fringe wants it.
     #[inline(always)]
-    fn prune(&self, passes: &mut Passes<'a, SLOTS, CELLS>, view: usize, count: usize, floor: u8) -> usize {
-        let (Passes { parents, branches, changes, alive, bytes, .. }, count) = (passes, count.min(CHILDREN));
+    fn prune(
+        &self,
+        passes: &mut Passes<'a, SLOTS, CELLS>,
+        view: usize,
+        count: usize,
+        floor: u8,
+    ) -> usize {
+        let (
+            Passes {
+                parents,
+                branches,
+                changes,
+                alive,
+                bytes,
+                ..
+            },
+            count,
+        ) = (passes, count.min(CHILDREN));
         // Short loops keep many children in flight, since each step of a look-up waits for a load.
         let changes = &mut changes[view];
-        for child in alive[..count].iter().map(|&child| usize::from(child) % CHILDREN) {
+        for child in alive[..count]
+            .iter()
+            .map(|&child| usize::from(child) % CHILDREN)
+        {
             let parent = &parents[branches[child] as usize % BATCH];
             self.pick(parent, view, Branch(branches[child]), &mut changes[child]);
             changes[child].least = -i8::from(parent.moves >= floor);
@@ -273,7 +341,10 @@ impl<'a, const SLOTS: usize, const CELLS: usize> Engine<'a, SLOTS, CELLS> {
         }
         let mut kept = 0;
         for index in 0..count {
-            let (child, change) = (alive[index], &mut changes[usize::from(alive[index]) % CHILDREN]);
+            let (child, change) = (
+                alive[index],
+                &mut changes[usize::from(alive[index]) % CHILDREN],
+            );
             change.read(*bytes[index]);
             alive[kept % CHILDREN] = child;
             kept += usize::from(change.slack >= change.least);
@@ -284,37 +355,69 @@ impl<'a, const SLOTS: usize, const CELLS: usize> Engine<'a, SLOTS, CELLS> {
     /// Puts the living children on the stack, or on the fringe if they are over the bound.
     #[inline(always)]
     fn push<const VIEWS: usize>(&self, worker: &mut Worker<SLOTS, CELLS>, count: usize, bound: u8) {
-        let Passes { parents, branches, changes, alive, over, .. } = &mut *worker.passes;
+        let Passes {
+            parents,
+            branches,
+            changes,
+            alive,
+            over,
+            ..
+        } = &mut *worker.passes;
         let (mut within_count, mut over_count) = (0, 0);
         for index in 0..count.min(CHILDREN) {
             let child = alive[index];
-            let is_within =
-                (0..VIEWS).fold(0, |signs, view| signs | changes[view][usize::from(child) % CHILDREN].slack) >= 0;
+            let is_within = (0..VIEWS).fold(0, |signs, view| {
+                signs | changes[view][usize::from(child) % CHILDREN].slack
+            }) >= 0;
             (alive[within_count % CHILDREN], over[over_count % CHILDREN]) = (child, child);
-            (within_count, over_count) = (within_count + usize::from(is_within), over_count + usize::from(!is_within));
+            (within_count, over_count) = (
+                within_count + usize::from(is_within),
+                over_count + usize::from(!is_within),
+            );
         }
         let first = worker.stack.len();
         let mut deepest = 0;
-        for (list, children) in [(&mut worker.stack, &alive[..within_count]), (&mut worker.fringe, &over[..over_count])]
-        {
-            let (first, children) = (list.len(), children.iter().map(|&child| usize::from(child) % CHILDREN));
-            list.extend(children.clone().map(|child| parents[branches[child] as usize % BATCH]));
+        for (list, children) in [
+            (&mut worker.stack, &alive[..within_count]),
+            (&mut worker.fringe, &over[..over_count]),
+        ] {
+            let (first, children) = (
+                list.len(),
+                children.iter().map(|&child| usize::from(child) % CHILDREN),
+            );
+            list.extend(
+                children
+                    .clone()
+                    .map(|child| parents[branches[child] as usize % BATCH]),
+            );
             for (node, child) in list[first..].iter_mut().zip(children) {
-                let (branch, parent) = (Branch(branches[child]), &parents[branches[child] as usize % BATCH]);
+                let (branch, parent) = (
+                    Branch(branches[child]),
+                    &parents[branches[child] as usize % BATCH],
+                );
                 prefetch(&self.pruner.branches, branch.state() as usize);
                 for (changes, slack) in changes[..VIEWS].iter().zip(&mut node.slack) {
-                    (node.parts[Self::slot(changes[child].slot)], *slack) = (changes[child].part, changes[child].slack);
+                    (node.parts[Self::slot(changes[child].slot)], *slack) =
+                        (changes[child].part, changes[child].slack);
                 }
                 node.tiles[parent.branch.cell() % CELLS] = parent.tiles[branch.cell() % CELLS];
                 let longer = parent.path << 2 | u64::from(branch.way_bits());
-                node.path =
-                    std::hint::select_unpredictable(usize::from(parent.moves) < REMEMBERED, longer, parent.path);
+                node.path = std::hint::select_unpredictable(
+                    usize::from(parent.moves) < REMEMBERED,
+                    longer,
+                    parent.path,
+                );
                 (node.branch, node.moves) = (branch, parent.moves + 1);
                 deepest = deepest.max(node.moves);
             }
         }
         if deepest == bound {
-            worker.goals.extend(worker.stack.extract_if(first.., |node| node.moves == bound).map(|goal| goal.path));
+            worker.goals.extend(
+                worker
+                    .stack
+                    .extract_if(first.., |node| node.moves == bound)
+                    .map(|goal| goal.path),
+            );
         }
     }
 }

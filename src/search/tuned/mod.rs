@@ -53,7 +53,11 @@ impl Problem<'_> {
 }
 
 pub(crate) fn search(problem: &Problem) -> Result<Found> {
-    let views = if problem.is_catalogue() { MAX_VIEWS } else { problem.views.len() };
+    let views = if problem.is_catalogue() {
+        MAX_VIEWS
+    } else {
+        problem.views.len()
+    };
     match (views * problem.most_parts, problem.start.size.cells()) {
         (..=4, ..=16) => Search::<4, 16>::run(problem, &OnceLock::new()),
         (..=12, _) => Search::<12, 32>::run(problem, &OnceLock::new()),
@@ -69,8 +73,15 @@ struct Direction<'a> {
 
 impl<'a> Direction<'a> {
     fn new(start: Position, views: &'a [View]) -> Result<Self> {
-        let views =
-            views.iter().map(|view| Ok(Rooted { view, states: view.states(&start)? })).collect::<Result<_>>()?;
+        let views = views
+            .iter()
+            .map(|view| {
+                Ok(Rooted {
+                    view,
+                    states: view.states(&start)?,
+                })
+            })
+            .collect::<Result<_>>()?;
         Ok(Direction { start, views })
     }
 
@@ -101,8 +112,13 @@ impl<'a, const SLOTS: usize, const CELLS: usize> Search<'a, SLOTS, CELLS> {
             problem,
             found: Found::starting_at(forward.estimate()),
             directions: vec![forward],
-            choice: Choice { direction: 0, views },
-            pruner: problem.budget.excuse(|| Pruner::of(problem.start.size, problem.pruning, 1)),
+            choice: Choice {
+                direction: 0,
+                views,
+            },
+            pruner: problem
+                .budget
+                .excuse(|| Pruner::of(problem.start.size, problem.pruning, 1)),
             worker: Worker::new(),
             fringe: (Vec::new(), u8::MAX),
         };
@@ -112,15 +128,29 @@ impl<'a, const SLOTS: usize, const CELLS: usize> Search<'a, SLOTS, CELLS> {
         while search.found.solutions.is_empty() && search.found.stop.is_none() {
             let (before, bound) = (problem.budget.generated(), search.found.lower_bound);
             search.found.stop = search.iterate(bound, backward)?.err();
-            search.found.iterations.push(Iteration { bound, generated: problem.budget.generated() - before });
+            search.found.iterations.push(Iteration {
+                bound,
+                generated: problem.budget.generated() - before,
+            });
         }
         Ok(search.found)
     }
 
-    fn engine(&self, choice: &Choice, bound: usize) -> (Engine<'a, SLOTS, CELLS>, Option<Node<SLOTS, CELLS>>) {
+    fn engine(
+        &self,
+        choice: &Choice,
+        bound: usize,
+    ) -> (Engine<'a, SLOTS, CELLS>, Option<Node<SLOTS, CELLS>>) {
         let direction = &self.directions[choice.direction];
-        let views: Vec<&Rooted> = choice.views.iter().map(|&view| &direction.views[view]).collect();
-        (Engine::new(&views, self.pruner), Node::root(&views, &direction.start, bound))
+        let views: Vec<&Rooted> = choice
+            .views
+            .iter()
+            .map(|&view| &direction.views[view])
+            .collect();
+        (
+            Engine::new(&views, self.pruner),
+            Node::root(&views, &direction.start, bound),
+        )
     }
 
     fn sweep(
@@ -129,7 +159,13 @@ impl<'a, const SLOTS: usize, const CELLS: usize> Search<'a, SLOTS, CELLS> {
         seeds: &[Node<SLOTS, CELLS>],
         aim: Aim,
     ) -> Result<Swept<SLOTS, CELLS>, Stop> {
-        let swept = sweep(engine, &mut self.worker, seeds, aim, (self.problem.budget, self.problem.cores));
+        let swept = sweep(
+            engine,
+            &mut self.worker,
+            seeds,
+            aim,
+            (self.problem.budget, self.problem.cores),
+        );
         match swept.stop {
             Some(stop) if aim.all || swept.goals.is_empty() => Err(stop),
             _ => Ok(swept),
@@ -139,45 +175,80 @@ impl<'a, const SLOTS: usize, const CELLS: usize> Search<'a, SLOTS, CELLS> {
     /// A sweep that keeps no fringe.
     fn aim(&self, bound: usize) -> Aim {
         let (proven, all) = (self.found.lower_bound, self.problem.all);
-        Aim { bound, proven, forecast: None, all, patience: u64::MAX, fringe: 0, floor: u8::MAX }
+        Aim {
+            bound,
+            proven,
+            forecast: None,
+            all,
+            patience: u64::MAX,
+            fringe: 0,
+            floor: u8::MAX,
+        }
     }
 
     /// Finds the solutions of length `bound`, or else raises the lower bound.
-    fn iterate(&mut self, bound: usize, backward: &'a OnceLock<Option<Arc<Vec<View>>>>) -> Result<Result<(), Stop>> {
+    fn iterate(
+        &mut self,
+        bound: usize,
+        backward: &'a OnceLock<Option<Arc<Vec<View>>>>,
+    ) -> Result<Result<(), Stop>> {
         if bound > MAX_BOUND {
             return Ok(Err(Stop::Nodes));
         }
-        let (problem, last) = (self.problem, self.found.iterations.last().map_or(0, |last| last.generated));
-        let aim = Aim { forecast: self.found.forecast(problem.budget.generated()), ..self.aim(bound) };
+        let (problem, last) = (
+            self.problem,
+            self.found
+                .iterations
+                .last()
+                .map_or(0, |last| last.generated),
+        );
+        let aim = Aim {
+            forecast: self.found.forecast(problem.budget.generated()),
+            ..self.aim(bound)
+        };
         let (mut seeds, floor) = std::mem::take(&mut self.fringe);
         // Papers count the nodes of plain iterations.
         let keeps_fringe = !problem.all && problem.pruning != Pruning::Parent;
         let room = problem.budget.memory / 8 / size_of::<Node<SLOTS, CELLS>>() as u64;
-        let most = (last / FRINGE_SHARE).min(room).clamp(FRINGE_NODES[0], FRINGE_NODES[1]) as usize;
-        let keeping = Aim { fringe: if keeps_fringe { most } else { 0 }, floor: 0, ..aim };
+        let most = (last / FRINGE_SHARE)
+            .min(room)
+            .clamp(FRINGE_NODES[0], FRINGE_NODES[1]) as usize;
+        let keeping = Aim {
+            fringe: if keeps_fringe { most } else { 0 },
+            floor: 0,
+            ..aim
+        };
         let complete = floor == 0;
         if !seeds.is_empty() {
             seeds.iter_mut().for_each(Node::loosen);
             let engine = self.engine(&self.choice, bound).0;
             match self.sweep(&engine, &seeds, if complete { keeping } else { aim }) {
-                Ok(swept) if complete || !swept.goals.is_empty() => return Ok(self.conclude(&engine, swept, bound)),
+                Ok(swept) if complete || !swept.goals.is_empty() => {
+                    return Ok(self.conclude(&engine, swept, bound));
+                }
                 Ok(_) => {}
                 Err(stop) => return Ok(Err(stop)),
             }
         }
         drop(seeds);
-        self.pruner = problem.budget.excuse(|| Pruner::of(problem.start.size, problem.pruning, last.max(1)));
+        self.pruner = problem
+            .budget
+            .excuse(|| Pruner::of(problem.start.size, problem.pruning, last.max(1)));
         let trial = self
             .found
             .iterations
             .iter()
             .rev()
             .find(|trial| (TRIAL_NODES..=last / TRIAL_SHARE).contains(&trial.generated));
-        if let Some(trial) = trial.map(|trial| trial.bound).filter(|_| problem.is_catalogue() || keeps_fringe) {
+        if let Some(trial) = trial
+            .map(|trial| trial.bound)
+            .filter(|_| problem.is_catalogue() || keeps_fringe)
+        {
             if backward.get().is_none() {
                 let views = problem.budget.excuse(problem.backward)?;
                 if let Some(views) = backward.get_or_init(|| views) {
-                    self.directions.push(Direction::new(problem.start.reversed(), views)?);
+                    self.directions
+                        .push(Direction::new(problem.start.reversed(), views)?);
                 }
             }
             if let Err(stop) = self.choose(trial) {
@@ -185,20 +256,38 @@ impl<'a, const SLOTS: usize, const CELLS: usize> Search<'a, SLOTS, CELLS> {
             }
         }
         let (engine, root) = self.engine(&self.choice, bound);
-        let keeping = Aim { floor: if floor == u8::MAX { 0 } else { floor }, ..keeping };
-        Ok(self.sweep(&engine, root.as_slice(), keeping).and_then(|swept| self.conclude(&engine, swept, bound)))
+        let keeping = Aim {
+            floor: if floor == u8::MAX { 0 } else { floor },
+            ..keeping
+        };
+        Ok(self
+            .sweep(&engine, root.as_slice(), keeping)
+            .and_then(|swept| self.conclude(&engine, swept, bound)))
     }
 
     /// Tries views on an earlier, shallow iteration.
     fn choose(&mut self, bound: usize) -> Result<(), Stop> {
-        let counts: Vec<usize> = self.directions.iter().map(|direction| direction.views.len()).collect();
+        let counts: Vec<usize> = self
+            .directions
+            .iter()
+            .map(|direction| direction.views.len())
+            .collect();
         self.choice = choice::improve(
             self.choice.clone(),
             &counts,
             MAX_VIEWS.min(SLOTS / self.problem.most_parts),
             |choice, patience| {
                 let (engine, root) = self.engine(choice, bound);
-                Ok(self.sweep(&engine, root.as_slice(), Aim { patience, ..self.aim(bound) })?.cost)
+                Ok(self
+                    .sweep(
+                        &engine,
+                        root.as_slice(),
+                        Aim {
+                            patience,
+                            ..self.aim(bound)
+                        },
+                    )?
+                    .cost)
             },
         )?;
         Ok(())
@@ -210,7 +299,11 @@ impl<'a, const SLOTS: usize, const CELLS: usize> Search<'a, SLOTS, CELLS> {
         swept: Swept<SLOTS, CELLS>,
         bound: usize,
     ) -> Result<(), Stop> {
-        let Some(root) = self.engine(&self.choice, bound).1.filter(|_| !swept.goals.is_empty()) else {
+        let Some(root) = self
+            .engine(&self.choice, bound)
+            .1
+            .filter(|_| !swept.goals.is_empty())
+        else {
             self.fringe = (swept.fringe, swept.floor);
             self.found.lower_bound = bound + 2;
             return Ok(());
@@ -249,8 +342,11 @@ impl<'a, const SLOTS: usize, const CELLS: usize> Search<'a, SLOTS, CELLS> {
             }
             let (node, rest) = (engine.follow(root, &first), length - REMEMBERED);
             let goals = self.sweep(engine, &[node], self.aim(rest))?.goals;
-            solutions
-                .extend(self.complete(engine, node, rest, goals)?.into_iter().map(|rest| [&first[..], &rest].concat()));
+            solutions.extend(
+                self.complete(engine, node, rest, goals)?
+                    .into_iter()
+                    .map(|rest| [&first[..], &rest].concat()),
+            );
         }
         Ok(solutions)
     }

@@ -21,7 +21,10 @@ pub(super) struct Rooted<'a> {
 
 impl Rooted<'_> {
     pub fn estimate(&self) -> usize {
-        self.states.iter().map(|state| usize::from(state.distance)).sum()
+        self.states
+            .iter()
+            .map(|state| usize::from(state.distance))
+            .sum()
     }
 }
 
@@ -43,7 +46,11 @@ pub(super) struct Node<const SLOTS: usize, const CELLS: usize> {
 
 impl<const SLOTS: usize, const CELLS: usize> Node<SLOTS, CELLS> {
     pub const ZERO: Self = Node {
-        parts: [PartState { cells: 0, order: 0, distance: 0 }; _],
+        parts: [PartState {
+            cells: 0,
+            order: 0,
+            distance: 0,
+        }; _],
         tiles: [0; _],
         path: 0,
         branch: Branch(0),
@@ -53,12 +60,18 @@ impl<const SLOTS: usize, const CELLS: usize> Node<SLOTS, CELLS> {
 
     /// The start, unless a view's estimate is over the bound.
     pub fn root(views: &[&Rooted], start: &Position, bound: usize) -> Option<Self> {
-        let mut node = Node { branch: Branch::start(start.blank), ..Self::ZERO };
+        let mut node = Node {
+            branch: Branch::start(start.blank),
+            ..Self::ZERO
+        };
         node.parts
             .iter_mut()
             .zip(views.iter().flat_map(|rooted| &rooted.states))
             .for_each(|(part, state)| *part = *state);
-        node.tiles.iter_mut().zip(&start.tiles).for_each(|(tile, &home)| *tile = home as u8);
+        node.tiles
+            .iter_mut()
+            .zip(&start.tiles)
+            .for_each(|(tile, &home)| *tile = home as u8);
         for (slack, rooted) in node.slack.iter_mut().zip(views) {
             *slack = (bound.checked_sub(rooted.estimate())? / 2) as i8;
         }

@@ -89,10 +89,22 @@ pub(super) fn sweep<'e, const SLOTS: usize, const CELLS: usize>(
         workers: AtomicUsize::new(0),
         ended: AtomicBool::new(false),
         cost: AtomicU64::new(0),
-        result: Mutex::new(Swept { goals: Vec::new(), stop: None, cost: 0, fringe: Vec::new(), floor: aim.floor }),
+        result: Mutex::new(Swept {
+            goals: Vec::new(),
+            stop: None,
+            cost: 0,
+            fringe: Vec::new(),
+            floor: aim.floor,
+        }),
     };
     std::thread::scope(|scope| sweep.work(worker, Some(scope)));
-    Swept { cost: sweep.cost.into_inner(), ..sweep.result.into_inner().unwrap_or_else(|error| error.into_inner()) }
+    Swept {
+        cost: sweep.cost.into_inner(),
+        ..sweep
+            .result
+            .into_inner()
+            .unwrap_or_else(|error| error.into_inner())
+    }
 }
 
 /// Ends the sweep if its thread panics, so that the others do not wait for it.
@@ -112,27 +124,44 @@ impl<'e, const SLOTS: usize, const CELLS: usize> Sweep<'_, 'e, SLOTS, CELLS> {
         let mut generated = 0;
         self.workers.fetch_add(1, Relaxed);
         worker.stack.clear();
-        worker.floor = if self.aim.fringe == 0 { u8::MAX } else { self.aim.floor };
+        worker.floor = if self.aim.fringe == 0 {
+            u8::MAX
+        } else {
+            self.aim.floor
+        };
         while !must_leave() && self.take_work(worker) {
-            while !self.ended.load(Relaxed) && (!worker.stack.is_empty() || self.take_seeds(worker)) {
-                worker.batch = if generated < POLL_NODES { BATCH / 2 } else { BATCH };
-                self.engine.run(worker, self.aim.bound as u8, POLL_NODES.min(self.budget.nodes_left()));
+            while !self.ended.load(Relaxed) && (!worker.stack.is_empty() || self.take_seeds(worker))
+            {
+                worker.batch = if generated < POLL_NODES {
+                    BATCH / 2
+                } else {
+                    BATCH
+                };
+                self.engine.run(
+                    worker,
+                    self.aim.bound as u8,
+                    POLL_NODES.min(self.budget.nodes_left()),
+                );
                 generated += worker.generated;
                 self.account(worker);
                 if must_leave() {
                     self.offer(std::mem::take(&mut worker.stack));
                     break;
-                } else if self.hungry.load(Relaxed) > self.offered.len() && worker.stack.len() > 2 * BATCH {
+                } else if self.hungry.load(Relaxed) > self.offered.len()
+                    && worker.stack.len() > 2 * BATCH
+                {
                     // The bottom of the stack holds the largest subtrees.
                     let share = (worker.stack.len() / 4).min(BATCH);
                     self.offer(worker.stack.drain(..share).collect());
                 }
                 if let Some(scope) = scope.filter(|_| generated >= RECRUIT_NODES) {
-                    (0..generated / RECRUIT_NODES).map_while(|_| self.cores.borrow()).for_each(|core| {
-                        let help = move || (self.work(&mut Worker::new(), None), drop(core));
-                        // Without the thread, the search only takes longer.
-                        std::thread::Builder::new().spawn_scoped(scope, help).ok();
-                    });
+                    (0..generated / RECRUIT_NODES)
+                        .map_while(|_| self.cores.borrow())
+                        .for_each(|core| {
+                            let help = move || (self.work(&mut Worker::new(), None), drop(core));
+                            // Without the thread, the search only takes longer.
+                            std::thread::Builder::new().spawn_scoped(scope, help).ok();
+                        });
                     generated = generated.min(64 * RECRUIT_NODES);
                 }
             }
@@ -159,7 +188,11 @@ impl<'e, const SLOTS: usize, const CELLS: usize> Sweep<'_, 'e, SLOTS, CELLS> {
         let (all, started) = (waiting.len(), self.seeds.len() - waiting.len());
         // Few at first, when a solution is likely to be near.
         let rest = all.saturating_sub((started / 8).clamp(BATCH / 4, 8 * BATCH));
-        worker.stack.extend(waiting.drain(rest..).map(|index| self.seeds[index as usize]));
+        worker.stack.extend(
+            waiting
+                .drain(rest..)
+                .map(|index| self.seeds[index as usize]),
+        );
         rest < all
     }
 
@@ -178,7 +211,11 @@ impl<'e, const SLOTS: usize, const CELLS: usize> Sweep<'_, 'e, SLOTS, CELLS> {
                 self.hungry.fetch_sub(1, Relaxed);
                 return true;
             }
-            if backoff.is_completed() { std::thread::sleep(Duration::from_micros(20)) } else { backoff.snooze() }
+            if backoff.is_completed() {
+                std::thread::sleep(Duration::from_micros(20))
+            } else {
+                backoff.snooze()
+            }
         }
         self.hungry.fetch_sub(1, Relaxed);
         false
@@ -187,7 +224,10 @@ impl<'e, const SLOTS: usize, const CELLS: usize> Sweep<'_, 'e, SLOTS, CELLS> {
     /// Hands in the counts, keeps the fringe small, and ends the sweep if there is cause.
     fn account(&self, worker: &mut Worker<SLOTS, CELLS>) {
         let cost = worker.generated + std::mem::take(&mut worker.lookups);
-        self.budget.count(std::mem::take(&mut worker.generated), std::mem::take(&mut worker.expanded));
+        self.budget.count(
+            std::mem::take(&mut worker.generated),
+            std::mem::take(&mut worker.expanded),
+        );
         let room = self.aim.fringe / self.workers.load(Relaxed);
         if worker.fringe.len() > room {
             worker.floor = floor_for(&worker.fringe, room / 2);
@@ -204,9 +244,14 @@ impl<'e, const SLOTS: usize, const CELLS: usize> Sweep<'_, 'e, SLOTS, CELLS> {
 }
 
 /// The lowest floor that leaves at most `most` of `fringe`.
-pub(super) fn floor_for<const SLOTS: usize, const CELLS: usize>(fringe: &[Node<SLOTS, CELLS>], most: usize) -> u8 {
+pub(super) fn floor_for<const SLOTS: usize, const CELLS: usize>(
+    fringe: &[Node<SLOTS, CELLS>],
+    most: usize,
+) -> u8 {
     let (mut counts, mut deeper) = ([0; 256], 0);
-    fringe.iter().for_each(|node| counts[usize::from(node.moves)] += 1);
+    fringe
+        .iter()
+        .for_each(|node| counts[usize::from(node.moves)] += 1);
     let too_many = |&moves: &u8| {
         deeper += counts[usize::from(moves)];
         deeper > most
@@ -219,7 +264,9 @@ fn by_promise<const SLOTS: usize, const CELLS: usize>(seeds: &[Node<SLOTS, CELLS
     let promises: Vec<u16> = seeds.iter().map(Node::promise).collect();
     let worst = promises.iter().copied().max().unwrap_or(0);
     let mut starts = vec![0; usize::from(worst) + 2];
-    promises.iter().for_each(|&promise| starts[usize::from(worst - promise) + 1] += 1);
+    promises
+        .iter()
+        .for_each(|&promise| starts[usize::from(worst - promise) + 1] += 1);
     (1..starts.len()).for_each(|index| starts[index] += starts[index - 1]);
     let mut sorted = vec![0; seeds.len()];
     for (index, promise) in (0..).zip(promises) {
