@@ -363,16 +363,14 @@ fn compare_shows_the_runs_that_hit_a_limit() {
     );
     let (results, report) = (place.read("a<b/results.csv"), place.read("a<b/report.html"));
     assert_eq!(results.lines().count(), 1 + 2 * 3 * 4);
-    assert!(
-        report.contains(&format!(
+    assert!(report.contains(&format!(
             "Runs that hit a limit: {} of 6 with misplaced",
             results.matches(",misplaced,").count()
                 - results
                     .lines()
                     .filter(|line| line.contains(",solved,") && line.contains(",misplaced,"))
                     .count()
-        ))
-    );
+        )));
     for file in report
         .split("<code>")
         .skip(1)

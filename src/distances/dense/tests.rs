@@ -248,3 +248,44 @@ fn the_kernels_of_fourteen_to_sixteen_cells_agree_with_single_moves() {
         .into_iter()
         .for_each(a_shard_agrees_with_single_moves::<u64>);
 }
+
+/// The numbers of shards and of groups, and a checksum of all that a checkpoint's files depend on:
+/// each shard's frames, each frame's words, and the states that a sample of bits stand for.
+fn fingerprint(board: &str) -> (usize, usize, u64) {
+    /// A prime, so that the sample falls on every slot and lane.
+    const SAMPLE_STEP: usize = 1009;
+    let geometry = Geometry::new(&last(board));
+    let mut hasher = xxhash_rust::xxh3::Xxh3::new();
+    let mut add = |number: usize| hasher.update(&(number as u64).to_le_bytes());
+    for depth in 0..2 {
+        for shard in 0..geometry.shards.len() {
+            let frames = geometry.frames(shard, depth);
+            add(frames.len());
+            for frame in frames {
+                let (_, words) = geometry.locate(frame, depth);
+                add(words.end);
+                if frame % SAMPLE_STEP == 0 {
+                    let lane = frame % (1 << geometry.lane_bits);
+                    let state = geometry.position(depth, frame, frame % words.len(), lane);
+                    state.tiles.iter().for_each(|&tile| add(tile.into()));
+                }
+            }
+        }
+    }
+    (
+        geometry.shards.len(),
+        geometry.group_count(),
+        hasher.digest(),
+    )
+}
+
+/// Version 1 of the manifest does not record the geometry, so it may never change.
+#[test]
+fn the_large_boards_are_cut_up_as_in_version_1_checkpoints() {
+    assert_eq!(fingerprint("2x7"), (48, 11_970, 0xd724_85c9_050e_f2e1));
+    assert_eq!(fingerprint("3x5"), (336, 83_790, 0x3460_cb7b_af13_095f));
+    assert_eq!(
+        fingerprint("4x4"),
+        (25_200, 6_055_560, 0x2f4c_4fa6_e543_e543)
+    );
+}
