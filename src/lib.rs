@@ -38,13 +38,15 @@ compile_error!("tables and checkpoints are mapped as little-endian words");
 
 #[cfg(feature = "cli")]
 mod batch;
+mod choice;
 #[cfg(feature = "mpi")]
 mod cluster;
 mod control;
-mod cpu;
 mod distances;
-mod error;
+pub mod error;
+mod frontier;
 mod heuristic;
+mod machine;
 mod notation;
 mod pdb;
 mod puzzle;
@@ -56,16 +58,19 @@ mod solver;
 mod store;
 #[cfg(test)]
 mod truth;
+pub mod units;
 
-pub use control::{Control, Event};
-pub use distances::{DistanceOptions, Distribution, distances};
+pub use control::{Control, Event, Setback};
+pub use distances::{DistanceMethod, DistanceOptions, DistancePlan, Distribution, distances};
 pub use error::{Error, ErrorKind, Result};
 pub use heuristic::Heuristic;
+pub use machine::Resources;
 pub use notation::{Columns, Instance, Notation, ReadOptions, Reader};
 pub use pdb::Partition;
 pub use puzzle::{Board, Cell, Goal, Move, Scrambler, Size, Tile};
 pub use search::Iteration;
 pub use solver::{Algorithm, Options, Outcome, Solver, Status};
+pub use store::Existing;
 
 /// What the `slidetile` command and the fuzz targets are made of. Not part of the library's interface: anything here,
 /// and any other hidden item, may change in any release.
@@ -76,13 +81,13 @@ pub mod internal {
     pub use crate::cluster::Cluster;
     pub use crate::{
         batch::{Batch, Journal, Output, Request, Shard, Tally},
-        control::{machine, units},
-        distances::{Alone, Exchange, Method, Plan, distances_among},
+        control::machine,
         error::IoContext,
         notation::{Format, Row, RowStatus, Table, check_goal, printable, read_goal, read_one},
         pdb::{Header, default_folder, inspect, list, pack, unpack, verify},
         report::{Comparison, Experiment, distribution_plot, player_page},
         store::Draft,
+        units,
     };
 }
 

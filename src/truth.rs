@@ -1,6 +1,7 @@
 //! Independent truth for the tests: a plain search that takes one state at a time.
 
 use crate::puzzle::{Board, Goal, Move, Size};
+use proptest::test_runner::{Config, RngSeed};
 use std::collections::{HashMap, VecDeque};
 
 pub(crate) fn size(text: &str) -> Size {
@@ -20,11 +21,11 @@ pub(crate) fn last(text: &str) -> Board {
 
 /// The distance of every board within `depth` moves of `goal`.
 pub(crate) fn distances_within(goal: &Board, depth: usize) -> HashMap<Board, usize> {
-    let (mut known, mut queue) = (
-        HashMap::from([(goal.clone(), 0)]),
-        VecDeque::from([(goal.clone(), 0)]),
-    );
-    while let Some((board, distance)) = queue.pop_front().filter(|next| next.1 < depth) {
+    let mut known = HashMap::from([(goal.clone(), 0)]);
+    let mut queue = VecDeque::from([(goal.clone(), 0)]);
+    while let Some((board, distance)) = queue.pop_front()
+        && distance < depth
+    {
         for next in Move::ALL.into_iter().filter_map(|way| board.moved(way)) {
             if !known.contains_key(&next) {
                 known.insert(next.clone(), distance + 1);
@@ -38,8 +39,18 @@ pub(crate) fn distances_within(goal: &Board, depth: usize) -> HashMap<Board, usi
 /// The number of boards at each distance.
 pub(crate) fn layers(distances: &HashMap<Board, usize>) -> Vec<u64> {
     let mut layers = vec![0; distances.values().max().unwrap() + 1];
-    distances
-        .values()
-        .for_each(|&distance| layers[distance] += 1);
+    for &distance in distances.values() {
+        layers[distance] += 1;
+    }
     layers
+}
+
+/// Makes a property test try the same cases in every run.
+pub(crate) fn seeded(cases: u32) -> Config {
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::default()
+    }
 }

@@ -273,7 +273,7 @@ impl Journal {
 
     /// Replaces the file by one with the indexed rows in order.
     fn sort(&mut self) -> Result<()> {
-        let draft = Draft::new(&self.path, true)?;
+        let draft = Draft::new(&self.path, crate::Existing::Replace)?;
         let mut file = draft.file().try_clone().doing("write", &self.path)?;
         file.try_lock().ok();
         self.file

@@ -7,7 +7,6 @@ use super::{Cluster, MESSAGE_BYTES};
 use crate::{
     batch::{Batch, Request, Tally},
     control::{Control, machine},
-    distances::Exchange,
     error::{Error, Result},
     notation::Row,
     puzzle::Board,

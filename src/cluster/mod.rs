@@ -35,6 +35,26 @@ impl Cluster {
         }
     }
 
+    /// This process's number.
+    pub fn rank(&self) -> usize {
+        Exchange::rank(self)
+    }
+
+    /// The number of processes.
+    pub fn ranks(&self) -> usize {
+        Exchange::ranks(self)
+    }
+
+    /// Counts together with the other ranks.
+    pub fn distances(
+        &self,
+        goal: &crate::Board,
+        options: &crate::DistanceOptions,
+        control: &crate::Control,
+    ) -> Result<crate::Distribution> {
+        crate::distances::distances_among(goal, options, self, control)
+    }
+
     /// Ends every rank of the job.
     pub fn abort(&self, code: u8) -> ! {
         self.world.abort(code.into())

@@ -1,51 +1,47 @@
 //! The limits of one search, and its count of nodes.
 
-use super::{Control, Event};
+use super::{
+    event::Event,
+    handle::Control,
+    ledger::{Account, Grant},
+    stop::Stop,
+};
 use std::{
     sync::atomic::{AtomicU64, Ordering::Relaxed},
     time::{Duration, Instant},
 };
 
-/// Why a search ended without an answer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Stop {
-    Nodes,
-    Time,
-    Memory,
-    Cancelled,
-}
-
 const REPORT_EVERY_MILLIS: u64 = 250;
+
+/// What a search may spend, apart from memory.
+#[derive(Clone, Copy)]
+pub(crate) struct Limits {
+    pub nodes: u64,
+    pub time: Duration,
+}
 
 /// Shared by all the threads of a search.
 pub(crate) struct Budget<'a> {
     pub control: &'a Control,
-    /// The bytes that the search may keep in nodes.
-    pub memory: u64,
-    node_limit: u64,
-    time_limit: Duration,
+    limits: Limits,
+    account: Account<'a>,
     started: Instant,
-    /// Nanoseconds that do not count, because tables were being opened or built.
+    /// Nanoseconds that do not count, because they went on tables or on waiting for memory.
     excused: AtomicU64,
     /// Children made, after move pruning.
     generated: AtomicU64,
     /// Nodes whose children were listed.
     expanded: AtomicU64,
+    /// When the next report is due, in milliseconds of search.
     next_report: AtomicU64,
 }
 
 impl<'a> Budget<'a> {
-    pub fn new(
-        control: &'a Control,
-        nodes: Option<u64>,
-        time: Option<Duration>,
-        memory: u64,
-    ) -> Self {
+    pub fn new(control: &'a Control, limits: Limits, account: Account<'a>) -> Self {
         Self {
             control,
-            memory,
-            node_limit: nodes.unwrap_or(u64::MAX),
-            time_limit: time.unwrap_or(Duration::MAX),
+            limits,
+            account,
             started: Instant::now(),
             excused: AtomicU64::new(0),
             generated: AtomicU64::new(0),
@@ -68,21 +64,33 @@ impl<'a> Budget<'a> {
     }
 
     pub fn nodes_left(&self) -> u64 {
-        self.node_limit.saturating_sub(self.generated())
+        self.limits.nodes.saturating_sub(self.generated())
+    }
+
+    /// The most bytes that the search may keep in nodes.
+    pub fn memory(&self) -> u64 {
+        self.account.limit()
+    }
+
+    /// No memory yet, for one of the search's structures.
+    pub fn lease(&self) -> Lease<'_> {
+        Lease {
+            budget: self,
+            bytes: 0,
+        }
     }
 
     pub fn elapsed(&self) -> Duration {
-        self.started
-            .elapsed()
-            .saturating_sub(Duration::from_nanos(self.excused.load(Relaxed)))
+        let excused = Duration::from_nanos(self.excused.load(Relaxed));
+        self.started.elapsed().saturating_sub(excused)
     }
 
     /// Runs `work` with the clock stopped.
     pub fn excuse<T>(&self, work: impl FnOnce() -> T) -> T {
         let started = Instant::now();
         let result = work();
-        self.excused
-            .fetch_add(started.elapsed().as_nanos() as u64, Relaxed);
+        let nanoseconds = started.elapsed().as_nanos() as u64;
+        self.excused.fetch_add(nanoseconds, Relaxed);
         result
     }
 
@@ -91,26 +99,82 @@ impl<'a> Budget<'a> {
         let elapsed = self.elapsed();
         if self.control.is_cancelled() {
             return Err(Stop::Cancelled);
-        } else if self.nodes_left() == 0 {
+        }
+        if self.nodes_left() == 0 {
             return Err(Stop::Nodes);
-        } else if elapsed >= self.time_limit {
+        }
+        if elapsed >= self.limits.time {
             return Err(Stop::Time);
         }
-        let (now, due) = (elapsed.as_millis() as u64, self.next_report.load(Relaxed));
-        if now >= due
-            && self
-                .next_report
-                .compare_exchange(due, now + REPORT_EVERY_MILLIS, Relaxed, Relaxed)
-                .is_ok()
-        {
-            let (generated, seconds) = (self.generated(), elapsed.as_secs_f64());
+        if self.claim_report(elapsed) {
             self.control.send(Event::Search {
                 bound,
-                generated,
-                seconds,
+                generated: self.generated(),
+                seconds: elapsed.as_secs_f64(),
                 forecast,
             });
         }
         Ok(())
+    }
+
+    /// Whether a report is due, and this thread is the one to make it.
+    fn claim_report(&self, elapsed: Duration) -> bool {
+        let now = elapsed.as_millis() as u64;
+        let put_off = |due| (now >= due).then_some(now + REPORT_EVERY_MILLIS);
+        self.next_report
+            .fetch_update(Relaxed, Relaxed, put_off)
+            .is_ok()
+    }
+}
+
+/// The memory of one of a search's structures, until dropped.
+pub(crate) struct Lease<'a> {
+    budget: &'a Budget<'a>,
+    bytes: u64,
+}
+
+impl Lease<'_> {
+    /// Makes the lease `bytes` in all, which may mean waiting for other searches.
+    pub fn resize(&mut self, bytes: u64) -> Result<(), Stop> {
+        if bytes <= self.bytes {
+            self.shrink_to(bytes);
+            return Ok(());
+        }
+        let Budget {
+            account, control, ..
+        } = self.budget;
+        let ask = || match account.take(bytes - self.bytes) {
+            Grant::Given => Some(Ok(())),
+            Grant::OverLimit => Some(Err(Stop::Memory)),
+            Grant::Crowded => Some(Err(Stop::Crowded)),
+            Grant::NotYet => None,
+        };
+        let wait = || control.wait_for(ask).unwrap_or(Err(Stop::Cancelled));
+        ask().unwrap_or_else(|| self.budget.excuse(wait))?;
+        self.bytes = bytes;
+        Ok(())
+    }
+
+    /// Brings the lease as near to `bytes` as it can without waiting, and returns its size.
+    pub fn resize_towards(&mut self, bytes: u64) -> u64 {
+        if bytes <= self.bytes {
+            self.shrink_to(bytes);
+        } else {
+            self.bytes += self.budget.account.take_spare(bytes - self.bytes);
+        }
+        self.bytes
+    }
+
+    fn shrink_to(&mut self, bytes: u64) {
+        if bytes < self.bytes {
+            self.budget.account.give_back(self.bytes - bytes);
+            self.bytes = bytes;
+        }
+    }
+}
+
+impl Drop for Lease<'_> {
+    fn drop(&mut self) {
+        self.shrink_to(0);
     }
 }

@@ -1,35 +1,36 @@
 use super::*;
-use crate::truth::{distances_within, goal_with_home, last, layers, size};
+use crate::{
+    control::Control,
+    error::{Detail, ErrorKind, Result},
+    puzzle::Board,
+    truth::{distances_within, goal_with_home, last, layers, size},
+};
+use std::{collections::HashSet, ops::Range};
 
-fn count(goal: &Board, change: impl FnOnce(&mut DistanceOptions)) -> Result<Distribution> {
-    let mut options = DistanceOptions::default();
-    change(&mut options);
+fn count(goal: &Board, max_depth: Option<usize>, memory: Option<u64>) -> Result<Distribution> {
+    let options = DistanceOptions {
+        max_depth,
+        memory,
+        ..DistanceOptions::default()
+    };
     distances(goal, &options, &Control::new())
 }
 
-fn equals_a_plain_search(board: &str, homes: impl Iterator<Item = usize>) {
-    for goal in homes.map(|home| goal_with_home(size(board), home)) {
-        let (truth, found) = (
-            distances_within(&goal, usize::MAX),
-            count(&goal, |_| {}).unwrap(),
-        );
+fn equals_a_plain_search(board: &str, homes: Range<usize>) {
+    for home in homes {
+        let goal = goal_with_home(size(board), home);
+        let truth = distances_within(&goal, usize::MAX);
+        let found = count(&goal, None, None).unwrap();
         assert_eq!(found.layers, layers(&truth), "{goal}");
-        assert_eq!(
-            found
-                .antipodes
-                .iter()
-                .collect::<std::collections::HashSet<_>>()
-                .len() as u64,
-            found.layers[found.layers.len() - 1]
-        );
-        assert!(
-            found
-                .antipodes
-                .iter()
-                .all(|board| Some(truth[board]) == found.radius())
-        );
-        let sparse = count(&goal, |options| options.max_depth = Some(100)).unwrap();
-        assert!(sparse.complete && sparse.layers == found.layers);
+
+        let radius = found.radius().unwrap();
+        let antipodes: HashSet<&Board> = found.antipodes.iter().collect();
+        assert_eq!(antipodes.len() as u64, found.layers[radius]);
+        assert!(antipodes.iter().all(|&board| truth[board] == radius));
+
+        let sparse = count(&goal, Some(100), None).unwrap();
+        assert!(sparse.complete);
+        assert_eq!(sparse.layers, found.layers);
     }
 }
 
@@ -44,14 +45,16 @@ fn every_small_rectangle_equals_a_plain_search_from_every_home() {
 #[test]
 fn ten_cells_equal_a_plain_search_from_every_home() {
     equals_a_plain_search("2x5", 0..3);
-    let of = |board: &str, home: usize| {
-        count(&goal_with_home(size(board), home), |_| {})
-            .unwrap()
-            .layers
+    let layers_from = |board: &str, home: usize| {
+        let goal = goal_with_home(size(board), home);
+        count(&goal, None, None).unwrap().layers
     };
-    for (row, column) in (0..10).map(|home| (home / 5, home % 5)) {
-        let expected = of("2x5", usize::min(column, 4 - column));
-        assert!(of("2x5", 5 * row + column) == expected && of("5x2", 2 * column + row) == expected);
+    for row in 0..2 {
+        for column in 0..5 {
+            let expected = layers_from("2x5", usize::min(column, 4 - column));
+            assert_eq!(layers_from("2x5", 5 * row + column), expected);
+            assert_eq!(layers_from("5x2", 2 * column + row), expected);
+        }
     }
 }
 
@@ -67,7 +70,7 @@ fn sparse_layers_of_large_boards_equal_a_plain_search() {
         ("9x3", 0, 13),
     ] {
         let goal = goal_with_home(size(board), home);
-        let found = count(&goal, |options| options.max_depth = Some(depth)).unwrap();
+        let found = count(&goal, Some(depth), None).unwrap();
         assert_eq!(
             found.layers,
             layers(&distances_within(&goal, depth)),
@@ -79,22 +82,26 @@ fn sparse_layers_of_large_boards_equal_a_plain_search() {
 
 #[test]
 fn counts_that_cannot_fit_are_refused_with_figures() {
-    let refusal = count(&last("4x4"), |options| options.memory = Some(1 << 30)).unwrap_err();
-    assert_eq!(refusal.kind(), crate::ErrorKind::Limit);
+    let refusal = count(&last("4x4"), None, Some(1 << 30)).unwrap_err();
+    assert_eq!(refusal.kind(), ErrorKind::Limit);
+    let message = refusal.to_string();
     assert!(
-        refusal
-            .to_string()
-            .contains("10,461,394,944,000 states in 1.3 TB"),
-        "{refusal}"
+        message.contains("10,461,394,944,000 states in 1.3 TB"),
+        "{message}"
     );
-    assert!(
-        count(&last("5x5"), |_| {})
-            .unwrap_err()
-            .to_string()
-            .contains("--max-depth")
-    );
-    let sparse = count(&last("4x4"), |options| {
-        (options.max_depth, options.memory) = (Some(30), Some(1 << 20))
-    });
-    assert!(sparse.unwrap_err().to_string().contains("does not fit"));
+    assert!(matches!(
+        refusal.detail(),
+        Detail::CountNeedsMemory {
+            through_files: false,
+            ..
+        }
+    ));
+
+    let refusal = count(&last("5x5"), None, None).unwrap_err();
+    assert!(matches!(
+        refusal.detail(),
+        Detail::TooManyStates { exponent: 25, .. }
+    ));
+    let refusal = count(&last("4x4"), Some(30), Some(1 << 20)).unwrap_err();
+    assert!(matches!(refusal.detail(), Detail::LayerNeedsMemory { .. }));
 }

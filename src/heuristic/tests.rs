@@ -66,11 +66,8 @@ fn follows_a_walk<E: Estimator<State: PartialEq + std::fmt::Debug>>(estimator: &
     let (mut position, mut dice) = (Position::new(goal, goal), Scrambler::new(goal, 5));
     let mut state = estimator.start(&position).unwrap();
     for _ in 0..3000 {
-        let (blank, ways) = (
-            position.blank,
-            goal.size().neighbours(position.blank).collect::<Vec<_>>(),
-        );
-        position.slide(ways[dice.up_to(ways.len() - 1)].0);
+        let blank = position.blank;
+        position.slide(dice.any_move(goal.size(), blank, None));
         state = estimator.after(state, &position, Slide::into(&position, blank));
         assert_eq!(state, estimator.start(&position).unwrap());
     }

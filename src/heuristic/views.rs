@@ -2,11 +2,11 @@
 
 use super::{Estimator, Slide};
 use crate::{
-    cpu::Kernel,
     error::Result,
+    machine::Kernel,
     pdb::{Entry, Placed, Table},
     puzzle::{Position, Size},
-    rank::{MAX_TILES, Step, cells_of},
+    rank::{MAX_TILES, Step, members},
 };
 use std::sync::Arc;
 
@@ -69,7 +69,7 @@ impl View {
         for (placed, table) in parts {
             let cell: [u8; 32] =
                 std::array::from_fn(|cell| placed.symmetry.cell(size, cell % size.cells()) as u8);
-            let mut tiles: Vec<u8> = cells_of(placed.cells).map(|tile| tile as u8).collect();
+            let mut tiles: Vec<u8> = members(placed.cells).map(|tile| tile as u8).collect();
             tiles.sort_unstable_by_key(|&tile| cell[usize::from(tile)]);
             tiles
                 .iter()

@@ -116,7 +116,7 @@ impl<'a> Reader<'a> {
                 boards: Err(error),
                 line,
                 ..
-            }) => Err(error.at(format!("line {line}"))),
+            }) => Err(error.within(format!("line {line}"))),
             Some(second) => Err(Error::input(format!(
                 "line {} starts a second board; `slidetile batch` takes many",
                 second.line
@@ -207,7 +207,7 @@ impl<'a> Reader<'a> {
                 return Ok(Some(self.sized(line, size)));
             } else if let Some(reading) = self
                 .plain()
-                .map_err(|error| error.at(format!("line {line}")))?
+                .map_err(|error| error.within(format!("line {line}")))?
             {
                 self.expects_note = false;
                 return Ok(Some(Record::new(line, reading)));
@@ -269,7 +269,7 @@ impl<'a> Reader<'a> {
                 self.lines.skip(marker);
                 goal = Some(
                     grid::take_positions(&mut self.lines, turned)
-                        .map_err(|error| error.at("the goal"))?
+                        .map_err(|error| error.within("the goal"))?
                         .to_string(),
                 );
             }
@@ -542,7 +542,8 @@ fn read_board(text: &str, hint: Hint) -> Result<Board> {
 pub fn read_goal(text: &str, likely: Option<Size>) -> Result<Goal> {
     let name = text.trim().trim_matches(['"', '\'']);
     if let Some(named) = Goal::NAMED
-        .into_iter()
+        .iter()
+        .cloned()
         .find(|named| named.to_string().eq_ignore_ascii_case(name))
     {
         return Ok(named);
@@ -566,7 +567,7 @@ pub fn read_goal(text: &str, likely: Option<Size>) -> Result<Goal> {
         },
     )
     .map(Goal::Board)
-    .map_err(|error| error.at("the goal"))
+    .map_err(|error| error.within("the goal"))
 }
 
 /// Fails if `text` is a goal for no size of board.

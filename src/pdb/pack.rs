@@ -87,7 +87,14 @@ pub fn pack(
             from.display()
         )));
     }
-    let draft = Draft::new(to, replace)?;
+    let draft = Draft::new(
+        to,
+        if replace {
+            crate::Existing::Replace
+        } else {
+            crate::Existing::Refuse
+        },
+    )?;
     let table = machine::pool(threads)?.install(|| Table::open(from))?;
     let mut stream =
         zstd::Encoder::new(draft.file(), zstd::DEFAULT_COMPRESSION_LEVEL).doing("write", to)?;
@@ -112,7 +119,14 @@ pub fn unpack(from: &Path, to: &Path, replace: bool, control: &Control) -> Resul
         return Err(Error::damaged(from, "not a packed table"));
     }
     let mut packed = Packed::open(&file, from)?;
-    let draft = Draft::new(to, replace)?;
+    let draft = Draft::new(
+        to,
+        if replace {
+            crate::Existing::Replace
+        } else {
+            crate::Existing::Refuse
+        },
+    )?;
     draft
         .file()
         .write_all(&packed.header.to_bytes())

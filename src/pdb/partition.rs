@@ -85,11 +85,13 @@ impl Partition {
                 .read_to_end(&mut bytes)
         });
         if read.doing("read", path)? as u64 > MAX_FILE_BYTES {
-            return Err(Error::input("a partition file may hold at most 1 MiB").at(path.display()));
+            return Err(
+                Error::input("a partition file may hold at most 1 MiB").within(path.display())
+            );
         }
         let partition = String::from_utf8_lossy(&bytes)
             .parse()
-            .map_err(|error: Error| error.at(path.display()))?;
+            .map_err(|error: Error| error.within(path.display()))?;
         Ok(Partition {
             name: path.display().to_string(),
             ..partition
@@ -317,7 +319,7 @@ impl FromStr for Partition {
             } else if content == line && !rows.is_empty() {
                 let grid = Grid::new(&std::mem::take(&mut rows));
                 partition.grids.push(
-                    grid.map_err(|error| error.at(format!("the grid on line {first_line}")))?,
+                    grid.map_err(|error| error.within(format!("the grid on line {first_line}")))?,
                 );
             }
         }

@@ -2,7 +2,7 @@
 
 use crate::{
     puzzle::{Size, Symmetry},
-    rank::{Classes, MAX_CELLS, MAX_TILES, Orders, Shape},
+    rank::{CellMasks, Classes, MAX_CELLS, MAX_TILES, Orders},
 };
 use std::fmt;
 
@@ -30,7 +30,7 @@ impl Pattern {
     /// The one pattern that stands for all rotations and reflections of this one, and the symmetry that leads to it.
     /// It is no wider than tall, which makes the fewest moves vertical.
     pub(crate) fn canonical(size: Size, cells: u32, home: usize) -> (Pattern, Symmetry) {
-        let region = Shape::new(size).region(cells, home as u32);
+        let region = CellMasks::new(size).region(cells, home as u32);
         let turned = Symmetry::all().map(|symmetry| {
             let (cells, blank) = (
                 symmetry.cells(size, cells),

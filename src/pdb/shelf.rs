@@ -7,8 +7,8 @@ use super::{
 };
 use crate::{
     control::{Control, lock, machine, units},
-    cpu::Kernel,
     error::{Error, ErrorKind, IoContext, Result},
+    machine::Kernel,
     store::{Draft, Folder, Lock, Volume, free_space},
 };
 use std::{
@@ -301,7 +301,11 @@ impl Shelf {
         let volume = Folder::new(&working)?;
         let built = self.job(pattern, Some(&volume), control).run();
         let built = built.and_then(|searched| {
-            Table::write(&searched, Draft::within(&working, &path, true)?, &path)
+            Table::write(
+                &searched,
+                Draft::within(&working, &path, crate::Existing::Replace)?,
+                &path,
+            )
         });
         if built.is_ok() || !volume.path(crate::store::MANIFEST).exists() {
             fs::remove_dir_all(&working).ok();
@@ -326,7 +330,10 @@ struct TableLock(Option<Lock>);
 
 impl Drop for TableLock {
     fn drop(&mut self) {
-        self.0.take().into_iter().for_each(Lock::discard);
+        self.0
+            .take()
+            .into_iter()
+            .for_each(|lock| drop(lock.leaving_no_file()));
     }
 }
 

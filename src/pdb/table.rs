@@ -2,8 +2,8 @@
 
 use super::{Header, Pattern, builder::Searched, header::CHUNK, pack};
 use crate::{
-    cpu::prefetch,
     error::{Error, ErrorKind, IoContext, Result},
+    machine::prefetch,
     rank::{Class, Classes, Orders},
     store::{BitArray, Draft, MappedFile, checksum},
 };
@@ -157,7 +157,7 @@ impl Table {
     /// The whole distance of a reachable entry, found by walking downhill to the goal.
     #[inline(always)]
     pub fn distance(&self, mut entry: Entry) -> Result<u8> {
-        let (shape, payload) = (self.classes.shape, self.payload());
+        let (shape, payload) = (self.classes.masks, self.payload());
         let goal = self.pattern().goal_class() * self.orders.count();
         let mut index = self.index(entry);
         let mut residue = (shape.colour(entry.cells) ^ shape.colour(self.pattern().cells)) as u8

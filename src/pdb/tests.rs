@@ -1,8 +1,8 @@
 use super::{builder::Job, verify::entry_of, *};
 use crate::{
     control::{Control, machine},
-    cpu::Kernel,
     error::ErrorKind,
+    machine::Kernel,
     puzzle::Position,
     store::{
         Draft, Volume,
@@ -214,7 +214,7 @@ fn verify_finds_a_wrong_bit_under_sound_checksums() {
     let (path, mut payload) = (folder.path().join("table.pdb"), table.payload().to_vec());
     Table::write(
         &job(table.pattern(), None, &control).run().unwrap(),
-        Draft::new(&path, false).unwrap(),
+        Draft::new(&path, crate::Existing::Refuse).unwrap(),
         &path,
     )
     .unwrap();

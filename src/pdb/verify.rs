@@ -3,10 +3,10 @@
 use super::{Entry, Header, Table, builder::Job, header::CHUNK, pack};
 use crate::{
     control::{Control, machine},
-    cpu::Kernel,
     error::{Error, IoContext, Result},
+    machine::Kernel,
     puzzle::{Goal, Position, Scrambler},
-    rank::cells_of,
+    rank::members,
     store::{Folder, Volume, folder_of},
 };
 use std::{
@@ -84,7 +84,7 @@ pub fn verify(path: &Path, threads: usize, memory: u64, control: &Control) -> Re
 
 /// Ranks a position from scratch, without rotations.
 pub(super) fn entry_of(table: &Table, position: &Position) -> Entry {
-    let homes: Vec<u16> = cells_of(table.pattern().cells)
+    let homes: Vec<u16> = members(table.pattern().cells)
         .map(|home| home as u16)
         .collect();
     let (mut cells, mut order) = (0, Vec::new());
@@ -109,8 +109,8 @@ fn check_sample(table: &Table, path: &Path, control: &Control) -> Result<()> {
         (Position::solved(pattern.size, pattern.blank as usize), 0u8);
     for _ in 0..SAMPLE {
         control.check()?;
-        let ways: Vec<_> = pattern.size.neighbours(position.blank).collect();
-        let (way, from) = ways[dice.up_to(ways.len() - 1)];
+        let way = dice.any_move(pattern.size, position.blank, None);
+        let from = pattern.size.beside(position.blank, way);
         let cost = (pattern.cells >> position.tiles[from] & 1) as u8;
         position.slide(way);
         let next = table.distance(entry_of(table, &position))?;

@@ -1,12 +1,16 @@
 //! A legal arrangement of tiles.
 
-use super::{Cell, Move, Position, Size};
-use crate::error::{Error, Result};
+use super::{
+    moves::Move,
+    parity,
+    size::{Cell, Size},
+};
+use crate::error::{Detail, Error, Result};
 use std::fmt;
 
 /// A tile's number; 0 is the blank.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Tile(pub(crate) u16);
+pub struct Tile(u16);
 
 impl Tile {
     /// The empty cell.
@@ -19,8 +23,14 @@ impl Tile {
     }
 }
 
-/// Every tile exactly once on a rectangle. Prints with `/` between rows, and parses from that and from most other
-/// ways to write a board.
+/// Every tile exactly once on a rectangle. Prints with `/` between rows, and parses from that and
+/// from most other ways to write a board.
+///
+/// ```text
+/// 1 2 3             1 2 3            1 2 3
+/// 4 _ 5    Right    4 5 _    Down    4 5 6
+/// 7 8 6             7 8 6            7 8 _
+/// ```
 ///
 /// ```
 /// use slidetile::{Board, Move};
@@ -38,52 +48,47 @@ pub struct Board {
 
 impl Board {
     /// Takes the tiles by rows, with 0 for the blank.
+    ///
+    /// ```
+    /// use slidetile::{Board, Size};
+    ///
+    /// let board = Board::new(Size::new(2, 3)?, &[1, 2, 3, 4, 0, 5])?;
+    /// assert_eq!(board.to_string(), "1 2 3/4 0 5");
+    /// assert_eq!(board.blank().index(), 4);
+    /// # Ok::<(), slidetile::Error>(())
+    /// ```
     pub fn new(size: Size, numbers: &[usize]) -> Result<Board> {
         let cells = size.cells();
         if numbers.len() != cells {
-            return Err(Error::input(format!(
-                "a {size} board has {cells} cells, but there are {}",
-                numbers.len()
-            )));
+            let found = numbers.len();
+            let fault = format!("a {size} board has {cells} cells, but there are {found}");
+            return Err(Error::input(fault));
         }
         let mut times = vec![0u32; cells];
-        numbers
-            .iter()
-            .filter(|&&number| number < cells)
-            .for_each(|&number| times[number] += 1);
-        if !times.contains(&0) {
-            return Ok(Board::from_permutation(size, numbers.iter().copied()));
+        let mut too_large = Vec::new();
+        for &number in numbers {
+            match times.get_mut(number) {
+                Some(times) => *times += 1,
+                None => too_large.push(number),
+            }
         }
-        let too_large = format!("too large for a {size} board");
-        let faults = [
-            describe(
-                numbers.iter().copied().filter(|&number| number >= cells),
-                &too_large,
-            ),
-            describe((0..cells).filter(|&number| times[number] > 1), "repeated"),
-            describe((0..cells).filter(|&number| times[number] == 0), "missing"),
-        ];
-        Err(Error::input(
-            faults
-                .into_iter()
-                .flatten()
-                .collect::<Vec<_>>()
-                .join(" and "),
-        ))
+        if times.contains(&0) {
+            return Err(Error::from(Detail::BadTiles {
+                size: size.to_string(),
+                too_large,
+                repeated: (0..cells).filter(|&number| times[number] > 1).collect(),
+                missing: (0..cells).filter(|&number| times[number] == 0).collect(),
+            }));
+        }
+        Ok(Board::from_permutation(size, numbers.iter().copied()))
     }
 
     /// Takes numbers that are known to be each of `0..cells` once.
     pub(crate) fn from_permutation(size: Size, numbers: impl Iterator<Item = usize>) -> Board {
         let tiles: Box<[Tile]> = numbers.map(|number| Tile(number as u16)).collect();
-        let blank = tiles
-            .iter()
-            .position(|&tile| tile == Tile::BLANK)
-            .expect("a permutation holds 0");
-        Board {
-            size,
-            tiles,
-            blank: Cell(blank as u16),
-        }
+        let blank = tiles.iter().position(|&tile| tile == Tile::BLANK);
+        let blank = Cell::new(blank.expect("a permutation holds 0"));
+        Board { size, tiles, blank }
     }
 
     /// The board's size.
@@ -110,83 +115,79 @@ impl Board {
     /// The board after all of `moves`. The error names the first illegal one.
     pub fn play(&self, moves: &[Move]) -> Result<Board> {
         let mut board = self.clone();
-        match moves.iter().position(|&way| !board.slide(way)) {
-            None => Ok(board),
-            Some(index) => {
-                let edge = ["top", "left", "right", "bottom"][moves[index] as usize];
-                Err(Error::input(format!(
-                    "move {} is illegal: it takes the blank off the {edge} edge",
-                    index + 1
-                )))
+        for (number, &way) in (1..).zip(moves) {
+            if !board.slide(way) {
+                let edge = way.edge();
+                return Err(Detail::IllegalMove { number, edge }.into());
             }
         }
+        Ok(board)
     }
 
     /// Whether some moves lead to `goal`. They do for half of all boards of its size.
+    ///
+    /// ```
+    /// use slidetile::Board;
+    ///
+    /// let goal: Board = "1 2/3 0".parse()?;
+    /// assert!("0 1/3 2".parse::<Board>()?.can_reach(&goal));
+    /// assert!(!"2 1/3 0".parse::<Board>()?.can_reach(&goal));
+    /// # Ok::<(), slidetile::Error>(())
+    /// ```
     pub fn can_reach(&self, goal: &Board) -> bool {
-        self.size == goal.size && Position::new(self, goal).is_solvable()
+        self.size == goal.size
+            && parity::is_solvable(self.size, self.homes(goal), self.blank.index())
     }
 
-    pub(crate) fn check_goal(&self, goal: &Board) -> Result<()> {
-        if self.size == goal.size {
+    /// For each cell, where its tile is in `goal`, which must be of the same size.
+    pub(super) fn homes(&self, goal: &Board) -> Vec<u16> {
+        let mut home_of = vec![0; goal.tiles.len()];
+        for (cell, tile) in goal.tiles.iter().enumerate() {
+            home_of[tile.number()] = cell as u16;
+        }
+        self.tiles
+            .iter()
+            .map(|tile| home_of[tile.number()])
+            .collect()
+    }
+
+    /// Fails unless this board, as a goal, suits boards of `size`.
+    pub(crate) fn check_is_goal_for(&self, size: Size) -> Result<()> {
+        if self.size == size {
             return Ok(());
         }
-        Err(Error::input(format!(
-            "the board is {} but the goal is {}",
-            self.size, goal.size
-        )))
+        Err(Error::from(Detail::SizeMismatch {
+            board: size.to_string(),
+            goal: self.size.to_string(),
+        }))
     }
 
-    /// Makes a move if it is legal.
+    /// Makes a move if it is legal, and says whether it was.
     pub(crate) fn slide(&mut self, way: Move) -> bool {
         let Some(next) = self.size.step(self.blank.index(), way) else {
             return false;
         };
         self.tiles.swap(self.blank.index(), next);
-        self.blank = Cell(next as u16);
+        self.blank = Cell::new(next);
         true
-    }
-}
-
-/// `4 is repeated`, or `1, 2, 3 and 7 more are missing`.
-fn describe(numbers: impl Iterator<Item = usize>, fault: &str) -> Option<String> {
-    let numbers: Vec<usize> = numbers.collect();
-    let name = |&number: &usize| {
-        if number == 0 {
-            "0 (the blank)".into()
-        } else {
-            number.to_string()
-        }
-    };
-    let shown = numbers
-        .iter()
-        .take(5)
-        .map(name)
-        .collect::<Vec<_>>()
-        .join(", ");
-    match numbers.len() {
-        0 => None,
-        1 => Some(format!("{shown} is {fault}")),
-        2..=5 => Some(format!("{shown} are {fault}")),
-        count => Some(format!("{shown} and {} more are {fault}", count - 5)),
     }
 }
 
 /// One line with `/` between rows; with `{:#}`, an aligned grid.
 impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let (between_rows, width) = if f.alternate() {
-            ("\n", (self.tiles.len() - 1).ilog10() as usize + 1)
-        } else {
-            ("/", 0)
-        };
+        let is_grid = f.alternate();
+        let between_rows = if is_grid { "\n" } else { "/" };
+        let digits = (self.tiles.len() - 1).ilog10() as usize + 1;
+        let width = if is_grid { digits } else { 0 };
         for (row, tiles) in self.tiles.chunks(self.size.columns()).enumerate() {
+            if row > 0 {
+                f.write_str(between_rows)?;
+            }
             for (column, tile) in tiles.iter().enumerate() {
-                f.write_str(if column > 0 {
-                    " "
-                } else {
-                    ["", between_rows][row.min(1)]
-                })?;
+                if column > 0 {
+                    f.write_str(" ")?;
+                }
                 write!(f, "{:width$}", tile.0)?;
             }
         }

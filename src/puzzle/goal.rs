@@ -1,10 +1,26 @@
 //! Goals, named or given as a board.
 
-use super::{Board, Move, Size};
-use crate::error::{Error, Result};
+use super::{board::Board, moves::Move, size::Size};
+use crate::error::Result;
 use std::fmt;
 
 /// The arrangement to reach. Parses from `last`, `first`, `spiral` or a board.
+///
+/// ```text
+/// Last      First     Spiral
+/// 1 2 3     _ 1 2     1 2 3
+/// 4 5 6     3 4 5     8 _ 4
+/// 7 8 _     6 7 8     7 6 5
+/// ```
+///
+/// ```
+/// use slidetile::Goal;
+///
+/// let board = "spiral".parse::<Goal>()?.board("3x3".parse()?)?;
+/// assert_eq!(board.to_string(), "1 2 3/8 0 4/7 6 5");
+/// assert_eq!(Goal::of(&board), Goal::Spiral);
+/// # Ok::<(), slidetile::Error>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Goal {
@@ -20,7 +36,8 @@ pub enum Goal {
 }
 
 impl Goal {
-    pub(crate) const NAMED: [Goal; 3] = [Goal::Last, Goal::First, Goal::Spiral];
+    /// The goals that have names, and suit every size.
+    pub const NAMED: &[Goal] = &[Goal::Last, Goal::First, Goal::Spiral];
 
     /// The goal as a board of `size`. Fails if the goal is a board of another size.
     pub fn board(&self, size: Size) -> Result<Board> {
@@ -29,48 +46,44 @@ impl Goal {
             Goal::Last => Ok(Board::from_permutation(size, (1..cells).chain([0]))),
             Goal::First => Ok(Board::from_permutation(size, 0..cells)),
             Goal::Spiral => Ok(spiral(size)),
-            Goal::Board(board) if board.size() == size => Ok(board.clone()),
-            Goal::Board(board) => Err(Error::input(format!(
-                "the board is {size} but the goal is {}",
-                board.size()
-            ))),
+            Goal::Board(board) => {
+                board.check_is_goal_for(size)?;
+                Ok(board.clone())
+            }
         }
     }
 
     /// The goal that `board` is, by name if it has one.
     pub fn of(board: &Board) -> Goal {
-        let named = Goal::NAMED
-            .into_iter()
-            .find(|goal| goal.board(board.size()).is_ok_and(|named| named == *board));
-        named.unwrap_or_else(|| Goal::Board(board.clone()))
+        let is_board = |goal: &&Goal| goal.board(board.size()).is_ok_and(|named| named == *board);
+        match Goal::NAMED.iter().find(is_board) {
+            Some(named) => named.clone(),
+            None => Goal::Board(board.clone()),
+        }
     }
 
     /// The size that the goal fixes, if it does.
     pub fn size(&self) -> Option<Size> {
-        if let Goal::Board(board) = self {
-            Some(board.size())
-        } else {
-            None
+        match self {
+            Goal::Board(board) => Some(board.size()),
+            _ => None,
         }
     }
 }
 
 fn spiral(size: Size) -> Board {
+    const CLOCKWISE: [Move; 4] = [Move::Right, Move::Down, Move::Left, Move::Up];
     let mut numbers = vec![0; size.cells()];
-    let mut ways = [Move::Right, Move::Down, Move::Left, Move::Up]
-        .into_iter()
-        .cycle()
-        .peekable();
+    let mut turns = 0;
     let mut cell = 0;
     for number in 1..size.cells() {
         numbers[cell] = number;
-        while let Some(&way) = ways.peek() {
-            if let Some(next) = size.step(cell, way).filter(|&next| numbers[next] == 0) {
-                cell = next;
-                break;
+        cell = loop {
+            match size.step(cell, CLOCKWISE[turns % CLOCKWISE.len()]) {
+                Some(ahead) if numbers[ahead] == 0 => break ahead,
+                _ => turns += 1,
             }
-            ways.next();
-        }
+        };
     }
     Board::from_permutation(size, numbers.into_iter())
 }

@@ -2,7 +2,9 @@
 
 mod board;
 mod goal;
+mod hash;
 mod moves;
+mod parity;
 mod position;
 mod scramble;
 mod size;
@@ -10,8 +12,9 @@ mod symmetry;
 
 pub use board::{Board, Tile};
 pub use goal::Goal;
+pub(crate) use hash::{mix, placement_hash};
 pub use moves::Move;
-pub(crate) use position::Position;
+pub(crate) use position::{Position, Slide};
 pub use scramble::Scrambler;
 pub use size::{Cell, Size};
 pub(crate) use symmetry::Symmetry;

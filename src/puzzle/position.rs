@@ -1,9 +1,10 @@
 //! A board as the searches see it.
 
-use super::{Board, Move, Size};
+use super::{board::Board, hash::placement_hash, moves::Move, parity, size::Size};
+use crate::error::{Detail, Result};
 
-/// A board whose tiles are named by their home cells, so that every goal looks alike. The blank is named by its
-/// home too.
+/// A board whose tiles are named by their home cells, so that every goal looks alike. The blank is
+/// named by its home too.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Position {
     pub size: Size,
@@ -11,38 +12,45 @@ pub(crate) struct Position {
     pub tiles: Vec<u16>,
     /// The cell of each tile.
     pub cells: Vec<u16>,
+    /// The blank's cell.
     pub blank: usize,
     /// The blank's home.
     pub home: usize,
 }
 
+/// A move, seen from the tile that makes it.
+#[derive(Clone, Copy)]
+pub(crate) struct Slide {
+    pub tile: usize,
+    pub from: usize,
+    pub to: usize,
+}
+
+impl Slide {
+    /// What the slide XORs into a board's hash.
+    #[inline(always)]
+    pub fn hash(self) -> u64 {
+        placement_hash(self.tile, self.from) ^ placement_hash(self.tile, self.to)
+    }
+}
+
 impl Position {
     /// Both boards must be of one size.
     pub fn new(board: &Board, goal: &Board) -> Position {
-        let mut homes = vec![0; goal.tiles().len()];
-        goal.tiles()
-            .iter()
-            .enumerate()
-            .for_each(|(cell, tile)| homes[tile.number()] = cell as u16);
-        let tiles = board
-            .tiles()
-            .iter()
-            .map(|tile| homes[tile.number()])
-            .collect();
-        Position::from_tiles(board.size(), tiles, goal.blank().index())
+        Position::from_tiles(board.size(), board.homes(goal), goal.blank().index())
     }
 
     pub fn from_tiles(size: Size, tiles: Vec<u16>, home: usize) -> Position {
         let mut cells = vec![0; tiles.len()];
-        tiles
-            .iter()
-            .enumerate()
-            .for_each(|(cell, &tile)| cells[usize::from(tile)] = cell as u16);
+        for (cell, &tile) in tiles.iter().enumerate() {
+            cells[usize::from(tile)] = cell as u16;
+        }
+        let blank = cells[home].into();
         Position {
             size,
-            blank: cells[home].into(),
             tiles,
             cells,
+            blank,
             home,
         }
     }
@@ -58,57 +66,59 @@ impl Position {
 
     /// The inverse of [`Position::new`].
     pub fn board(&self, goal: &Board) -> Board {
-        Board::from_permutation(
-            self.size,
-            self.tiles
-                .iter()
-                .map(|&home| goal.tiles()[usize::from(home)].number()),
-        )
+        let number = |&home: &u16| goal.tiles()[usize::from(home)].number();
+        Board::from_permutation(self.size, self.tiles.iter().map(number))
+    }
+
+    /// Each tile but the blank, with its cell.
+    pub fn placements(&self) -> impl Iterator<Item = (usize, usize)> {
+        let cells = self.cells.iter().map(|&cell| usize::from(cell));
+        cells.enumerate().filter(|&(tile, _)| tile != self.home)
     }
 
     pub fn is_solved(&self) -> bool {
-        self.blank == self.home
-            && self
-                .tiles
-                .iter()
-                .enumerate()
-                .all(|(cell, &tile)| cell == usize::from(tile))
+        self.blank == self.home && self.placements().all(|(tile, cell)| tile == cell)
     }
 
-    /// A move is one swap and takes the blank one step, so the parities of the two must agree. On a rectangle with
-    /// both sides at least 2, that is also enough (Johnson and Story, 1879).
     pub fn is_solvable(&self) -> bool {
-        let mut tiles = self.tiles.clone();
-        let mut swaps = 0;
-        for cell in 0..tiles.len() {
-            while usize::from(tiles[cell]) != cell {
-                let home = tiles[cell].into();
-                tiles.swap(cell, home);
-                swaps += 1;
-            }
+        parity::is_solvable(self.size, self.tiles.clone(), self.blank)
+    }
+
+    /// An error that says why the position is not solvable, if it is not.
+    pub fn check_solvable(&self) -> Result<()> {
+        if self.is_solvable() {
+            return Ok(());
         }
-        swaps % 2 == self.size.distance(self.blank, self.home) % 2
+        let blank_steps = self.blank_steps();
+        Err(Detail::Unsolvable { blank_steps }.into())
+    }
+
+    /// The blank's distance from home. Every solution's length has its parity.
+    pub fn blank_steps(&self) -> usize {
+        self.size.distance(self.blank, self.home)
     }
 
     /// Makes a move that is known to be legal.
     #[inline(always)]
-    pub fn slide(&mut self, way: Move) {
-        let (to, from) = (self.blank, self.size.beside(self.blank, way));
+    pub fn slide(&mut self, way: Move) -> Slide {
+        let to = self.blank;
+        let from = self.size.beside(to, way);
         let tile = self.tiles[from];
-        (self.tiles[to], self.tiles[from]) = (tile, self.home as u16);
-        (self.cells[usize::from(tile)], self.cells[self.home]) = (to as u16, from as u16);
+        self.tiles[to] = tile;
+        self.tiles[from] = self.home as u16;
+        self.cells[usize::from(tile)] = to as u16;
+        self.cells[self.home] = from as u16;
         self.blank = from;
+        Slide {
+            tile: tile.into(),
+            from,
+            to,
+        }
     }
 
     /// The sum of the tiles' distances from home.
     pub fn manhattan(&self) -> usize {
-        let tiles = self
-            .cells
-            .iter()
-            .enumerate()
-            .filter(|&(tile, _)| tile != self.home);
-        tiles
-            .map(|(tile, &cell)| self.size.distance(tile, cell.into()))
-            .sum()
+        let distance = |(tile, cell)| self.size.distance(tile, cell);
+        self.placements().map(distance).sum()
     }
 }

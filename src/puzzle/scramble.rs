@@ -1,6 +1,10 @@
 //! Seeded solvable boards.
 
-use super::{Board, Move, Tile};
+use super::{
+    board::{Board, Tile},
+    moves::Move,
+    size::Size,
+};
 use rand_chacha::{
     ChaCha8Rng,
     rand_core::{Rng, SeedableRng},
@@ -9,8 +13,8 @@ use std::ops::RangeInclusive;
 
 /// Makes boards that can reach a goal.
 ///
-/// A seed gives the same boards on every platform and in every release. The generator is ChaCha8, keyed by the seed
-/// in little-endian order and 24 zero bytes.
+/// A seed gives the same boards on every platform and in every release. The generator is ChaCha8,
+/// keyed by the seed in little-endian order and 24 zero bytes.
 ///
 /// ```
 /// use slidetile::{Goal, Scrambler};
@@ -28,8 +32,8 @@ pub struct Scrambler {
 impl Scrambler {
     /// Starts the sequence of boards for `seed`.
     pub fn new(goal: &Board, seed: u64) -> Self {
-        let mut key = [0; 32];
-        key[..8].copy_from_slice(&seed.to_le_bytes());
+        let mut key = <ChaCha8Rng as SeedableRng>::Seed::default();
+        key[..size_of::<u64>()].copy_from_slice(&seed.to_le_bytes());
         Self {
             goal: goal.clone(),
             generator: ChaCha8Rng::from_seed(key),
@@ -42,43 +46,50 @@ impl Scrambler {
         for last in (1..tiles.len()).rev() {
             tiles.swap(last, self.up_to(last));
         }
-        let board = |tiles: &[Tile]| {
-            Board::from_permutation(self.goal.size(), tiles.iter().map(|tile| tile.number()))
-        };
-        if !board(&tiles).can_reach(&self.goal) {
-            // This swap pairs each unsolvable board with one solvable board, so the draw stays uniform.
-            let first = if tiles[..2].contains(&Tile::BLANK) {
-                2
-            } else {
-                0
-            };
-            tiles.swap(first, first + 1);
+        let board = self.board_of(&tiles);
+        if board.can_reach(&self.goal) {
+            return board;
         }
-        board(&tiles)
+        // Swapping the first two cells, or the next two if the blank is in the way, pairs each
+        // unsolvable board with one solvable board. So the draw stays uniform.
+        if tiles[..2].contains(&Tile::BLANK) {
+            tiles.swap(2, 3);
+        } else {
+            tiles.swap(0, 1);
+        }
+        self.board_of(&tiles)
     }
 
-    /// The end of a random walk from the goal that never undoes its last move. Its length is drawn from `moves`.
+    /// The end of a random walk from the goal that never undoes its last move. Its length is drawn
+    /// from `moves`.
     pub fn walk(&mut self, moves: RangeInclusive<usize>) -> Board {
-        let length = moves.start() + self.up_to(moves.end().saturating_sub(*moves.start()));
-        let (mut board, mut back) = (self.goal.clone(), None);
+        let spread = moves.end().saturating_sub(*moves.start());
+        let length = moves.start() + self.up_to(spread);
+        let mut board = self.goal.clone();
+        let mut back = None;
         for _ in 0..length {
-            let ways = board
-                .size()
-                .neighbours(board.blank().index())
-                .map(|(way, _)| way);
-            let ways: Vec<Move> = ways.filter(|&way| Some(way) != back).collect();
-            let way = ways[self.up_to(ways.len() - 1)];
+            let way = self.any_move(board.size(), board.blank().index(), back);
             board.slide(way);
             back = Some(way.opposite());
         }
         board
     }
 
-    /// Uniform on `0..=most` by rejection. Written out here because a library's sampling may change between releases.
-    pub(crate) fn up_to(&mut self, most: usize) -> usize {
-        let mask = u64::MAX
-            .checked_shr((most as u64).leading_zeros())
-            .unwrap_or(0);
+    /// A legal move of a blank on `cell`, other than `barred`.
+    pub(crate) fn any_move(&mut self, size: Size, cell: usize, barred: Option<Move>) -> Move {
+        let legal = size.neighbours(cell).map(|(way, _)| way);
+        let ways: Vec<Move> = legal.filter(|&way| Some(way) != barred).collect();
+        ways[self.up_to(ways.len() - 1)]
+    }
+
+    fn board_of(&self, tiles: &[Tile]) -> Board {
+        Board::from_permutation(self.goal.size(), tiles.iter().map(|tile| tile.number()))
+    }
+
+    /// Uniform on `0..=most`, by rejection. It is written out because a library's sampling may
+    /// change between releases.
+    fn up_to(&mut self, most: usize) -> usize {
+        let mask = u64::MAX.unbounded_shr((most as u64).leading_zeros());
         loop {
             let draw = self.generator.next_u64() & mask;
             if draw <= most as u64 {

@@ -1,6 +1,6 @@
 //! Rotations and reflections of a rectangle.
 
-use super::{Move, Position, Size};
+use super::{moves::Move, position::Position, size::Size};
 
 /// Reflects the rows, the columns or both, and then perhaps exchanges rows with columns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -11,15 +11,22 @@ pub(crate) struct Symmetry {
 }
 
 impl Symmetry {
+    pub const IDENTITY: Symmetry = Symmetry {
+        flip_rows: false,
+        flip_columns: false,
+        transpose: false,
+    };
+
     /// All eight, the identity first.
     pub fn all() -> impl Iterator<Item = Symmetry> {
-        (0..8).map(|bits| Symmetry {
-            flip_rows: bits & 1 != 0,
-            flip_columns: bits & 2 != 0,
-            transpose: bits & 4 != 0,
+        (0..=0b111).map(|bits| Symmetry {
+            flip_rows: bits & 0b001 != 0,
+            flip_columns: bits & 0b010 != 0,
+            transpose: bits & 0b100 != 0,
         })
     }
 
+    /// The size that a board gets.
     pub fn size(self, size: Size) -> Size {
         if self.transpose {
             size.transposed()
@@ -30,17 +37,13 @@ impl Symmetry {
 
     /// Where a cell of a `size` board goes.
     pub fn cell(self, size: Size, cell: usize) -> usize {
-        let (row, column) = size.locate(cell);
-        let row = if self.flip_rows {
-            size.rows() - 1 - row
-        } else {
-            row
-        };
-        let column = if self.flip_columns {
-            size.columns() - 1 - column
-        } else {
-            column
-        };
+        let (mut row, mut column) = size.locate(cell);
+        if self.flip_rows {
+            row = size.rows() - 1 - row;
+        }
+        if self.flip_columns {
+            column = size.columns() - 1 - column;
+        }
         if self.transpose {
             column * size.rows() + row
         } else {
@@ -50,28 +53,29 @@ impl Symmetry {
 
     /// Where a set of cells goes.
     pub fn cells(self, size: Size, cells: u32) -> u32 {
-        (0..size.cells())
-            .filter(|cell| cells >> cell & 1 == 1)
-            .map(|cell| 1 << self.cell(size, cell))
-            .sum()
+        let members = (0..size.cells()).filter(|cell| cells >> cell & 1 == 1);
+        members.map(|cell| 1 << self.cell(size, cell)).sum()
     }
 
+    /// What a move becomes.
     pub fn way(self, way: Move) -> Move {
-        let flipped = if matches!(way, Move::Up | Move::Down) {
+        let is_flipped = if way.is_vertical() {
             self.flip_rows
         } else {
             self.flip_columns
         };
-        let way = if flipped { way.opposite() } else { way };
+        let way = if is_flipped { way.opposite() } else { way };
         if self.transpose {
-            Move::from_bits(way as usize ^ 1)
+            way.transposed()
         } else {
             way
         }
     }
 
+    /// What a position becomes, its goal being turned with it.
     pub fn position(self, position: &Position) -> Position {
-        let (size, mut tiles) = (position.size, position.tiles.clone());
+        let size = position.size;
+        let mut tiles = vec![0; size.cells()];
         for (cell, &tile) in position.tiles.iter().enumerate() {
             tiles[self.cell(size, cell)] = self.cell(size, tile.into()) as u16;
         }
@@ -79,14 +83,13 @@ impl Symmetry {
     }
 
     pub fn inverse(self) -> Symmetry {
-        if self.transpose {
-            Symmetry {
-                flip_rows: self.flip_columns,
-                flip_columns: self.flip_rows,
-                ..self
-            }
-        } else {
-            self
+        if !self.transpose {
+            return self;
+        }
+        Symmetry {
+            flip_rows: self.flip_columns,
+            flip_columns: self.flip_rows,
+            transpose: true,
         }
     }
 }
@@ -98,16 +101,15 @@ mod tests {
     #[test]
     fn moves_and_cells_turn_together() {
         let size = Size::new(3, 4).unwrap();
-        for (symmetry, cell) in
-            Symmetry::all().flat_map(|symmetry| (0..12).map(move |cell| (symmetry, cell)))
-        {
-            let (turned, image) = (symmetry.size(size), symmetry.cell(size, cell));
-            assert_eq!(symmetry.inverse().cell(turned, image), cell);
-            for (way, next) in size.neighbours(cell) {
-                assert_eq!(
-                    turned.step(image, symmetry.way(way)),
-                    Some(symmetry.cell(size, next))
-                );
+        for symmetry in Symmetry::all() {
+            let turned = symmetry.size(size);
+            for cell in 0..size.cells() {
+                let image = symmetry.cell(size, cell);
+                assert_eq!(symmetry.inverse().cell(turned, image), cell);
+                for (way, next) in size.neighbours(cell) {
+                    let stepped = turned.step(image, symmetry.way(way));
+                    assert_eq!(stepped, Some(symmetry.cell(size, next)));
+                }
             }
         }
     }

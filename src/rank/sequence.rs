@@ -1,53 +1,58 @@
 //! Lexicographic ranks of sequences of pair numbers.
 
-use std::sync::LazyLock;
+use super::cells::members;
+use std::{ops::Range, sync::LazyLock};
 
-/// A sequence of pair numbers, of which only a prefix is in use.
-pub(crate) type Pairs = [u8; 16];
+/// Enough for the fifteen tiles of a 4x4.
+pub(crate) const MAX_PAIRS: usize = 8;
+const MAX_PLACES: usize = 2 * MAX_PAIRS;
 
-/// How many tiles of each of up to eight pairs are still to be placed: a number in base 3.
+/// The pair at each place. Only a prefix is in use.
+pub(crate) type Sequence = [u8; MAX_PLACES];
+
+/// How many tiles of each pair are still to be placed: none, one or two, so a number in base 3.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Supply(u16);
 
-const DIGIT: [u16; 8] = [1, 3, 9, 27, 81, 243, 729, 2187];
+const BASE: u16 = 3;
+/// What one tile of each pair adds to a supply.
+const DIGITS: [u16; MAX_PAIRS] = [1, 3, 9, 27, 81, 243, 729, 2187];
 
+/// What is known of the sequences that use up one supply.
 struct Facts {
-    /// The number of sequences that start with a pair below the index. The last entry counts them all.
-    before: [u64; 9],
+    /// For each pair, the sequences that start with a lower one. The last entry counts them all.
+    before: [u64; MAX_PAIRS + 1],
     /// A bit for each pair that has a tile left.
     offered: u8,
 }
 
+/// By supply. Taking a tile lowers a supply's index, so each entry is made from earlier ones.
 static FACTS: LazyLock<Vec<Facts>> = LazyLock::new(|| {
     let mut all: Vec<Facts> = Vec::with_capacity(Supply::COUNT);
     for supply in (0..Supply::COUNT as u16).map(Supply) {
-        let mut facts = Facts {
-            before: [0; 9],
-            offered: 0,
-        };
-        for pair in 0..8 {
-            let offered = supply.left(pair) > 0;
-            let starting = if offered {
-                all[supply.take(pair).index()].before[8]
-            } else {
-                0
-            };
-            facts.before[usize::from(pair) + 1] = facts.before[usize::from(pair)] + starting;
-            facts.offered |= u8::from(offered) << pair;
+        let mut before = [0; MAX_PAIRS + 1];
+        let mut offered = 0;
+        for pair in 0..MAX_PAIRS {
+            before[pair + 1] = before[pair];
+            if supply.left(pair as u8) > 0 {
+                before[pair + 1] += all[supply.take(pair as u8).index()].before[MAX_PAIRS];
+                offered |= 1 << pair;
+            }
         }
-        facts.before[8] = facts.before[8].max(1);
-        all.push(facts);
+        // The empty supply has the empty sequence.
+        before[MAX_PAIRS] = before[MAX_PAIRS].max(1);
+        all.push(Facts { before, offered });
     }
     all
 });
 
 impl Supply {
     /// One more than the largest [`index`](Self::index).
-    pub const COUNT: usize = 6561;
+    pub const COUNT: usize = BASE.pow(MAX_PAIRS as u32) as usize;
 
-    /// All of `tiles` tiles, at most 16. An odd last tile is a pair by itself.
+    /// All of `tiles` tiles. An odd last tile is a pair by itself.
     pub fn of(tiles: usize) -> Supply {
-        Supply((0..tiles).map(|tile| DIGIT[tile / 2]).sum())
+        Supply((0..tiles).map(|tile| DIGITS[tile / 2]).sum())
     }
 
     #[inline(always)]
@@ -55,101 +60,105 @@ impl Supply {
         self.0.into()
     }
 
+    /// The tiles that are left of `pair`.
     pub fn left(self, pair: u8) -> usize {
-        (self.0 / DIGIT[usize::from(pair)] % 3).into()
+        (self.0 / DIGITS[usize::from(pair)] % BASE).into()
     }
 
+    /// The supply without one tile of `pair`.
     #[inline(always)]
     pub fn take(self, pair: u8) -> Supply {
-        Supply(self.0 - DIGIT[usize::from(pair & 7)])
+        Supply(self.0 - DIGITS[usize::from(pair) % MAX_PAIRS])
     }
 
-    /// The number of sequences, which is the number of words.
+    /// The number of sequences that use up the supply.
     #[inline(always)]
-    pub fn words(self) -> usize {
-        FACTS[self.index()].before[8] as usize
+    pub fn sequences(self) -> usize {
+        FACTS[self.index()].before[MAX_PAIRS] as usize
     }
 
     /// The pairs that have a tile left, in order.
     #[inline(always)]
     pub fn pairs(self) -> impl Iterator<Item = u8> {
-        super::cells_of(FACTS[self.index()].offered.into()).map(|pair| pair as u8)
+        members(FACTS[self.index()].offered.into()).map(|pair| pair as u8)
     }
 
     /// The same supply with its exhausted pairs closed up. Its sequences rank alike.
     pub fn compacted(self) -> Supply {
-        Supply(
-            self.pairs()
-                .zip(DIGIT)
-                .map(|(pair, digit)| self.left(pair) as u16 * digit)
-                .sum(),
-        )
+        let counts = self.pairs().map(|pair| self.left(pair) as u16);
+        Supply(counts.zip(DIGITS).map(|(count, digit)| count * digit).sum())
     }
 
-    /// The first word whose sequence starts with `prefix`, and what is left after it.
+    /// The rank of the first sequence that starts with `prefix`.
     #[inline(always)]
-    pub fn rank(mut self, prefix: &[u8]) -> (usize, Supply) {
-        let (facts, mut word) = (&**FACTS, 0);
+    pub fn rank(mut self, prefix: &[u8]) -> usize {
+        let facts = FACTS.as_slice();
+        let mut rank = 0;
         for &pair in prefix {
-            word += facts[self.index()].before[usize::from(pair & 7)];
+            rank += facts[self.index()].before[usize::from(pair) % MAX_PAIRS];
             self = self.take(pair);
         }
-        (word as usize, self)
+        rank as usize
     }
 
-    /// The sequence of a word.
-    pub fn unrank(mut self, mut word: usize) -> Pairs {
-        let mut pairs = Pairs::default();
-        for place in &mut pairs {
+    /// The sequence of a rank.
+    pub fn unrank(mut self, mut rank: usize) -> Sequence {
+        let mut sequence = Sequence::default();
+        for place in &mut sequence {
             let before = |pair: u8| FACTS[self.index()].before[usize::from(pair)] as usize;
-            let Some(pair) = self.pairs().take_while(|&pair| before(pair) <= word).last() else {
+            let Some(pair) = self.pairs().take_while(|&pair| before(pair) <= rank).last() else {
                 break;
             };
-            word -= before(pair);
-            (*place, self) = (pair, self.take(pair));
+            rank -= before(pair);
+            *place = pair;
+            self = self.take(pair);
         }
-        pairs
+        sequence
     }
 
-    /// Every way to fill the `places` of `pairs` from this supply, in order, each with what is then left.
+    /// Every way to fill some `places` of `sequence` from this supply, in order, each with what is
+    /// then left.
     #[inline(always)]
-    pub fn fillings(self, pairs: Pairs, places: std::ops::Range<usize>) -> Fillings {
-        let mut fillings = Fillings {
-            pairs,
-            left: [self; 17],
-            untried: [0; 17],
-            place: places.start,
-            places,
-            facts: &FACTS,
-        };
-        fillings.untried[fillings.place] = if fillings.places.is_empty() {
+    pub fn fillings(self, sequence: Sequence, places: Range<usize>) -> Fillings {
+        let mut untried = [0; _];
+        // There is one way to fill no places.
+        untried[places.start] = if places.is_empty() {
             1
         } else {
             FACTS[self.index()].offered
         };
-        fillings
+        Fillings {
+            sequence,
+            left: [self; _],
+            untried,
+            place: places.start,
+            places,
+            facts: &FACTS,
+        }
     }
 }
 
-/// See [`Supply::fillings`].
+/// The depth-first search behind [`Supply::fillings`].
 pub(crate) struct Fillings {
-    pairs: Pairs,
+    sequence: Sequence,
     /// The supply before each place.
-    left: [Supply; 17],
-    /// The pairs yet to be tried in each place.
-    untried: [u8; 17],
+    left: [Supply; MAX_PLACES + 1],
+    /// For each place, a bit for each pair that is yet to be tried there.
+    untried: [u8; MAX_PLACES + 1],
+    /// The place being filled.
     place: usize,
-    places: std::ops::Range<usize>,
+    places: Range<usize>,
     facts: &'static [Facts],
 }
 
 impl Iterator for Fillings {
-    type Item = (Pairs, Supply);
+    type Item = (Sequence, Supply);
 
     #[inline(always)]
-    fn next(&mut self) -> Option<(Pairs, Supply)> {
+    fn next(&mut self) -> Option<(Sequence, Supply)> {
         loop {
-            let (place, untried) = (self.place, self.untried[self.place]);
+            let place = self.place;
+            let untried = self.untried[place];
             if untried == 0 {
                 if place == self.places.start {
                     return None;
@@ -159,31 +168,35 @@ impl Iterator for Fillings {
             }
             self.untried[place] &= untried - 1;
             if self.places.is_empty() {
-                return Some((self.pairs, self.left[place]));
+                return Some((self.sequence, self.left[place]));
             }
-            self.pairs[place] = untried.trailing_zeros() as u8;
-            let left = self.left[place].take(self.pairs[place]);
+            let pair = untried.trailing_zeros() as u8;
+            self.sequence[place] = pair;
+            let left = self.left[place].take(pair);
             if place + 1 == self.places.end {
-                return Some((self.pairs, left));
+                return Some((self.sequence, left));
             }
             self.place += 1;
-            (self.left[place + 1], self.untried[place + 1]) =
-                (left, self.facts[left.index()].offered);
+            self.left[place + 1] = left;
+            self.untried[place + 1] = self.facts[left.index()].offered;
         }
     }
 }
 
 /// Moves the tile at place `from` to place `to`, and returns its pair if it passed its partner.
 #[inline(always)]
-pub(crate) fn rotate(pairs: &mut Pairs, from: usize, to: usize) -> Option<u8> {
-    let (mover, mut place, mut passed) = (pairs[from], from, false);
+pub(crate) fn rotate(sequence: &mut Sequence, from: usize, to: usize) -> Option<u8> {
+    let pair = sequence[from];
+    let mut passed_partner = false;
+    let mut place = from;
     while place != to {
         let next = if to > from { place + 1 } else { place - 1 };
-        passed |= pairs[next] == mover;
-        (pairs[place], place) = (pairs[next], next);
+        passed_partner |= sequence[next] == pair;
+        sequence[place] = sequence[next];
+        place = next;
     }
-    pairs[to] = mover;
-    passed.then_some(mover)
+    sequence[to] = pair;
+    passed_partner.then_some(pair)
 }
 
 #[cfg(test)]
@@ -192,19 +205,16 @@ mod tests {
 
     #[test]
     fn ranks_count_the_sequences_in_order() {
-        for (tiles, words) in [(1, 1), (2, 1), (3, 3), (5, 30), (7, 630), (8, 2520)] {
+        for (tiles, count) in [(1, 1), (2, 1), (3, 3), (5, 30), (7, 630), (8, 2520)] {
             let supply = Supply::of(tiles);
-            let sequences: Vec<_> = supply
-                .fillings(Pairs::default(), 0..tiles)
-                .map(|(pairs, _)| pairs)
-                .collect();
-            assert_eq!((supply.words(), sequences.len()), (words, words));
+            let fillings = supply.fillings(Sequence::default(), 0..tiles);
+            let sequences: Vec<_> = fillings.map(|(sequence, _)| sequence).collect();
+            assert_eq!(supply.sequences(), count);
+            assert_eq!(sequences.len(), count);
             assert!(sequences.is_sorted());
-            for (word, pairs) in sequences.iter().enumerate() {
-                assert_eq!(
-                    (supply.rank(&pairs[..tiles]).0, supply.unrank(word)),
-                    (word, *pairs)
-                );
+            for (rank, sequence) in sequences.iter().enumerate() {
+                assert_eq!(supply.rank(&sequence[..tiles]), rank);
+                assert_eq!(supply.unrank(rank), *sequence);
             }
         }
     }

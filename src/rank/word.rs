@@ -2,11 +2,67 @@
 
 use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
-/// Stands for a pair where a rotation changes no lane bit.
-pub(crate) const NO_FLIP: u8 = 7;
+/// The lane bit that a rotation inverts, if any. It is a number and not an `Option`, so that the
+/// kernels can look it up without a branch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Flip(u8);
 
-/// For each pair, the lanes in which its bit is clear.
-pub(super) const LOW_LANES: [u64; 8] = [
+impl Flip {
+    /// The bits of a flip's number.
+    pub(super) const BITS: u32 = 3;
+    pub(super) const COUNT: usize = 1 << Flip::BITS;
+    /// No word is wide enough to have this lane bit.
+    pub const NONE: Flip = Flip(Flip::COUNT as u8 - 1);
+
+    /// The flip when the tiles of `pair` pass each other, in words where the first `lane_bits`
+    /// pairs have a lane bit.
+    #[inline(always)]
+    pub fn of(pair: Option<u8>, lane_bits: usize) -> Flip {
+        match pair {
+            Some(pair) if usize::from(pair) < lane_bits => Flip(pair),
+            _ => Flip::NONE,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn index(self) -> usize {
+        usize::from(self.0) % Flip::COUNT
+    }
+}
+
+/// The flip for each pair that a [`Shuffle`](super::Shuffle) names. This lets one shuffle serve all
+/// blocks whose supplies [compact](super::Supply::compacted) alike.
+#[derive(Clone, Copy)]
+pub(crate) struct Flips([Flip; Flip::COUNT]);
+
+impl Flips {
+    /// Takes the real pair behind each of a shuffle's.
+    pub fn new(mut pairs: impl Iterator<Item = u8>, lane_bits: usize) -> Flips {
+        Flips(std::array::from_fn(|_| Flip::of(pairs.next(), lane_bits)))
+    }
+
+    /// The flip for one of a shuffle's pairs, or for none.
+    #[inline(always)]
+    pub fn get(self, pair: Option<u8>) -> Flip {
+        pair.map_or(Flip::NONE, |pair| self.by_index(pair.into()))
+    }
+
+    /// The flip for the low bits of `index`.
+    #[inline(always)]
+    pub(super) fn by_index(self, index: usize) -> Flip {
+        self.0[index % Flip::COUNT]
+    }
+
+    /// A byte each, the first lowest.
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    pub(super) fn packed(self) -> i64 {
+        i64::from_le_bytes(self.0.map(|flip| flip.0))
+    }
+}
+
+/// For each flip, the lanes in which its bit is clear.
+pub(super) const LOW_LANES: [u64; Flip::COUNT] = [
     0x5555_5555_5555_5555,
     0x3333_3333_3333_3333,
     0x0f0f_0f0f_0f0f_0f0f,
@@ -37,19 +93,19 @@ pub(crate) trait Word:
 
     fn truncate(bits: u64) -> Self;
 
-    /// The word with its first `count` lanes set.
+    /// The word with all of its `2^lane_bits` lanes set.
     #[inline(always)]
-    fn lanes(count: usize) -> Self {
-        Self::truncate(u64::MAX >> (64 - count))
+    fn full(lane_bits: usize) -> Self {
+        Self::truncate(u64::MAX >> (u64::BITS - (1 << lane_bits)))
     }
 
-    /// Exchanges the two tiles of `pair` in every state of the word. `pair` has a lane bit, or is [`NO_FLIP`].
+    /// Exchanges the two tiles of one pair in every state of the word: each lane trades places
+    /// with the lane that differs from it in the pair's bit.
     #[inline(always)]
-    fn flip(self, pair: u8) -> Self {
-        let distance = (1 << (pair & 7)) & (Self::BITS - 1);
-        let differing =
-            (self >> distance ^ self) & Self::truncate(LOW_LANES[usize::from(pair & 7)]);
-        self ^ differing ^ differing << distance
+    fn flip(self, flip: Flip) -> Self {
+        let distance = (1 << flip.index()) % Self::BITS;
+        let differing = ((self >> distance) ^ self) & Self::truncate(LOW_LANES[flip.index()]);
+        self ^ differing ^ (differing << distance)
     }
 }
 
@@ -68,7 +124,7 @@ macro_rules! words {
 }
 words!(u8, u16, u32, u64);
 
-/// `into[i] |= change(from[i])`, for runs of equal length.
+/// `into[i] |= change(from[i])`, for all of `into`.
 #[inline(always)]
 pub(crate) fn merge<W: Word>(into: &mut [W], from: &[W], change: impl Fn(W) -> W) {
     for (into, &from) in into.iter_mut().zip(from) {
@@ -79,10 +135,10 @@ pub(crate) fn merge<W: Word>(into: &mut [W], from: &[W], change: impl Fn(W) -> W
 /// The states in a run of words.
 #[inline(always)]
 pub(crate) fn count_ones<W: Word>(words: &[W]) -> u64 {
-    let (eights, rest) = bytemuck::cast_slice::<W, u8>(words).as_chunks::<8>();
+    let (chunks, rest) = bytemuck::cast_slice::<W, u8>(words).as_chunks();
     let mut count = 0;
-    for eight in eights {
-        count += u64::from(u64::from_ne_bytes(*eight).count_ones());
+    for chunk in chunks {
+        count += u64::from(u64::from_ne_bytes(*chunk).count_ones());
     }
     for byte in rest {
         count += u64::from(byte.count_ones());

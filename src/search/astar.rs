@@ -5,9 +5,9 @@
 use super::{Found, Weight};
 use crate::{
     control::{Budget, Stop},
-    distances::sparse::placement_hash,
     error::Result,
     heuristic::{Estimator, Slide},
+    puzzle::placement_hash,
     puzzle::{Move, Position},
 };
 use hashbrown::HashTable;
@@ -73,7 +73,7 @@ fn is_round_trip(position: &mut Position, moves: &[Move], touched: &mut Vec<(usi
     if cell != position.blank {
         return false;
     }
-    moves.iter().for_each(|&way| position.slide(way));
+    moves.iter().for_each(|&way| _ = position.slide(way));
     let same = touched
         .iter()
         .all(|&(cell, tile)| position.tiles[cell] == tile);
@@ -81,7 +81,7 @@ fn is_round_trip(position: &mut Position, moves: &[Move], touched: &mut Vec<(usi
         moves
             .iter()
             .rev()
-            .for_each(|way| position.slide(way.opposite()));
+            .for_each(|way| _ = position.slide(way.opposite()));
     }
     same
 }
@@ -151,7 +151,7 @@ pub(crate) fn search<E: Estimator>(
             &mut moves,
             &mut down,
         );
-        moves.iter().for_each(|&way| position.slide(way));
+        moves.iter().for_each(|&way| _ = position.slide(way));
         expanded += 1;
         let (blank, depth, back) = (
             position.blank,
@@ -220,7 +220,7 @@ fn make_room<S>(
     let growing = seen.len() + more > seen.capacity();
     let bytes = (nodes.len() + more) * (size_of::<Node<S>>() + 4)
         + seen.allocation_size() * if growing { 3 } else { 1 };
-    let fits = bytes as u64 <= budget.memory
+    let fits = bytes as u64 <= budget.memory()
         && nodes.len() + more < u32::MAX as usize
         && nodes.try_reserve(more).is_ok();
     if fits

@@ -1,9 +1,9 @@
 //! Breadth-first search from the start, a whole layer at a time.
 
-use super::Found;
+use super::found::Found;
 use crate::{
-    control::Budget,
-    distances::sparse::{Expander, Frontier, Packing, with_packing},
+    control::{Budget, Lease, Stop},
+    frontier::{Expander, Frontier, Keep, Overseer, Packing, WithPacking, with_packing},
     puzzle::{Move, Position},
 };
 
@@ -11,58 +11,77 @@ use crate::{
 pub(crate) fn search(start: &Position, budget: &Budget) -> Found {
     // The layers grow from a solved position, so name the tiles by their cells at the start.
     let goal = start.reversed();
-    with_packing!(goal.size, goal.home, |packing| search_packed(
-        packing, goal, budget
-    ))
+    with_packing(goal.size, goal.home, Bfs { goal, budget })
 }
 
-fn search_packed<P: Packing>(packing: &P, mut goal: Position, budget: &Budget) -> Found {
-    let mut found = Found::default();
-    let (mut layers, mut expander) = (
-        vec![Frontier::start(packing, goal.home)],
-        Expander::new(packing, goal.size),
-    );
-    let mut moves = Vec::new();
-    // A layer that is next to the goal need not be expanded.
-    while !goal.is_solved() {
-        let layer = &layers[layers.len() - 1];
-        found.lower_bound = found.lower_bound.max(layer.depth + 1);
-        if let Some(way) = step_into(packing, layer, &mut goal) {
-            moves.push(way);
-            layers.pop();
-            continue;
+struct Bfs<'a> {
+    goal: Position,
+    budget: &'a Budget<'a>,
+}
+
+impl WithPacking for Bfs<'_> {
+    type Output = Found;
+
+    fn run<P: Packing>(self, packing: &P) -> Found {
+        let Bfs { mut goal, budget } = self;
+        if goal.is_solved() {
+            return Found::solved(Vec::new());
         }
-        found.lower_bound = layer.depth + 2;
-        let poll = |children| {
-            budget.count(children, 0);
-            budget.poll(layer.depth + 2, None)
+        let mut keeper = Bookkeeper {
+            budget,
+            lease: budget.lease(),
+            layer_bytes: 0,
+            bound: 0,
         };
-        match expander.expand(
-            layer,
-            true,
-            budget
-                .memory
-                .saturating_sub(layers.iter().map(Frontier::bytes).sum()),
-            &poll,
-        ) {
-            Ok(next) => {
-                budget.count(0, layer.states);
-                layers.push(next);
+        let mut expander = Expander::new(packing, goal.size);
+        let mut layers = Vec::new();
+        let mut layer = Frontier::start(packing, goal.home);
+        // A layer that is next to the goal need not be expanded.
+        let last_move = loop {
+            if let Some(way) = step_into(packing, &layer, &mut goal) {
+                break way;
             }
-            Err(stop) => {
-                return Found {
-                    stop: Some(stop),
-                    ..found
-                };
-            }
+            // The goal is not in the next layer either.
+            keeper.bound = layer.depth + 2;
+            keeper.layer_bytes += layer.bytes();
+            let next = match expander.expand(&layer, Keep::States, &mut keeper) {
+                Ok(next) => next,
+                Err(stop) => return Found::stopped(stop, keeper.bound),
+            };
+            budget.count(0, layer.states);
+            layers.push(std::mem::replace(&mut layer, next));
+        };
+        // The goal counts as generated, and its parent as expanded.
+        budget.count(1, 1);
+
+        let mut moves = vec![last_move];
+        for layer in layers.iter().rev() {
+            let way = step_into(packing, layer, &mut goal);
+            moves.push(way.expect("a state has a parent in the layer before"));
         }
+        Move::retrace(&mut moves);
+        Found::solved(moves)
     }
-    // The goal's parent was expanded too.
-    budget.count(moves.len().min(1) as u64, moves.len().min(1) as u64);
-    Move::retrace(&mut moves);
-    Found {
-        solutions: vec![moves],
-        ..found
+}
+
+/// Holds an expansion to the search's budget.
+struct Bookkeeper<'a> {
+    budget: &'a Budget<'a>,
+    lease: Lease<'a>,
+    /// The memory of the layers so far.
+    layer_bytes: u64,
+    /// No solution is shorter.
+    bound: usize,
+}
+
+impl Overseer for Bookkeeper<'_> {
+    fn generated(&mut self, children: u64) -> Result<(), Stop> {
+        self.budget.count(children, 0);
+        self.budget.poll(self.bound, None)
+    }
+
+    fn reserve(&mut self, bytes: u64) -> Result<(), Stop> {
+        self.lease.resize(self.layer_bytes + bytes)
     }
 }
 
@@ -72,15 +91,12 @@ fn step_into<P: Packing>(
     layer: &Frontier<P>,
     position: &mut Position,
 ) -> Option<Move> {
-    position
-        .size
-        .neighbours(position.blank)
-        .map(|(way, _)| way)
-        .find(|&way| {
-            position.slide(way);
-            layer.holds(packing, position) || {
-                position.slide(way.opposite());
-                false
-            }
-        })
+    for (way, _) in position.size.neighbours(position.blank) {
+        position.slide(way);
+        if layer.holds(packing, position) {
+            return Some(way);
+        }
+        position.slide(way.opposite());
+    }
+    None
 }

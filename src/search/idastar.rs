@@ -128,7 +128,7 @@ impl<E: Estimator> Search<'_, E> {
                 frames.pop();
                 path.pop()
                     .into_iter()
-                    .for_each(|way| position.slide(way.opposite()));
+                    .for_each(|way| _ = position.slide(way.opposite()));
                 continue;
             }
             if generated == allowed {
@@ -166,7 +166,7 @@ impl<E: Estimator> Search<'_, E> {
                 found.solutions.push([&path[..], &[way]].concat());
                 if !self.settings.all {
                     break;
-                } else if (found.solutions.len() * (path.len() + 40)) as u64 > budget.memory {
+                } else if (found.solutions.len() * (path.len() + 40)) as u64 > budget.memory() {
                     return Err(Stop::Memory);
                 }
             }

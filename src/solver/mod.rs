@@ -66,14 +66,14 @@ impl Solver {
         goal: &Board,
         control: &Control,
     ) -> Result<Outcome> {
-        board.check_goal(goal)?;
+        goal.check_is_goal_for(board.size())?;
         control.check()?;
-        let budget = Budget::new(
-            control,
-            self.options.node_limit,
-            self.options.time_limit,
-            self.memory / boards as u64,
-        );
+        let ledger = crate::control::Ledger::new(self.memory);
+        let limits = crate::control::Limits {
+            nodes: self.options.node_limit.unwrap_or(u64::MAX),
+            time: self.options.time_limit.unwrap_or(std::time::Duration::MAX),
+        };
+        let budget = Budget::new(control, limits, ledger.open(self.memory / boards as u64));
         run::Run {
             solver: self,
             board,
@@ -93,7 +93,7 @@ impl Solver {
         heuristic: Heuristic,
         control: &Control,
     ) -> Result<usize> {
-        board.check_goal(goal)?;
+        goal.check_is_goal_for(board.size())?;
         let (start, size) = (Position::new(board, goal), board.size());
         let value = match heuristic {
             Heuristic::Misplaced => Misplaced.start(&start)?,

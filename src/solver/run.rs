@@ -59,7 +59,7 @@ pub(super) fn why_unsolvable(board: &Board, goal: &Board) -> String {
         "the goal cannot be reached: it is an {swaps} number of swaps away while the blank is an {steps} number of steps \
          from home, and every move changes both by one"
     );
-    let reachable = Goal::NAMED.into_iter().find(|named| {
+    let reachable = Goal::NAMED.iter().cloned().find(|named| {
         named
             .board(board.size())
             .is_ok_and(|named| board.can_reach(&named))
@@ -132,7 +132,9 @@ impl Run<'_> {
             Stop::Cancelled => return Err(Error::new(ErrorKind::Cancelled, "stopped on request")),
             Stop::Nodes => "the node limit".into(),
             Stop::Time => "the time limit".into(),
-            Stop::Memory => format!("the memory limit of {}", units::bytes(self.budget.memory)),
+            Stop::Memory | Stop::Crowded => {
+                format!("the memory limit of {}", units::bytes(self.budget.memory()))
+            }
         };
         let advice = match algorithm {
             Algorithm::Bfs | Algorithm::AStar if self.start.size.cells() <= OPTIMAL_CELLS => {

@@ -7,18 +7,19 @@ use std::{
     path::{Path, PathBuf},
 };
 
-/// An exclusive lock on a file that exists only to be locked.
+/// An exclusive lock on a file that exists only to be locked. Dropping it removes the file, if
+/// taking it made the file.
 pub(crate) struct Lock {
     _file: File,
     path: PathBuf,
-    remove: bool,
+    removes_file: bool,
 }
 
 impl Lock {
     /// Takes the lock, or returns `None` if someone holds it.
     pub fn try_take(path: &Path) -> io::Result<Option<Lock>> {
         loop {
-            let remove = !path.exists();
+            let is_new = !path.exists();
             let file = File::options()
                 .write(true)
                 .create(true)
@@ -35,21 +36,22 @@ impl Lock {
                 return Ok(Some(Lock {
                     _file: file,
                     path: path.into(),
-                    remove,
+                    removes_file: is_new,
                 }));
             }
         }
     }
 
-    /// Releases the lock and removes its file, even one that a killed holder left.
-    pub fn discard(mut self) {
-        self.remove = true;
+    /// The same lock, which removes even a file that a killed holder left.
+    pub fn leaving_no_file(mut self) -> Lock {
+        self.removes_file = true;
+        self
     }
 }
 
 impl Drop for Lock {
     fn drop(&mut self) {
-        if self.remove {
+        if self.removes_file {
             fs::remove_file(&self.path).ok();
         }
     }

@@ -1,6 +1,6 @@
 //! Files that appear whole or not at all.
 
-use crate::error::{Error, IoContext, Result};
+use crate::error::{Detail, Error, IoContext, Result};
 use std::{
     fs::{File, Permissions},
     io::{self, Write},
@@ -9,94 +9,118 @@ use std::{
 };
 use tempfile::NamedTempFile;
 
+/// Reading and writing for all, less the umask, as for any new file. A temporary file's default is
+/// for its owner alone.
+const ORDINARY_MODE: u32 = 0o666;
+
+/// What to do if a file that is to be written is there already.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Existing {
+    /// Fail, and leave it as it is.
+    #[default]
+    Refuse,
+    /// Put the new file in its place.
+    Replace,
+}
+
 /// A file being written, which takes its name only when it is complete. Dropping it removes it.
+///
+/// Start it before long work, so that a name which is taken is refused at once.
+///
+/// ```
+/// use slidetile::{Existing, internal::Draft};
+///
+/// # let folder = tempfile::tempdir().unwrap();
+/// # let path = folder.path().join("summary.txt");
+/// let draft = Draft::new(&path, Existing::Refuse)?;
+/// assert!(!path.exists());
+/// draft.publish_bytes("31 moves\n")?;
+/// assert!(Draft::new(&path, Existing::Refuse).is_err());
+/// # Ok::<(), slidetile::Error>(())
+/// ```
+#[derive(Debug)]
 pub struct Draft {
     file: NamedTempFile,
     path: PathBuf,
-    replace: bool,
+    existing: Existing,
 }
 
 impl Draft {
-    /// Starts a file for `path`. Unless `replace` is set, an existing file there is an error, now and on publishing.
-    pub fn new(path: &Path, replace: bool) -> Result<Draft> {
-        Draft::within(folder_of(path), path, replace)
+    /// Starts a file for `path`. What is there is judged now, and again on publishing.
+    pub fn new(path: &Path, existing: Existing) -> Result<Draft> {
+        Draft::within(folder_of(path), path, existing)
     }
 
-    /// As [`new`](Self::new), with the unfinished file in `folder`, which must be on the same file system.
-    pub(crate) fn within(folder: &Path, path: &Path, replace: bool) -> Result<Draft> {
-        match path.symlink_metadata() {
-            Ok(_) if !replace => {
-                return Err(Error::input(format!(
-                    "{} exists; choose another name, or add --force",
-                    path.display()
-                )));
+    /// As [`new`](Self::new), with the unfinished file in `folder`, on the same file system.
+    pub(crate) fn within(folder: &Path, path: &Path, existing: Existing) -> Result<Draft> {
+        if let Ok(found) = path.symlink_metadata() {
+            if existing == Existing::Refuse {
+                return Err(Detail::FileExists { path: path.into() }.into());
             }
-            Ok(found) if !found.is_file() && !found.is_symlink() => {
-                return Err(Error::input(format!(
-                    "{} is not an ordinary file",
-                    path.display()
-                )));
+            if !found.is_file() && !found.is_symlink() {
+                let fault = format!("{} is not an ordinary file", path.display());
+                return Err(Error::input(fault));
             }
-            _ => {}
         }
-        let mut builder = tempfile::Builder::new();
-        let file = builder
+        let file = tempfile::Builder::new()
             .prefix(".slidetile-")
-            .permissions(Permissions::from_mode(0o666))
-            .tempfile_in(folder);
+            .permissions(Permissions::from_mode(ORDINARY_MODE))
+            .tempfile_in(folder)
+            .doing("write", path)?;
         Ok(Draft {
-            file: file.doing("write", path)?,
+            file,
             path: path.into(),
-            replace,
+            existing,
         })
     }
 
-    /// The unfinished file.
-    pub fn file(&self) -> &File {
-        self.file.as_file()
-    }
-
-    /// Writes `text` and publishes the file.
-    pub fn publish_text(self, text: &str) -> Result<()> {
-        self.file()
-            .write_all(text.as_bytes())
-            .doing("write", &self.path)?;
+    /// Writes the file's contents, syncs them, and gives the file its name.
+    pub fn publish_bytes(self, contents: impl AsRef<[u8]>) -> Result<()> {
+        self.append(contents.as_ref())?;
         self.publish()
     }
 
+    /// The unfinished file.
+    pub(crate) fn file(&self) -> &File {
+        self.file.as_file()
+    }
+
+    pub(crate) fn append(&self, bytes: &[u8]) -> Result<()> {
+        self.file().write_all(bytes).doing("write", &self.path)
+    }
+
     /// Syncs the file, names it, and syncs its folder.
-    pub fn publish(self) -> Result<()> {
+    pub(crate) fn publish(self) -> Result<()> {
         let Draft {
             file,
             path,
-            replace,
+            existing,
         } = self;
         file.as_file().sync_all().doing("write", &path)?;
-        let named = if replace {
-            file.persist(&path)
-        } else {
-            file.persist_noclobber(&path)
+        let named = match existing {
+            Existing::Replace => file.persist(&path),
+            Existing::Refuse => file.persist_noclobber(&path),
         };
         named.map_err(io::Error::from).doing("write", &path)?;
-        File::open(folder_of(&path))
-            .and_then(|folder| folder.sync_all())
-            .doing("write", &path)
+        let folder = File::open(folder_of(&path)).doing("write", &path)?;
+        folder.sync_all().doing("write", &path)
     }
 }
 
 pub(crate) fn folder_of(path: &Path) -> &Path {
-    path.parent()
-        .filter(|folder| !folder.as_os_str().is_empty())
-        .unwrap_or(Path::new("."))
+    match path.parent() {
+        Some(folder) if !folder.as_os_str().is_empty() => folder,
+        _ => Path::new("."),
+    }
 }
 
-/// The bytes that may still be written at `path`, which need not exist yet.
+/// The bytes that may still be written at `path`, which need not exist yet. Where the system does
+/// not say, there is taken to be no limit.
 pub(crate) fn free_space(path: &Path) -> u64 {
-    let found = path
-        .ancestors()
-        .chain([Path::new(".")])
-        .find_map(|path| rustix::fs::statvfs(path).ok());
-    found.map_or(u64::MAX, |system| {
-        system.f_bavail.saturating_mul(system.f_frsize)
-    })
+    let mut candidates = path.ancestors().chain([Path::new(".")]);
+    match candidates.find_map(|path| rustix::fs::statvfs(path).ok()) {
+        Some(system) => system.f_bavail.saturating_mul(system.f_frsize),
+        None => u64::MAX,
+    }
 }

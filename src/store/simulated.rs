@@ -1,10 +1,16 @@
 //! A folder in memory that fails on cue, and loses what was not synced.
 
-use super::{Blob, Volume};
-use crate::error::{Error, Result};
+use super::{
+    manifest::MANIFEST,
+    volume::{Blob, Volume},
+};
+use crate::{
+    error::{Error, ErrorKind, Result},
+    machine::lock,
+};
 use std::{
     collections::BTreeMap,
-    path::PathBuf,
+    path::Path,
     sync::{Arc, Mutex},
 };
 
@@ -29,148 +35,153 @@ pub(crate) const LOSSES: [Loss; 4] = [
 ];
 
 #[derive(Default)]
-struct State {
-    /// Each file's contents, and its contents when last synced.
-    files: Vec<(Vec<u8>, Vec<u8>)>,
+struct Inode {
+    contents: Vec<u8>,
+    synced_contents: Vec<u8>,
+}
+
+#[derive(Default)]
+struct Disk {
+    inodes: Vec<Inode>,
     names: BTreeMap<String, usize>,
     synced_names: BTreeMap<String, usize>,
     writes_left: Option<usize>,
 }
 
 #[derive(Clone, Default)]
-pub(crate) struct Simulated(Arc<Mutex<State>>);
+pub(crate) struct Simulated(Arc<Mutex<Disk>>);
 
 impl Simulated {
     /// Every change after the first `writes` fails.
     pub fn failing_after(writes: usize) -> Simulated {
-        Simulated(Arc::new(Mutex::new(State {
-            writes_left: Some(writes),
-            ..State::default()
-        })))
+        let volume = Simulated::default();
+        lock(&volume.0).writes_left = Some(writes);
+        volume
     }
 
     pub fn restart(&self, loss: Loss) {
-        let state = &mut *self.0.lock().unwrap();
-        state.writes_left = None;
-        let manifest = state
-            .names
-            .get_key_value(super::MANIFEST)
-            .map(|(name, &file)| (name.clone(), file));
+        let disk = &mut *lock(&self.0);
+        disk.writes_left = None;
+        let manifest = disk.names.get(MANIFEST).copied();
         match loss {
             Loss::Nothing => return,
-            Loss::Everything => state.names = state.synced_names.clone(),
+            Loss::Everything => disk.names = disk.synced_names.clone(),
             Loss::Contents => {}
             Loss::OtherNames => {
-                state.names = state
-                    .synced_names
-                    .clone()
-                    .into_iter()
-                    .chain(manifest)
-                    .collect()
+                disk.names = disk.synced_names.clone();
+                disk.names
+                    .extend(manifest.map(|inode| (MANIFEST.into(), inode)));
             }
         }
-        for (now, synced) in &mut state.files {
-            let len = if matches!(loss, Loss::Contents) {
-                now.len()
-            } else {
-                synced.len()
-            };
-            now.clone_from(synced);
-            now.resize(len, 0);
+        for inode in &mut disk.inodes {
+            let length = inode.contents.len();
+            inode.contents.clone_from(&inode.synced_contents);
+            if matches!(loss, Loss::Contents) {
+                inode.contents.resize(length, 0);
+            }
         }
     }
 
     /// Inverts a bit in the middle of a file.
     pub fn damage(&self, name: &str) {
-        let state = &mut *self.0.lock().unwrap();
-        let bytes = &mut state.files[state.names[name]].0;
-        let middle = bytes.len() / 2;
-        bytes[middle] ^= 4;
+        let disk = &mut *lock(&self.0);
+        let contents = &mut disk.inodes[disk.names[name]].contents;
+        let middle = contents.len() / 2;
+        contents[middle] ^= 0b100;
     }
 
-    fn change<T>(&self, change: impl FnOnce(&mut State) -> T) -> Result<T> {
-        let state = &mut *self.0.lock().unwrap();
-        match &mut state.writes_left {
-            Some(0) => return Err(Error::limit("the simulated disk has stopped")),
+    fn change(&self, change: impl FnOnce(&mut Disk)) -> Result<()> {
+        let disk = &mut *lock(&self.0);
+        match &mut disk.writes_left {
+            Some(0) => return Err(Error::new(ErrorKind::Limit, "the disk has stopped")),
             Some(left) => *left -= 1,
             None => {}
         }
-        Ok(change(state))
+        change(disk);
+        Ok(())
     }
 }
 
 impl Volume for Simulated {
-    fn path(&self, name: &str) -> PathBuf {
-        PathBuf::from("simulated").join(name)
+    fn root(&self) -> &Path {
+        Path::new("simulated")
     }
 
     fn create(&self, name: &str) -> Result<Box<dyn Blob>> {
-        self.change(|state| match state.names.get(name) {
+        self.change(|disk| match disk.names.get(name) {
             // Truncation is in place, and may reach the disk at once.
-            Some(&file) => state.files[file] = Default::default(),
+            Some(&inode) => disk.inodes[inode] = Inode::default(),
             None => {
-                state.names.insert(name.into(), state.files.len());
-                state.files.push(Default::default());
+                disk.names.insert(name.into(), disk.inodes.len());
+                disk.inodes.push(Inode::default());
             }
         })?;
         self.open(name)
     }
 
     fn open(&self, name: &str) -> Result<Box<dyn Blob>> {
-        let file = *self
-            .0
-            .lock()
-            .unwrap()
-            .names
-            .get(name)
-            .ok_or_else(|| Error::system(format!("no file {name}")))?;
-        Ok(Box::new((self.clone(), file)))
+        match lock(&self.0).names.get(name) {
+            Some(&inode) => Ok(Box::new(SimulatedFile {
+                volume: self.clone(),
+                inode,
+            })),
+            None => Err(Error::system(format!("no file {name}"))),
+        }
     }
 
     fn rename(&self, from: &str, to: &str) -> Result<()> {
-        self.change(|state| {
-            let file = state.names.remove(from).unwrap();
-            state.names.insert(to.into(), file);
+        self.change(|disk| {
+            let inode = disk.names.remove(from).unwrap();
+            disk.names.insert(to.into(), inode);
         })
     }
 
     fn remove(&self, name: &str) -> Result<()> {
-        self.change(|state| assert!(state.names.remove(name).is_some()))
+        self.change(|disk| assert!(disk.names.remove(name).is_some()))
     }
 
     fn list(&self) -> Result<Vec<String>> {
-        Ok(self.0.lock().unwrap().names.keys().cloned().collect())
+        Ok(lock(&self.0).names.keys().cloned().collect())
     }
 
     fn sync(&self) -> Result<()> {
-        self.change(|state| state.synced_names = state.names.clone())
+        self.change(|disk| disk.synced_names = disk.names.clone())
     }
 }
 
-impl Blob for (Simulated, usize) {
+struct SimulatedFile {
+    volume: Simulated,
+    inode: usize,
+}
+
+impl Blob for SimulatedFile {
     fn size(&self) -> Result<u64> {
-        Ok(self.0.0.lock().unwrap().files[self.1].0.len() as u64)
+        Ok(lock(&self.volume.0).inodes[self.inode].contents.len() as u64)
     }
 
     fn read_at(&self, offset: u64, bytes: &mut [u8]) -> Result<()> {
-        let state = self.0.0.lock().unwrap();
-        let found = state.files[self.1]
-            .0
-            .get(offset as usize..offset as usize + bytes.len());
+        let disk = lock(&self.volume.0);
+        let start = offset as usize;
+        let found = disk.inodes[self.inode]
+            .contents
+            .get(start..start + bytes.len());
         bytes.copy_from_slice(found.ok_or_else(|| Error::system("read past the end"))?);
         Ok(())
     }
 
     fn write_at(&self, offset: u64, bytes: &[u8]) -> Result<()> {
-        self.0.change(|state| {
-            let (file, end) = (&mut state.files[self.1].0, offset as usize + bytes.len());
-            file.resize(file.len().max(end), 0);
-            file[offset as usize..end].copy_from_slice(bytes);
+        self.volume.change(|disk| {
+            let contents = &mut disk.inodes[self.inode].contents;
+            let end = offset as usize + bytes.len();
+            contents.resize(contents.len().max(end), 0);
+            contents[offset as usize..end].copy_from_slice(bytes);
         })
     }
 
     fn sync(&self) -> Result<()> {
-        self.0
-            .change(|state| state.files[self.1].1 = state.files[self.1].0.clone())
+        self.volume.change(|disk| {
+            let inode = &mut disk.inodes[self.inode];
+            inode.synced_contents = inode.contents.clone();
+        })
     }
 }

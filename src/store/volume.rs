@@ -1,16 +1,17 @@
-//! The few file operations that a resumable search needs, behind a trait so that tests can fail and lose them.
+//! The few file operations that a resumable search needs, behind a trait so that tests can fail and
+//! lose them.
 
 use crate::error::{IoContext, Result};
 use std::{
     fs::{self, File},
     os::unix::fs::FileExt,
-    path::PathBuf,
+    path::{Path, PathBuf},
 };
 
 /// A flat folder of files.
 pub(crate) trait Volume: Sync {
-    /// What messages call a file, or the folder if `name` is empty.
-    fn path(&self, name: &str) -> PathBuf;
+    /// What messages call the folder.
+    fn root(&self) -> &Path;
     /// An empty file, in place of any of that name.
     fn create(&self, name: &str) -> Result<Box<dyn Blob>>;
     fn open(&self, name: &str) -> Result<Box<dyn Blob>>;
@@ -19,6 +20,21 @@ pub(crate) trait Volume: Sync {
     fn list(&self) -> Result<Vec<String>>;
     /// Makes the folder's names survive a power cut.
     fn sync(&self) -> Result<()>;
+
+    /// What messages call a file.
+    fn path(&self, name: &str) -> PathBuf {
+        self.root().join(name)
+    }
+
+    /// Removes the files whose names are `stale`.
+    fn remove_where(&self, stale: &dyn Fn(&str) -> bool) -> Result<()> {
+        for name in self.list()? {
+            if stale(&name) {
+                self.remove(&name)?;
+            }
+        }
+        Ok(())
+    }
 }
 
 /// An open file.
@@ -43,68 +59,73 @@ impl Folder {
 }
 
 impl Volume for Folder {
-    fn path(&self, name: &str) -> PathBuf {
-        if name.is_empty() {
-            self.0.clone()
-        } else {
-            self.0.join(name)
-        }
+    fn root(&self) -> &Path {
+        &self.0
     }
 
     fn create(&self, name: &str) -> Result<Box<dyn Blob>> {
         let path = self.path(name);
-        let file = File::options()
-            .read(true)
-            .write(true)
-            .create(true)
-            .truncate(true)
-            .open(&path);
-        Ok(Box::new((file.doing("write", &path)?, path)))
+        let mut options = File::options();
+        options.read(true).write(true).create(true).truncate(true);
+        let file = options.open(&path).doing("write", &path)?;
+        Ok(Box::new(NamedFile { file, path }))
     }
 
     fn open(&self, name: &str) -> Result<Box<dyn Blob>> {
         let path = self.path(name);
-        Ok(Box::new((File::open(&path).doing("read", &path)?, path)))
+        let file = File::open(&path).doing("read", &path)?;
+        Ok(Box::new(NamedFile { file, path }))
     }
 
     fn rename(&self, from: &str, to: &str) -> Result<()> {
-        fs::rename(self.path(from), self.path(to)).doing("write", &self.path(to))
+        let to = self.path(to);
+        fs::rename(self.path(from), &to).doing("write", &to)
     }
 
     fn remove(&self, name: &str) -> Result<()> {
-        fs::remove_file(self.path(name)).doing("remove", &self.path(name))
+        let path = self.path(name);
+        fs::remove_file(&path).doing("remove", &path)
     }
 
     fn list(&self) -> Result<Vec<String>> {
-        let names = |entries: fs::ReadDir| {
-            entries
-                .map(|entry| Ok(entry?.file_name().to_string_lossy().into()))
-                .collect()
-        };
-        fs::read_dir(&self.0).and_then(names).doing("list", &self.0)
+        let mut names = Vec::new();
+        for entry in fs::read_dir(&self.0).doing("list", &self.0)? {
+            let name = entry.doing("list", &self.0)?.file_name();
+            names.push(name.to_string_lossy().into());
+        }
+        Ok(names)
     }
 
     fn sync(&self) -> Result<()> {
-        File::open(&self.0)
-            .and_then(|folder| folder.sync_all())
-            .doing("sync", &self.0)
+        let folder = File::open(&self.0).doing("sync", &self.0)?;
+        folder.sync_all().doing("sync", &self.0)
     }
 }
 
-impl Blob for (File, PathBuf) {
+/// A real file, with its path for messages.
+struct NamedFile {
+    file: File,
+    path: PathBuf,
+}
+
+impl Blob for NamedFile {
     fn size(&self) -> Result<u64> {
-        Ok(self.0.metadata().doing("read", &self.1)?.len())
+        Ok(self.file.metadata().doing("read", &self.path)?.len())
     }
 
     fn read_at(&self, offset: u64, bytes: &mut [u8]) -> Result<()> {
-        self.0.read_exact_at(bytes, offset).doing("read", &self.1)
+        self.file
+            .read_exact_at(bytes, offset)
+            .doing("read", &self.path)
     }
 
     fn write_at(&self, offset: u64, bytes: &[u8]) -> Result<()> {
-        self.0.write_all_at(bytes, offset).doing("write", &self.1)
+        self.file
+            .write_all_at(bytes, offset)
+            .doing("write", &self.path)
     }
 
     fn sync(&self) -> Result<()> {
-        self.0.sync_data().doing("write", &self.1)
+        self.file.sync_data().doing("write", &self.path)
     }
 }

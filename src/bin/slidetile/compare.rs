@@ -69,9 +69,17 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
     }
     std::fs::create_dir_all(&args.out).doing("make the folder", &args.out)?;
     let paths = Comparison::FILES.map(|name| args.out.join(name));
-    paths
-        .iter()
-        .try_for_each(|path| Draft::new(path, args.force).map(drop))?;
+    paths.iter().try_for_each(|path| {
+        Draft::new(
+            path,
+            if args.force {
+                slidetile::Existing::Replace
+            } else {
+                slidetile::Existing::Refuse
+            },
+        )
+        .map(drop)
+    })?;
 
     let seed = values::seed_or_new(args.seed, console);
     let mut options = slidetile::Options::default();
@@ -136,7 +144,17 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
     paths
         .iter()
         .zip(comparison.files()?)
-        .try_for_each(|(path, text)| Draft::new(path, args.force)?.publish_text(&text))?;
+        .try_for_each(|(path, text)| {
+            Draft::new(
+                path,
+                if args.force {
+                    slidetile::Existing::Replace
+                } else {
+                    slidetile::Existing::Refuse
+                },
+            )?
+            .publish_bytes(&text)
+        })?;
     console.print(&comparison.summary(args.format))?;
     console.notice(&format!(
         "the report is {}; in its medians, a run that hit a limit counts as far as it got",

@@ -166,7 +166,7 @@ impl Console {
                 128 + signal as u8
             }
             (kind, _) => {
-                self.warn(&format!("error: {error}"));
+                self.warn(&format!("error: {}", crate::advice::explain(error)));
                 Exit::of(kind) as u8
             }
         }

@@ -3,10 +3,8 @@
 use crate::{console::Console, exit::Exit, flags, job::Job, scramble::goal_line};
 use serde_json::json;
 use slidetile::{
-    Board, DistanceOptions, Distribution, Event, Goal, Result, Size,
-    internal::{
-        Draft, Format, Method, Plan, Table, distances_among, distribution_plot, read_goal, units,
-    },
+    Board, DistanceMethod, DistanceOptions, DistancePlan, Distribution, Event, Goal, Result, Size,
+    internal::{Draft, Format, Table, distribution_plot, read_goal, units},
 };
 use std::{
     path::PathBuf,
@@ -63,15 +61,13 @@ pub fn run(args: Args, job: &Job, console: &Console) -> Result<Exit> {
         console.silence();
         // Only whole counts are shared among ranks.
         if !args.plan && (args.max_depth.is_none() || args.dir.is_some()) {
-            distances_among(&goal, &options, job.exchange(), &console.control())?;
+            job.distances(&goal, &options, &console.control())?;
         }
         return Ok(Exit::Done);
     } else if args.plan {
-        let ranks = args
-            .ranks
-            .map_or(job.exchange().ranks(), |ranks| ranks as usize);
+        let ranks = args.ranks.map_or(job.ranks(), |ranks| ranks as usize);
         return print_plan(
-            &Plan::new(&goal, &options, ranks)?,
+            &DistancePlan::for_ranks(&goal, &options, ranks)?,
             ranks,
             args.format,
             console,
@@ -79,7 +75,14 @@ pub fn run(args: Args, job: &Job, console: &Console) -> Result<Exit> {
     }
     // A name that is taken is refused before the work. A resumed run may find its own files, so it is judged after.
     for path in [&args.antipodes, &args.plot].into_iter().flatten() {
-        Draft::new(path, args.force || args.dir.is_some())?;
+        Draft::new(
+            path,
+            if args.force || args.dir.is_some() {
+                slidetile::Existing::Replace
+            } else {
+                slidetile::Existing::Refuse
+            },
+        )?;
     }
     let found = count(&goal, &options, args.format, job, console)?;
     console.clear();
@@ -102,7 +105,15 @@ pub fn run(args: Args, job: &Job, console: &Console) -> Result<Exit> {
         if is_there {
             Ok(())
         } else {
-            Draft::new(path, args.force)?.publish_text(text)
+            Draft::new(
+                path,
+                if args.force {
+                    slidetile::Existing::Replace
+                } else {
+                    slidetile::Existing::Refuse
+                },
+            )?
+            .publish_bytes(text)
         }
     };
     args.antipodes
@@ -160,7 +171,7 @@ fn count(
     let found = if is_sparse {
         slidetile::distances(goal, options, &control)
     } else {
-        distances_among(goal, options, job.exchange(), &control)
+        job.distances(goal, options, &control)
     };
     fault.get().cloned().map_or(found, Err)
 }
@@ -214,11 +225,16 @@ fn antipode_list(goal: &Board, found: &Distribution) -> String {
     [title, goal_line(goal)].into_iter().chain(lines).collect()
 }
 
-fn print_plan(plan: &Plan, ranks: usize, format: Format, console: &Console) -> Result<Exit> {
+fn print_plan(
+    plan: &DistancePlan,
+    ranks: usize,
+    format: Format,
+    console: &Console,
+) -> Result<Exit> {
     let (method, in_words) = match plan.method {
-        Method::Memory => ("memory", "a bit for each state, in memory"),
-        Method::Disk => ("disk", "a bit for each state, streamed through files"),
-        Method::Sparse => (
+        DistanceMethod::Memory => ("memory", "a bit for each state, in memory"),
+        DistanceMethod::Disk => ("disk", "a bit for each state, streamed through files"),
+        _ => (
             "sparse",
             "lists of states, a layer at a time; the memory below is a loose upper bound",
         ),
@@ -267,6 +283,11 @@ fn print_plan(plan: &Plan, ranks: usize, format: Format, console: &Console) -> R
         });
         console.print(&(table.header() + &table.line(record)))?;
     }
-    verdict.unwrap_or_else(|error| console.notice(&format!("it would not fit here: {error}")));
+    verdict.unwrap_or_else(|error| {
+        console.notice(&format!(
+            "it would not fit here: {}",
+            crate::advice::explain(&error)
+        ))
+    });
     Ok(Exit::Done)
 }

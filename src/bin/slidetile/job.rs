@@ -3,10 +3,7 @@
 use crate::console::Console;
 #[cfg(feature = "mpi")]
 use slidetile::internal::Cluster;
-use slidetile::{
-    Result,
-    internal::{Alone, Exchange},
-};
+use slidetile::{Board, Control, DistanceOptions, Distribution, Result};
 
 /// The variables in which launchers give the number of ranks, and this one's. Slurm sets its own for a step only.
 const LAUNCHERS: [[&str; 2]; 3] = [
@@ -39,7 +36,7 @@ impl Job {
             .transpose()?;
         let rank = cluster
             .as_ref()
-            .map_or(launched().map_or(0, |launch| launch.1), Exchange::rank);
+            .map_or(launched().map_or(0, |launch| launch.1), Cluster::rank);
         if let Some((ranks, _)) = launched().filter(|launch| {
             cluster
                 .as_ref()
@@ -69,12 +66,25 @@ impl Job {
         self.leads
     }
 
-    pub fn exchange(&self) -> &dyn Exchange {
+    pub fn ranks(&self) -> usize {
         #[cfg(feature = "mpi")]
         if let Some(cluster) = &self.cluster {
-            return cluster;
+            return cluster.ranks();
         }
-        &Alone
+        1
+    }
+
+    pub fn distances(
+        &self,
+        goal: &Board,
+        options: &DistanceOptions,
+        control: &Control,
+    ) -> Result<Distribution> {
+        #[cfg(feature = "mpi")]
+        if let Some(cluster) = &self.cluster {
+            return cluster.distances(goal, options, control);
+        }
+        slidetile::distances(goal, options, control)
     }
 
     /// Ends the other ranks after a failure, since they would wait for this one for ever.

@@ -1,5 +1,6 @@
 //! The `slidetile` command. It is the only code that prints, prompts or exits.
 
+mod advice;
 mod batch;
 mod check;
 mod compare;

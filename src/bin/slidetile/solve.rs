@@ -70,7 +70,16 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
     let page = args
         .html
         .as_deref()
-        .map(|path| Draft::new(path, args.force))
+        .map(|path| {
+            Draft::new(
+                path,
+                if args.force {
+                    slidetile::Existing::Replace
+                } else {
+                    slidetile::Existing::Refuse
+                },
+            )
+        })
         .transpose()?;
     let (row, table) = (request.blank_row(&instance, 1), Row::table(args.format));
     let print_row = |row: &Row| console.print(&(table.header() + &row.clone().line(&table)));
@@ -98,7 +107,7 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
             goal_in_brief(&row),
             notation_in_words(request.notation)
         );
-        page.publish_text(&player_page(
+        page.publish_bytes(&player_page(
             &title,
             &summary,
             (&board, &goal),

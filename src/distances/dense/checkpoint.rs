@@ -4,13 +4,13 @@
 //! short is simply made again.
 
 use super::{
+    fill::Fill,
     layers::{Layer, Team},
-    mover::{Fill, PARTIAL},
     shard_file::{Files, Seal, ShardReader, depth_of},
 };
 use crate::{
-    distances::Exchange,
-    error::{Error, ErrorKind, Result},
+    distances::exchange::Exchange,
+    error::{Detail, Error, ErrorKind, Result},
     puzzle::Board,
     store::{self, Volume},
 };
@@ -20,7 +20,7 @@ use serde::{Deserialize, Serialize};
 const KIND: &str = "distances";
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Manifest {
+pub(super) struct CountManifest {
     pub size: String,
     pub goal: String,
     /// The states at each distance. Unless the count is finished, the files hold the last of these layers.
@@ -30,9 +30,9 @@ pub(super) struct Manifest {
     pub antipodes: Option<Vec<u64>>,
 }
 
-impl Manifest {
-    pub fn new(goal: &Board) -> Manifest {
-        Manifest {
+impl CountManifest {
+    pub fn new(goal: &Board) -> CountManifest {
+        CountManifest {
             size: goal.size().to_string(),
             goal: goal.to_string(),
             layers: Vec::new(),
@@ -42,13 +42,13 @@ impl Manifest {
     }
 
     /// The folder's manifest, if it has one. Changes nothing.
-    pub fn load(volume: &dyn Volume, goal: &Board, shards: usize) -> Result<Option<Manifest>> {
-        let (folder, wanted) = (volume.path(""), Manifest::new(goal));
-        let Some(found) = store::load::<Manifest>(volume, KIND)? else {
+    pub fn load(volume: &dyn Volume, goal: &Board, shards: usize) -> Result<Option<CountManifest>> {
+        let (folder, wanted) = (volume.root(), CountManifest::new(goal));
+        let Some(found) = store::load::<CountManifest>(volume, KIND)? else {
             let orphans = volume.list()?.iter().any(|name| depth_of(name).is_some());
             return if orphans {
                 Err(Error::damaged(
-                    &folder,
+                    folder,
                     "damaged: it has shards but no manifest",
                 ))
             } else {
@@ -56,18 +56,16 @@ impl Manifest {
             };
         };
         if (&found.size, &found.goal) != (&wanted.size, &wanted.goal) {
-            let Manifest { size, goal, .. } = found;
-            let cause = format!(
-                "belongs to the count of a {size} board with the goal {goal}; choose another --dir"
-            );
-            return Err(Error::input(cause).at(folder.display()));
+            let CountManifest { size, goal, .. } = found;
+            let folder = folder.into();
+            return Err(Detail::ForeignCount { folder, size, goal }.into());
         }
         let in_progress = found.antipodes.is_none() && !found.layers.is_empty();
         if in_progress && found.seals.len() != shards
             || found.layers.iter().any(|&states| states >> 48 > 0)
         {
             return Err(Error::damaged(
-                &folder,
+                folder,
                 "damaged: its manifest does not fit the board",
             ));
         }
@@ -76,31 +74,26 @@ impl Manifest {
 
     /// Replaces the folder's manifest once every rank has synced, then removes the files that it does not vouch for.
     pub fn commit(&self, volume: &dyn Volume, exchange: &dyn Exchange) -> Result<()> {
-        exchange.total(0);
-        if exchange.rank() == 0 {
+        exchange.barrier();
+        if exchange.leads() {
             store::commit(volume, KIND, self)?;
         }
         self.sweep(volume, exchange)
     }
 
     pub fn sweep(&self, volume: &dyn Volume, exchange: &dyn Exchange) -> Result<()> {
-        if exchange.rank() == 0 {
+        if exchange.leads() {
             let vouched = self
                 .layers
                 .len()
                 .checked_sub(1)
                 .filter(|_| self.antipodes.is_none());
-            let stale = |name: &&String| {
-                *name == store::MANIFEST_DRAFT
+            volume.remove_where(&|name| {
+                name == store::MANIFEST_DRAFT
                     || depth_of(name).is_some_and(|depth| Some(depth) != vouched)
-            };
-            volume
-                .list()?
-                .iter()
-                .filter(stale)
-                .try_for_each(|name| volume.remove(name))?;
+            })?;
         }
-        exchange.total(0);
+        exchange.barrier();
         Ok(())
     }
 
@@ -113,26 +106,29 @@ impl Manifest {
         let check = |&shard: &usize| {
             let frames = team.geometry.frames(shard, layer.depth);
             if !ShardReader::has_file(layer.seals[shard]) {
-                return Ok(vec![layer.seals[shard] as Fill; frames.len()]);
+                return Ok(vec![
+                    Fill::from_number(layer.seals[shard] as u8);
+                    frames.len()
+                ]);
             }
             team.control.check()?;
-            let missing = |error: Error| Error::new(ErrorKind::Damaged, error);
+            let missing = |error: Error| error.with_kind(ErrorKind::Damaged);
             let mut reader = team.open(files, &layer, shard).map_err(missing)?;
             let fills: Vec<Fill> = reader.fills().collect();
             frames
                 .zip(&fills)
-                .filter(|(_, fill)| **fill == PARTIAL)
+                .filter(|(_, fill)| **fill == Fill::Partial)
                 .try_for_each(|(frame, _)| reader.check(frame))?;
             Ok(fills)
         };
         let fills: Vec<Vec<Fill>> = team
             .pool
-            .install(|| team.own.par_iter().map(check).collect::<Result<_>>())?;
+            .run(|| team.own.par_iter().map(check).collect::<Result<_>>())?;
         for (&shard, fills) in team.own.iter().zip(fills) {
             layer.fills[team.geometry.frames(shard, layer.depth)].copy_from_slice(&fills);
         }
         layer.share_fills(exchange);
-        exchange.total(0);
+        exchange.barrier();
         Ok(layer)
     }
 }

@@ -1,12 +1,13 @@
 //! A rank's shards in files, streamed through memory a few at a time.
 
 use super::{
+    fill::Fill,
     halo::{self, Halo},
     layers::{Layer, Layers, Team},
-    mover::{Fill, Sources},
+    mover::Sources,
     shard_file::{Files, Seal, ShardWriter},
 };
-use crate::{control::lock, error::Result, rank::Word, store::BitArray};
+use crate::{error::Result, machine::lock, rank::Word, store::BitArray};
 use rayon::prelude::*;
 use std::sync::Mutex;
 
@@ -23,12 +24,7 @@ pub(super) struct OnDisk<'a> {
 impl<'a> OnDisk<'a> {
     pub fn new(team: &'a Team, files: &'a Files, streams: usize) -> Result<Self> {
         let geometry = team.geometry;
-        let largest = geometry
-            .shards
-            .iter()
-            .map(|shard| shard.words.len())
-            .max()
-            .unwrap_or(0);
+        let largest = geometry.most_words_of_a_shard();
         let bytes = largest * geometry.slots(0).max(geometry.slots(1)) * geometry.word_bytes();
         let streams = (0..streams)
             .map(|_| Ok((BitArray::zeroed(bytes)?, Halo::default())))
@@ -75,7 +71,7 @@ fn stream_shard<W: Word>(
         },
         geometry.frames(shard, depth + 1),
     );
-    let (mut fills, slots) = (vec![0; frames.len()], geometry.slots(depth + 1));
+    let (mut fills, slots) = (vec![Fill::Empty; frames.len()], geometry.slots(depth + 1));
     let (mut writer, mut reached) = (ShardWriter::new(files, depth + 1, shard, frames)?, 0);
     let firsts = geometry.shards[shard]
         .groups
@@ -131,7 +127,7 @@ impl<W: Word> Layers<W> for OnDisk<'_> {
             }
         };
         team.pool
-            .install(|| self.streams.par_iter_mut().with_max_len(1).map(work).sum())
+            .run(|| self.streams.par_iter_mut().with_max_len(1).map(work).sum())
     }
 
     fn save(&self, _: &Files, _: &mut Layer) -> Result<()> {

@@ -1,21 +1,27 @@
-//! How the bit array of a whole puzzle is cut up. It depends on the board alone.
+//! How the bit array of a whole puzzle is cut up. It depends on the board alone, and checkpoints
+//! depend on it: `docs/formats.md` defines it too.
 //!
-//! The words that share their first few pair numbers are a **group**. A group's words for one cell of the blank are a
-//! **frame**, the unit that is skipped, compressed and sent. The groups that share a shorter prefix are a **shard**,
-//! the unit of files and of ranks. A **colour** is the blank's cells at an even, or at an odd, distance from home.
+//! There is a word for each sequence of pair numbers and each cell of the blank. The sequences that
+//! share their first few pairs are a **group**. A group's words for one cell of the blank are a
+//! **frame**, the unit that is skipped, compressed and sent. The groups that share a shorter prefix
+//! are a **shard**, the unit of files and of ranks. A **colour** is the blank's cells at an even,
+//! or at an odd, distance from home, and a cell's index among those is its **slot**.
 
 use crate::{
     puzzle::{Board, Position, Size, Symmetry},
-    rank::{Pairs, Supply, rotate},
+    rank::{MAX_PAIRS, Sequence, Supply, rotate},
 };
 use std::{ops::Range, sync::OnceLock};
 
+/// The most that one layer of a shard takes.
 const SHARD_BYTES: usize = 256 << 20;
-/// The places that vary within a frame, where the board allows: a frame then fits in the second-level cache.
+/// The places that vary within a frame, where the board allows. A frame then fits in the
+/// second-level cache.
 const FRAME_PLACES: usize = 8;
 
 pub(in crate::distances) struct Shard {
     pub groups: Range<usize>,
+    /// Its words for one cell of the blank.
     pub words: Range<usize>,
 }
 
@@ -55,6 +61,32 @@ pub(super) struct Arrivals {
     pub vertical: Vec<Vertical>,
 }
 
+impl Arrivals {
+    fn new(size: Size, cell: usize) -> Arrivals {
+        let mut arrivals = Arrivals {
+            cell,
+            horizontal: Vec::new(),
+            vertical: Vec::new(),
+        };
+        for (way, before) in size.neighbours(cell) {
+            let same_colour = |&other: &usize| size.colour(other) == size.colour(before);
+            let slot = (0..before).filter(same_colour).count();
+            if !way.is_vertical() {
+                arrivals.horizontal.push(slot);
+                continue;
+            }
+            // A tile's place is its cell, less one if the blank comes before it.
+            let from = before - usize::from(cell < before);
+            let to = cell - usize::from(before < cell);
+            arrivals.vertical.push(Vertical { slot, from, to });
+        }
+        arrivals
+    }
+}
+
+/// For each pair, the groups that go on with a lower one. The last entry counts them all.
+type GroupsBefore = [u32; MAX_PAIRS + 1];
+
 pub(in crate::distances) struct Geometry {
     /// The board, turned to be no wider than tall.
     size: Size,
@@ -65,112 +97,84 @@ pub(in crate::distances) struct Geometry {
     pub(super) tiles: usize,
     /// The last pair has no lane bit, since its order follows from the permutation's parity.
     pub(super) lane_bits: usize,
+    /// The lengths of the prefixes that make a group, and a shard.
     pub(super) group_places: usize,
     shard_places: usize,
-    /// For each colour, its cells in order. A cell's index here is its **slot**.
+    /// For each colour, by slot.
     pub(super) colours: [Vec<Arrivals>; 2],
-    /// For each supply, the groups that go on with a pair below the index.
-    groups_before: Vec<[u32; 9]>,
+    /// By what is left of the supply, part of the way through a group's prefix.
+    groups_before: Vec<GroupsBefore>,
+    /// Made only for a count, since a plan does without.
     groups: OnceLock<Vec<Group>>,
+}
+
+/// What is left of `supply` after each prefix of so many `places`, in order.
+fn after_prefixes(supply: Supply, places: usize) -> impl Iterator<Item = Supply> {
+    let fillings = supply.fillings(Sequence::default(), 0..places);
+    fillings.map(|(_, left)| left)
 }
 
 impl Geometry {
     pub const MAX_CELLS: usize = 16;
 
     pub fn new(goal: &Board) -> Geometry {
-        let transpose = goal.size().columns() > goal.size().rows();
         let turn = Symmetry {
-            flip_rows: false,
-            flip_columns: false,
-            transpose,
+            transpose: goal.size().columns() > goal.size().rows(),
+            ..Symmetry::IDENTITY
         };
-        let (size, home) = (
-            turn.size(goal.size()),
-            turn.cell(goal.size(), goal.blank().index()),
-        );
-        let (tiles, width) = (size.cells() - 1, size.columns());
-        let (supply, lane_bits) = (Supply::of(tiles), tiles / 2 - 1);
-        let prefixes = |places: usize| supply.fillings(Pairs::default(), 0..places);
-        let shard_bytes = |left: Supply| (left.words() << lane_bits) / 8 * size.cells().div_ceil(2);
-        let small_enough =
-            |&places: &usize| prefixes(places).all(|(_, left)| shard_bytes(left) <= SHARD_BYTES);
-        let shard_places = (1..tiles).find(small_enough).unwrap_or(tiles);
+        let size = turn.size(goal.size());
+        let home = turn.cell(goal.size(), goal.blank().index());
+        let tiles = size.cells() - 1;
+        let supply = Supply::of(tiles);
+        let lane_bits = tiles / 2 - 1;
+
+        let most_slots = size.cells().div_ceil(2);
+        let fits = |left: Supply| (left.sequences() << lane_bits) / 8 * most_slots <= SHARD_BYTES;
+        let shard_places = (1..tiles)
+            .find(|&places| after_prefixes(supply, places).all(fits))
+            .unwrap_or(tiles);
         // A move that crosses shards must take whole frames to whole frames.
-        let group_places = tiles
-            .saturating_sub(FRAME_PLACES)
-            .max(shard_places + width - 1);
+        let crossing_places = shard_places + size.columns() - 1;
+        let group_places = tiles.saturating_sub(FRAME_PLACES).max(crossing_places);
 
-        let mut groups_before = vec![[0; 9]; Supply::COUNT];
+        let mut groups_before = vec![GroupsBefore::default(); Supply::COUNT];
         count_groups(supply, group_places, &mut groups_before);
-        let (mut group, mut word) = (0, 0);
-        let shard = |(_, left): (Pairs, Supply)| {
-            let (groups, words) = (
-                group..group + groups_before[left.index()][8] as usize,
-                word..word + left.words(),
-            );
-            (group, word) = (groups.end, words.end);
-            Shard { groups, words }
+        let cells_of_colour = |colour| {
+            let cells = (0..size.cells()).filter(|&cell| size.distance(cell, home) % 2 == colour);
+            cells.map(|cell| Arrivals::new(size, cell)).collect()
         };
-        let shards = prefixes(shard_places).map(shard).collect();
-
-        let colour = |cell: usize| size.distance(cell, home) % 2;
-        let slot = |cell: usize| {
-            (0..cell)
-                .filter(|&other| colour(other) == colour(cell))
-                .count()
-        };
-        let arrivals = |cell: usize| {
-            let (beside, over): (Vec<_>, Vec<_>) = size
-                .neighbours(cell)
-                .map(|(_, other)| other)
-                .partition(|other| other / width == cell / width);
-            let vertical = |other: usize| {
-                let (from, to) = if other > cell {
-                    (other - 1, cell)
-                } else {
-                    (other, cell - 1)
-                };
-                Vertical {
-                    slot: slot(other),
-                    from,
-                    to,
-                }
-            };
-            Arrivals {
-                cell,
-                horizontal: beside.into_iter().map(slot).collect(),
-                vertical: over.into_iter().map(vertical).collect(),
-            }
-        };
-        let colours = [0, 1].map(|wanted| {
-            (0..=tiles)
-                .filter(|&cell| colour(cell) == wanted)
-                .map(arrivals)
-                .collect()
-        });
-        let groups = OnceLock::new();
         Geometry {
             size,
             turn,
             home,
             supply,
-            shards,
+            shards: list_shards(supply, shard_places, &groups_before),
             tiles,
             lane_bits,
             group_places,
             shard_places,
-            colours,
+            colours: [0, 1].map(cells_of_colour),
             groups_before,
-            groups,
+            groups: OnceLock::new(),
         }
     }
 
+    pub fn cells(&self) -> usize {
+        self.size.cells()
+    }
+
+    /// A word takes a byte at least.
     pub fn word_bytes(&self) -> usize {
-        1 << self.lane_bits.saturating_sub(3)
+        (1usize << self.lane_bits).div_ceil(8)
     }
 
     pub fn group_count(&self) -> usize {
-        self.groups_before[self.supply.index()][8] as usize
+        self.groups_before[self.supply.index()][MAX_PAIRS] as usize
+    }
+
+    /// The memory of the groups, and of a byte for each frame of two layers.
+    pub fn bookkeeping_bytes(&self) -> usize {
+        self.group_count() * (size_of::<Group>() + self.cells())
     }
 
     /// The moves into one colour whose rotation starts inside a shard's prefix.
@@ -178,7 +182,8 @@ impl Geometry {
         self.shard_places
     }
 
-    /// The rank that owns each shard. Neighbouring shards fill at about the same time, so they are dealt out in turn.
+    /// The rank that owns each shard. Neighbouring shards fill at about the same time, so they are
+    /// dealt out in turn.
     pub fn owners(&self, ranks: usize) -> Vec<usize> {
         let mut loads = vec![0; ranks];
         let deal = |shard: &Shard| {
@@ -189,6 +194,21 @@ impl Geometry {
         self.shards.iter().map(deal).collect()
     }
 
+    /// For one cell of the blank.
+    pub fn most_words_of_a_shard(&self) -> usize {
+        let sizes = self.shards.iter().map(|shard| shard.words.len());
+        sizes.max().unwrap_or(0)
+    }
+
+    /// For one cell of the blank.
+    pub fn most_words_of_a_rank(&self, ranks: usize) -> usize {
+        let mut loads = vec![0; ranks];
+        for (rank, shard) in self.owners(ranks).into_iter().zip(&self.shards) {
+            loads[rank] += shard.words.len();
+        }
+        loads.into_iter().max().unwrap_or(0)
+    }
+
     /// The number of the blank's cells in the colour of a layer.
     #[inline(always)]
     pub(super) fn slots(&self, depth: usize) -> usize {
@@ -197,87 +217,91 @@ impl Geometry {
 
     /// The states of a layer's colour.
     pub(super) fn states(&self, depth: usize) -> u64 {
-        ((self.supply.words() * self.slots(depth)) as u64) << self.lane_bits
+        ((self.supply.sequences() * self.slots(depth)) as u64) << self.lane_bits
     }
 
     /// The frame of layer 0 whose first bit is the goal.
     pub(super) fn goal_frame(&self) -> usize {
-        self.colours[0]
-            .iter()
-            .take_while(|arrivals| arrivals.cell != self.home)
-            .count()
+        self.colours[0].partition_point(|arrivals| arrivals.cell < self.home)
     }
 
     #[inline(always)]
     pub(super) fn groups(&self) -> &[Group] {
-        self.groups.get_or_init(|| {
-            let (mut first_word, mut shard) = (0, 0);
-            let group = |(_, left): (Pairs, Supply)| {
-                shard += u32::from(first_word == self.shards[shard as usize].words.end);
-                first_word += left.words();
-                Group {
-                    first_word: first_word - left.words(),
-                    words: left.words() as u32,
-                    shard,
-                }
-            };
-            self.supply
-                .fillings(Pairs::default(), 0..self.group_places)
-                .map(group)
-                .collect()
-        })
+        self.groups.get_or_init(|| self.list_groups())
+    }
+
+    fn list_groups(&self) -> Vec<Group> {
+        let mut groups = Vec::with_capacity(self.group_count());
+        let mut first_word = 0;
+        let mut shard = 0;
+        for left in after_prefixes(self.supply, self.group_places) {
+            if first_word == self.shards[shard].words.end {
+                shard += 1;
+            }
+            groups.push(Group {
+                first_word,
+                words: left.sequences() as u32,
+                shard: shard as u32,
+            });
+            first_word += left.sequences();
+        }
+        groups
     }
 
     /// The group of a sequence, and what is left after the group's prefix.
     #[inline(always)]
-    pub(super) fn group_of(&self, pairs: &Pairs) -> (usize, Supply) {
-        pairs[..self.group_places]
-            .iter()
-            .fold((0, self.supply), |(group, left), &pair| {
-                (
-                    group + self.groups_before[left.index()][usize::from(pair & 7)] as usize,
-                    left.take(pair),
-                )
-            })
+    pub(super) fn group_of(&self, sequence: &Sequence) -> (usize, Supply) {
+        let mut group = 0;
+        let mut left = self.supply;
+        for &pair in &sequence[..self.group_places] {
+            group += self.groups_before[left.index()][usize::from(pair) % MAX_PAIRS] as usize;
+            left = left.take(pair);
+        }
+        (group, left)
     }
 
     /// The frames of a shard in a layer. Frames are numbered `group * slots + slot`.
     pub(super) fn frames(&self, shard: usize, depth: usize) -> Range<usize> {
-        self.shards[shard].groups.start * self.slots(depth)
-            ..self.shards[shard].groups.end * self.slots(depth)
+        let groups = &self.shards[shard].groups;
+        groups.start * self.slots(depth)..groups.end * self.slots(depth)
     }
 
     /// A frame's shard, and its words within that shard.
     #[inline(always)]
     pub(super) fn locate(&self, frame: usize, depth: usize) -> (usize, Range<usize>) {
+        // A division of 32 bits is the quicker one.
         let slots = self.slots(depth) as u32;
-        let (group, slot) = (
-            self.groups()[(frame as u32 / slots) as usize],
-            frame as u32 % slots,
-        );
-        let before = group.first_word - self.shards[group.shard as usize].words.start;
-        let start = before * slots as usize + (slot * group.words) as usize;
-        (group.shard as usize, start..start + group.words as usize)
+        let group = self.groups()[(frame as u32 / slots) as usize];
+        let slot = frame as u32 % slots;
+        let shard = group.shard as usize;
+        let words_before = group.first_word - self.shards[shard].words.start;
+        let start = words_before * slots as usize + (slot * group.words) as usize;
+        (shard, start..start + group.words as usize)
     }
 
-    /// The frames of layer `depth - 1`, outside `shard`, that layer `depth` of the shard is made from. Ascending.
+    pub(super) fn frame_words(&self, frame: usize, depth: usize) -> usize {
+        self.groups()[frame / self.slots(depth)].words as usize
+    }
+
+    /// The frames of layer `depth - 1`, outside `shard`, that layer `depth` of the shard is made
+    /// from. Ascending.
     pub(super) fn crossing_frames(&self, shard: usize, depth: usize) -> Vec<usize> {
-        let moves = self.colours[depth % 2]
+        let crossing: Vec<&Vertical> = self.colours[depth % 2]
             .iter()
-            .flat_map(|arrivals| &arrivals.vertical);
-        let moves: Vec<_> = moves
+            .flat_map(|arrivals| &arrivals.vertical)
             .filter(|vertical| vertical.first_place() < self.shard_places)
             .collect();
-        let (own, mut frames) = (&self.shards[shard].groups, Vec::new());
+        let own = &self.shards[shard].groups;
+        let mut frames = Vec::new();
         for group in &self.groups()[own.clone()] {
-            let pairs = self.supply.unrank(group.first_word);
-            for vertical in &moves {
-                let mut source = pairs;
+            let sequence = self.supply.unrank(group.first_word);
+            for vertical in &crossing {
+                let mut source = sequence;
                 rotate(&mut source, vertical.from, vertical.to);
-                let group = self.group_of(&source).0;
-                frames.extend(
-                    (!own.contains(&group)).then(|| group * self.slots(depth - 1) + vertical.slot),
-                );
+                let (source_group, _) = self.group_of(&source);
+                if !own.contains(&source_group) {
+                    frames.push(source_group * self.slots(depth - 1) + vertical.slot);
+                }
             }
         }
         frames.sort_unstable();
@@ -293,42 +317,62 @@ impl Geometry {
         word: usize,
         lane: usize,
     ) -> Position {
-        let (group, slot) = (frame / self.slots(depth), frame % self.slots(depth));
-        let pairs = self.supply.unrank(self.groups()[group].first_word + word);
-        let with_lanes = |lanes: usize| {
-            let tile = |place: usize| {
-                let second = usize::from(pairs[..place].contains(&pairs[place]));
-                let tile = 2 * usize::from(pairs[place]) + (second ^ lanes >> pairs[place] & 1);
-                (tile + usize::from(tile >= self.home)) as u16
-            };
-            let mut tiles: Vec<u16> = (0..self.tiles).map(tile).collect();
-            tiles.insert(self.colours[depth % 2][slot].cell, self.home as u16);
-            Position::from_tiles(self.size, tiles, self.home)
+        let group = self.groups()[frame / self.slots(depth)];
+        let blank = self.colours[depth % 2][frame % self.slots(depth)].cell;
+        let sequence = self.supply.unrank(group.first_word + word);
+        let mut position = self.arrange(&sequence, lane, blank);
+        if !position.is_solvable() {
+            let last_pair_bit = 1 << self.lane_bits;
+            position = self.arrange(&sequence, lane | last_pair_bit, blank);
+        }
+        self.turn.inverse().position(&position)
+    }
+
+    /// The position of a sequence and a lane that has a bit for every pair.
+    fn arrange(&self, sequence: &Sequence, lane: usize, blank: usize) -> Position {
+        let tile_at = |place: usize| {
+            let pair = sequence[place];
+            let is_second = sequence[..place].contains(&pair);
+            let higher_is_first = (lane >> pair) & 1 == 1;
+            let tile = 2 * usize::from(pair) + usize::from(is_second != higher_is_first);
+            // A position names a tile by its home, and the blank has one too.
+            (tile + usize::from(tile >= self.home)) as u16
         };
-        let guess = with_lanes(lane);
-        self.turn.inverse().position(&if guess.is_solvable() {
-            guess
-        } else {
-            with_lanes(lane | 1 << self.lane_bits)
-        })
+        let mut tiles: Vec<u16> = (0..self.tiles).map(tile_at).collect();
+        tiles.insert(blank, self.home as u16);
+        Position::from_tiles(self.size, tiles, self.home)
     }
 }
 
-/// Fills in `before` for `supply`, from which `places` more places of a group's prefix are to be drawn.
-fn count_groups(supply: Supply, places: usize, before: &mut [[u32; 9]]) -> u32 {
-    if before[supply.index()][8] == 0 {
-        let mut sums = [0; 9];
-        for pair in 0..8 {
-            let offered = places > 0 && supply.left(pair) > 0;
-            let groups = if offered {
-                count_groups(supply.take(pair), places - 1, before)
-            } else {
-                0
-            };
-            sums[usize::from(pair) + 1] = sums[usize::from(pair)] + groups;
+fn list_shards(supply: Supply, places: usize, groups_before: &[GroupsBefore]) -> Vec<Shard> {
+    let mut shards = Vec::new();
+    let mut group = 0;
+    let mut word = 0;
+    for left in after_prefixes(supply, places) {
+        let groups = group..group + groups_before[left.index()][MAX_PAIRS] as usize;
+        let words = word..word + left.sequences();
+        group = groups.end;
+        word = words.end;
+        shards.push(Shard { groups, words });
+    }
+    shards
+}
+
+/// Fills in `before` for `supply`, from which `places` more places of a group's prefix are to be
+/// drawn, and returns its number of groups.
+fn count_groups(supply: Supply, places: usize, before: &mut [GroupsBefore]) -> u32 {
+    let is_known = before[supply.index()][MAX_PAIRS] > 0;
+    if !is_known {
+        let mut sums = GroupsBefore::default();
+        for pair in 0..MAX_PAIRS {
+            sums[pair + 1] = sums[pair];
+            if places > 0 && supply.left(pair as u8) > 0 {
+                sums[pair + 1] += count_groups(supply.take(pair as u8), places - 1, before);
+            }
         }
-        sums[8] = sums[8].max(1);
+        // A whole prefix is one group.
+        sums[MAX_PAIRS] = sums[MAX_PAIRS].max(1);
         before[supply.index()] = sums;
     }
-    before[supply.index()][8]
+    before[supply.index()][MAX_PAIRS]
 }

@@ -1,30 +1,28 @@
 //! Copies of the frames that a shard needs from elsewhere.
 
-use super::{
-    geometry::Geometry,
-    mover::{Fill, PARTIAL},
-};
+use super::{fill::Fill, geometry::Geometry};
 use crate::{error::Result, rank::Word, store::BitArray};
 
 #[derive(Default)]
 pub(super) struct Halo {
     /// Each frame and its first word, ascending.
-    frames: Vec<(usize, usize)>,
-    words: usize,
+    starts: Vec<(usize, usize)>,
     buffer: Option<BitArray>,
 }
 
-/// The partial frames of layer `depth` that cross into `shards`, ascending. `fills` are that layer's.
+/// The partial frames of layer `depth` that cross into `shards`, ascending. `fills` are that
+/// layer's.
 pub(super) fn needed(
     geometry: &Geometry,
     shards: &[usize],
     depth: usize,
     fills: &[Fill],
 ) -> Vec<usize> {
-    let crossing = shards
+    let mut frames: Vec<usize> = shards
         .iter()
-        .flat_map(|&shard| geometry.crossing_frames(shard, depth + 1));
-    let mut frames: Vec<usize> = crossing.filter(|&frame| fills[frame] == PARTIAL).collect();
+        .flat_map(|&shard| geometry.crossing_frames(shard, depth + 1))
+        .filter(|&frame| fills[frame] == Fill::Partial)
+        .collect();
     frames.sort_unstable();
     frames.dedup();
     frames
@@ -38,30 +36,29 @@ impl Halo {
         depth: usize,
         frames: impl Iterator<Item = usize>,
     ) -> Result<&mut [W]> {
-        self.frames.clear();
-        self.words = 0;
+        self.starts.clear();
+        let mut words = 0;
         for frame in frames {
-            self.frames.push((frame, self.words));
-            self.words += geometry.locate(frame, depth).1.len();
+            self.starts.push((frame, words));
+            words += geometry.frame_words(frame, depth);
         }
-        self.frames.sort_unstable();
-        let buffer = match self
-            .buffer
-            .take()
-            .filter(|buffer| buffer.words::<W>().len() >= self.words)
-        {
+        self.starts.sort_unstable();
+        self.buffer
+            .take_if(|buffer| buffer.words::<W>().len() < words);
+        let buffer = match self.buffer.take() {
             Some(buffer) => buffer,
-            None => BitArray::zeroed(self.words * size_of::<W>())?,
+            None => BitArray::zeroed(words * size_of::<W>())?,
         };
-        Ok(&mut self.buffer.insert(buffer).words_mut()[..self.words])
+        Ok(&mut self.buffer.insert(buffer).words_mut()[..words])
     }
 
+    /// A frame, which has so many `words`.
     #[inline(always)]
     pub fn get<W: Word>(&self, frame: usize, words: usize) -> &[W] {
-        let (found, start) = self.frames[self.frames.partition_point(|&(other, _)| other < frame)];
+        let index = self.starts.partition_point(|&(other, _)| other < frame);
+        let (found, start) = self.starts[index];
         assert_eq!(found, frame, "the halo holds every frame that crosses");
-        self.buffer
-            .as_ref()
-            .map_or(&[], |buffer| &buffer.words()[start..][..words])
+        let buffer = self.buffer.as_ref().map_or(&[][..], BitArray::words);
+        &buffer[start..][..words]
     }
 }

@@ -1,6 +1,6 @@
 //! One shard of one layer on disk: an index, then the partial frames, each compressed by itself.
 
-use super::mover::{EMPTY, FULL, Fill, PARTIAL};
+use super::fill::Fill;
 use crate::{
     error::{Error, Result},
     store::{Blob, Volume, checksum},
@@ -15,7 +15,7 @@ use std::{
 const LEVEL: i32 = 1;
 const WRITE_BYTES: usize = 1 << 20;
 
-/// What a manifest says of a shard: [`EMPTY`] or [`FULL`] if it is that throughout and has no file, or else the
+/// What a manifest says of a shard: [`Fill::Empty`] or [`Fill::Full`] if it is that throughout and has no file, or else the
 /// checksum of its file's index, with bit 2 set.
 pub(super) type Seal = u64;
 
@@ -117,17 +117,17 @@ impl<'a> ShardWriter<'a> {
 
     /// Writes the index and syncs the file, if the shard needs one.
     pub fn finish(mut self, fills: &[Fill]) -> Result<Seal> {
-        if let Some(uniform) = [EMPTY, FULL]
+        if let Some(uniform) = [Fill::Empty, Fill::Full]
             .into_iter()
             .find(|uniform| fills.iter().all(|fill| fill == uniform))
         {
-            return Ok(uniform.into());
+            return Ok(uniform as Seal);
         }
         let mut index = std::mem::take(&mut self.index);
         index
             .iter_mut()
             .zip(fills)
-            .filter(|(_, fill)| **fill == FULL)
+            .filter(|(_, fill)| **fill == Fill::Full)
             .for_each(|(entry, _)| entry.bytes = u32::MAX);
         let file = self.flush()?;
         file.write_at(0, bytemuck::cast_slice(&index))?;
@@ -149,7 +149,7 @@ pub(super) struct ShardReader<'a> {
 
 impl<'a> ShardReader<'a> {
     pub fn has_file(seal: Seal) -> bool {
-        seal > FULL.into()
+        seal > Fill::Full as Seal
     }
 
     /// Opens a shard that [has a file](Self::has_file).
@@ -193,9 +193,9 @@ impl<'a> ShardReader<'a> {
 
     pub fn fills(&self) -> impl Iterator<Item = Fill> {
         self.index.iter().map(|entry| match entry.bytes {
-            0 => EMPTY,
-            u32::MAX => FULL,
-            _ => PARTIAL,
+            0 => Fill::Empty,
+            u32::MAX => Fill::Full,
+            _ => Fill::Partial,
         })
     }
 

@@ -1,9 +1,20 @@
-use super::{mover::Sources, *};
+use super::{
+    count::DenseCount,
+    fill::Fill,
+    geometry::Geometry,
+    mover::{Mover, Sources},
+};
 use crate::{
-    control::machine,
-    distances::{Alone, sparse::placement_hash},
-    puzzle::Position,
-    store::simulated::{LOSSES, Loss, Simulated},
+    control::Control,
+    distances::{Distribution, exchange::Alone},
+    error::{ErrorKind, Result},
+    machine::{Kernel, Pool},
+    puzzle::{Board, Position, placement_hash},
+    rank::Word,
+    store::{
+        Cadence, Volume,
+        simulated::{LOSSES, Loss, Simulated},
+    },
     truth::{distances_within, goal_with_home, last, layers, size},
 };
 use std::{cell::RefCell, collections::HashMap};
@@ -11,24 +22,23 @@ use std::{cell::RefCell, collections::HashMap};
 fn search(
     goal: &Board,
     volume: Option<&dyn Volume>,
-    change: impl FnOnce(&mut Run),
+    change: impl FnOnce(&mut DenseCount),
 ) -> Result<Distribution> {
-    let (pool, control) = (machine::pool(2)?, Control::new());
-    let (kernel, exchange) = (Kernel::best(), &Alone);
-    let mut run = Run {
+    let mut count = DenseCount {
         goal,
         max_depth: None,
         volume,
         streams: None,
-        checkpoint_ratio: 0.0,
+        checkpoint_ratio: Cadence::ALWAYS,
         halo_bytes: 0,
-        kernel,
-        pool: &pool,
-        exchange,
-        control: &control,
+        kernel: Kernel::best(),
+        pool: &Pool::new(2)?,
+        exchange: &Alone,
+        control: &Control::new(),
     };
-    change(&mut run);
-    run.search(&|_| {}).map(|found| Distribution {
+    change(&mut count);
+    let found = count.run(&|_| {})?;
+    Ok(Distribution {
         bytes_moved: (0, 0),
         ..found
     })
@@ -47,14 +57,14 @@ fn memory_disk_and_every_kernel_agree() {
             (3..=goal.size().cells() as u64).product::<u64>()
         );
         assert_eq!(
-            search(&goal, Some(&Simulated::default()), |run| run.streams =
+            search(&goal, Some(&Simulated::default()), |count| count.streams =
                 Some(2))
             .unwrap(),
             expected
         );
         for kernel in Kernel::available() {
             assert_eq!(
-                search(&goal, None, |run| run.kernel = kernel).unwrap(),
+                search(&goal, None, |count| count.kernel = kernel).unwrap(),
                 expected
             );
         }
@@ -71,13 +81,13 @@ fn a_count_resumes_after_a_stop_at_every_write() {
     {
         for writes in 0.. {
             let volume = Simulated::failing_after(writes);
-            if search(&goal, Some(&volume), |run| run.streams = first).is_ok() {
+            if search(&goal, Some(&volume), |count| count.streams = first).is_ok() {
                 assert!(writes > 200);
                 break;
             }
             volume.restart(loss);
             assert_eq!(
-                search(&goal, Some(&volume), |run| run.streams = then).unwrap(),
+                search(&goal, Some(&volume), |count| count.streams = then).unwrap(),
                 expected,
                 "{loss:?} after {writes}"
             );
@@ -90,7 +100,7 @@ fn a_damaged_or_foreign_folder_is_refused_and_left_alone() {
     let goal = last("3x3");
     let begun = || {
         let volume = Simulated::default();
-        search(&goal, Some(&volume), |run| run.max_depth = Some(20)).unwrap();
+        search(&goal, Some(&volume), |count| count.max_depth = Some(20)).unwrap();
         volume
     };
     for name in begun().list().unwrap() {
@@ -128,8 +138,9 @@ fn a_damaged_or_foreign_folder_is_refused_and_left_alone() {
 #[test]
 fn the_first_layers_of_fifteen_cells_stream_through_files() {
     let goal = last("3x5");
-    let found = search(&goal, Some(&Simulated::default()), |run| {
-        (run.streams, run.max_depth) = (Some(2), Some(3))
+    let found = search(&goal, Some(&Simulated::default()), |count| {
+        count.streams = Some(2);
+        count.max_depth = Some(3);
     })
     .unwrap();
     assert_eq!(found.layers, layers(&distances_within(&goal, 3)));
@@ -151,8 +162,7 @@ fn rank(geometry: &Geometry, position: &Position, depth: usize) -> (usize, usize
         .sum();
     let word = geometry
         .supply
-        .rank(&tiles.iter().map(|&tile| tile as u8 / 2).collect::<Vec<_>>())
-        .0;
+        .rank(&tiles.iter().map(|&tile| tile as u8 / 2).collect::<Vec<_>>());
     let group = geometry
         .groups()
         .partition_point(|group| group.first_word <= word)
@@ -176,18 +186,15 @@ fn a_shard_agrees_with_single_moves<W: Word>(board: &str) {
             placement_hash(frame << 8, word) & placement_hash(frame << 8, word << 1 | 1 << 20),
         )
     };
-    let (shard, fills) = (
-        geometry.shards.len() * 2 / 3,
-        vec![PARTIAL; geometry.group_count() * geometry.slots(0).max(geometry.slots(1))],
-    );
+    let shard = geometry.shards.len() * 2 / 3;
+    let most_slots = geometry.slots(0).max(geometry.slots(1));
+    let fills = vec![Fill::Partial; geometry.group_count() * most_slots];
     for (kernel, depth) in Kernel::available()
         .into_iter()
         .flat_map(|kernel| [(kernel, 1), (kernel, 2)])
     {
-        let (crossing, made) = (
-            geometry.crossing_frames(shard, depth),
-            RefCell::new(HashMap::new()),
-        );
+        let crossing = geometry.crossing_frames(shard, depth);
+        let made = RefCell::new(HashMap::new());
         let words = |frame: usize| -> &[W] {
             let (owner, words) = geometry.locate(frame, depth - 1);
             assert!(owner == shard || crossing.contains(&frame));
@@ -195,10 +202,9 @@ fn a_shard_agrees_with_single_moves<W: Word>(board: &str) {
                 &*Vec::leak((0..words.len()).map(|word| noise(frame, word)).collect())
             })
         };
-        let (middle, mut checked) = (
-            geometry.shards[shard].groups.start + geometry.shards[shard].groups.len() / 2,
-            0,
-        );
+        let groups = &geometry.shards[shard].groups;
+        let middle = groups.start + groups.len() / 2;
+        let mut checked = 0;
         let check = |frame: usize, made: &[W]| {
             for word in (0..made.len()).step_by(7) {
                 let lane = word % W::BITS as usize;
@@ -226,14 +232,12 @@ fn a_shard_agrees_with_single_moves<W: Word>(board: &str) {
             }
             Ok(())
         };
-        let (sources, mut new_fills) = (
-            Sources {
-                depth: depth - 1,
-                fills: &fills,
-                words,
-            },
-            vec![EMPTY; 3 * geometry.slots(depth)],
-        );
+        let sources = Sources {
+            depth: depth - 1,
+            fills: &fills,
+            words,
+        };
+        let mut new_fills = vec![Fill::Empty; 3 * geometry.slots(depth)];
         Mover::new(&geometry, kernel)
             .advance(middle..middle + 3, &sources, &mut new_fills, check)
             .unwrap();

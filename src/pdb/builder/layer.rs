@@ -1,7 +1,7 @@
 //! One layer of the search, a class at a time.
 
 use crate::{
-    cpu::{Kernel, prefetch_all},
+    machine::{Kernel, prefetch_all},
     pdb::Pattern,
     rank::{Class, Classes, Flips, Orders, Rotation, Word, count_ones, merge},
 };
@@ -64,7 +64,7 @@ impl<'a> Layer<'a> {
         sources: &'a [Summary],
     ) -> Self {
         let classes = pattern.classes();
-        let colour = (classes.shape.colour(pattern.cells) + depth) % 2;
+        let colour = (classes.masks.colour(pattern.cells) + depth) % 2;
         Layer {
             depth,
             targets: classes.of_colour(colour),
@@ -82,7 +82,7 @@ impl<'a> Layer<'a> {
     #[inline(always)]
     fn each_source(&self, class: usize, mut visit: impl FnMut(Source)) {
         let bit = (self.depth.wrapping_sub(1) >> 1 & 1) as u8;
-        self.classes.shape.edges(
+        self.classes.masks.edges(
             self.list[class],
             #[inline(always)]
             |edge| {
@@ -145,7 +145,7 @@ impl<'a> Layer<'a> {
         blocks: &mut [W],
         block_of: impl Fn(usize) -> &'s [u8],
     ) -> u64 {
-        let (words, lane_bits) = (self.orders.words(), self.orders.lane_bits());
+        let (words, lane_bits) = (self.orders.sequences(), self.orders.lane_bits());
         let (mut fresh, mut sources, mut reached) = (
             vec![W::ZERO; words],
             Vec::with_capacity(Self::MAX_SOURCES),
@@ -179,7 +179,7 @@ impl<'a> Layer<'a> {
             for (turn, &(source, from)) in sources.iter().enumerate() {
                 prefetch_all(sources.get(turn + 1).map_or(&*block, |next| next.1));
                 let invert = if source.inverse {
-                    W::lanes(1 << lane_bits)
+                    W::full(lane_bits)
                 } else {
                     W::ZERO
                 };
@@ -191,7 +191,7 @@ impl<'a> Layer<'a> {
                         self.kernel,
                         &mut fresh,
                         from,
-                        Flips::direct(lane_bits),
+                        Flips::new(0.., lane_bits),
                         invert,
                     );
                 }

@@ -17,8 +17,8 @@ mod resume;
 use super::{Header, Pattern, header::CHUNK};
 use crate::{
     control::{Control, Event, units},
-    cpu::Kernel,
     error::{Error, Result},
+    machine::Kernel,
     store::{Cadence, Volume, checksum},
 };
 use bitvec::prelude::*;
@@ -71,7 +71,7 @@ impl Needs {
 
 /// While searching, a word takes a byte at least.
 fn block_bytes(pattern: Pattern) -> usize {
-    pattern.orders().words() << pattern.orders().lane_bits().saturating_sub(3)
+    pattern.orders().sequences() << pattern.orders().lane_bits().saturating_sub(3)
 }
 
 /// A search between two layers, or at its end.
@@ -121,7 +121,7 @@ impl Job<'_> {
         );
         while !search.is_finished() {
             let depth = search.histogram.len();
-            let colour = (classes.shape.colour(pattern.cells) + depth) % 2;
+            let colour = (classes.masks.colour(pattern.cells) + depth) % 2;
             let (even, odd) = search.summaries.split_at_mut(classes.of_colour(1).start);
             let (targets, sources) = if colour == 0 {
                 (even, odd)

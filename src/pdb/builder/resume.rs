@@ -35,7 +35,7 @@ fn names(depth: usize) -> [String; 3] {
 
 /// The colour of a layer, and where its bytes are in the array.
 fn half(pattern: Pattern, depth: usize) -> (usize, Range<usize>) {
-    let colour = (pattern.classes().shape.colour(pattern.cells) + depth) % 2;
+    let colour = (pattern.classes().masks.colour(pattern.cells) + depth) % 2;
     let (classes, block) = (pattern.classes().of_colour(colour), block_bytes(pattern));
     (colour, classes.start * block..classes.end * block)
 }

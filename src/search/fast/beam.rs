@@ -11,8 +11,8 @@ use super::{
 };
 use crate::{
     control::{Budget, Stop},
-    distances::sparse::placement_hash,
     puzzle::Move,
+    puzzle::placement_hash,
 };
 
 /// The moves without a finished stage after which the guide starts to weigh more.
@@ -229,7 +229,7 @@ impl<'a> Beam<'a> {
                 ) << way as u32;
             }
             ways &= !(u32::from(self.length > 0) << back as u32);
-            for way in crate::rank::cells_of(ways) {
+            for way in crate::rank::members(ways) {
                 let (to, from) = (
                     field.blank,
                     field.beside(field.blank, Move::from_bits(way as usize)),

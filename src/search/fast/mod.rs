@@ -15,7 +15,7 @@ pub(crate) use tuning::{DEFAULT_EFFORT, MAX_EFFORT};
 use super::Cores;
 use crate::{
     control::{Budget, Stop},
-    cpu::Kernel,
+    machine::Kernel,
     puzzle::{Move, Position, Symmetry},
 };
 use beam::{Beam, Phase};
@@ -113,7 +113,7 @@ fn beam_search(
     let tuning = &Tuning {
         width: tuning
             .width
-            .min((budget.memory / 2 / Beam::NODE_BYTES) as usize)
+            .min((budget.memory() / 2 / Beam::NODE_BYTES) as usize)
             .max(2),
         ..*tuning
     };

@@ -6,10 +6,10 @@ use super::{
     node::{MAX_VIEWS, Node, REMEMBERED, Rooted},
 };
 use crate::{
-    cpu::{Kernel, prefetch, prefetch_one},
     heuristic::PartState,
+    machine::{Kernel, prefetch, prefetch_one},
     puzzle::Move,
-    rank::{Layout, Layouts, Rotations, Step},
+    rank::{Footprint, Footprints, Rotations, Step},
 };
 
 /// The nodes expanded at once. More hide the memory's latency better, and waste more on the way down to a solution,
@@ -19,15 +19,15 @@ pub(super) const BATCH: usize = 64;
 /// What a look-up needs of a part, in one place.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-struct Slot<'a> {
+struct PartTables<'a> {
     steps: &'a [Step; 128],
     bits: &'a [u8],
-    layouts: Layouts<'a>,
+    footprints: Footprints<'a>,
     rotations: Rotations<'a>,
 }
 
 pub(super) struct Engine<'a, const SLOTS: usize, const CELLS: usize> {
-    slots: [Slot<'a>; SLOTS],
+    slots: [PartTables<'a>; SLOTS],
     /// For each view, the slot of each tile's part.
     slot_of: [[u8; 256]; MAX_VIEWS],
     views: usize,
@@ -41,7 +41,7 @@ pub(super) struct Engine<'a, const SLOTS: usize, const CELLS: usize> {
 struct Change<'a> {
     part: PartState,
     /// The entries of the rank tables that the move needs.
-    layout: &'a Layout,
+    footprint: &'a Footprint,
     rotated: &'a u16,
     step: &'a Step,
     slot: u8,
@@ -59,7 +59,7 @@ impl Change<'_> {
             order: 0,
             distance: 0,
         },
-        layout: &Layout::NONE,
+        footprint: &Footprint::NONE,
         rotated: &0,
         step: &Step::NONE,
         slot: 0,
@@ -139,10 +139,10 @@ impl<'a, const SLOTS: usize, const CELLS: usize> Engine<'a, SLOTS, CELLS> {
         let slots = std::array::from_fn(|_| {
             let part = parts.next().unwrap_or(&views[0].view.parts[0]);
             let table = &part.table;
-            Slot {
+            PartTables {
                 steps: &part.steps,
                 bits: table.payload(),
-                layouts: table.classes.layouts(),
+                footprints: table.classes.footprints(),
                 rotations: table.orders.rotations(),
             }
         });
@@ -209,12 +209,12 @@ impl<'a, const SLOTS: usize, const CELLS: usize> Engine<'a, SLOTS, CELLS> {
             change.part,
         );
         change.part.cells = step.cells(cells);
-        (change.rotated, change.layout) = (
+        (change.rotated, change.footprint) = (
             slot.rotations.entry(order, step.rotation(cells)),
-            slot.layouts.get(change.part.cells),
+            slot.footprints.get(change.part.cells),
         );
         prefetch_one(change.rotated);
-        prefetch_one(change.layout);
+        prefetch_one(change.footprint);
     }
 
     /// A slot's number, in a form that needs no bounds check.
@@ -232,7 +232,7 @@ impl<'a, const SLOTS: usize, const CELLS: usize> Engine<'a, SLOTS, CELLS> {
     fn locate(&self, change: &mut Change) -> &'a u8 {
         let slot = &self.slots[Self::slot(change.slot)];
         change.part.order = slot.rotations.apply(*change.rotated, change.part.order);
-        let entry = change.layout.class(change.step.domino) * slot.rotations.orders()
+        let entry = change.footprint.class(change.step.domino) * slot.rotations.orders()
             + usize::from(change.part.order);
         change.bit = entry as u8 % 8;
         &slot.bits[entry / 8]

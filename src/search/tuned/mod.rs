@@ -209,7 +209,7 @@ impl<'a, const SLOTS: usize, const CELLS: usize> Search<'a, SLOTS, CELLS> {
         let (mut seeds, floor) = std::mem::take(&mut self.fringe);
         // Papers count the nodes of plain iterations.
         let keeps_fringe = !problem.all && problem.pruning != Pruning::Parent;
-        let room = problem.budget.memory / 8 / size_of::<Node<SLOTS, CELLS>>() as u64;
+        let room = problem.budget.memory() / 8 / size_of::<Node<SLOTS, CELLS>>() as u64;
         let most = (last / FRINGE_SHARE)
             .min(room)
             .clamp(FRINGE_NODES[0], FRINGE_NODES[1]) as usize;
@@ -324,7 +324,7 @@ impl<'a, const SLOTS: usize, const CELLS: usize> Search<'a, SLOTS, CELLS> {
         length: usize,
         mut goals: Vec<u64>,
     ) -> Result<Vec<Vec<Move>>, Stop> {
-        if (goals.len() * (length + 40)) as u64 > self.problem.budget.memory {
+        if (goals.len() * (length + 40)) as u64 > self.problem.budget.memory() {
             return Err(Stop::Memory);
         }
         goals.sort_unstable();

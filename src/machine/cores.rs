@@ -2,9 +2,10 @@
 
 use std::sync::atomic::{AtomicIsize, Ordering::Relaxed};
 
-/// Counts the cores that no search is using. Each board takes one; a hard board borrows the idle ones, and gives them
-/// back when new boards arrive.
+/// Counts the cores that no search is using. Each board takes one; a hard board borrows the idle
+/// ones, and gives them back when new boards arrive.
 pub(crate) struct Cores {
+    /// Negative while more threads search than there are cores.
     idle: AtomicIsize,
 }
 
@@ -24,14 +25,15 @@ impl Cores {
         Core(self)
     }
 
-    pub(super) fn borrow(&self) -> Option<Core<'_>> {
-        self.idle
-            .fetch_update(Relaxed, Relaxed, |idle| (idle > 0).then(|| idle - 1))
-            .ok()
-            .map(|_| Core(self))
+    /// A core for a helper, if one is idle.
+    pub fn borrow(&self) -> Option<Core<'_>> {
+        let take_one = |idle| (idle > 0).then(|| idle - 1);
+        self.idle.fetch_update(Relaxed, Relaxed, take_one).ok()?;
+        Some(Core(self))
     }
 
-    pub(super) fn are_overbooked(&self) -> bool {
+    /// Whether helpers should give their cores back.
+    pub fn are_overbooked(&self) -> bool {
         self.idle.load(Relaxed) < 0
     }
 }

@@ -1,10 +1,12 @@
-//! Run-time choice of instruction set, and prefetching.
+//! Run-time choice of instruction set, and hints to the cache.
 #![allow(unsafe_code)]
 
 use std::sync::OnceLock;
 
+const CACHE_LINE: usize = 64;
+
 /// The instruction sets that the kernels are written for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
 pub(crate) enum Level {
     Portable,
     #[cfg(target_arch = "x86_64")]
@@ -40,11 +42,10 @@ impl Kernel {
         static BEST: OnceLock<Kernel> = OnceLock::new();
         *BEST.get_or_init(|| {
             let wanted = std::env::var("SLIDETILE_KERNEL").unwrap_or_default();
+            let is_wanted = |kernel: &Kernel| wanted.eq_ignore_ascii_case(kernel.0.into());
             let kernels = Kernel::available();
-            let named = kernels
-                .iter()
-                .find(|kernel| format!("{:?}", kernel.0).eq_ignore_ascii_case(&wanted));
-            *named.unwrap_or(&kernels[kernels.len() - 1])
+            let fastest = kernels[kernels.len() - 1];
+            kernels.into_iter().find(is_wanted).unwrap_or(fastest)
         })
     }
 
@@ -53,8 +54,8 @@ impl Kernel {
         self.0
     }
 
-    /// Runs `work` compiled for this kernel's instructions. Only inlined code gains, so mark the closure and
-    /// everything hot beneath it `#[inline(always)]`.
+    /// Runs `work` compiled for this kernel's instructions. Only inlined code gains, so mark the
+    /// closure and everything hot beneath it `#[inline(always)]`.
     #[inline(always)]
     pub fn run<T>(self, work: impl FnOnce() -> T) -> T {
         match self.0 {
@@ -85,7 +86,7 @@ fn with_avx512<T>(work: impl FnOnce() -> T) -> T {
 #[inline(always)]
 pub(crate) fn prefetch<T>(items: &[T], index: usize) {
     let address = items.as_ptr().wrapping_add(index);
-    // SAFETY: a prefetch is a hint that never faults, whatever the address, and SSE is part of x86-64.
+    // SAFETY: a prefetch is a hint that never faults, whatever the address. SSE is part of x86-64.
     #[cfg(target_arch = "x86_64")]
     unsafe {
         std::arch::x86_64::_mm_prefetch(address.cast(), std::arch::x86_64::_MM_HINT_T0);
@@ -93,7 +94,11 @@ pub(crate) fn prefetch<T>(items: &[T], index: usize) {
     // SAFETY: a prefetch is a hint that never faults, whatever the address.
     #[cfg(target_arch = "aarch64")]
     unsafe {
-        std::arch::asm!("prfm pldl1keep, [{0}]", in(reg) address, options(nostack, readonly, preserves_flags));
+        std::arch::asm!(
+            "prfm pldl1keep, [{0}]",
+            in(reg) address,
+            options(nostack, readonly, preserves_flags)
+        );
     }
     let _ = address;
 }
@@ -107,30 +112,29 @@ pub(crate) fn prefetch_one<T>(item: &T) {
 /// Starts loading all of `items`.
 #[inline(always)]
 pub(crate) fn prefetch_all<T>(items: &[T]) {
-    (0..items.len())
-        .step_by(64 / size_of::<T>())
-        .for_each(|index| prefetch(items, index));
+    let firsts = (0..items.len()).step_by(CACHE_LINE / size_of::<T>());
+    firsts.for_each(|index| prefetch(items, index));
 }
 
-/// Copies `from` to `into` without first reading `into` from memory, and without keeping it in the cache.
+/// Copies `from` to `into` without first reading `into` from memory, and without keeping it in the
+/// cache.
 #[inline(always)]
 pub(crate) fn copy_past_cache(into: &mut [u8], from: &[u8]) {
     assert_eq!(into.len(), from.len());
     #[cfg(target_arch = "x86_64")]
     {
-        use std::arch::x86_64::{_mm_loadu_si128, _mm_sfence, _mm_stream_si128};
-        let head = into.as_ptr().align_offset(64).min(into.len());
-        let tail = head + (into.len() - head) / 64 * 64;
+        use std::arch::x86_64::{__m128i, _mm_loadu_si128, _mm_sfence, _mm_stream_si128};
+        // Only whole cache lines are streamed.
+        let head = into.as_ptr().align_offset(CACHE_LINE).min(into.len());
+        let tail = head + (into.len() - head) / CACHE_LINE * CACHE_LINE;
         into[..head].copy_from_slice(&from[..head]);
         into[tail..].copy_from_slice(&from[tail..]);
-        // SAFETY: both slices hold `head..tail`, where `into` is aligned. The fence orders the streamed stores before
-        // anything else can touch the bytes. SSE2 is part of x86-64.
+        // SAFETY: both slices hold `head..tail`, where `into` is aligned. The fence orders the
+        // streamed stores before anything else can touch the bytes. SSE2 is part of x86-64.
         unsafe {
-            for at in (head..tail).step_by(16) {
-                _mm_stream_si128(
-                    into.as_mut_ptr().add(at).cast(),
-                    _mm_loadu_si128(from.as_ptr().add(at).cast()),
-                );
+            for at in (head..tail).step_by(size_of::<__m128i>()) {
+                let vector = _mm_loadu_si128(from.as_ptr().add(at).cast());
+                _mm_stream_si128(into.as_mut_ptr().add(at).cast(), vector);
             }
             _mm_sfence();
         }

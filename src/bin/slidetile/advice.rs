@@ -1,0 +1,113 @@
+//! The library's facts in the command's words: which flag to give, or which command to run.
+
+use slidetile::{
+    Error,
+    error::{Detail, WantedTables},
+    units,
+};
+
+/// An error, with what to do about it.
+pub fn explain(error: &Error) -> String {
+    let locations = error.locations().iter();
+    let prefix: String = locations.map(|location| format!("{location}: ")).collect();
+    let detail = error.detail();
+    match (in_terms_of_flags(detail), remedy(detail)) {
+        (Some(reworded), _) => format!("{prefix}{reworded}"),
+        (None, Some(remedy)) => format!("{error}; {remedy}"),
+        (None, None) => error.to_string(),
+    }
+}
+
+/// What to add to the library's message.
+fn remedy(detail: &Detail) -> Option<String> {
+    let remedy = match detail {
+        Detail::AmbiguousSize { .. } => "give --size, or put / between rows",
+        Detail::AmbiguousSides { .. } => "give --size",
+        Detail::AmbiguousColumns { .. } => {
+            "settle it with --size and --columns id,board,length (leaving out what is not there)"
+        }
+        Detail::SecondBoard { .. } => "`slidetile batch` takes many",
+        Detail::TooManyStates { .. } => "--max-depth, without --dir, gives its first layers",
+        Detail::ForeignCount { .. } => "choose another --dir",
+        Detail::FileExists { .. } => "choose another name, or add --force",
+        Detail::DiskFull { .. } => "free some disk space and run the same command again",
+        Detail::ThreadsRefused { .. } => "lower --threads",
+        Detail::TableMissing { wanted, .. } => {
+            return Some(format!("build it with: {}", build_command(wanted)));
+        }
+        Detail::TableUnusable { wanted, .. } => {
+            return Some(format!("rebuild it with: {}", build_command(wanted)));
+        }
+        _ => return None,
+    };
+    Some(remedy.into())
+}
+
+/// What to say in place of the library's message, where that speaks of a setting.
+fn in_terms_of_flags(detail: &Detail) -> Option<String> {
+    Some(match detail {
+        Detail::GoalConflict { stated, given, .. } => {
+            format!("the input's goal is {stated}, which conflicts with --goal {given}")
+        }
+        Detail::CannotListAll { .. } => {
+            "--all lists optimal solutions, so it needs --algorithm idastar and no --weight".into()
+        }
+        Detail::UninformedAlgorithm { algorithm, .. } => {
+            format!("--algorithm {algorithm} takes no heuristic, partition or weight")
+        }
+        Detail::PartitionUnused { heuristic, .. } => {
+            format!("a partition is for --heuristic pdb, not {heuristic}")
+        }
+        Detail::LayerNeedsMemory { .. } => format!("{detail}: raise --memory or lower --max-depth"),
+        Detail::CountNeedsMemory {
+            needed,
+            allowed,
+            through_files,
+            cost,
+            ..
+        } => {
+            let needed = units::bytes(*needed);
+            let allowed = units::bytes(*allowed);
+            let remedy = if *through_files {
+                "raise --memory"
+            } else {
+                "add --dir DIR to work through files"
+            };
+            format!("this needs {needed} of memory and may use {allowed}: {remedy}. {cost}")
+        }
+        Detail::NotResults { path, .. } => {
+            let path = path.display();
+            format!("cannot resume {path}: it is not a result file in this --format")
+        }
+        Detail::RowDiffers {
+            path, line, field, ..
+        } => {
+            let path = path.display();
+            let what = match *field {
+                "solutions" => "setting of --all",
+                field => field,
+            };
+            format!("cannot resume {path}: its row for the board on line {line} has another {what}")
+        }
+        _ => return None,
+    })
+}
+
+/// The command line that builds some tables.
+fn build_command(wanted: &WantedTables) -> String {
+    let folder = wanted
+        .folder
+        .as_ref()
+        .map(|folder| folder.to_string_lossy());
+    let mut words = vec!["slidetile", "pdb", "build"];
+    words.extend(["--size", &wanted.size]);
+    words.extend(["--goal", &wanted.goal]);
+    if let Some(partition) = &wanted.partition {
+        words.extend(["--partition", partition]);
+    }
+    if let Some(folder) = &folder {
+        words.extend(["--tables", folder]);
+    }
+    // Only a zero byte cannot be quoted, and no argument holds one.
+    shlex::try_join(words).unwrap_or_default()
+}

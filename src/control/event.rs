@@ -1,0 +1,62 @@
+//! What long work tells its caller.
+
+use crate::error::Error;
+use std::fmt;
+
+/// Something worth telling the user while work goes on.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Event<'a> {
+    /// A sentence to show once, such as the news that tables are being built.
+    Notice(&'a str),
+    /// A breadth-first search, for a table or for a count of distances, has finished a layer.
+    #[non_exhaustive]
+    Layer {
+        /// What is being searched.
+        subject: &'a str,
+        /// The layer's distance from the goal.
+        depth: usize,
+        /// The states at exactly that distance.
+        states: u64,
+        /// The states at that distance or less.
+        reached: u64,
+        /// All states, where the search is to reach them all.
+        total: Option<u64>,
+    },
+    /// A search for a solution is under way. Sent a few times a second.
+    #[non_exhaustive]
+    Search {
+        /// No solution is shorter than this.
+        bound: usize,
+        /// The nodes generated so far.
+        generated: u64,
+        /// The time searched so far.
+        seconds: f64,
+        /// The value that `generated` is expected to have when this bound is exhausted.
+        forecast: Option<u64>,
+    },
+}
+
+/// An error that the work gets round. It prints as the error and the way round it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Setback {
+    /// A table's file is damaged, so the table is built again.
+    TableDamaged(Error),
+    /// A build's checkpoint is damaged, so it starts from nothing.
+    CheckpointDamaged(Error),
+    /// The folder cannot take a table, so the table lasts only as long as its solver.
+    TableNotStored(Error),
+}
+
+impl fmt::Display for Setback {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Setback::TableDamaged(error) => write!(f, "{error}; rebuilding it"),
+            Setback::CheckpointDamaged(error) => write!(f, "{error}; building from the start"),
+            Setback::TableNotStored(error) => {
+                write!(f, "{error}; this table is kept in memory only")
+            }
+        }
+    }
+}

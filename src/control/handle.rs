@@ -1,0 +1,137 @@
+//! A caller's handle on long work.
+
+use super::event::{Event, Setback};
+use crate::error::{Detail, Result};
+use std::{
+    fmt,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
+    time::Duration,
+};
+
+/// Between two tries of something that is waited for: short beside the work that is waited for,
+/// and long enough to leave the core to it.
+const NAP: Duration = Duration::from_millis(2);
+
+type EventListener = dyn Fn(&Event) + Send + Sync;
+type SetbackListener = dyn Fn(&Setback) + Send + Sync;
+
+/// A caller's handle on long work. Clones share one cancellation flag, which this crate never sets.
+///
+/// ```
+/// use slidetile::{Control, Event};
+///
+/// let control = Control::new().on_event(|event| {
+///     if let Event::Notice(text) = event {
+///         eprintln!("{text}");
+///     }
+/// });
+/// control.clone().cancel();
+/// assert!(control.is_cancelled());
+/// ```
+#[derive(Clone, Default)]
+pub struct Control {
+    cancelled: Arc<AtomicBool>,
+    /// The flags of the controls that this one is a [`child`](Self::child) of.
+    ancestors: Vec<Arc<AtomicBool>>,
+    on_event: Option<Arc<EventListener>>,
+    on_setback: Option<Arc<SetbackListener>>,
+}
+
+impl Control {
+    /// A control that is silent and not cancelled.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sends events to `listener`, which may be called from any thread. The work waits for it, so
+    /// it must not call the solver that it is listening to.
+    #[must_use]
+    pub fn on_event(self, listener: impl Fn(&Event) + Send + Sync + 'static) -> Self {
+        Self {
+            on_event: Some(Arc::new(listener)),
+            ..self
+        }
+    }
+
+    /// Sends setbacks to `listener`, as data. Without one, each is sent in words as an
+    /// [`Event::Notice`].
+    #[must_use]
+    pub fn on_setback(self, listener: impl Fn(&Setback) + Send + Sync + 'static) -> Self {
+        Self {
+            on_setback: Some(Arc::new(listener)),
+            ..self
+        }
+    }
+
+    /// Makes all work under this control soon return an error of the kind
+    /// [`Cancelled`](crate::ErrorKind::Cancelled).
+    pub fn cancel(&self) {
+        self.cancelled.store(true, Relaxed);
+    }
+
+    /// Whether [`cancel`](Self::cancel) was called.
+    pub fn is_cancelled(&self) -> bool {
+        self.cancelled.load(Relaxed) || self.ancestors.iter().any(|flag| flag.load(Relaxed))
+    }
+
+    /// The flag that [`cancel`](Self::cancel) sets, for a signal handler to set instead.
+    pub fn flag(&self) -> Arc<AtomicBool> {
+        self.cancelled.clone()
+    }
+
+    /// An error of the kind [`Cancelled`](crate::ErrorKind::Cancelled), once cancelled.
+    pub fn check(&self) -> Result<()> {
+        if self.is_cancelled() {
+            return Err(Detail::Cancelled.into());
+        }
+        Ok(())
+    }
+
+    /// A control with the same listeners. Cancelling this one cancels it, but not the other way
+    /// round.
+    pub(crate) fn child(&self) -> Control {
+        let mut child = self.clone();
+        let inherited = std::mem::take(&mut child.cancelled);
+        child.ancestors.push(inherited);
+        child
+    }
+
+    /// Tries `attempt` until it gives something, or the work is cancelled.
+    pub(crate) fn wait_for<T>(&self, mut attempt: impl FnMut() -> Option<T>) -> Result<T> {
+        loop {
+            if let Some(found) = attempt() {
+                return Ok(found);
+            }
+            self.check()?;
+            std::thread::sleep(NAP);
+        }
+    }
+
+    pub(crate) fn send(&self, event: Event) {
+        if let Some(listener) = &self.on_event {
+            listener(&event);
+        }
+    }
+
+    pub(crate) fn notice(&self, text: impl AsRef<str>) {
+        self.send(Event::Notice(text.as_ref()));
+    }
+
+    pub(crate) fn setback(&self, setback: Setback) {
+        match &self.on_setback {
+            Some(listener) => listener(&setback),
+            None => self.notice(setback.to_string()),
+        }
+    }
+}
+
+impl fmt::Debug for Control {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Control")
+            .field("cancelled", &self.is_cancelled())
+            .finish_non_exhaustive()
+    }
+}

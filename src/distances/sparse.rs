@@ -1,0 +1,108 @@
+//! Counts the first layers of any board, from lists of their states.
+
+use crate::{
+    control::{Control, Stop},
+    error::{Detail, Result},
+    frontier::{
+        Expander, Frontier, Keep, Overseer, Packing, WithPacking, state_bytes, with_packing,
+    },
+    puzzle::{Board, Move},
+};
+
+/// Deeper than this, the paths of any board that has so many layers are past counting in 64 bits.
+const DEEPEST_FORECAST: usize = 200;
+
+pub(super) struct SparseCount<'a> {
+    pub goal: &'a Board,
+    pub max_depth: usize,
+    pub memory: u64,
+    pub control: &'a Control,
+    /// Is told the sizes of the layers so far, each time there is one more.
+    pub report: &'a (dyn Fn(&[u64]) + Sync),
+}
+
+impl SparseCount<'_> {
+    /// The sizes of the layers up to the maximum depth, or to the last one. Runs on the current
+    /// rayon pool.
+    pub fn layers(self) -> Result<Vec<u64>> {
+        with_packing(self.goal.size(), self.goal.blank().index(), self)
+    }
+}
+
+impl WithPacking for SparseCount<'_> {
+    type Output = Result<Vec<u64>>;
+
+    fn run<P: Packing>(self, packing: &P) -> Result<Vec<u64>> {
+        let mut expander = Expander::new(packing, self.goal.size());
+        let mut layer = Frontier::start(packing, self.goal.blank().index());
+        let mut layers = Vec::new();
+        while layer.states > 0 {
+            layers.push(layer.states);
+            (self.report)(&layers);
+            if layer.depth == self.max_depth {
+                break;
+            }
+            let depth = layer.depth + 1;
+            let keep = if depth < self.max_depth {
+                Keep::States
+            } else {
+                Keep::Count
+            };
+            let mut allowance = Allowance {
+                bytes: self.memory.saturating_sub(layer.bytes()),
+                control: self.control,
+            };
+            let Ok(next) = expander.expand(&layer, keep, &mut allowance) else {
+                self.control.check()?;
+                let allowed = self.memory;
+                return Err(Detail::LayerNeedsMemory { depth, allowed }.into());
+            };
+            layer = next;
+        }
+        Ok(layers)
+    }
+}
+
+/// Holds an expansion to the memory that is left.
+struct Allowance<'a> {
+    bytes: u64,
+    control: &'a Control,
+}
+
+impl Overseer for Allowance<'_> {
+    fn generated(&mut self, _: u64) -> Result<(), Stop> {
+        self.control.check().map_err(|_| Stop::Cancelled)
+    }
+
+    fn reserve(&mut self, bytes: u64) -> Result<(), Stop> {
+        if bytes > self.bytes {
+            return Err(Stop::Memory);
+        }
+        Ok(())
+    }
+}
+
+/// The memory of a count if no two paths ever met. `states` is the number of all states.
+pub(super) fn memory_bound(goal: &Board, max_depth: usize, states: Option<u64>) -> u64 {
+    let size = goal.size();
+    // By cell and by move: the paths that end so, and never turn straight back.
+    let mut paths = vec![[0.0f64; Move::ALL.len()]; size.cells()];
+    for (way, cell) in size.neighbours(goal.blank().index()) {
+        paths[cell][way as usize] = 1.0;
+    }
+    for _ in 1..max_depth.min(DEEPEST_FORECAST) {
+        let arriving = |cell: usize, way: Move| {
+            let back = way.opposite();
+            let Some(before) = size.step(cell, back) else {
+                return 0.0;
+            };
+            paths[before].iter().sum::<f64>() - paths[before][back as usize]
+        };
+        paths = (0..size.cells())
+            .map(|cell| Move::ALL.map(|way| arriving(cell, way)))
+            .collect();
+    }
+    let all_paths = paths.iter().flatten().sum::<f64>() as u64;
+    let widest = states.map_or(all_paths, |states| states.min(all_paths));
+    widest.saturating_mul(state_bytes(size) as u64)
+}

@@ -1,0 +1,470 @@
+//! The facts of an error.
+
+use super::{
+    kind::ErrorKind,
+    wording::{bad_tiles, excerpt, none_of, parity_mismatch},
+};
+use crate::units::{bytes, grouped};
+use std::{fmt, io, path::PathBuf};
+
+/// What went wrong, as data. It prints as a plain statement of those facts.
+///
+/// Sizes, goals and choices are given as text that parses back. Memory and disk are in bytes.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Detail {
+    /// The numbers are not each of a board's tiles once.
+    #[error("{}", bad_tiles(size, too_large, repeated, missing))]
+    #[non_exhaustive]
+    BadTiles {
+        /// The board's size.
+        size: String,
+        /// The numbers that no tile of such a board has.
+        too_large: Vec<usize>,
+        /// The tiles that are there more than once.
+        repeated: Vec<usize>,
+        /// The tiles that are not there.
+        missing: Vec<usize>,
+    },
+    /// A board and its goal differ in size.
+    #[error("the board is {board} but the goal is {goal}")]
+    #[non_exhaustive]
+    SizeMismatch {
+        /// The board's size.
+        board: String,
+        /// The goal's size.
+        goal: String,
+    },
+    /// A move takes the blank off the board.
+    #[error("move {number} is illegal: it takes the blank off the {edge} edge")]
+    #[non_exhaustive]
+    IllegalMove {
+        /// Which move, from 1.
+        number: usize,
+        /// `top`, `left`, `right` or `bottom`.
+        edge: &'static str,
+    },
+    /// A table's value was asked for a board that cannot reach its goal.
+    #[error("the goal cannot be reached: {}", parity_mismatch(*blank_steps))]
+    #[non_exhaustive]
+    Unsolvable {
+        /// The rows and columns between the blank and its home.
+        blank_steps: usize,
+    },
+    /// A name is none of those on offer.
+    #[error("the {subject} {} is {}", excerpt(name), none_of(choices))]
+    #[non_exhaustive]
+    UnknownName {
+        /// What was being chosen, such as `heuristic`.
+        subject: &'static str,
+        /// The name given.
+        name: String,
+        /// The names on offer.
+        choices: Vec<&'static str>,
+    },
+
+    /// A board does not show its rows, and its cells would fill boards of several sizes.
+    #[error("{cells} numbers are ambiguous: they could be {}", sizes.join(", "))]
+    #[non_exhaustive]
+    AmbiguousSize {
+        /// The number of cells.
+        cells: usize,
+        /// The sizes that have as many.
+        sizes: Vec<String>,
+    },
+    /// An input gives a board's two sides, in a format that does not say which is which.
+    #[error("this is ambiguous: it could be {} or {}", sizes[0], sizes[1])]
+    #[non_exhaustive]
+    AmbiguousSides {
+        /// The size, both ways round.
+        sizes: [String; 2],
+    },
+    /// Lines of bare numbers can be read in two ways.
+    #[error("this is ambiguous: it can be read as {} or as {}", readings[0], readings[1])]
+    #[non_exhaustive]
+    AmbiguousColumns {
+        /// Both, as [`Columns`](crate::Columns).
+        readings: [String; 2],
+    },
+    /// An input states another goal than the caller gave.
+    #[error("the input's goal is {stated}, which conflicts with the given goal {given}")]
+    #[non_exhaustive]
+    GoalConflict {
+        /// The input's goal.
+        stated: String,
+        /// The caller's.
+        given: String,
+    },
+    /// An input that should hold one board holds more.
+    #[error("line {line} starts a second board")]
+    #[non_exhaustive]
+    SecondBoard {
+        /// Where the second starts, from 1.
+        line: usize,
+    },
+
+    /// Every optimal solution was asked of a search that cannot list them.
+    #[error("only IDA* with no weight lists every optimal solution")]
+    #[non_exhaustive]
+    CannotListAll,
+    /// A heuristic, a partition or a weight was given to a search that uses none.
+    #[error("the algorithm {algorithm} takes no heuristic, partition or weight")]
+    #[non_exhaustive]
+    UninformedAlgorithm {
+        /// The search.
+        algorithm: &'static str,
+    },
+    /// A partition was given with a heuristic that uses no tables.
+    #[error("a partition is for the heuristic pdb, not {heuristic}")]
+    #[non_exhaustive]
+    PartitionUnused {
+        /// That heuristic.
+        heuristic: &'static str,
+    },
+
+    /// A table is not there, and may not be built now.
+    #[error("table {table} ({}) is missing", bytes(*file_bytes))]
+    #[non_exhaustive]
+    TableMissing {
+        /// Its file's name.
+        table: String,
+        /// Its file's size.
+        file_bytes: u64,
+        /// What to build.
+        wanted: WantedTables,
+    },
+    /// A table's file is damaged, and may not be rebuilt now.
+    #[error("{damage}")]
+    #[non_exhaustive]
+    TableUnusable {
+        /// What is wrong with the file.
+        damage: Box<Detail>,
+        /// What to build.
+        wanted: WantedTables,
+    },
+    /// A table cannot be built in the memory allowed.
+    #[error("building {table} needs {} of memory, and may use {}", bytes(*needed), bytes(*allowed))]
+    #[non_exhaustive]
+    BuildNeedsMemory {
+        /// Its file's name.
+        table: String,
+        /// The least that would do.
+        needed: u64,
+        /// The limit.
+        allowed: u64,
+    },
+    /// A table cannot be built in the disk space that is free.
+    #[error(
+        "building {table} needs {} of disk, and {} has {} free",
+        bytes(*needed), folder.display(), bytes(*free)
+    )]
+    #[non_exhaustive]
+    BuildNeedsDisk {
+        /// Its file's name.
+        table: String,
+        /// The most that the build writes.
+        needed: u64,
+        /// The folder of tables.
+        folder: PathBuf,
+        /// What is free there.
+        free: u64,
+    },
+
+    /// A board has too many cells for all its states to be counted.
+    #[error(
+        "a {size} board has about 10^{exponent} states, and whole counts stop at {most_cells} cells"
+    )]
+    #[non_exhaustive]
+    TooManyStates {
+        /// The board's size.
+        size: String,
+        /// The nearest power of ten to its number of states.
+        exponent: u32,
+        /// The cells of the largest board that can be counted.
+        most_cells: usize,
+    },
+    /// A count cannot be made in the memory allowed.
+    #[error("this needs {} of memory and may use {}. {cost}", bytes(*needed), bytes(*allowed))]
+    #[non_exhaustive]
+    CountNeedsMemory {
+        /// What it would take.
+        needed: u64,
+        /// The limit.
+        allowed: u64,
+        /// Whether that is through files already.
+        through_files: bool,
+        /// What it takes through files.
+        cost: CountCost,
+    },
+    /// A count cannot be made in the disk space that is free.
+    #[error("{} has only {} free. {cost}", folder.display(), bytes(*free))]
+    #[non_exhaustive]
+    CountNeedsDisk {
+        /// The count's folder.
+        folder: PathBuf,
+        /// What is free there, with what the count has written already.
+        free: u64,
+        /// What it takes through files.
+        cost: CountCost,
+    },
+    /// A layer of a count to a maximum depth is too large for the memory allowed.
+    #[error("layer {depth} does not fit in {}", bytes(*allowed))]
+    #[non_exhaustive]
+    LayerNeedsMemory {
+        /// The first layer that was not counted.
+        depth: usize,
+        /// The limit.
+        allowed: u64,
+    },
+    /// A folder holds the checkpoint of another count.
+    #[error("{}: belongs to the count of a {size} board with the goal {goal}", folder.display())]
+    #[non_exhaustive]
+    ForeignCount {
+        /// The folder.
+        folder: PathBuf,
+        /// That count's size.
+        size: String,
+        /// Its goal.
+        goal: String,
+    },
+
+    /// A file to be resumed does not hold results in the format asked for.
+    #[error("cannot resume {}: it is not a result file in this format", path.display())]
+    #[non_exhaustive]
+    NotResults {
+        /// The file.
+        path: PathBuf,
+    },
+    /// A row of a file to be resumed answers another question than is asked now.
+    #[error(
+        "cannot resume {}: its row for the board on line {line} differs in the field {field}",
+        path.display()
+    )]
+    #[non_exhaustive]
+    RowDiffers {
+        /// The file.
+        path: PathBuf,
+        /// The board's line in the input, from 1.
+        line: usize,
+        /// The name of the first [field](crate::results::Row) that differs.
+        field: &'static str,
+    },
+
+    /// A file is shorter or longer than its header says.
+    #[error(
+        "{}: {}: expected {expected} bytes, found {found}",
+        path.display(), if found < expected { "truncated" } else { "too long" }
+    )]
+    #[non_exhaustive]
+    WrongLength {
+        /// The file.
+        path: PathBuf,
+        /// The length that it should have.
+        expected: u64,
+        /// The length that it has.
+        found: u64,
+    },
+    /// A piece of a table has been altered.
+    #[error(
+        "{}: damaged: chunk {chunk} has checksum {found:016x}, expected {expected:016x}",
+        path.display()
+    )]
+    #[non_exhaustive]
+    WrongChecksum {
+        /// The table's file.
+        path: PathBuf,
+        /// Which piece, from 0.
+        chunk: usize,
+        /// The checksum in the header.
+        expected: u64,
+        /// That of the piece.
+        found: u64,
+    },
+    /// A file is of a version of its format that this release does not know.
+    #[error(
+        "{}: has format version {found}, and this release reads version {newest}",
+        path.display()
+    )]
+    #[non_exhaustive]
+    UnknownVersion {
+        /// The file.
+        path: PathBuf,
+        /// Its version.
+        found: u32,
+        /// The newest version that this release reads.
+        newest: u32,
+    },
+    /// A table or a checkpoint is unsound in some other way.
+    #[error("{}: {flaw}", path.display())]
+    #[non_exhaustive]
+    Damaged {
+        /// The file or the folder.
+        path: PathBuf,
+        /// What is wrong with it.
+        flaw: String,
+    },
+
+    /// A file would be replaced, and may not be.
+    #[error("{} exists", path.display())]
+    #[non_exhaustive]
+    FileExists {
+        /// The file.
+        path: PathBuf,
+    },
+    /// Another process has locked a file or a folder.
+    #[error("{} is in use by another run", path.display())]
+    #[non_exhaustive]
+    InUse {
+        /// The file or the folder.
+        path: PathBuf,
+    },
+    /// A write met a full disk, a quota or a limit on the size of files.
+    #[error("cannot {action} {}: {message}", path.display())]
+    #[non_exhaustive]
+    DiskFull {
+        /// What was being done, such as `write`.
+        action: &'static str,
+        /// What it was being done to.
+        path: PathBuf,
+        /// The system's words.
+        message: String,
+    },
+    /// Reading or writing failed in some other way.
+    #[error("cannot {action} {}: {message}", path.display())]
+    #[non_exhaustive]
+    Io {
+        /// What was being done, such as `read`.
+        action: &'static str,
+        /// What it was being done to.
+        path: PathBuf,
+        /// The system's reason.
+        cause: io::ErrorKind,
+        /// The system's words.
+        message: String,
+    },
+    /// The system would not start the threads.
+    #[error("cannot start {threads} threads: {message}")]
+    #[non_exhaustive]
+    ThreadsRefused {
+        /// How many were wanted.
+        threads: usize,
+        /// The system's words.
+        message: String,
+    },
+    /// The system would not give the memory.
+    #[error("cannot get {} of memory: {message}", bytes(*needed))]
+    #[non_exhaustive]
+    MemoryRefused {
+        /// How much was wanted.
+        needed: u64,
+        /// The system's words.
+        message: String,
+    },
+    /// The work was cancelled.
+    #[error("stopped on request")]
+    Cancelled,
+
+    /// Anything else. A later release may give such an error a variant of its own, so tell them
+    /// apart by [`Error::kind`](crate::Error::kind).
+    #[error("{message}")]
+    #[non_exhaustive]
+    Other {
+        /// What went wrong.
+        message: String,
+    },
+}
+
+impl Detail {
+    /// The kind of an error with this detail, unless its maker says otherwise.
+    pub(super) fn usual_kind(&self) -> ErrorKind {
+        use Detail::*;
+        match self {
+            BadTiles { .. }
+            | SizeMismatch { .. }
+            | IllegalMove { .. }
+            | Unsolvable { .. }
+            | UnknownName { .. }
+            | AmbiguousSize { .. }
+            | AmbiguousSides { .. }
+            | AmbiguousColumns { .. }
+            | GoalConflict { .. }
+            | SecondBoard { .. }
+            | CannotListAll
+            | UninformedAlgorithm { .. }
+            | PartitionUnused { .. }
+            | ForeignCount { .. }
+            | NotResults { .. }
+            | RowDiffers { .. }
+            | FileExists { .. } => ErrorKind::Input,
+            TableMissing { .. }
+            | BuildNeedsMemory { .. }
+            | BuildNeedsDisk { .. }
+            | TooManyStates { .. }
+            | CountNeedsMemory { .. }
+            | CountNeedsDisk { .. }
+            | LayerNeedsMemory { .. }
+            | DiskFull { .. }
+            | ThreadsRefused { .. }
+            | MemoryRefused { .. } => ErrorKind::Limit,
+            TableUnusable { .. }
+            | WrongLength { .. }
+            | WrongChecksum { .. }
+            | UnknownVersion { .. }
+            | Damaged { .. } => ErrorKind::Damaged,
+            Cancelled => ErrorKind::Cancelled,
+            Io { cause, .. } => match cause {
+                // Whoever read the output has had enough.
+                io::ErrorKind::BrokenPipe => ErrorKind::Cancelled,
+                io::ErrorKind::OutOfMemory => ErrorKind::Limit,
+                _ => ErrorKind::System,
+            },
+            InUse { .. } | Other { .. } => ErrorKind::System,
+        }
+    }
+}
+
+/// The tables that a search wanted: what [`Solver::build_tables`](crate::Solver::build_tables)
+/// needs to make them.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct WantedTables {
+    /// The board's size.
+    pub size: String,
+    /// The goal.
+    pub goal: String,
+    /// The partition's name, unless it is the default.
+    pub partition: Option<String>,
+    /// The folder of tables, if there is one.
+    pub folder: Option<PathBuf>,
+}
+
+/// What a whole count takes when it works through files. It prints as a sentence.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct CountCost {
+    /// The states to be counted.
+    pub states: u64,
+    /// Their bytes, at a bit each.
+    pub array_bytes: u64,
+    /// The most memory used.
+    pub memory: u64,
+    /// The most disk used, if nothing compresses.
+    pub peak_disk: u64,
+    /// An estimate of all that is written.
+    pub written: u64,
+}
+
+impl fmt::Display for CountCost {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(
+            f,
+            "There are {} states in {} of bits; through files the count takes {} of memory and up \
+             to {} of disk, and writes about {}",
+            grouped(self.states),
+            bytes(self.array_bytes),
+            bytes(self.memory),
+            bytes(self.peak_disk),
+            bytes(self.written),
+        )
+    }
+}

@@ -1,0 +1,254 @@
+//! Makes the next layer, one cell of the blank at a time: count the children, scatter them into
+//! buckets, and find each bucket's distinct states in the cache.
+
+use super::{
+    distinct::{Distinct, bucket_of},
+    layer::Frontier,
+    packing::{Packing, Whereabouts, mark_of},
+};
+use crate::{
+    control::Stop,
+    puzzle::{Move, Size},
+    store::BitArray,
+};
+use rayon::prelude::*;
+use std::collections::BTreeMap;
+
+/// With about this many parents for each, a bucket and its table fit in the second-level cache.
+const PARENTS_PER_BUCKET: usize = 16_384;
+/// With more, scattering would write to more pages than the TLB holds.
+const MAX_BUCKETS: usize = 2048;
+/// Several, so that no thread is left alone with a long last one.
+const TASKS_PER_THREAD: usize = 4;
+/// The parents that are filtered by their marks at a time.
+const FILTERED_AT_ONCE: usize = 256;
+
+/// What is wanted of a layer.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Keep {
+    States,
+    /// Only their number, so the layer cannot be expanded in turn.
+    Count,
+}
+
+/// Watches an expansion, and may stop it.
+pub(crate) trait Overseer {
+    /// Is told of one cell's children, before they are sorted out.
+    fn generated(&mut self, children: u64) -> Result<(), Stop>;
+    /// Is asked whether the expansion may take `bytes` in all, the new layer included.
+    fn reserve(&mut self, bytes: u64) -> Result<(), Stop>;
+}
+
+/// States that all make one move.
+struct Parents<'a, P: Packing> {
+    items: &'a [P::Item],
+    at: Whereabouts,
+    way: Move,
+}
+
+/// The children of some parents, by bucket.
+struct Tray<'a, P: Packing> {
+    parents: &'a [Parents<'a, P>],
+    /// Where each bucket's children start, and last their total.
+    starts: Vec<usize>,
+}
+
+/// The distinct states of one bucket.
+struct Piece<P: Packing> {
+    count: usize,
+    /// Empty unless they are kept.
+    states: Vec<P::Item>,
+}
+
+/// Runs on the current rayon pool.
+pub(crate) struct Expander<'a, P: Packing> {
+    packing: &'a P,
+    size: Size,
+    /// Room for one cell's children, kept for the next.
+    scratch: Option<BitArray>,
+}
+
+impl<'a, P: Packing> Expander<'a, P> {
+    pub fn new(packing: &'a P, size: Size) -> Self {
+        Expander {
+            packing,
+            size,
+            scratch: None,
+        }
+    }
+
+    /// The layer after `layer`.
+    pub fn expand(
+        &mut self,
+        layer: &Frontier<P>,
+        keep: Keep,
+        overseer: &mut dyn Overseer,
+    ) -> Result<Frontier<P>, Stop> {
+        if layer.depth == P::MAX_DEPTH {
+            return Err(Stop::Memory);
+        }
+        let mut next = Frontier {
+            depth: layer.depth + 1,
+            states: 0,
+            lists: BTreeMap::new(),
+        };
+        for (blank, parents) in self.parents_by_arrival(layer) {
+            let trays = self.count_children(&parents);
+            let children: usize = trays.iter().map(Tray::children).sum();
+            overseer.generated(children as u64)?;
+
+            let bytes = children * size_of::<P::Item>();
+            let kept_bytes = match keep {
+                Keep::States => next.bytes() + bytes as u64,
+                Keep::Count => 0,
+            };
+            let scratch_bytes = self.reuse_scratch(bytes);
+            overseer.reserve(scratch_bytes as u64 + kept_bytes)?;
+
+            let at = Whereabouts {
+                blank,
+                depth: next.depth,
+            };
+            let list = next.lists.entry(blank).or_default();
+            for piece in self.sort_out(&trays, bytes, at, keep)? {
+                next.states += piece.count as u64;
+                if !piece.states.is_empty() {
+                    list.push(piece.states);
+                }
+            }
+        }
+        Ok(next)
+    }
+
+    /// For each cell, the states whose blank can move there.
+    fn parents_by_arrival<'l>(
+        &self,
+        layer: &'l Frontier<P>,
+    ) -> BTreeMap<usize, Vec<Parents<'l, P>>> {
+        let mut by_arrival = BTreeMap::<usize, Vec<_>>::new();
+        for (&blank, pieces) in &layer.lists {
+            let at = Whereabouts {
+                blank,
+                depth: layer.depth,
+            };
+            for (way, cell) in self.size.neighbours(blank) {
+                let parents = pieces.iter().map(|items| Parents { items, at, way });
+                by_arrival.entry(cell).or_default().extend(parents);
+            }
+        }
+        by_arrival
+    }
+
+    /// Shares the parents among tasks, and counts each task's children by bucket.
+    fn count_children<'p>(&self, parents: &'p [Parents<'p, P>]) -> Vec<Tray<'p, P>> {
+        let packing = self.packing;
+        let states: usize = parents.iter().map(|parents| parents.items.len()).sum();
+        let buckets = (states / PARENTS_PER_BUCKET)
+            .next_power_of_two()
+            .min(MAX_BUCKETS);
+        let tasks = buckets.min(TASKS_PER_THREAD * rayon::current_num_threads());
+        let count = |parents| {
+            let mut starts = vec![0; buckets + 1];
+            each_child(packing, parents, |child| {
+                starts[bucket_of::<P>(child, buckets) + 1] += 1
+            });
+            for bucket in 0..buckets {
+                starts[bucket + 1] += starts[bucket];
+            }
+            Tray { parents, starts }
+        };
+        let per_task = parents.len().div_ceil(tasks).max(1);
+        parents.par_chunks(per_task).map(count).collect()
+    }
+
+    /// Frees the scratch if it is smaller than `bytes`, and returns the size that it will have.
+    fn reuse_scratch(&mut self, bytes: usize) -> usize {
+        let size = |scratch: &BitArray| scratch.words::<u8>().len();
+        self.scratch.take_if(|scratch| size(scratch) < bytes);
+        self.scratch.as_ref().map_or(bytes, size)
+    }
+
+    /// Makes the children, which take `bytes`, and gives the distinct ones of each bucket.
+    fn sort_out(
+        &mut self,
+        trays: &[Tray<P>],
+        bytes: usize,
+        at: Whereabouts,
+        keep: Keep,
+    ) -> Result<Vec<Piece<P>>, Stop> {
+        let packing = self.packing;
+        let scratch = match self.scratch.take() {
+            Some(scratch) => scratch,
+            None => BitArray::zeroed(bytes).map_err(|_| Stop::Memory)?,
+        };
+        let mut rest = self.scratch.insert(scratch).words_mut::<P::Item>();
+        let cut = |tray: &Tray<P>| rest.split_off_mut(..tray.children()).unwrap_or_default();
+        let mut rooms: Vec<&mut [P::Item]> = trays.iter().map(cut).collect();
+        let tasks = rooms.par_iter_mut().zip(trays);
+        tasks.for_each(|(room, tray)| tray.scatter(packing, room));
+
+        let piece = |distinct: &mut Distinct<P>, bucket: usize| {
+            let pieces = rooms
+                .iter()
+                .zip(trays)
+                .map(|(room, tray)| &room[tray.starts[bucket]..tray.starts[bucket + 1]]);
+            let found = distinct.among(packing, pieces, at);
+            let mut states = Vec::new();
+            if keep == Keep::States {
+                states
+                    .try_reserve_exact(found.len())
+                    .map_err(|_| Stop::Memory)?;
+                states.extend_from_slice(found);
+            }
+            Ok(Piece {
+                count: found.len(),
+                states,
+            })
+        };
+        let buckets = 0..trays.first().map_or(0, Tray::buckets);
+        buckets
+            .into_par_iter()
+            .map_init(Distinct::new, piece)
+            .collect()
+    }
+}
+
+impl<P: Packing> Tray<'_, P> {
+    fn buckets(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    fn children(&self) -> usize {
+        self.starts[self.buckets()]
+    }
+
+    /// Writes each child into its bucket's part of `room`.
+    fn scatter(&self, packing: &P, room: &mut [P::Item]) {
+        let buckets = self.buckets();
+        let mut ends = self.starts.clone();
+        each_child(packing, self.parents, |child| {
+            let end = &mut ends[bucket_of::<P>(child, buckets)];
+            room[*end] = child;
+            *end += 1;
+        });
+    }
+}
+
+/// Visits the children that do not lead back a layer.
+#[inline(always)]
+fn each_child<P: Packing>(packing: &P, parents: &[Parents<P>], mut visit: impl FnMut(P::Item)) {
+    let mut unmarked = [packing.start(); FILTERED_AT_ONCE];
+    for &Parents { items, at, way } in parents {
+        for items in items.chunks(FILTERED_AT_ONCE) {
+            // Whether a move is marked cannot be predicted, so this has no branch.
+            let mut count = 0;
+            for &item in items {
+                unmarked[count % FILTERED_AT_ONCE] = item;
+                count += usize::from(P::marks(item) & mark_of(way) == 0);
+            }
+            for &item in &unmarked[..count] {
+                visit(packing.child(item, at, way));
+            }
+        }
+    }
+}

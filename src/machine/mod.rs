@@ -1,0 +1,13 @@
+//! The machine: its threads, its memory and its instruction sets.
+
+mod cores;
+mod cpu;
+mod resources;
+mod threads;
+
+pub(crate) use cores::Cores;
+#[cfg(target_arch = "x86_64")]
+pub(crate) use cpu::Level;
+pub(crate) use cpu::{Kernel, copy_past_cache, prefetch, prefetch_all, prefetch_one};
+pub use resources::Resources;
+pub(crate) use threads::{Pool, lock, spawn};

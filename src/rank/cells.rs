@@ -1,0 +1,140 @@
+//! Sets of cells as the bits of an integer, and the moves of a pattern's tiles on them.
+
+use super::rotation::Rotation;
+use crate::puzzle::Size;
+
+/// The most cells of a board whose classes can be listed.
+pub(crate) const MAX_CELLS: usize = 25;
+/// The length of an array by cell: a power of two, so that a masked index needs no bounds check.
+pub(crate) const PADDED_CELLS: usize = MAX_CELLS.next_power_of_two();
+
+/// The members of a set of small numbers, ascending.
+#[inline(always)]
+pub(crate) fn members(mut set: u32) -> impl Iterator<Item = u32> {
+    std::iter::from_fn(move || {
+        let lowest = (set != 0).then(|| set.trailing_zeros());
+        set &= set.wrapping_sub(1);
+        lowest
+    })
+}
+
+/// A set of occupied cells, and the free region that holds the blank.
+///
+/// ```text
+/// . x .     The tiles on x leave two regions: the first cell alone, and all the rest. So these
+/// x x .     cells make two classes.
+/// . . .
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Class {
+    pub cells: u32,
+    pub region: u32,
+}
+
+/// A pattern tile's move out of a class.
+#[derive(Clone, Copy)]
+pub(crate) struct Edge {
+    /// The cells occupied afterwards.
+    pub cells: u32,
+    /// The cell that the tile left.
+    pub blank: u32,
+    pub rotation: Rotation,
+}
+
+/// A board of at most [`MAX_CELLS`] cells, for arithmetic on sets of them.
+#[derive(Clone, Copy)]
+pub(crate) struct CellMasks {
+    width: u32,
+    all: u32,
+    first_column: u32,
+    odd_cells: u32,
+}
+
+impl CellMasks {
+    pub fn new(size: Size) -> CellMasks {
+        let cells_where = |test: &dyn Fn(usize) -> bool| {
+            let cells = (0..size.cells()).filter(|&cell| test(cell));
+            cells.map(|cell| 1 << cell).sum()
+        };
+        CellMasks {
+            width: size.columns() as u32,
+            all: cells_where(&|_| true),
+            first_column: cells_where(&|cell| cell % size.columns() == 0),
+            odd_cells: cells_where(&|cell| size.colour(cell) == 1),
+        }
+    }
+
+    /// `cells` moved up, left, right and down.
+    #[inline(always)]
+    fn shifted(self, cells: u32) -> [u32; 4] {
+        let inner = !self.first_column;
+        [
+            cells >> self.width,
+            (cells & inner) >> 1,
+            (cells << 1) & inner,
+            cells << self.width,
+        ]
+    }
+
+    /// The free cells that a blank on `cell` reaches without moving the tiles on `occupied`.
+    #[inline(always)]
+    pub fn region(self, occupied: u32, cell: u32) -> u32 {
+        let mut region = 1 << cell;
+        loop {
+            let [up, left, right, down] = self.shifted(region);
+            let grown = (region | up | left | right | down) & self.all & !occupied;
+            if grown == region {
+                return region;
+            }
+            region = grown;
+        }
+    }
+
+    /// The free regions, by their lowest cells.
+    #[inline(always)]
+    pub(super) fn regions(self, occupied: u32) -> impl Iterator<Item = u32> {
+        let mut free = self.all & !occupied;
+        std::iter::from_fn(move || {
+            let region = (free != 0).then(|| self.region(occupied, free.trailing_zeros()))?;
+            free ^= region;
+            Some(region)
+        })
+    }
+
+    /// The parity of the occupied cells that are odd on a chessboard. Every move changes it, so it
+    /// gives the parity of a distance.
+    #[inline(always)]
+    pub fn colour(self, occupied: u32) -> usize {
+        (occupied & self.odd_cells).count_ones() as usize % 2
+    }
+
+    /// Calls `visit` for each move out of `class`.
+    #[inline(always)]
+    pub fn edges(self, class: Class, mut visit: impl FnMut(Edge)) {
+        // A tile above the region moves down into it, and so on.
+        let width = self.width as i32;
+        let offsets = [width, 1, -1, -width];
+        for (beside_region, offset) in self.shifted(class.region).into_iter().zip(offsets) {
+            for from in members(beside_region & class.cells) {
+                let to = from.wrapping_add_signed(offset);
+                visit(Edge {
+                    cells: class.cells ^ (1 << from) ^ (1 << to),
+                    blank: from,
+                    rotation: Rotation::of(class.cells, from, to),
+                });
+            }
+        }
+    }
+
+    /// Every set of so many cells, ascending as numbers (by Gosper's method).
+    pub(super) fn sets_of(self, count: usize) -> impl Iterator<Item = u32> {
+        let next = |&cells: &u32| {
+            // The top bit of the lowest run of ones moves up, and the rest go to the bottom.
+            let carried = cells + (cells & cells.wrapping_neg());
+            let rest = (cells ^ carried) >> (cells.trailing_zeros() + 2);
+            Some(carried | rest)
+        };
+        let first = (1 << count) - 1;
+        std::iter::successors(Some(first), next).take_while(move |&cells| cells <= self.all)
+    }
+}
