@@ -48,7 +48,7 @@ mod frontier;
 mod heuristic;
 mod machine;
 mod notation;
-mod pdb;
+pub mod pdb;
 mod puzzle;
 mod rank;
 #[cfg(feature = "cli")]
@@ -69,7 +69,7 @@ pub use notation::{Columns, Instance, Notation, ReadOptions, Reader};
 pub use pdb::Partition;
 pub use puzzle::{Board, Cell, Goal, Move, Scrambler, Size, Tile};
 pub use search::Iteration;
-pub use solver::{Algorithm, Options, Outcome, Solver, Status};
+pub use solver::{Algorithm, Limit, Options, Outcome, Solver, Status};
 pub use store::Existing;
 
 /// What the `slidetile` command and the fuzz targets are made of. Not part of the library's interface: anything here,
@@ -84,7 +84,6 @@ pub mod internal {
         control::machine,
         error::IoContext,
         notation::{Format, Row, RowStatus, Table, check_goal, printable, read_goal, read_one},
-        pdb::{Header, default_folder, inspect, list, pack, unpack, verify},
         report::{Comparison, Experiment, distribution_plot, player_page},
         store::Draft,
         units,

@@ -170,7 +170,7 @@ impl<'a> Batch<'a> {
                 self.finish(
                     job.sequence,
                     self.request
-                        .answer(solver, threads, job.row, &job.boards, self.control)?,
+                        .answer(solver, job.row, &job.boards, self.control)?,
                 )?;
             }
             Ok(())

@@ -17,6 +17,8 @@ pub struct Request {
     pub notation: Notation,
     /// Whether to write them in runs.
     pub compact: bool,
+    /// Adds advice to the reason for an outcome of a board.
+    pub advise: fn(String, Option<&str>, &Outcome) -> String,
 }
 
 impl Request {
@@ -66,7 +68,10 @@ impl Request {
                 Status::Unsolvable => RowStatus::Unsolvable,
                 Status::Limit => RowStatus::Limit,
             },
-            error: outcome.reason.clone(),
+            error: outcome
+                .reason
+                .clone()
+                .map(|reason| (self.advise)(reason, row.board.as_deref(), outcome)),
             length: outcome.moves().map(<[_]>::len),
             moves: outcome.moves().map(|moves| self.moves(moves)),
             optimal: outcome.optimal,
@@ -90,16 +95,16 @@ impl Request {
         }
     }
 
-    /// Solves one of `at_once` boards. One that the options do not fit is an invalid row, and not the end of a batch.
+    /// Solves a board. One that the options do not fit is an invalid row, and not the end of a batch.
     pub(crate) fn answer(
         &self,
         solver: &Solver,
-        at_once: usize,
+
         row: Row,
         (board, goal): &(Board, Board),
         control: &Control,
     ) -> Result<Row> {
-        match solver.solve_among(at_once, board, goal, control) {
+        match solver.solve_on_one_share(board, goal, control) {
             Ok(outcome) => Ok(self.answered(row, &outcome)),
             Err(error) if error.kind() == ErrorKind::Input => Ok(Row {
                 error: Some(error.to_string()),

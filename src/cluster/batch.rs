@@ -102,10 +102,7 @@ impl Cluster {
         let answer = |(sequence, row): (u64, Row)| {
             let board = |text: &Option<String>| text.as_deref().unwrap_or("").parse::<Board>();
             let boards = (board(&row.board)?, board(&row.goal)?);
-            Ok((
-                sequence,
-                request.answer(solver, threads, row, &boards, control)?,
-            ))
+            Ok((sequence, request.answer(solver, row, &boards, control)?))
         };
         machine::pool(threads)?.in_place_scope(|scope| {
             scope.spawn_broadcast(|_, _| {

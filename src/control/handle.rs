@@ -8,12 +8,14 @@ use std::{
         Arc,
         atomic::{AtomicBool, Ordering::Relaxed},
     },
-    time::Duration,
+    time::{Duration, Instant},
 };
 
-/// Between two tries of something that is waited for: short beside the work that is waited for,
-/// and long enough to leave the core to it.
-const NAP: Duration = Duration::from_millis(2);
+/// Between two tries of something that is waited for, a thread sleeps for this part of its wait so
+/// far, within these limits. So it is never much later than it need be, and leaves its core alone.
+const NAPS_PER_WAIT: u32 = 32;
+const SHORTEST_NAP: Duration = Duration::from_micros(100);
+const LONGEST_NAP: Duration = Duration::from_millis(20);
 
 type EventListener = dyn Fn(&Event) + Send + Sync;
 type SetbackListener = dyn Fn(&Setback) + Send + Sync;
@@ -101,12 +103,14 @@ impl Control {
 
     /// Tries `attempt` until it gives something, or the work is cancelled.
     pub(crate) fn wait_for<T>(&self, mut attempt: impl FnMut() -> Option<T>) -> Result<T> {
+        let started = Instant::now();
         loop {
             if let Some(found) = attempt() {
                 return Ok(found);
             }
             self.check()?;
-            std::thread::sleep(NAP);
+            let nap = started.elapsed() / NAPS_PER_WAIT;
+            std::thread::sleep(nap.clamp(SHORTEST_NAP, LONGEST_NAP));
         }
     }
 

@@ -1,14 +1,54 @@
 //! Linear conflict (Hansson, Mayer and Yung, 1992).
 
-use super::{Estimator, Manhattan, Slide};
+use super::{estimator::Estimator, simple::Manhattan};
 use crate::{
     error::Result,
-    puzzle::{Position, Size},
+    puzzle::{Position, Size, Slide},
 };
 
-/// Tiles that are in their home line cannot pass each other there. Those that stay in it form an increasing sequence,
-/// and each of the others must step out and back, which Manhattan distance does not count. Admissible, since leaving
-/// a row takes vertical moves and leaving a column horizontal ones.
+/// A tile that leaves its line steps out, and back.
+const DETOUR: u32 = 2;
+const WORD_BITS: usize = u64::BITS as usize;
+
+/// A kind of line. Its number is that of the coordinate which the line's cells share.
+#[derive(Clone, Copy)]
+enum Axis {
+    Row = 0,
+    Column = 1,
+}
+
+/// For each length, the lowest number that ends an increasing subsequence of the numbers so far.
+/// They all differ, so they are kept as a set of bits.
+#[derive(Default)]
+struct Ends([u64; Size::MAX_SIDE.div_ceil(WORD_BITS)]);
+
+impl Ends {
+    /// Takes the next number, and says whether it makes the longest subsequence longer.
+    #[inline(always)]
+    fn add(&mut self, number: usize) -> bool {
+        let own_word = number / WORD_BITS;
+        let bit = 1 << (number % WORD_BITS);
+        let mut is_longer = true;
+        // It replaces the lowest end that is above it.
+        let mut above = !(bit - 1);
+        for word in &mut self.0[own_word..] {
+            let higher = *word & above;
+            if higher != 0 {
+                *word ^= higher & higher.wrapping_neg();
+                is_longer = false;
+                break;
+            }
+            above = u64::MAX;
+        }
+        self.0[own_word] |= bit;
+        is_longer
+    }
+}
+
+/// Tiles that are in their home line cannot pass each other there. Those that stay in it form an
+/// increasing sequence, and each of the others must step out and back, which Manhattan distance
+/// does not count. Admissible, since leaving a row takes vertical moves and leaving a column
+/// horizontal ones.
 pub(crate) struct LinearConflict {
     manhattan: Manhattan,
     size: Size,
@@ -22,45 +62,32 @@ impl LinearConflict {
         }
     }
 
-    /// The tiles that must leave row `line` (axis 0) or column `line` (axis 1).
+    /// The tiles that must leave one line. The blank is named `blank`.
     #[inline(always)]
     fn leavers(
         &self,
-        axis: usize,
+        axis: Axis,
         line: usize,
-        home: usize,
+        blank: usize,
         tile_on: impl Fn(usize) -> usize,
     ) -> u32 {
-        let (rows, columns) = (self.size.rows(), self.size.columns());
-        let (first, step, length) = if axis == 0 {
-            (line * columns, 1, columns)
-        } else {
-            (line, columns, rows)
+        let width = self.size.columns();
+        let (first, step) = match axis {
+            Axis::Row => (line * width, 1),
+            Axis::Column => (line, width),
         };
-        // The last places of the longest increasing sequences of each length, as a set of bits.
-        let (mut ends, mut leavers) = ([0u64; 4], 0);
-        for tile in (0..length).map(|index| tile_on(first + index * step)) {
-            let place = self.manhattan.places[tile];
-            if tile != home && usize::from(place[axis]) == line {
-                let (word, bit) = (
-                    usize::from(place[1 - axis] / 64),
-                    1 << (place[1 - axis] % 64),
-                );
-                let above = |index: usize| {
-                    if index == word {
-                        ends[index] & !(bit - 1)
-                    } else {
-                        ends[index]
-                    }
-                };
-                if let Some((index, above)) = (word..4)
-                    .map(|index| (index, above(index)))
-                    .find(|found| found.1 != 0)
-                {
-                    ends[index] ^= above & above.wrapping_neg();
-                    leavers += 1;
-                }
-                ends[word] |= bit;
+        let length = match axis {
+            Axis::Row => width,
+            Axis::Column => self.size.rows(),
+        };
+        let mut ends = Ends::default();
+        let mut leavers = 0;
+        for index in 0..length {
+            let tile = tile_on(first + index * step);
+            let home = self.manhattan.coordinates[tile];
+            if tile != blank && usize::from(home[axis as usize]) == line {
+                let home_along_line = home[1 - axis as usize];
+                leavers += u32::from(!ends.add(home_along_line.into()));
             }
         }
         leavers
@@ -71,42 +98,39 @@ impl Estimator for LinearConflict {
     type State = u32;
 
     fn start(&self, position: &Position) -> Result<u32> {
-        let lines = (0..self.size.rows())
-            .map(|row| (0, row))
-            .chain((0..self.size.columns()).map(|column| (1, column)));
-        let leavers = lines.map(|(axis, line)| {
-            self.leavers(axis, line, position.home, |cell| {
-                position.tiles[cell].into()
-            })
-        });
-        Ok(position.manhattan() as u32 + 2 * leavers.sum::<u32>())
+        let tile_on = |cell: usize| usize::from(position.tiles[cell]);
+        let mut leavers = 0;
+        for row in 0..self.size.rows() {
+            leavers += self.leavers(Axis::Row, row, position.home, tile_on);
+        }
+        for column in 0..self.size.columns() {
+            leavers += self.leavers(Axis::Column, column, position.home, tile_on);
+        }
+        Ok(position.manhattan() as u32 + DETOUR * leavers)
     }
 
     #[inline(always)]
     fn after(&self, state: u32, position: &Position, slide: Slide) -> u32 {
-        let [home, from, to] =
-            [slide.tile, slide.from, slide.to].map(|cell| self.manhattan.places[cell]);
-        let (state, axis) = (
-            self.manhattan.after(state, position, slide),
-            usize::from(from[0] == to[0]),
-        );
+        let state = self.manhattan.after(state, position, slide);
+        let coordinates = &self.manhattan.coordinates;
+        let from = coordinates[slide.from];
+        let to = coordinates[slide.to];
+        let keeps_row = from[Axis::Row as usize] == to[Axis::Row as usize];
+        let crossed = if keeps_row { Axis::Column } else { Axis::Row };
         // Only the tile's home line can change, and only as the tile enters or leaves it.
-        if home[axis] != from[axis] && home[axis] != to[axis] {
+        let line = coordinates[slide.tile][crossed as usize];
+        if line != from[crossed as usize] && line != to[crossed as usize] {
             return state;
         }
         let now = |cell: usize| usize::from(position.tiles[cell]);
-        let before = |cell: usize| {
-            if cell == slide.from {
-                slide.tile
-            } else if cell == slide.to {
-                position.home
-            } else {
-                now(cell)
-            }
+        let before = |cell: usize| match cell {
+            _ if cell == slide.from => slide.tile,
+            _ if cell == slide.to => position.home,
+            _ => now(cell),
         };
-        let line = home[axis].into();
-        state + 2 * self.leavers(axis, line, position.home, now)
-            - 2 * self.leavers(axis, line, position.home, before)
+        let leavers_now = self.leavers(crossed, line.into(), position.home, now);
+        let leavers_before = self.leavers(crossed, line.into(), position.home, before);
+        state + DETOUR * leavers_now - DETOUR * leavers_before
     }
 
     #[inline(always)]

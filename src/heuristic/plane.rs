@@ -1,154 +1,180 @@
 //! Additive pattern databases for boards too large to rank.
 //!
-//! The tiles are grouped in 2x2 blocks. A group's table holds the moves that its own tiles need on an unbounded plane,
-//! where they hinder only each other, so one table serves every group of a shape wherever it lies. Admissible, since
-//! a real solution moves each group at least that often and no move is counted twice.
+//! The tiles are grouped in **squares** of 2x2. A square's table holds the moves that its own tiles
+//! need on an unbounded plane, where they hinder only each other, so one table serves every square
+//! wherever it lies. Admissible, since a real solution moves each square's tiles at least that
+//! often and no move is counted twice.
 
-use super::{Estimator, Slide};
+use super::estimator::Estimator;
 use crate::{
     error::Result,
-    puzzle::{Position, Size},
+    puzzle::{Position, Size, Slide},
 };
 use hashbrown::HashMap;
 use std::sync::OnceLock;
 
 /// How far a table is searched. A state beyond it is known only to be farther.
 const DEPTH: u32 = 10;
-const CORNERS: [[i8; 2]; 4] = [[0, 0], [0, 1], [1, 0], [1, 1]];
+/// With fewer steps to go, tiles cannot get in each other's way.
+const LEAST_HINDERED: u32 = 2;
+const SIDE: usize = 2;
+const CORNERS: usize = SIDE * SIDE;
+const STEPS: [[i8; 2]; 4] = [[-1, 0], [1, 0], [0, -1], [0, 1]];
 
-/// For each corner of a block, the rows and columns by which its tile is away from home.
-type Offsets = [[i8; 2]; 4];
+/// For each corner of a square, the rows and columns by which its tile is away from home.
+type Offsets = [[i8; 2]; CORNERS];
+/// The distances of the states within [`DEPTH`] moves of home, by [`key`].
+type PlaneTable = HashMap<u64, u8>;
 
 fn key(offsets: Offsets) -> u64 {
     bytemuck::cast(offsets)
 }
 
-/// The distances of the states within [`DEPTH`] moves of home, for the corners in `shape`.
-fn table(shape: u8) -> &'static HashMap<u64, u8> {
-    static TABLES: [OnceLock<HashMap<u64, u8>>; 16] = [const { OnceLock::new() }; 16];
-    TABLES[usize::from(shape)].get_or_init(|| {
-        let corners: Vec<usize> = (0..4).filter(|corner| shape >> corner & 1 == 1).collect();
-        let place = |offsets: &Offsets, corner: usize| {
-            [0, 1].map(|axis| CORNERS[corner][axis] + offsets[corner][axis])
-        };
-        let mut distances = HashMap::from([(0, 0u8)]);
-        let mut layer = vec![Offsets::default()];
-        for depth in 1..=DEPTH as u8 {
-            for offsets in std::mem::take(&mut layer) {
-                for (&corner, step) in corners
-                    .iter()
-                    .flat_map(|corner| (0..4).map(move |step| (corner, step)))
-                {
+/// The table of a square that has tiles on a set of its corners, searched once.
+fn table(corners: usize) -> &'static PlaneTable {
+    static TABLES: [OnceLock<PlaneTable>; 1 << CORNERS] = [const { OnceLock::new() }; _];
+    TABLES[corners].get_or_init(|| {
+        let members = (0..CORNERS).filter(|corner| (corners >> corner) & 1 == 1);
+        search(&members.collect::<Vec<_>>())
+    })
+}
+
+fn search(corners: &[usize]) -> PlaneTable {
+    let point = |offsets: &Offsets, corner: usize| {
+        let [down, right] = offsets[corner];
+        [(corner / SIDE) as i8 + down, (corner % SIDE) as i8 + right]
+    };
+    let home = Offsets::default();
+    let mut distances = HashMap::from([(key(home), 0)]);
+    let mut layer = vec![home];
+    for depth in 1..=DEPTH as u8 {
+        for offsets in std::mem::take(&mut layer) {
+            for &corner in corners {
+                for [down, right] in STEPS {
                     let mut moved = offsets;
-                    moved[corner][step / 2] += [-1, 1][step % 2];
-                    if corners
+                    moved[corner][0] += down;
+                    moved[corner][1] += right;
+                    let target = point(&moved, corner);
+                    let is_free = corners
                         .iter()
-                        .all(|&other| place(&offsets, other) != place(&moved, corner))
-                    {
-                        distances.entry(key(moved)).or_insert_with(|| {
-                            layer.push(moved);
-                            depth
-                        });
+                        .all(|&other| point(&offsets, other) != target);
+                    if is_free && distances.try_insert(key(moved), depth).is_ok() {
+                        layer.push(moved);
                     }
                 }
             }
         }
-        distances
-    })
+    }
+    distances
 }
 
-struct Group {
+struct Square {
     /// The tile of each corner, or `None` for the blank's home and for cells off the board.
-    tiles: [Option<u16>; 4],
-    table: &'static HashMap<u64, u8>,
+    tiles: [Option<u16>; CORNERS],
+    table: &'static PlaneTable,
 }
 
-/// The larger sum of two ways to cut the board into blocks, one shifted by a row and a column.
+impl Square {
+    fn new(tiles: [Option<u16>; CORNERS]) -> Square {
+        let corners = (0..CORNERS).filter(|&corner| tiles[corner].is_some());
+        Square {
+            tiles,
+            table: table(corners.map(|corner| 1 << corner).sum()),
+        }
+    }
+}
+
+/// One way to cut the board into squares.
+struct Cut {
+    squares: Vec<Square>,
+    /// By tile.
+    square_of: Vec<u16>,
+}
+
+impl Cut {
+    /// The first square starts `shift` rows above the board, and as many columns to its left.
+    fn new(size: Size, home: usize, shift: usize) -> Cut {
+        let across = (size.columns() + shift).div_ceil(SIDE);
+        let down = (size.rows() + shift).div_ceil(SIDE);
+        let mut squares = vec![[None; CORNERS]; across * down];
+        let mut square_of = Vec::with_capacity(size.cells());
+        for tile in 0..size.cells() {
+            let (row, column) = size.locate(tile);
+            let [row, column] = [row + shift, column + shift];
+            let square = row / SIDE * across + column / SIDE;
+            let corner = row % SIDE * SIDE + column % SIDE;
+            squares[square][corner] = (tile != home).then_some(tile as u16);
+            square_of.push(square as u16);
+        }
+        Cut {
+            squares: squares.into_iter().map(Square::new).collect(),
+            square_of,
+        }
+    }
+}
+
+/// The larger sum of two cuts, one shifted by a row and a column.
 pub(crate) struct PlaneGroups {
-    places: Vec<[i16; 2]>,
-    /// For each cut, its groups, and each tile's group.
-    cuts: [(Vec<Group>, Vec<u16>); 2],
+    /// Each cell's row and column.
+    coordinates: Vec<[i16; 2]>,
+    cuts: [Cut; 2],
 }
 
 impl PlaneGroups {
+    /// What results call it.
+    pub const NAME: &str = "2x2-blocks";
+
     /// Builds the tables that no earlier call has built.
     pub fn new(size: Size, home: usize) -> PlaneGroups {
-        let cut = |shift: usize| {
-            let across = (size.columns() + shift).div_ceil(2);
-            let mut blocks = vec![[None; 4]; across * (size.rows() + shift).div_ceil(2)];
-            let block_of = |tile: usize| {
-                let (row, column) = (size.locate(tile).0 + shift, size.locate(tile).1 + shift);
-                blocks[row / 2 * across + column / 2][row % 2 * 2 + column % 2] =
-                    (tile != home).then_some(tile as u16);
-                (row / 2 * across + column / 2) as u16
-            };
-            let group_of = (0..size.cells()).map(block_of).collect();
-            let shape = |tiles: &[Option<u16>; 4]| {
-                tiles
-                    .iter()
-                    .rev()
-                    .fold(0, |shape, tile| shape << 1 | u8::from(tile.is_some()))
-            };
-            (
-                blocks
-                    .into_iter()
-                    .map(|tiles| Group {
-                        tiles,
-                        table: table(shape(&tiles)),
-                    })
-                    .collect(),
-                group_of,
-            )
-        };
-        let places = (0..size.cells())
-            .map(|cell| size.locate(cell))
-            .map(|(row, column)| [row as i16, column as i16])
-            .collect();
+        let coordinates = (0..size.cells()).map(|cell| {
+            let (row, column) = size.locate(cell);
+            [row as i16, column as i16]
+        });
         PlaneGroups {
-            places,
-            cuts: [cut(0), cut(1)],
+            coordinates: coordinates.collect(),
+            cuts: [0, 1].map(|shift| Cut::new(size, home, shift)),
         }
     }
 
     #[inline(always)]
-    fn moves(&self, group: &Group, cell_of: impl Fn(usize) -> usize) -> u32 {
+    fn moves(&self, square: &Square, cell_of: impl Fn(usize) -> usize) -> u32 {
         let offset = |tile: u16| {
-            [0, 1].map(|axis| {
-                self.places[cell_of(tile.into())][axis] - self.places[usize::from(tile)][axis]
-            })
+            let [row, column] = self.coordinates[cell_of(tile.into())];
+            let [home_row, home_column] = self.coordinates[usize::from(tile)];
+            [row - home_row, column - home_column]
         };
-        let offsets = group.tiles.map(|tile| tile.map_or([0, 0], offset));
-        let steps: u32 = offsets
+        let offsets = square.tiles.map(|tile| tile.map_or([0, 0], offset));
+        let lengths = offsets
             .iter()
             .flatten()
-            .map(|offset| u32::from(offset.unsigned_abs()))
-            .sum();
-        // Tiles must take several steps to get in each other's way.
-        if !(2..=DEPTH).contains(&steps) {
+            .map(|part| u32::from(part.unsigned_abs()));
+        let steps: u32 = lengths.sum();
+        if !(LEAST_HINDERED..=DEPTH).contains(&steps) {
             return steps;
         }
-        let found = group
-            .table
-            .get(&key(offsets.map(|offset| offset.map(|part| part as i8))));
-        found.map_or(DEPTH + 2 - (DEPTH + steps) % 2, |&moves| moves.into())
+        let offsets = offsets.map(|offset| offset.map(|part| part as i8));
+        match square.table.get(&key(offsets)) {
+            Some(&moves) => moves.into(),
+            // The least distance beyond the table that has the right parity.
+            None => DEPTH + 2 - (DEPTH + steps) % 2,
+        }
     }
 }
 
 impl Estimator for PlaneGroups {
+    /// Each cut's sum.
     type State = [u32; 2];
 
     fn start(&self, position: &Position) -> Result<[u32; 2]> {
-        let sum = |groups: &[Group]| {
-            groups
-                .iter()
-                .map(|group| self.moves(group, |tile| position.cells[tile].into()))
-                .sum()
-        };
-        Ok([sum(&self.cuts[0].0), sum(&self.cuts[1].0)])
+        let moves = |square| self.moves(square, |tile| position.cells[tile].into());
+        Ok(self
+            .cuts
+            .each_ref()
+            .map(|cut| cut.squares.iter().map(moves).sum()))
     }
 
     #[inline(always)]
-    fn after(&self, state: [u32; 2], position: &Position, slide: Slide) -> [u32; 2] {
+    fn after(&self, mut sums: [u32; 2], position: &Position, slide: Slide) -> [u32; 2] {
         let now = |tile: usize| usize::from(position.cells[tile]);
         let before = |tile: usize| {
             if tile == slide.tile {
@@ -157,15 +183,15 @@ impl Estimator for PlaneGroups {
                 now(tile)
             }
         };
-        [0, 1].map(|cut| {
-            let (groups, group_of) = &self.cuts[cut];
-            let group = &groups[usize::from(group_of[slide.tile])];
-            state[cut] + self.moves(group, now) - self.moves(group, before)
-        })
+        for (sum, cut) in sums.iter_mut().zip(&self.cuts) {
+            let square = &cut.squares[usize::from(cut.square_of[slide.tile])];
+            *sum = *sum + self.moves(square, now) - self.moves(square, before);
+        }
+        sums
     }
 
     #[inline(always)]
-    fn value(state: [u32; 2]) -> u32 {
-        state[0].max(state[1])
+    fn value([one, other]: [u32; 2]) -> u32 {
+        one.max(other)
     }
 }

@@ -1,9 +1,9 @@
 //! Misplaced tiles and Manhattan distance. Neither counts the blank.
 
-use super::{Estimator, Slide};
+use super::estimator::Estimator;
 use crate::{
     error::Result,
-    puzzle::{Position, Size},
+    puzzle::{Position, Size, Slide},
 };
 
 /// Admissible, since each misplaced tile must move.
@@ -13,15 +13,15 @@ impl Estimator for Misplaced {
     type State = u32;
 
     fn start(&self, position: &Position) -> Result<u32> {
-        let tiles = position.cells.iter().enumerate();
-        Ok(tiles
-            .filter(|&(tile, &cell)| tile != position.home && tile != usize::from(cell))
-            .count() as u32)
+        let misplaced = position.placements().filter(|(tile, cell)| tile != cell);
+        Ok(misplaced.count() as u32)
     }
 
     #[inline(always)]
     fn after(&self, state: u32, _: &Position, slide: Slide) -> u32 {
-        state + u32::from(slide.from == slide.tile) - u32::from(slide.to == slide.tile)
+        let left_home = slide.from == slide.tile;
+        let came_home = slide.to == slide.tile;
+        state + u32::from(left_home) - u32::from(came_home)
     }
 
     #[inline(always)]
@@ -32,24 +32,26 @@ impl Estimator for Misplaced {
 
 /// Admissible, since a move takes one tile one step.
 pub(crate) struct Manhattan {
-    /// Each cell's row and column.
-    pub(super) places: Vec<[u8; 2]>,
+    /// Each cell's row and column, which spares a division.
+    pub(super) coordinates: Vec<[u8; 2]>,
 }
 
 impl Manhattan {
     pub fn new(size: Size) -> Manhattan {
+        let coordinates = (0..size.cells()).map(|cell| {
+            let (row, column) = size.locate(cell);
+            [row as u8, column as u8]
+        });
         Manhattan {
-            places: (0..size.cells())
-                .map(|cell| size.locate(cell))
-                .map(|(row, column)| [row as u8, column as u8])
-                .collect(),
+            coordinates: coordinates.collect(),
         }
     }
 
     #[inline(always)]
     fn distance(&self, from: usize, to: usize) -> u32 {
-        let (from, to) = (self.places[from], self.places[to]);
-        u32::from(from[0].abs_diff(to[0])) + u32::from(from[1].abs_diff(to[1]))
+        let [from_row, from_column] = self.coordinates[from];
+        let [to_row, to_column] = self.coordinates[to];
+        u32::from(from_row.abs_diff(to_row)) + u32::from(from_column.abs_diff(to_column))
     }
 }
 

@@ -1,24 +1,22 @@
 //! Additive pattern databases on boards of up to 25 cells.
 
-use super::{Estimator, Slide};
+use super::estimator::Estimator;
 use crate::{
     error::Result,
     machine::Kernel,
-    pdb::{Entry, Placed, Table},
-    puzzle::{Position, Size},
-    rank::{MAX_TILES, Step, members},
+    pdb::{Entry, Placed, Projection, Table, next_distance},
+    puzzle::{Move, Position, Size, Slide},
+    rank::{PADDED_CELLS, Step, members},
 };
 use std::sync::Arc;
 
 /// A table, fitted to some of a board's tiles.
 pub(crate) struct Part {
     pub table: Arc<Table>,
-    /// Where each cell of the board is on the table's own board.
-    cell: [u8; 32],
-    /// The tile's step on that board, by `4 * cell + move` for the blank's move to a cell of ours.
-    pub steps: Box<[Step; 128]>,
-    /// The tiles, in the table's order.
-    tiles: Vec<u8>,
+    /// The tile's step on the table's own board, by `4 * cell + move` for the blank's move to a
+    /// cell of ours.
+    pub steps: Box<[Step; Move::ALL.len() * PADDED_CELLS]>,
+    projection: Projection,
 }
 
 /// What a node carries for a part.
@@ -30,65 +28,55 @@ pub(crate) struct PartState {
     pub distance: u16,
 }
 
-/// One partition in one orientation: a partition's mirror image is a second view. The sum of its parts' distances is
-/// admissible, since each move is one part's.
-pub(crate) struct View {
-    pub parts: Vec<Part>,
-    /// Each tile's part.
-    pub part_of: [u8; 32],
-}
-
 impl Part {
+    fn new(size: Size, placed: Placed, table: Arc<Table>) -> Part {
+        let projection = Projection::new(size, placed);
+        let mut steps = Box::new([Step::NONE; _]);
+        for blank in 0..size.cells() {
+            for (way, next) in size.neighbours(blank) {
+                let from = projection.image(next);
+                let step = Step::new(from, projection.image(blank), table.classes.domino(from));
+                steps[Move::ALL.len() * next + way as usize] = step;
+            }
+        }
+        Part {
+            table,
+            steps,
+            projection,
+        }
+    }
+
     #[inline(always)]
-    fn entry(&self, position: &Position) -> Entry {
-        let cell_of = |&tile: &u8| self.cell[usize::from(position.cells[usize::from(tile)])];
-        let (cells, mut order) = (
-            self.tiles
-                .iter()
-                .map(|tile| 1 << cell_of(tile))
-                .sum::<u32>(),
-            [0; MAX_TILES],
-        );
-        for (index, tile) in self.tiles.iter().enumerate() {
-            order[(cells & ((1 << cell_of(tile)) - 1)).count_ones() as usize] = index as u8;
-        }
-        Entry {
+    fn state(&self, position: &Position) -> Result<PartState> {
+        let entry @ Entry { cells, order, .. } = self.projection.entry(position);
+        let distance = self.table.distance(entry)?.into();
+        Ok(PartState {
             cells,
-            blank: self.cell[position.blank].into(),
-            order: self.table.orders.rank(&order[..self.tiles.len()]),
-        }
+            order,
+            distance,
+        })
     }
 }
 
+/// One partition in one orientation: a partition's mirror image is a second view. The sum of its
+/// parts' distances is admissible, since each move is one part's.
+pub(crate) struct View {
+    pub parts: Vec<Part>,
+    /// By tile.
+    pub part_of: [u8; PADDED_CELLS],
+}
+
 impl View {
-    pub fn new(size: Size, parts: impl Iterator<Item = (Placed, Arc<Table>)>) -> View {
-        let mut view = View {
-            parts: Vec::new(),
-            part_of: [0; 32],
-        };
-        for (placed, table) in parts {
-            let cell: [u8; 32] =
-                std::array::from_fn(|cell| placed.symmetry.cell(size, cell % size.cells()) as u8);
-            let mut tiles: Vec<u8> = members(placed.cells).map(|tile| tile as u8).collect();
-            tiles.sort_unstable_by_key(|&tile| cell[usize::from(tile)]);
-            tiles
-                .iter()
-                .for_each(|&tile| view.part_of[usize::from(tile)] = view.parts.len() as u8);
-            let mut steps = Box::new([Step::NONE; 128]);
-            for (blank, (way, next)) in (0..size.cells())
-                .flat_map(|blank| size.neighbours(blank).map(move |next| (blank, next)))
-            {
-                let (from, to) = (cell[next].into(), cell[blank].into());
-                steps[4 * next + way as usize] = Step::new(from, to, table.classes.domino(from));
+    pub fn new(size: Size, tables: impl Iterator<Item = (Placed, Arc<Table>)>) -> View {
+        let mut parts = Vec::new();
+        let mut part_of = [0; PADDED_CELLS];
+        for (placed, table) in tables {
+            for tile in members(placed.cells) {
+                part_of[tile as usize] = parts.len() as u8;
             }
-            view.parts.push(Part {
-                table,
-                cell,
-                steps,
-                tiles,
-            });
+            parts.push(Part::new(size, placed, table));
         }
-        view
+        View { parts, part_of }
     }
 
     /// The parts' states in a solvable position.
@@ -98,24 +86,54 @@ impl View {
             || {
                 let mut states = Vec::with_capacity(self.parts.len());
                 for part in &self.parts {
-                    let entry = part.entry(position);
-                    states.push(PartState {
-                        cells: entry.cells,
-                        order: entry.order,
-                        distance: part.table.distance(entry)?.into(),
-                    });
+                    states.push(part.state(position)?);
                 }
                 Ok(states)
             },
         )
     }
 
-    pub fn value(&self, position: &Position) -> Result<u32> {
-        Ok(self
-            .states(position)?
-            .iter()
-            .map(|state| u32::from(state.distance))
-            .sum())
+    pub fn value(&self, position: &Position) -> Result<usize> {
+        let states = self.states(position)?;
+        Ok(states.iter().map(|state| usize::from(state.distance)).sum())
+    }
+}
+
+/// One view's sum, and below it each part's distance modulo 4, which is all that a move needs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct ViewState(u64);
+
+impl ViewState {
+    const RESIDUE_BITS: usize = 2;
+    const RESIDUE_MASK: u64 = (1 << Self::RESIDUE_BITS) - 1;
+    /// Room for a part for each tile of a 5x5.
+    const SUM_SHIFT: usize = 24 * Self::RESIDUE_BITS;
+
+    fn new(parts: &[PartState]) -> ViewState {
+        let mut state = ViewState::default();
+        for (index, part) in parts.iter().enumerate() {
+            state = state.changed(index, 0, part.distance);
+        }
+        state
+    }
+
+    #[inline(always)]
+    fn sum(self) -> u32 {
+        (self.0 >> Self::SUM_SHIFT) as u32
+    }
+
+    #[inline(always)]
+    fn residue(self, part: usize) -> u16 {
+        ((self.0 >> (Self::RESIDUE_BITS * part)) & Self::RESIDUE_MASK) as u16
+    }
+
+    /// The state once a part's distance has gone from `old` to `new`. Both may be off by the same
+    /// multiple of 4.
+    #[inline(always)]
+    fn changed(self, part: usize, old: u16, new: u16) -> ViewState {
+        let flipped = u64::from(old ^ new) & Self::RESIDUE_MASK;
+        let residues = self.0 ^ (flipped << (Self::RESIDUE_BITS * part));
+        ViewState(residues.wrapping_add(u64::from(new.wrapping_sub(old)) << Self::SUM_SHIFT))
     }
 }
 
@@ -123,40 +141,32 @@ impl View {
 pub(crate) struct Views<'a>(pub &'a [View]);
 
 impl Estimator for Views<'_> {
-    /// For each view: the sum in the top 16 bits, and two bits for each part's distance modulo 4.
-    type State = [u64; 2];
+    type State = [ViewState; 2];
 
-    fn start(&self, position: &Position) -> Result<[u64; 2]> {
-        let mut state = [0; 2];
-        for (packed, view) in state.iter_mut().zip(self.0) {
-            let distances = view
-                .states(position)?
-                .into_iter()
-                .map(|part| u64::from(part.distance));
-            *packed = distances
-                .enumerate()
-                .map(|(part, distance)| distance << 48 | (distance % 4) << (2 * part))
-                .sum();
+    fn start(&self, position: &Position) -> Result<Self::State> {
+        let mut states = Self::State::default();
+        for (state, view) in states.iter_mut().zip(self.0) {
+            *state = ViewState::new(&view.states(position)?);
         }
-        Ok(state)
+        Ok(states)
     }
 
     #[inline(always)]
-    fn after(&self, mut state: [u64; 2], position: &Position, slide: Slide) -> [u64; 2] {
-        for (packed, view) in state.iter_mut().zip(self.0) {
-            let index = view.part_of[slide.tile];
-            let (part, residue) = (&view.parts[usize::from(index)], *packed >> (2 * index) & 3);
-            let rose = u64::from(part.table.bit(part.table.index(part.entry(position))))
-                == (residue + 1) >> 1 & 1;
-            let change = if rose { 1 } else { u64::MAX };
-            *packed = (*packed ^ (residue ^ residue.wrapping_add(change) & 3) << (2 * index))
-                .wrapping_add(change << 48);
+    fn after(&self, mut states: Self::State, position: &Position, slide: Slide) -> Self::State {
+        for (state, view) in states.iter_mut().zip(self.0) {
+            let index = usize::from(view.part_of[slide.tile]);
+            let Part {
+                table, projection, ..
+            } = &view.parts[index];
+            let stored = table.bit(table.index(projection.entry(position)));
+            let old = state.residue(index);
+            *state = state.changed(index, old, next_distance(old, stored));
         }
-        state
+        states
     }
 
     #[inline(always)]
-    fn value(state: [u64; 2]) -> u32 {
-        (state[0].max(state[1]) >> 48) as u32
+    fn value([one, other]: Self::State) -> u32 {
+        one.sum().max(other.sum())
     }
 }

@@ -1,8 +1,13 @@
-//! The header of a table file. `docs/formats.md` gives the layout.
+//! The header of a table file. `docs/formats.md` gives its layout.
 
-use super::Pattern;
-use crate::{puzzle::Size, store::checksum};
+use super::pattern::Pattern;
+use crate::{
+    error::{Detail, Error, Result},
+    puzzle::Size,
+    store::checksum,
+};
 use bytemuck::{Pod, Zeroable};
+use std::{io::Read, path::Path};
 
 const MAGIC: [u8; 8] = *b"SLIDEPDB";
 const VERSION: u32 = 1;
@@ -10,13 +15,20 @@ const VERSION: u32 = 1;
 const METRIC_SINGLE_TILE: u8 = 1;
 /// An entry is bit 1 of its distance.
 const ENCODING_ONE_BIT: u32 = 1;
+/// The payload starts on a page, so that it is mapped aligned.
 const PAGE: usize = 4096;
 /// The payload has a checksum for each piece of this size.
 pub(super) const CHUNK: usize = 4 << 20;
+const CHECKSUM_BYTES: usize = size_of::<u64>();
+/// The distances that the histogram has room for.
+pub(super) const DISTANCES: usize = 256;
+/// A hundred times the largest table. It bounds what a damaged header can make us read.
+const MAX_PAYLOAD_BYTES: u64 = 1 << 40;
 
+/// The part of a header that comes before the chunks' checksums.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct Fixed {
+struct Preamble {
     magic: [u8; 8],
     version: u32,
     rows: u8,
@@ -29,46 +41,120 @@ struct Fixed {
     payload_offset: u64,
     payload_bytes: u64,
     chunk_bytes: u64,
-    histogram: [u64; 256],
+    histogram: [u64; DISTANCES],
 }
 
-/// What a table file says of itself.
+pub(super) fn payload_bytes(pattern: Pattern) -> usize {
+    pattern.entries().div_ceil(8) as usize
+}
+
+/// The header's own length, which is where the payload starts.
+pub(super) fn payload_offset(pattern: Pattern) -> usize {
+    header_bytes(payload_bytes(pattern))
+}
+
+/// The size of the whole file, unpacked.
+pub(super) fn file_bytes(pattern: Pattern) -> u64 {
+    (payload_offset(pattern) + payload_bytes(pattern)) as u64
+}
+
+fn header_bytes(payload_bytes: usize) -> usize {
+    // One for each chunk, and one for the header itself.
+    let checksums = payload_bytes.div_ceil(CHUNK) + 1;
+    (size_of::<Preamble>() + checksums * CHECKSUM_BYTES).next_multiple_of(PAGE)
+}
+
+fn truncated(path: &Path) -> Error {
+    Error::damaged(path, "truncated in its header")
+}
+
+impl Preamble {
+    /// Reads the start of a file, and checks what is needed to find the header's end.
+    fn parse(bytes: &[u8], path: &Path) -> Result<Preamble> {
+        if !bytes.starts_with(&MAGIC) {
+            return Err(Error::damaged(path, "not a slidetile table"));
+        }
+        let bytes = bytes
+            .get(..size_of::<Preamble>())
+            .ok_or_else(|| truncated(path))?;
+        let preamble: Preamble = bytemuck::pod_read_unaligned(bytes);
+        if preamble.version != VERSION {
+            return Err(Error::from(Detail::UnknownVersion {
+                path: path.into(),
+                found: preamble.version,
+                newest: VERSION,
+            }));
+        }
+        if preamble.payload_bytes >= MAX_PAYLOAD_BYTES
+            || preamble.payload_offset != header_bytes(preamble.payload_bytes as usize) as u64
+        {
+            return Err(Error::damaged(
+                path,
+                "damaged: its header's lengths disagree",
+            ));
+        }
+        Ok(preamble)
+    }
+
+    fn pattern(&self) -> Option<Pattern> {
+        let size = Size::new(self.rows.into(), self.columns.into()).ok()?;
+        Pattern::new(size, self.cells, self.blank.into())
+    }
+}
+
+/// What a table's file says of itself.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Header {
-    /// The tiles that it covers.
-    pub pattern: Pattern,
-    /// The entries at each distance.
-    pub histogram: Vec<u64>,
+    pub(super) pattern: Pattern,
+    /// It has no zeros, and is not empty.
+    pub(super) histogram: Vec<u64>,
+    /// Of each [`CHUNK`] of the payload.
     pub(super) checksums: Vec<u64>,
 }
 
 impl Header {
-    /// The format's version.
-    pub const VERSION: u32 = VERSION;
-    /// The bytes that [`Header::measure`] needs.
-    pub(super) const PREFIX: usize = PAGE;
-
-    pub(super) fn payload_bytes(pattern: Pattern) -> usize {
-        pattern.entries().div_ceil(8) as usize
+    /// The version of the file's format.
+    pub fn version(&self) -> u32 {
+        VERSION
     }
 
-    /// The header's own length, which is where the payload starts.
-    pub(super) fn payload_offset(pattern: Pattern) -> usize {
-        Header::length(Header::payload_bytes(pattern))
+    /// The tiles that the table covers.
+    pub fn pattern(&self) -> Pattern {
+        self.pattern
     }
 
-    fn length(payload_bytes: usize) -> usize {
-        (size_of::<Fixed>() + 8 * payload_bytes.div_ceil(CHUNK) + 8).next_multiple_of(PAGE)
+    /// The number of entries at distance 0, 1, 2 and so on.
+    pub fn histogram(&self) -> &[u64] {
+        &self.histogram
     }
 
-    /// The size of the whole file, unpacked.
-    pub fn file_bytes(pattern: Pattern) -> u64 {
-        (Header::payload_offset(pattern) + Header::payload_bytes(pattern)) as u64
+    /// The greatest distance.
+    pub fn deepest(&self) -> usize {
+        self.histogram.len() - 1
+    }
+
+    /// The entries that can reach the goal. That is fewer than [all](Pattern::entries) where the
+    /// pattern has nearly every tile of its board.
+    pub fn reachable(&self) -> u64 {
+        self.histogram.iter().copied().fold(0, u64::saturating_add)
+    }
+
+    /// The mean distance of those entries.
+    pub fn mean(&self) -> f64 {
+        let by_distance = self.histogram.iter().enumerate();
+        let moves: f64 = by_distance
+            .map(|(distance, &count)| distance as f64 * count as f64)
+            .sum();
+        moves / self.reachable() as f64
     }
 
     pub(super) fn to_bytes(&self) -> Vec<u8> {
         let pattern = self.pattern;
-        let mut fixed = Fixed {
+        let mut histogram = [0; DISTANCES];
+        for (stored, &count) in histogram.iter_mut().zip(&self.histogram) {
+            *stored = count;
+        }
+        let preamble = Preamble {
             magic: MAGIC,
             version: VERSION,
             rows: pattern.size.rows() as u8,
@@ -78,84 +164,83 @@ impl Header {
             cells: pattern.cells,
             encoding: ENCODING_ONE_BIT,
             entries: pattern.entries(),
-            payload_offset: Header::payload_offset(pattern) as u64,
-            payload_bytes: Header::payload_bytes(pattern) as u64,
+            payload_offset: payload_offset(pattern) as u64,
+            payload_bytes: payload_bytes(pattern) as u64,
             chunk_bytes: CHUNK as u64,
-            histogram: [0; 256],
+            histogram,
         };
-        fixed
-            .histogram
-            .iter_mut()
-            .zip(&self.histogram)
-            .for_each(|(stored, &count)| *stored = count);
-        let mut bytes = [
-            bytemuck::bytes_of(&fixed),
-            bytemuck::cast_slice(&self.checksums),
-        ]
-        .concat();
-        bytes.resize(fixed.payload_offset as usize - 8, 0);
+        let mut bytes = bytemuck::bytes_of(&preamble).to_vec();
+        bytes.extend_from_slice(bytemuck::cast_slice(&self.checksums));
+        bytes.resize(payload_offset(pattern) - CHECKSUM_BYTES, 0);
         bytes.extend(checksum(&bytes).to_le_bytes());
         bytes
     }
 
-    /// The length that the header at the start of `bytes` claims.
-    pub(super) fn measure(bytes: &[u8]) -> Result<usize, String> {
-        if !bytes.starts_with(&MAGIC) {
-            return Err("not a slidetile table".into());
-        }
-        let fixed: Fixed = bytemuck::pod_read_unaligned(
-            bytes
-                .get(..size_of::<Fixed>())
-                .ok_or("truncated in its header")?,
-        );
-        if fixed.version != VERSION {
-            return Err(format!(
-                "has format version {}, and this release reads version {VERSION}",
-                fixed.version
-            ));
-        }
-        let sane = fixed.payload_bytes < 1 << 40
-            && fixed.payload_offset == Header::length(fixed.payload_bytes as usize) as u64;
-        sane.then_some(fixed.payload_offset as usize)
-            .ok_or_else(|| "damaged: its header's lengths disagree".into())
+    /// Takes the header from a stream, and no more. `unreadable` words the stream's failures.
+    pub(super) fn read(
+        stream: &mut dyn Read,
+        path: &Path,
+        unreadable: impl Fn(std::io::Error) -> Error,
+    ) -> Result<Header> {
+        let mut bytes = Vec::new();
+        stream
+            .take(PAGE as u64)
+            .read_to_end(&mut bytes)
+            .map_err(&unreadable)?;
+        let rest = Preamble::parse(&bytes, path)?.payload_offset - bytes.len() as u64;
+        stream
+            .take(rest)
+            .read_to_end(&mut bytes)
+            .map_err(&unreadable)?;
+        Header::parse(&bytes, path)
     }
 
     /// Reads and checks the header at the start of `bytes`.
-    pub(super) fn parse(bytes: &[u8]) -> Result<Header, String> {
+    pub(super) fn parse(bytes: &[u8], path: &Path) -> Result<Header> {
+        let damaged = |flaw| Error::damaged(path, flaw);
+        let preamble = Preamble::parse(bytes, path)?;
         let bytes = bytes
-            .get(..Header::measure(bytes)?)
-            .ok_or("truncated in its header")?;
-        let (body, sum) = bytes.split_at(bytes.len() - 8);
-        if sum != checksum(body).to_le_bytes() {
-            return Err("damaged: its header's checksum does not match".into());
+            .get(..preamble.payload_offset as usize)
+            .ok_or_else(|| truncated(path))?;
+        let (body, own_checksum) = bytes.split_at(bytes.len() - CHECKSUM_BYTES);
+        if own_checksum != checksum(body).to_le_bytes() {
+            return Err(damaged("damaged: its header's checksum does not match"));
         }
-        let (fixed, rest) = body.split_at(size_of::<Fixed>());
-        let fixed: Fixed = bytemuck::pod_read_unaligned(fixed);
-        let size = Size::new(fixed.rows.into(), fixed.columns.into()).ok();
-        let pattern = size.and_then(|size| Pattern::new(size, fixed.cells, fixed.blank.into()));
-        let pattern = pattern.ok_or("damaged: its header names no possible pattern")?;
-        let sums = rest
-            .as_chunks()
-            .0
-            .iter()
-            .take((fixed.payload_bytes as usize).div_ceil(CHUNK));
-        let histogram: Vec<u64> = fixed
-            .histogram
-            .into_iter()
-            .take_while(|&count| count > 0)
-            .collect();
-        let reached = histogram
-            .iter()
-            .fold(0u64, |sum, &count| sum.saturating_add(count));
+        let Some(pattern) = preamble.pattern() else {
+            return Err(damaged("damaged: its header names no possible pattern"));
+        };
+        let chunks = (preamble.payload_bytes as usize).div_ceil(CHUNK);
+        let checksums = &body[size_of::<Preamble>()..][..chunks * CHECKSUM_BYTES];
         let header = Header {
             pattern,
-            histogram,
-            checksums: sums.map(|&sum| u64::from_le_bytes(sum)).collect(),
+            histogram: preamble
+                .histogram
+                .into_iter()
+                .take_while(|&count| count > 0)
+                .collect(),
+            checksums: bytemuck::pod_collect_to_vec(checksums),
         };
         // Writing it again checks the metric, the encoding and every length at once.
-        if header.to_bytes() != bytes || !(1..=pattern.entries()).contains(&reached) {
-            return Err("its header describes a table that this release does not make".into());
+        if header.to_bytes() != bytes || !(1..=pattern.entries()).contains(&header.reachable()) {
+            return Err(damaged(
+                "its header describes a table that this release does not make",
+            ));
         }
         Ok(header)
+    }
+
+    /// Compares the chunk of the payload at `index` with its checksum.
+    pub(super) fn check_chunk(&self, index: usize, chunk: &[u8], path: &Path) -> Result<()> {
+        let expected = self.checksums[index];
+        let found = checksum(chunk);
+        if found != expected {
+            return Err(Error::from(Detail::WrongChecksum {
+                path: path.into(),
+                chunk: index,
+                expected,
+                found,
+            }));
+        }
+        Ok(())
     }
 }

@@ -1,23 +1,52 @@
-//! Pattern databases: partitions, the builder, the table file, the verifier and the folder that keeps them.
+//! Pattern databases: tables of the exact moves that a group of tiles needs.
+//!
+//! A [`Solver`](crate::Solver) builds and opens the tables that it needs by itself. This module is
+//! for looking after them: a [`TableFolder`] lists them, a [`Table`] is one that has been opened,
+//! and [`verify()`], [`pack`] and [`unpack`] work on their files.
+//!
+//! ```
+//! use slidetile::{Control, Goal, Options, Resources, Solver, pdb};
+//!
+//! # let scratch = tempfile::tempdir().unwrap();
+//! let folder = pdb::TableFolder::new(scratch.path());
+//! let mut options = Options::default();
+//! options.tables = Some(folder.path().into());
+//! let goal = Goal::Last.board("3x3".parse()?)?;
+//! Solver::new(options)?.build_tables(&goal, &Control::new())?;
+//!
+//! let path = &folder.list()?[0].path;
+//! let header = pdb::verify(path, Resources::default(), &Control::new())?;
+//! assert_eq!(header.deepest(), 31);
+//! # Ok::<(), slidetile::Error>(())
+//! ```
 
 mod builder;
+mod convert;
+mod folder;
 mod header;
-mod pack;
+mod one_bit;
+mod packed;
 mod partition;
 mod pattern;
+mod plan;
+mod projection;
 mod shelf;
 mod table;
 #[cfg(test)]
 mod tests;
+mod value;
 mod verify;
 
+pub use convert::{pack, unpack};
+pub use folder::{ListedTable, TableFolder};
 pub use header::Header;
-pub use pack::{pack, unpack};
+pub(crate) use one_bit::{next_distance, rises};
+pub(crate) use partition::Mirror;
 pub use partition::Partition;
-pub(crate) use partition::Placed;
 pub use pattern::Pattern;
+pub use plan::TablePlan;
+pub(crate) use projection::{Entry, Placed, Projection};
 pub(crate) use shelf::{Building, Shelf};
-pub use shelf::{Plan, default_folder, list};
-pub use table::inspect;
-pub(crate) use table::{Entry, Table};
+pub use table::Table;
+pub use value::PatternValue;
 pub use verify::verify;

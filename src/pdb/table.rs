@@ -1,218 +1,202 @@
-//! A table: opened with every checksum verified, written in one pass, and read.
+//! A table that has been opened, with every checksum verified.
 
-use super::{Header, Pattern, builder::Searched, header::CHUNK, pack};
+use super::{
+    header::{self, CHUNK, Header},
+    one_bit::rises,
+    packed::{Packed, is_packed},
+    pattern::Pattern,
+    projection::Entry,
+};
 use crate::{
-    error::{Error, ErrorKind, IoContext, Result},
-    machine::prefetch,
-    rank::{Class, Classes, Orders},
-    store::{BitArray, Draft, MappedFile, checksum},
+    error::{Detail, Error, ErrorKind, IoContext, Result},
+    machine::{Pool, Resources, prefetch},
+    rank::{Class, Classes, MAX_EDGES, Orders},
+    store::{BitArray, MappedFile},
 };
 use rayon::prelude::*;
-use std::{fs::File, io::Write, os::unix::fs::FileExt, path::Path};
+use std::{fmt, fs::File, path::Path};
 
-enum Bytes {
-    Mapped(MappedFile),
+enum Payload {
+    /// The whole file, and where its payload starts.
+    Mapped {
+        file: MappedFile,
+        offset: usize,
+    },
     Owned(BitArray),
 }
 
-/// One bit for each state of a pattern: bit 1 of its distance. Bit 0 follows from the class's colour, and a move
-/// changes the distance by one, so the bit tells whether a move went up or down.
-pub(crate) struct Table {
-    pub header: Header,
-    pub classes: &'static Classes,
-    pub orders: &'static Orders,
-    bytes: Bytes,
-    payload_offset: usize,
-}
-
-/// A state of a pattern.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Entry {
-    pub cells: u32,
-    pub blank: u32,
-    pub order: u16,
-}
-
-/// Opens a table, packed or not, checks all its checksums, and returns its header.
-pub fn inspect(path: &Path, threads: usize) -> Result<Header> {
-    Ok(crate::control::machine::pool(threads)?
-        .install(|| Table::open(path))?
-        .header)
+/// The moves that a group of tiles needs from each of its states, in one bit for each.
+///
+/// ```
+/// use slidetile::{Resources, pdb::Table};
+///
+/// # let path = std::path::Path::new("tests/fixtures/v1/tables/4x2-3tiles-7-3.v1.pdb");
+/// let table = Table::open(path, Resources::default())?;
+/// assert_eq!(table.header().pattern().to_string(), "xx/x0/../..");
+/// assert_eq!(table.header().histogram()[0], 1);
+/// # Ok::<(), slidetile::Error>(())
+/// ```
+pub struct Table {
+    header: Header,
+    pub(crate) classes: &'static Classes,
+    pub(crate) orders: &'static Orders,
+    payload: Payload,
 }
 
 impl Table {
-    fn new(header: Header, bytes: Bytes, payload_offset: usize) -> Table {
+    /// Maps a table's file, or unpacks a packed one into memory, and checks all its checksums.
+    ///
+    /// While a table is open, its file may be removed or renamed over, but not written in place.
+    pub fn open(path: &Path, resources: Resources) -> Result<Table> {
+        Pool::new(resources.threads())?.run(|| Table::load(path))
+    }
+
+    /// What the file says of itself.
+    pub fn header(&self) -> &Header {
+        &self.header
+    }
+
+    fn new(header: Header, payload: Payload) -> Table {
         Table {
             classes: header.pattern.classes(),
             orders: header.pattern.orders(),
             header,
-            bytes,
-            payload_offset,
+            payload,
         }
     }
 
-    /// Maps a table, or unpacks it into memory. Checksums run on the current rayon pool.
-    pub fn open(path: &Path) -> Result<Table> {
+    /// A table whose payload is `array`.
+    pub(super) fn owning(header: Header, array: BitArray) -> Table {
+        Table::new(header, Payload::Owned(array))
+    }
+
+    /// [`open`](Self::open), on the current rayon pool.
+    pub(super) fn load(path: &Path) -> Result<Table> {
         let file = File::open(path).doing("read", path)?;
-        let table = if pack::is_packed(&file) {
-            let mut packed = pack::Packed::open(&file, path)?;
-            let mut array = BitArray::zeroed(Header::payload_bytes(packed.header.pattern))?;
-            let mut chunks = array.words_mut::<u8>().chunks_mut(CHUNK);
-            packed.payload(|chunk| {
-                chunks
-                    .next()
-                    .into_iter()
-                    .for_each(|into| into.copy_from_slice(chunk));
-                Ok(())
-            })?;
-            Table::new(packed.header, Bytes::Owned(array), 0)
+        if is_packed(&file) {
+            Table::unpack(&file, path)
         } else {
-            let map = MappedFile::new(&file).doing("read", path)?;
-            let header = Header::parse(map.bytes()).map_err(|cause| Error::damaged(path, cause))?;
-            let (expected, found) = (Header::file_bytes(header.pattern), map.bytes().len() as u64);
-            if found != expected {
-                let fault = if found < expected {
-                    "truncated"
-                } else {
-                    "too long"
-                };
-                return Err(Error::damaged(
-                    path,
-                    format!("{fault}: expected {expected} bytes, found {found}"),
-                ));
+            Table::map(&file, path)
+        }
+    }
+
+    fn unpack(file: &File, path: &Path) -> Result<Table> {
+        let mut packed = Packed::open(file, path)?;
+        let mut array = BitArray::zeroed(header::payload_bytes(packed.header.pattern))?;
+        packed.payload(array.filler())?;
+        Ok(Table::owning(packed.header, array))
+    }
+
+    fn map(file: &File, path: &Path) -> Result<Table> {
+        let file = MappedFile::new(file).doing("read", path)?;
+        let header = Header::parse(file.bytes(), path)?;
+        let expected = header::file_bytes(header.pattern);
+        let found = file.bytes().len() as u64;
+        if found != expected {
+            let path = path.into();
+            return Err(Detail::WrongLength {
+                path,
+                expected,
+                found,
             }
-            let offset = Header::payload_offset(header.pattern);
-            let chunks = map.bytes()[offset..].par_chunks(CHUNK).enumerate();
-            let (_, checked) = rayon::join(
-                || header.pattern.orders(),
-                || chunks.try_for_each(|(index, chunk)| check_chunk(&header, index, chunk, path)),
-            );
-            checked?;
-            Table::new(header, Bytes::Mapped(map), offset)
-        };
-        Ok(table)
+            .into());
+        }
+        let offset = header::payload_offset(header.pattern);
+        let chunks = file.bytes()[offset..].par_chunks(CHUNK).enumerate();
+        let check = || chunks.try_for_each(|(index, chunk)| header.check_chunk(index, chunk, path));
+        // The table of rotations is made meanwhile, since every look-up needs it.
+        let (_, checked) = rayon::join(|| header.pattern.orders(), check);
+        checked?;
+        Ok(Table::new(header, Payload::Mapped { file, offset }))
     }
 
-    /// Keeps a finished search as a table in memory.
-    pub(super) fn keep(searched: &Searched) -> Result<Table> {
-        let mut array = BitArray::zeroed(Header::payload_bytes(searched.pattern))?;
-        let mut chunks = array.words_mut::<u8>().chunks_mut(CHUNK);
-        let header = searched.stream(|chunk| {
-            chunks
-                .next()
-                .into_iter()
-                .for_each(|into| into.copy_from_slice(chunk));
-            Ok(())
-        })?;
-        Ok(Table::new(header, Bytes::Owned(array), 0))
-    }
-
-    /// Writes a finished search as a table file.
-    pub(super) fn write(searched: &Searched, draft: Draft, path: &Path) -> Result<()> {
-        // Large writes at aligned offsets let the system cache the file in huge pages, which look-ups need.
-        let mut pending = vec![0; Header::payload_offset(searched.pattern)];
-        let header = searched.stream(|chunk| {
-            let (now, later) = chunk.split_at((CHUNK - pending.len()).min(chunk.len()));
-            pending.extend_from_slice(now);
-            if pending.len() == CHUNK {
-                draft.file().write_all(&pending).doing("write", path)?;
-                pending.clear();
-            }
-            pending.extend_from_slice(later);
-            Ok(())
-        })?;
-        draft.file().write_all(&pending).doing("write", path)?;
-        draft
-            .file()
-            .write_all_at(&header.to_bytes(), 0)
-            .doing("write", path)?;
-        draft.publish()
-    }
-
-    pub fn pattern(&self) -> Pattern {
+    pub(super) fn pattern(&self) -> Pattern {
         self.header.pattern
     }
 
+    /// A bit for each entry, the lowest of a byte first.
     #[inline(always)]
-    pub fn payload(&self) -> &[u8] {
-        let bytes = match &self.bytes {
-            Bytes::Mapped(map) => map.bytes(),
-            Bytes::Owned(array) => array.words(),
-        };
-        &bytes[self.payload_offset..]
+    pub(crate) fn payload(&self) -> &[u8] {
+        match &self.payload {
+            Payload::Mapped { file, offset } => &file.bytes()[*offset..],
+            Payload::Owned(array) => array.words(),
+        }
     }
 
     #[inline(always)]
-    pub fn index(&self, entry: Entry) -> usize {
-        self.classes.number(entry.cells, entry.blank) * self.orders.count()
-            + usize::from(entry.order)
+    pub(crate) fn index(&self, entry: Entry) -> usize {
+        let class = self.classes.number(entry.cells, entry.blank);
+        class * self.orders.count() + usize::from(entry.order)
     }
 
-    /// Bit 1 of the distance of the entry at `index`.
+    /// What is stored of the distance of the entry at `index`.
     #[inline(always)]
-    pub fn bit(&self, index: usize) -> u8 {
-        self.payload()[index / 8] >> (index % 8) & 1
+    pub(crate) fn bit(&self, index: usize) -> u8 {
+        (self.payload()[index / 8] >> (index % 8)) & 1
     }
 
-    /// The whole distance of a reachable entry, found by walking downhill to the goal.
+    /// The whole distance of a reachable entry: the steps of a walk downhill to the goal.
     #[inline(always)]
-    pub fn distance(&self, mut entry: Entry) -> Result<u8> {
-        let (shape, payload) = (self.classes.masks, self.payload());
+    pub(crate) fn distance(&self, mut entry: Entry) -> Result<u8> {
+        let masks = self.classes.masks;
         let goal = self.pattern().goal_class() * self.orders.count();
         let mut index = self.index(entry);
-        let mut residue = (shape.colour(entry.cells) ^ shape.colour(self.pattern().cells)) as u8
-            | self.bit(index) << 1;
-        let mut neighbours = [(entry, 0); 32];
-        for distance in 0..self.header.histogram.len() {
+        // The distance modulo 4: its bit 0 is in the class's colour, and its bit 1 in the table.
+        let parity = masks.colour(entry.cells) ^ masks.colour(self.pattern().cells);
+        let mut residue = parity as u16 + 2 * u16::from(self.bit(index));
+        let mut neighbours = [(entry, index); MAX_EDGES];
+        for steps in 0..self.header.histogram.len() {
             if index == goal {
-                return Ok(distance as u8);
+                return Ok(steps as u8);
             }
-            let (class, mut count) = (
-                Class {
-                    cells: entry.cells,
-                    region: shape.region(entry.cells, entry.blank),
-                },
-                0,
-            );
-            shape.edges(
-                class,
-                #[inline(always)]
-                |edge| {
-                    let order = self.orders.rotated(entry.order, edge.rotation);
-                    let next = Entry {
-                        cells: edge.cells,
-                        blank: edge.blank,
-                        order,
-                    };
-                    neighbours[count] = (next, self.index(next));
-                    prefetch(payload, neighbours[count].1 / 8);
-                    count += 1;
-                },
-            );
-            residue = (residue + 3) % 4;
-            let Some(&lower) = neighbours[..count]
-                .iter()
-                .find(|next| self.bit(next.1) == residue >> 1)
-            else {
+            let listed = self.list_neighbours(entry, &mut neighbours);
+            let is_lower = |&&(_, index): &&(Entry, usize)| !rises(residue, self.bit(index));
+            let Some(&lower) = listed.iter().find(is_lower) else {
                 break;
             };
             (entry, index) = lower;
+            residue = residue.wrapping_sub(1);
         }
         let name = self.pattern().file_name();
-        Err(Error::new(
-            ErrorKind::Damaged,
-            format!("table {name} is wrong: no way leads down to its goal; delete it"),
-        ))
+        let fault = format!("table {name} is wrong: no way leads down to its goal; delete it");
+        Err(Error::new(ErrorKind::Damaged, fault))
+    }
+
+    /// Lists the entries one move away, with their indices, and starts loading their bits.
+    #[inline(always)]
+    fn list_neighbours<'a>(
+        &self,
+        entry: Entry,
+        room: &'a mut [(Entry, usize); MAX_EDGES],
+    ) -> &'a [(Entry, usize)] {
+        let masks = self.classes.masks;
+        let payload = self.payload();
+        let class = Class {
+            cells: entry.cells,
+            region: masks.region(entry.cells, entry.blank),
+        };
+        let mut count = 0;
+        masks.edges(
+            class,
+            #[inline(always)]
+            |edge| {
+                let next = Entry {
+                    cells: edge.cells,
+                    blank: edge.blank,
+                    order: self.orders.rotated(entry.order, edge.rotation),
+                };
+                let index = self.index(next);
+                prefetch(payload, index / 8);
+                room[count] = (next, index);
+                count += 1;
+            },
+        );
+        &room[..count]
     }
 }
 
-pub(super) fn check_chunk(header: &Header, index: usize, chunk: &[u8], path: &Path) -> Result<()> {
-    let (expected, found) = (header.checksums[index], checksum(chunk));
-    if expected == found {
-        return Ok(());
+impl fmt::Debug for Table {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "Table({})", self.pattern())
     }
-    Err(Error::damaged(
-        path,
-        format!("damaged: chunk {index} has checksum {found:016x}, expected {expected:016x}"),
-    ))
 }

@@ -1,70 +1,88 @@
-use super::{builder::Job, verify::entry_of, *};
+use super::{
+    builder::{Build, Medium},
+    *,
+};
 use crate::{
-    control::{Control, machine},
+    control::Control,
     error::ErrorKind,
-    machine::Kernel,
-    puzzle::Position,
+    machine::{Kernel, Pool, Resources},
+    puzzle::{Position, Scrambler, Size},
+    rank::MAX_CELLS,
     store::{
-        Draft, Volume,
+        Cadence, Draft, Existing, MANIFEST, Volume, checksum,
         simulated::{LOSSES, Loss, Simulated},
     },
-    truth::size,
+    truth::{goal_with_home, seeded, size},
 };
 use proptest::prelude::*;
-use std::collections::{HashMap, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 
 fn pattern(board: &str, cells: u32, home: usize) -> Pattern {
-    Pattern::canonical(size(board), cells, home).0
+    Placed::canonical(size(board), cells, home).pattern
 }
 
-fn job<'a>(pattern: Pattern, scratch: Option<&'a dyn Volume>, control: &'a Control) -> Job<'a> {
-    Job {
+/// Four tiles of a 3x3.
+fn small_pattern() -> Pattern {
+    pattern("3x3", 0b11_0110, 0)
+}
+
+fn build_of<'a>(
+    pattern: Pattern,
+    scratch: Option<&'a dyn Volume>,
+    control: &'a Control,
+) -> Build<'a> {
+    Build {
         pattern,
         kernel: Kernel::best(),
         memory: u64::MAX,
         scratch,
-        checkpoint_ratio: 0.0,
+        checkpoint_ratio: Cadence::ALWAYS,
         control,
     }
 }
 
-fn build(pattern: Pattern) -> Table {
-    Table::keep(&job(pattern, None, &Control::new()).run().unwrap()).unwrap()
+fn table_of(pattern: Pattern) -> Table {
+    let control = Control::new();
+    let reached = build_of(pattern, None, &control).run().unwrap();
+    reached.into_table().unwrap()
 }
 
-/// A search of the pattern's tiles and the blank, one state at a time, in which only the pattern's moves cost.
-fn plain_distances(pattern: Pattern) -> Vec<(Position, u8)> {
-    let counts = |tile: u16| pattern.cells >> tile & 1 == 1;
-    let key = |position: &Position| {
-        (
-            position
-                .tiles
-                .iter()
-                .map(|&tile| counts(tile).then_some(tile))
-                .collect::<Vec<_>>(),
-            position.blank,
-        )
-    };
-    let (mut known, mut queue) = (
-        HashMap::new(),
-        VecDeque::from([(Position::solved(pattern.size, pattern.blank as usize), 0)]),
-    );
+fn medium(volume: &Simulated, window: Option<usize>) -> Medium<'_> {
+    window.map_or(Medium::Memory, |window| Medium::Files { volume, window })
+}
+
+fn file_bytes(table: &Table) -> Vec<u8> {
+    [&table.header().to_bytes(), table.payload()].concat()
+}
+
+/// What counts of a position: where the blank is, and the tiles whose homes are `cells`.
+type Abstraction = (usize, Vec<Option<u16>>);
+
+fn abstraction(position: &Position, cells: u32) -> Abstraction {
+    let counted = |&tile: &u16| ((cells >> tile) & 1 == 1).then_some(tile);
+    (position.blank, position.tiles.iter().map(counted).collect())
+}
+
+/// A search of one state at a time, in which only the moves of the tiles from `cells` cost.
+fn plain_distances(size: Size, cells: u32, home: usize) -> HashMap<Abstraction, (Position, u8)> {
+    let mut known = HashMap::new();
+    let mut queue = VecDeque::from([(Position::solved(size, home), 0)]);
     while let Some((position, distance)) = queue.pop_front() {
-        if known.contains_key(&key(&position)) {
+        let key = abstraction(&position, cells);
+        if known.contains_key(&key) {
             continue;
         }
-        for (way, from) in pattern.size.neighbours(position.blank) {
+        for (way, _) in size.neighbours(position.blank) {
             let mut next = position.clone();
-            next.slide(way);
-            if counts(position.tiles[from]) {
-                queue.push_back((next, distance + 1))
+            if (cells >> next.slide(way).tile) & 1 == 1 {
+                queue.push_back((next, distance + 1));
             } else {
-                queue.push_front((next, distance))
+                queue.push_front((next, distance));
             }
         }
-        known.insert(key(&position), (position, distance));
+        known.insert(key, (position, distance));
     }
-    known.into_values().collect()
+    known
 }
 
 #[test]
@@ -83,152 +101,149 @@ fn tables_equal_a_plain_search() {
         ("3x3", 0b1_1110_1111, 4),
     ];
     for (board, cells, home) in cases {
-        let table = build(pattern(board, cells, home));
-        let mut histogram = vec![std::collections::HashSet::new(); table.header.histogram.len()];
-        for (position, distance) in plain_distances(table.pattern()) {
-            let entry = entry_of(&table, &position);
-            assert_eq!(
-                table.distance(entry).unwrap(),
-                distance,
-                "{board} {cells:b}"
-            );
-            histogram[usize::from(distance)].insert(table.index(entry));
+        let pattern = pattern(board, cells, home);
+        let table = table_of(pattern);
+        let projection = Projection::direct(pattern);
+        let mut layers = vec![HashSet::new(); table.header().histogram().len()];
+        let truth = plain_distances(pattern.size, pattern.cells, pattern.blank as usize);
+        for (position, distance) in truth.into_values() {
+            let entry = projection.entry(&position);
+            assert_eq!(table.distance(entry).unwrap(), distance, "{pattern}");
+            layers[usize::from(distance)].insert(table.index(entry));
         }
-        assert_eq!(
-            histogram
-                .iter()
-                .map(|entries| entries.len() as u64)
-                .collect::<Vec<_>>(),
-            table.header.histogram
-        );
+        let histogram: Vec<u64> = layers.iter().map(|layer| layer.len() as u64).collect();
+        assert_eq!(histogram, table.header().histogram());
     }
 }
 
 #[test]
+fn values_for_boards_equal_a_plain_search_in_every_orientation() {
+    let table = table_of(pattern("3x4", 0b1_0011, 11));
+    for (board, home, fits) in [("3x4", 11, 3), ("4x3", 4, 4)] {
+        let goal = goal_with_home(size(board), home);
+        let mut scrambler = Scrambler::new(&goal, 1);
+        let mut truths = HashMap::new();
+        for board in (0..50).map(|_| scrambler.uniform()) {
+            let values = table.values(&board, &goal).unwrap();
+            assert_eq!(values.len(), fits);
+            for value in values {
+                let homes = (0..goal.tiles().len())
+                    .filter(|&cell| value.tiles.contains(&goal.tiles()[cell]));
+                let cells = homes.map(|cell| 1 << cell).sum();
+                let truth = truths
+                    .entry(cells)
+                    .or_insert_with(|| plain_distances(goal.size(), cells, home));
+                let (_, moves) = truth[&abstraction(&Position::new(&board, &goal), cells)];
+                assert_eq!(value.moves, usize::from(moves), "{board}");
+            }
+        }
+    }
+    let other = goal_with_home(size("3x3"), 0);
+    assert_eq!(
+        table.value(&other, &other).unwrap_err().kind(),
+        ErrorKind::Input
+    );
+    let unsolvable = "2 1 3 4/5 6 7 8/9 10 11 0".parse().unwrap();
+    let refusal = table
+        .value(&unsolvable, &goal_with_home(size("3x4"), 11))
+        .unwrap_err();
+    assert!(refusal.to_string().contains("cannot be reached"));
+}
+
+#[test]
 fn kernels_threads_and_files_write_the_same_bytes() {
+    let control = Control::new();
     for pattern in [
         pattern("4x4", 0b111_0110, 0),
         pattern("3x4", 0b1111_1110, 0),
         pattern("2x5", 0b11_1111_1100, 0),
     ] {
-        let expected = build(pattern);
-        for (kernel, threads, window) in Kernel::available().into_iter().flat_map(|kernel| {
-            [
-                (kernel, 1, None),
-                (kernel, 3, None),
-                (kernel, 2, Some(400_000)),
-            ]
-        }) {
-            let (volume, control) = (Simulated::default(), Control::new());
-            let job = Job {
-                kernel,
-                checkpoint_ratio: f64::INFINITY,
-                ..job(pattern, Some(&volume), &control)
-            };
-            let table = Table::keep(
-                &machine::pool(threads)
-                    .unwrap()
-                    .install(|| job.run_within(window))
-                    .unwrap(),
-            )
-            .unwrap();
-            assert!(
-                table.payload() == expected.payload() && table.header == expected.header,
-                "{kernel:?} {threads} {window:?}"
-            );
+        let expected = file_bytes(&table_of(pattern));
+        for kernel in Kernel::available() {
+            for (threads, window) in [(1, None), (3, None), (2, Some(400_000))] {
+                let volume = Simulated::default();
+                let build = Build {
+                    kernel,
+                    checkpoint_ratio: Cadence::NEVER,
+                    ..build_of(pattern, Some(&volume), &control)
+                };
+                let pool = Pool::new(threads).unwrap();
+                let table = pool.run(|| build.run_in(medium(&volume, window))?.into_table());
+                assert!(
+                    file_bytes(&table.unwrap()) == expected,
+                    "{kernel:?} {threads} {window:?}"
+                );
+            }
         }
     }
 }
 
 #[test]
 fn a_build_resumes_after_a_stop_at_every_write() {
-    let (pattern, control) = (pattern("3x3", 0b11_0110, 0), Control::new());
-    let expected = build(pattern);
-    for (loss, (first, then)) in LOSSES
-        .into_iter()
-        .flat_map(|loss| [(loss, (None, Some(20_000))), (loss, (Some(20_000), None))])
-    {
-        let mut resumed = 0;
-        for writes in 0.. {
-            let volume = Simulated::failing_after(writes);
-            if job(pattern, Some(&volume), &control)
-                .run_within(first)
-                .is_ok()
-            {
-                break;
+    let pattern = small_pattern();
+    let expected = file_bytes(&table_of(pattern));
+    // A checkpoint that was committed must be sound.
+    let control = Control::new().on_setback(|setback| panic!("{setback}"));
+    for loss in LOSSES {
+        for (first, then) in [(None, Some(20_000)), (Some(20_000), None)] {
+            let mut resumed = 0;
+            for writes in 0.. {
+                let volume = Simulated::failing_after(writes);
+                let build = build_of(pattern, Some(&volume), &control);
+                if build.run_in(medium(&volume, first)).is_ok() {
+                    break;
+                }
+                volume.restart(loss);
+                resumed += usize::from(volume.open(MANIFEST).is_ok());
+                let reached = build.run_in(medium(&volume, then)).unwrap();
+                let table = reached.into_table().unwrap();
+                assert!(file_bytes(&table) == expected, "{loss:?} after {writes}");
             }
-            volume.restart(loss);
-            resumed += usize::from(volume.open(crate::store::MANIFEST).is_ok());
-            // A checkpoint that was committed must be sound, so there is no notice of damage.
-            let strict = Control::new().on_event(|event| {
-                assert!(
-                    !format!("{event:?}").contains("from the start"),
-                    "{event:?}"
-                )
-            });
-            let table = Table::keep(
-                &job(pattern, Some(&volume), &strict)
-                    .run_within(then)
-                    .unwrap(),
-            )
-            .unwrap();
-            assert!(
-                table.payload() == expected.payload() && table.header == expected.header,
-                "{loss:?} after {writes}"
-            );
+            assert!(resumed > 50);
         }
-        assert!(resumed > 50);
     }
 }
 
 #[test]
 fn a_damaged_checkpoint_is_built_again() {
-    let (pattern, control, volume) = (
-        pattern("3x3", 0b11_0110, 0),
-        Control::new(),
-        Simulated::failing_after(100),
-    );
-    assert!(job(pattern, Some(&volume), &control).run().is_err());
+    let control = Control::new();
+    let volume = Simulated::failing_after(100);
+    let build = build_of(small_pattern(), Some(&volume), &control);
+    assert!(build.run().is_err());
     volume.restart(Loss::Everything);
-    volume
-        .list()
-        .unwrap()
-        .iter()
-        .filter(|name| name.starts_with("layer"))
-        .for_each(|name| volume.damage(name));
-    assert!(
-        Table::keep(&job(pattern, Some(&volume), &control).run().unwrap())
-            .unwrap()
-            .payload()
-            == build(pattern).payload()
-    );
+    for name in volume.list().unwrap() {
+        if name.starts_with("layer") {
+            volume.damage(&name);
+        }
+    }
+    let table = build.run().unwrap().into_table().unwrap();
+    assert!(table.payload() == table_of(small_pattern()).payload());
 }
 
 #[test]
 fn verify_finds_a_wrong_bit_under_sound_checksums() {
-    let (folder, table, control) = (
-        tempfile::tempdir().unwrap(),
-        build(pattern("3x3", 0b11_0110, 0)),
-        Control::new(),
-    );
-    let (path, mut payload) = (folder.path().join("table.pdb"), table.payload().to_vec());
-    Table::write(
-        &job(table.pattern(), None, &control).run().unwrap(),
-        Draft::new(&path, crate::Existing::Refuse).unwrap(),
-        &path,
-    )
-    .unwrap();
-    assert_eq!(verify(&path, 2, u64::MAX, &control).unwrap(), table.header);
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("table.pdb");
+    let control = Control::new();
+    let resources = Resources::default();
+    let table = table_of(small_pattern());
+    let reached = build_of(table.pattern(), None, &control).run().unwrap();
+    reached
+        .write(Draft::new(&path, Existing::Refuse).unwrap(), &path)
+        .unwrap();
+    assert_eq!(&verify(&path, resources, &control).unwrap(), table.header());
+
+    let mut payload = table.payload().to_vec();
     payload[100] ^= 8;
     let header = Header {
-        checksums: vec![crate::store::checksum(&payload)],
-        ..table.header
+        checksums: vec![checksum(&payload)],
+        ..table.header().clone()
     };
     std::fs::write(&path, [header.to_bytes(), payload].concat()).unwrap();
-    assert!(inspect(&path, 1).is_ok());
+    assert!(Table::open(&path, resources).is_ok());
+    let refusal = verify(&path, resources, &control).unwrap_err();
     assert!(
-        verify(&path, 2, u64::MAX, &control)
-            .unwrap_err()
+        refusal
             .to_string()
             .contains("byte 100 of its entries differs")
     );
@@ -236,52 +251,34 @@ fn verify_finds_a_wrong_bit_under_sound_checksums() {
 
 #[test]
 fn a_packed_table_cannot_unpack_past_its_size() {
-    let (folder, table) = (
-        tempfile::tempdir().unwrap(),
-        build(pattern("3x3", 0b11_0110, 0)),
-    );
-    let (path, unpacked) = (
-        folder.path().join("table.pdb.zst"),
-        folder.path().join("table.pdb"),
-    );
-    let bytes = [&table.header.to_bytes(), table.payload(), &vec![0; 1 << 20]].concat();
-    std::fs::write(&path, zstd::encode_all(&bytes[..], 1).unwrap()).unwrap();
-    assert!(
-        unpack(&path, &unpacked, false, &Control::new())
-            .unwrap_err()
-            .to_string()
-            .contains("past the size")
-    );
-    assert!(!unpacked.exists() && inspect(&path, 1).is_err());
+    let folder = tempfile::tempdir().unwrap();
+    let packed = folder.path().join("table.pdb.zst");
+    let unpacked = folder.path().join("table.pdb");
+    let bytes = [file_bytes(&table_of(small_pattern())), vec![0; 1 << 20]].concat();
+    std::fs::write(&packed, zstd::encode_all(&bytes[..], 1).unwrap()).unwrap();
+    let refusal = unpack(&packed, &unpacked, Existing::Refuse, &Control::new()).unwrap_err();
+    assert!(refusal.to_string().contains("past the size"));
+    assert!(!unpacked.exists());
+    assert!(Table::open(&packed, Resources::default()).is_err());
 }
 
 #[test]
 fn every_size_and_home_has_a_default_that_covers_each_tile_once() {
-    for (rows, columns) in
-        (2..=12).flat_map(|rows| (2..=25 / rows).map(move |columns| (rows, columns)))
-    {
-        let size = crate::puzzle::Size::new(rows, columns).unwrap();
-        let shipped: &[&str] = match (rows, columns) {
+    for size in (0..=MAX_CELLS).flat_map(Size::all_with) {
+        let shipped: &[&str] = match (size.rows(), size.columns()) {
             (4, 4) => &["6-6-3", "5-5-5"],
             (5, 5) => &["5x5-small", "5x5-large"],
             _ => &[],
         };
         for home in 0..size.cells() {
-            let named = shipped.iter().map(|name| Partition::named(name).unwrap());
-            for view in named
-                .chain([Partition::default_for(size, home).unwrap()])
-                .flat_map(|partition| partition.fit(size, home, true).unwrap())
-            {
-                assert_eq!(
-                    view.iter().map(|placed| placed.cells).sum::<u32>() + (1 << home),
-                    (1 << size.cells()) - 1
-                );
-                assert_eq!(
-                    view.iter()
-                        .map(|placed| placed.pattern.tiles())
-                        .sum::<usize>(),
-                    size.cells() - 1
-                );
+            let named = shipped.iter().map(|name| Partition::named(name));
+            for partition in named.chain([Partition::default_for(size, home)]) {
+                for view in partition.unwrap().fit(size, home, Mirror::Used).unwrap() {
+                    let cells: u32 = view.iter().map(|placed| placed.cells).sum();
+                    let tiles: usize = view.iter().map(|placed| placed.pattern.tiles()).sum();
+                    assert_eq!(cells + (1 << home), (1 << size.cells()) - 1);
+                    assert_eq!(tiles, size.cells() - 1);
+                }
             }
         }
     }
@@ -299,40 +296,40 @@ fn faulty_partitions_say_why() {
     ];
     for (text, cause) in cases {
         let error = text.parse::<Partition>().unwrap_err();
-        assert!(
-            error.to_string().contains(cause) && error.kind() == ErrorKind::Input,
-            "{error}"
-        );
+        assert!(error.to_string().contains(cause), "{error}");
+        assert_eq!(error.kind(), ErrorKind::Input);
     }
     let corner: Partition = "0 a a\r\na a B\r\nb b b\r\n".parse().unwrap();
-    assert_eq!(corner.fit(size("3x3"), 8, true).unwrap().len(), 2);
-    assert!(
-        corner
-            .fit(size("3x3"), 4, true)
-            .err()
-            .unwrap()
-            .to_string()
-            .contains("row 2, column 2")
-    );
+    assert_eq!(corner.fit(size("3x3"), 8, Mirror::Used).unwrap().len(), 2);
+    let misfit = corner.fit(size("3x3"), 4, Mirror::Used).err().unwrap();
+    assert!(misfit.to_string().contains("row 2, column 2"));
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(seeded(256))]
 
     #[test]
     fn any_text_is_a_partition_or_an_error(text in "[0abA #/\n\r,é]{0,40}") {
         if let Ok(partition) = text.parse::<Partition>() {
             let size = partition.size();
-            prop_assert!((0..size.cells()).any(|home| partition.fit(size, home, true).is_ok()));
+            let fits = |home| partition.fit(size, home, Mirror::Used).is_ok();
+            prop_assert!((0..size.cells()).any(fits));
         }
     }
 
     #[test]
-    fn no_changed_or_cut_file_opens(place in 0usize..4400, bit in 0..8, cut: bool, packed: bool) {
-        let (file, table) = (tempfile::NamedTempFile::new().unwrap(), build(pattern("3x3", 0b11_0110, 0)));
-        let mut bytes = [&table.header.to_bytes(), table.payload()].concat();
-        if cut { bytes.truncate(place) } else { bytes[place] ^= 1u8 << bit }
-        std::fs::write(file.path(), if packed { zstd::encode_all(&bytes[..], 1).unwrap() } else { bytes }).unwrap();
-        prop_assert_eq!(inspect(file.path(), 1).unwrap_err().kind(), ErrorKind::Damaged);
+    fn no_changed_or_cut_file_opens(at in 0usize..4400, bit in 0..8, cut: bool, packed: bool) {
+        let mut bytes = file_bytes(&table_of(small_pattern()));
+        if cut {
+            bytes.truncate(at);
+        } else {
+            bytes[at] ^= 1u8 << bit;
+        }
+        if packed {
+            bytes = zstd::encode_all(&bytes[..], 1).unwrap();
+        }
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(file.path(), bytes).unwrap();
+        prop_assert_eq!(Table::load(file.path()).unwrap_err().kind(), ErrorKind::Damaged);
     }
 }

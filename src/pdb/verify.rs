@@ -1,125 +1,136 @@
 //! Proof that a table is right, beyond its checksums.
 
-use super::{Entry, Header, Table, builder::Job, header::CHUNK, pack};
+use super::{
+    builder::{Build, BuildNeeds, Reached},
+    header::{self, CHUNK, Header},
+    packed::is_packed,
+    projection::Projection,
+    table::Table,
+};
 use crate::{
-    control::{Control, machine},
+    control::Control,
     error::{Error, IoContext, Result},
-    machine::Kernel,
+    machine::{Kernel, Pool, Resources},
     puzzle::{Goal, Position, Scrambler},
-    rank::members,
-    store::{Folder, Volume, folder_of},
+    store::{Cadence, Folder, Volume, folder_of},
 };
 use std::{
     fs::File,
     io::{self, Read},
     path::Path,
 };
+use tempfile::TempDir;
 
 /// The states that are checked one move at a time.
 const SAMPLE: usize = 20_000;
+const SAMPLE_SEED: u64 = 0;
 
-/// Reruns the table's search and compares every bit, then checks a sample of states with plain moves on a board.
-pub fn verify(path: &Path, threads: usize, memory: u64, control: &Control) -> Result<Header> {
-    machine::pool(threads)?.install(|| {
-        let claimed = Table::open(path)?.header;
-        let pattern = claimed.pattern;
-        let scratch = (memory < super::builder::Needs::of(pattern).in_memory())
-            .then(|| tempfile::tempdir_in(folder_of(path)).or_else(|_| tempfile::tempdir()))
-            .transpose()
-            .doing("make a working folder beside", path)?;
-        let folder = scratch
-            .as_ref()
-            .map(|scratch| Folder::new(scratch.path()))
-            .transpose()?;
-        let scratch = folder.as_ref().map(|folder| folder as &dyn Volume);
-        let job = Job {
-            pattern,
-            kernel: Kernel::best(),
-            memory,
-            scratch,
-            checkpoint_ratio: f64::INFINITY,
-            control,
-        };
-        // The file is streamed past the search, so that the two are never in memory together.
-        let (file, mut stored, mut done) =
-            (File::open(path).doing("read", path)?, vec![0; CHUNK], 0);
-        let mut reader: Box<dyn Read> = if pack::is_packed(&file) {
-            Box::new(zstd::Decoder::new(file).doing("read", path)?)
-        } else {
-            Box::new(file)
-        };
-        io::copy(
-            &mut reader.by_ref().take(Header::payload_offset(pattern) as u64),
-            &mut io::sink(),
-        )
-        .doing("read", path)?;
-        let header = job.run()?.stream(|chunk| {
-            reader
-                .read_exact(&mut stored[..chunk.len()])
-                .doing("read", path)?;
-            if !stored.starts_with(chunk) {
-                let byte = done
-                    + stored
-                        .iter()
-                        .zip(chunk)
-                        .take_while(|(stored, made)| stored == made)
-                        .count();
-                return Err(Error::damaged(
-                    path,
-                    format!("wrong: byte {byte} of its entries differs from a fresh search"),
-                ));
-            }
-            done += chunk.len();
-            control.check()
-        })?;
-        if header != claimed {
+/// Reruns the search that made a table and compares every bit, then checks a sample of states with
+/// plain moves on a board. It takes as long as building the table, and as much memory.
+///
+/// ```
+/// use slidetile::{Control, Resources, pdb};
+///
+/// # let path = std::path::Path::new("tests/fixtures/v1/tables/4x2-4tiles-1e-0.v1.pdb.zst");
+/// let header = pdb::verify(path, Resources::default(), &Control::new())?;
+/// assert_eq!(header.pattern().tiles(), 4);
+/// # Ok::<(), slidetile::Error>(())
+/// ```
+pub fn verify(path: &Path, resources: Resources, control: &Control) -> Result<Header> {
+    Pool::new(resources.threads())?.run(|| {
+        // The table is closed again, so that it and the search are never in memory together.
+        let claimed = Table::load(path)?.header().clone();
+        if search_again(&claimed, path, resources.memory(), control)? != claimed {
             return Err(Error::damaged(
                 path,
                 "wrong: its histogram differs from a fresh search",
             ));
         }
-        check_sample(&Table::open(path)?, path, control).map(|()| header)
+        check_sample(&Table::load(path)?, path, control)?;
+        Ok(claimed)
     })
 }
 
-/// Ranks a position from scratch, without rotations.
-pub(super) fn entry_of(table: &Table, position: &Position) -> Entry {
-    let homes: Vec<u16> = members(table.pattern().cells)
-        .map(|home| home as u16)
-        .collect();
-    let (mut cells, mut order) = (0, Vec::new());
-    for (cell, tile) in position.tiles.iter().enumerate() {
-        if let Some(index) = homes.iter().position(|home| home == tile) {
-            cells |= 1 << cell;
-            order.push(index as u8);
-        }
-    }
-    Entry {
-        cells,
-        blank: position.blank as u32,
-        order: table.orders.rank(&order),
-    }
+/// Compares the file's payload with a fresh search, and returns the header that goes with that.
+fn search_again(claimed: &Header, path: &Path, memory: u64, control: &Control) -> Result<Header> {
+    let pattern = claimed.pattern;
+    let needs_files = memory < BuildNeeds::of(pattern).in_memory();
+    let scratch = needs_files.then(|| working_folder(path)).transpose()?;
+    let folder = scratch
+        .as_ref()
+        .map(|scratch| Folder::new(scratch.path()))
+        .transpose()?;
+    let build = Build {
+        pattern,
+        kernel: Kernel::best(),
+        memory,
+        scratch: folder.as_ref().map(|folder| folder as &dyn Volume),
+        checkpoint_ratio: Cadence::NEVER,
+        control,
+    };
+    let mut payload = open_payload(path, claimed).doing("read", path)?;
+    compare(&build.run()?, &mut payload, path, control)
 }
 
-/// Along a random walk, a pattern tile's move must change the distance by one, and any other move must keep it.
+fn working_folder(path: &Path) -> Result<TempDir> {
+    let made = tempfile::tempdir_in(folder_of(path)).or_else(|_| tempfile::tempdir());
+    made.doing("make a working folder beside", path)
+}
+
+fn open_payload(path: &Path, header: &Header) -> io::Result<Box<dyn Read>> {
+    let file = File::open(path)?;
+    let mut stream: Box<dyn Read> = if is_packed(&file) {
+        Box::new(zstd::Decoder::new(file)?)
+    } else {
+        Box::new(file)
+    };
+    let offset = header::payload_offset(header.pattern) as u64;
+    io::copy(&mut stream.by_ref().take(offset), &mut io::sink())?;
+    Ok(stream)
+}
+
+fn compare(
+    reached: &Reached,
+    payload: &mut dyn Read,
+    path: &Path,
+    control: &Control,
+) -> Result<Header> {
+    let mut buffer = vec![0; CHUNK];
+    let mut offset = 0;
+    reached.stream(|made| {
+        let stored = &mut buffer[..made.len()];
+        payload.read_exact(stored).doing("read", path)?;
+        if stored != made {
+            let same = stored
+                .iter()
+                .zip(made)
+                .take_while(|(one, other)| one == other);
+            let byte = offset + same.count();
+            let flaw = format!("wrong: byte {byte} of its entries differs from a fresh search");
+            return Err(Error::damaged(path, flaw));
+        }
+        offset += made.len();
+        control.check()
+    })
+}
+
+/// Along a random walk, a pattern tile's move must change the distance by one, and any other move
+/// must keep it. Each state is ranked from scratch, without rotations.
 fn check_sample(table: &Table, path: &Path, control: &Control) -> Result<()> {
     let pattern = table.pattern();
-    let mut dice = Scrambler::new(&Goal::Last.board(pattern.size)?, 0);
-    let (mut position, mut distance) =
-        (Position::solved(pattern.size, pattern.blank as usize), 0u8);
+    let projection = Projection::direct(pattern);
+    let mut dice = Scrambler::new(&Goal::Last.board(pattern.size)?, SAMPLE_SEED);
+    let mut position = Position::solved(pattern.size, pattern.blank as usize);
+    let mut distance = 0;
     for _ in 0..SAMPLE {
         control.check()?;
-        let way = dice.any_move(pattern.size, position.blank, None);
-        let from = pattern.size.beside(position.blank, way);
-        let cost = (pattern.cells >> position.tiles[from] & 1) as u8;
-        position.slide(way);
-        let next = table.distance(entry_of(table, &position))?;
-        if next.abs_diff(std::mem::replace(&mut distance, next)) != cost {
-            return Err(Error::damaged(
-                path,
-                "wrong: two neighbouring states have distances that cannot both hold",
-            ));
+        let slide = position.slide(dice.any_move(pattern.size, position.blank, None));
+        let next = table.distance(projection.entry(&position))?;
+        if next.abs_diff(distance) != u8::from(pattern.has_home(slide.tile)) {
+            let flaw = "wrong: two neighbouring states have distances that cannot both hold";
+            return Err(Error::damaged(path, flaw));
         }
+        distance = next;
     }
     Ok(())
 }

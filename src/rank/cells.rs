@@ -1,12 +1,14 @@
 //! Sets of cells as the bits of an integer, and the moves of a pattern's tiles on them.
 
-use super::rotation::Rotation;
-use crate::puzzle::Size;
+use super::rotation::{MAX_TILES, Rotation};
+use crate::puzzle::{Move, Size};
 
 /// The most cells of a board whose classes can be listed.
 pub(crate) const MAX_CELLS: usize = 25;
 /// The length of an array by cell: a power of two, so that a masked index needs no bounds check.
 pub(crate) const PADDED_CELLS: usize = MAX_CELLS.next_power_of_two();
+/// The most moves out of a class.
+pub(crate) const MAX_EDGES: usize = MAX_TILES * Move::ALL.len();
 
 /// The members of a set of small numbers, ascending.
 #[inline(always)]

@@ -23,7 +23,7 @@ mod sequence;
 mod shuffle;
 mod word;
 
-pub(crate) use cells::{CellMasks, Class, MAX_CELLS, PADDED_CELLS, members};
+pub(crate) use cells::{CellMasks, Class, MAX_CELLS, MAX_EDGES, PADDED_CELLS, members};
 pub(crate) use classes::{Classes, Footprint, Footprints};
 pub(crate) use orders::{Orders, Rotations};
 pub(crate) use rotation::{MAX_TILES, Rotation, Step};

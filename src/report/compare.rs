@@ -33,6 +33,7 @@ pub struct Experiment {
     pub options: Options,
     /// The command that repeats the experiment.
     pub command: String,
+    pub advise: fn(String, Option<&str>, &Outcome) -> String,
 }
 
 pub(super) struct Trial {
@@ -150,6 +151,7 @@ impl Comparison {
             options: self.experiment.options.clone(),
             notation: Notation::Blank,
             compact: false,
+            advise: self.experiment.advise,
         };
         let mut table = Row::table(Format::Csv);
         table.columns.push("table_seconds");

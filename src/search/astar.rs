@@ -1,89 +1,136 @@
 //! A* (Hart, Nilsson and Raphael, 1968), in a few bytes a node whatever the board's size.
 //!
-//! A node holds no board, only its parent and its move. One working board walks the tree from node to node.
+//! A node holds no board, only its parent and its move. One working board walks the tree from node
+//! to node.
 
-use super::{Found, Weight};
+use super::{found::Found, meter::Meter, weight::Weight};
 use crate::{
-    control::{Budget, Stop},
+    control::{Budget, Lease, Stop},
     error::Result,
-    heuristic::{Estimator, Slide},
-    puzzle::placement_hash,
+    heuristic::Estimator,
     puzzle::{Move, Position},
 };
 use hashbrown::HashTable;
 use std::collections::BTreeMap;
 
+/// The nodes between two looks at the limits.
 const POLL_NODES: u64 = 1024;
+/// A hash table that grows holds its old buckets, and twice as many new ones.
+const GROWING_TABLE_FACTOR: usize = 3;
 
-struct Node<S> {
-    parent: u32,
+/// An index into the tree's nodes.
+type NodeId = u32;
+const ROOT: NodeId = 0;
+
+#[derive(Clone, Copy)]
+struct TreeNode<S> {
+    parent: NodeId,
+    /// Of its board.
     hash: u32,
-    /// `moves << 3 | superseded << 2 | last move`. A node is superseded when a shorter path to its board turns up.
+    /// From the lowest bit: the last move, whether the node is superseded, and the moves made.
     packed: u32,
     estimate: S,
 }
 
-const SUPERSEDED: u32 = 4;
+/// A node is superseded when a shorter path to its board turns up.
+const SUPERSEDED: u32 = 1 << Move::BITS;
+const DEPTH_SHIFT: u32 = Move::BITS + 1;
 
-impl<S> Node<S> {
-    fn moves(&self) -> u32 {
-        self.packed >> 3
+impl<S> TreeNode<S> {
+    fn depth(&self) -> u32 {
+        self.packed >> DEPTH_SHIFT
     }
 
     fn way(&self) -> Move {
         Move::from_bits(self.packed as usize)
     }
+
+    fn is_superseded(&self) -> bool {
+        self.packed & SUPERSEDED != 0
+    }
 }
 
 /// The table wants its hash in the high bits too.
 fn widen(hash: u32) -> u64 {
-    u64::from(hash).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+    /// 2^64 over the golden ratio.
+    const SPREAD: u64 = 0x9e37_79b9_7f4a_7c15;
+    u64::from(hash).wrapping_mul(SPREAD)
 }
 
-/// The moves from one node's board to another's, by way of their last common ancestor.
-fn route<S>(
-    nodes: &[Node<S>],
-    mut from: u32,
-    mut to: u32,
-    route: &mut Vec<Move>,
-    down: &mut Vec<Move>,
-) {
-    route.clear();
-    while from != to {
-        let (one, other) = (&nodes[from as usize], &nodes[to as usize]);
-        if one.moves() > other.moves() {
-            route.push(one.way().opposite());
-            from = one.parent;
-        } else {
-            down.push(other.way());
-            to = other.parent;
+/// The working board, and room for working out its walks.
+struct Walker {
+    position: Position,
+    route: Vec<Move>,
+    descent: Vec<Move>,
+    /// The cells that a walk crosses, each with its tile beforehand.
+    crossed: Vec<(usize, u16)>,
+}
+
+impl Walker {
+    /// Sets the route from one node's board to another's, by way of their last common ancestor.
+    fn plan<S>(&mut self, nodes: &[TreeNode<S>], mut from: NodeId, mut to: NodeId) {
+        self.route.clear();
+        while from != to {
+            let one = &nodes[from as usize];
+            let other = &nodes[to as usize];
+            if one.depth() > other.depth() {
+                self.route.push(one.way().opposite());
+                from = one.parent;
+            } else {
+                self.descent.push(other.way());
+                to = other.parent;
+            }
+        }
+        self.route.extend(self.descent.drain(..).rev());
+    }
+
+    fn follow_route(&mut self) {
+        for &way in &self.route {
+            self.position.slide(way);
         }
     }
-    route.extend(down.drain(..).rev());
+
+    /// Whether the route leads back to the very board that it starts from, which is left as it was.
+    fn route_is_round_trip(&mut self) -> bool {
+        self.crossed.clear();
+        let mut cell = self.position.blank;
+        for &way in &self.route {
+            cell = self.position.size.beside(cell, way);
+            self.crossed.push((cell, self.position.tiles[cell]));
+        }
+        if cell != self.position.blank {
+            return false;
+        }
+        self.follow_route();
+        let tiles = &self.position.tiles;
+        let is_same = self.crossed.iter().all(|&(cell, tile)| tiles[cell] == tile);
+        if !is_same {
+            Move::retrace(&mut self.route);
+            self.follow_route();
+        }
+        is_same
+    }
 }
 
-/// Whether `moves` lead from `position` back to it. Leaves it as it was.
-fn is_round_trip(position: &mut Position, moves: &[Move], touched: &mut Vec<(usize, u16)>) -> bool {
-    touched.clear();
-    let mut cell = position.blank;
-    for &way in moves {
-        cell = position.size.beside(cell, way);
-        touched.push((cell, position.tiles[cell]));
-    }
-    if cell != position.blank {
-        return false;
-    }
-    moves.iter().for_each(|&way| _ = position.slide(way));
-    let same = touched
-        .iter()
-        .all(|&(cell, tile)| position.tiles[cell] == tile);
-    if !same {
-        moves
-            .iter()
-            .rev()
-            .for_each(|way| _ = position.slide(way.opposite()));
-    }
-    same
+/// The order in which open nodes are taken. Among equals, the last in is the first out.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Promise {
+    cost: u64,
+    estimate: u32,
+}
+
+struct AStar<'a, E: Estimator> {
+    estimator: &'a E,
+    weight: Weight,
+    nodes: Vec<TreeNode<E::State>>,
+    /// The best node of each board that has been seen.
+    seen: HashTable<NodeId>,
+    open: BTreeMap<Promise, Vec<NodeId>>,
+    walker: Walker,
+    /// The node that the walker is at.
+    current: NodeId,
+    meter: Meter<'a>,
+    lease: Lease<'a>,
 }
 
 pub(crate) fn search<E: Estimator>(
@@ -94,142 +141,166 @@ pub(crate) fn search<E: Estimator>(
 ) -> Result<Found> {
     let estimate = estimator.start(start)?;
     let mut found = Found::starting_at(E::value(estimate) as usize);
-    let mut nodes = vec![Node {
-        parent: 0,
+    let mut search = AStar {
+        estimator,
+        weight,
+        nodes: Vec::new(),
+        seen: HashTable::new(),
+        open: BTreeMap::new(),
+        walker: Walker {
+            position: start.clone(),
+            route: Vec::new(),
+            descent: Vec::new(),
+            crossed: Vec::new(),
+        },
+        current: ROOT,
+        meter: Meter::new(budget),
+        lease: budget.lease(),
+    };
+    let root = TreeNode {
+        parent: ROOT,
         hash: 0,
         packed: 0,
         estimate,
-    }];
-    let mut seen = HashTable::<u32>::new();
-    seen.insert_unique(widen(0), 0, |_| 0);
-    // By cost, then by estimate, then last in first out.
-    let mut open = BTreeMap::from([(
-        (weight.cost(0, E::value(estimate)), E::value(estimate)),
-        vec![0u32],
-    )]);
-    let (mut position, mut current) = (start.clone(), 0);
-    let (mut moves, mut down, mut touched) = (Vec::new(), Vec::new(), Vec::new());
-    let (mut generated, mut expanded, mut allowed) = (0, 0, 0);
-    while let Some(mut best) = open.first_entry() {
-        let ((cost, left), Some(index)) = (*best.key(), best.get_mut().pop()) else {
-            best.remove();
-            continue;
-        };
-        let Node {
-            hash,
-            packed,
-            estimate,
-            ..
-        } = nodes[index as usize];
-        if packed & SUPERSEDED != 0 {
-            continue;
-        }
-        found.lower_bound = found.lower_bound.max(weight.length_bound(cost));
-        if left == 0 {
-            route(&nodes, 0, index, &mut moves, &mut down);
-            found.solutions.push(moves);
-            break;
-        }
-        if generated >= allowed {
-            budget.count(
-                std::mem::take(&mut generated),
-                std::mem::take(&mut expanded),
-            );
-            found.stop = budget
-                .poll(found.lower_bound, None)
-                .and_then(|()| make_room(&mut nodes, &mut seen, budget))
-                .err();
-            if found.stop.is_some() {
-                break;
-            }
-            allowed = POLL_NODES.min(budget.nodes_left());
-        }
-        route(
-            &nodes,
-            std::mem::replace(&mut current, index),
-            index,
-            &mut moves,
-            &mut down,
-        );
-        moves.iter().for_each(|&way| _ = position.slide(way));
-        expanded += 1;
-        let (blank, depth, back) = (
-            position.blank,
-            (packed >> 3) + 1,
-            nodes[index as usize].way().opposite(),
-        );
-        for (way, _) in position
-            .size
-            .neighbours(blank)
-            .filter(|&(way, _)| index == 0 || way != back)
-        {
-            generated += 1;
-            position.slide(way);
-            let slide = Slide::into(&position, blank);
-            let hash = hash
-                ^ ((placement_hash(slide.tile, slide.from) ^ placement_hash(slide.tile, slide.to))
-                    >> 32) as u32;
-            // An equal hash is only a hint: the boards are compared by walking from one to the other.
-            let known = seen.find_mut(widen(hash), |&other| {
-                nodes[other as usize].hash == hash && {
-                    route(&nodes, index, other, &mut moves, &mut down);
-                    moves.insert(0, way.opposite());
-                    is_round_trip(&mut position, &moves, &mut touched)
-                }
-            });
-            let child = nodes.len() as u32;
-            let is_better = match known {
-                Some(other) if nodes[*other as usize].moves() <= depth => false,
-                Some(other) => {
-                    nodes[std::mem::replace(other, child) as usize].packed |= SUPERSEDED;
-                    true
-                }
-                None => {
-                    seen.insert_unique(widen(hash), child, |&other| {
-                        widen(nodes[other as usize].hash)
-                    });
-                    true
-                }
-            };
-            if is_better {
-                let estimate = estimator.after(estimate, &position, slide);
-                nodes.push(Node {
-                    parent: index,
-                    hash,
-                    packed: depth << 3 | way as u32,
-                    estimate,
-                });
-                open.entry((weight.cost(depth, E::value(estimate)), E::value(estimate)))
-                    .or_default()
-                    .push(child);
-            }
-            position.slide(way.opposite());
-        }
+    };
+    search.seen.insert_unique(widen(root.hash), ROOT, |_| 0);
+    search.add(root);
+    match search.run(budget, &mut found.lower_bound) {
+        Ok(moves) => found.solutions.push(moves),
+        Err(stop) => found.stop = Some(stop),
     }
-    budget.count(generated, expanded);
     Ok(found)
 }
 
-/// Reserves what the nodes up to the next poll need, unless that passes the memory limit.
-fn make_room<S>(
-    nodes: &mut Vec<Node<S>>,
-    seen: &mut HashTable<u32>,
-    budget: &Budget,
-) -> Result<(), Stop> {
-    let more = POLL_NODES as usize + 4;
-    let growing = seen.len() + more > seen.capacity();
-    let bytes = (nodes.len() + more) * (size_of::<Node<S>>() + 4)
-        + seen.allocation_size() * if growing { 3 } else { 1 };
-    let fits = bytes as u64 <= budget.memory()
-        && nodes.len() + more < u32::MAX as usize
-        && nodes.try_reserve(more).is_ok();
-    if fits
-        && seen
-            .try_reserve(more, |&node| widen(nodes[node as usize].hash))
-            .is_ok()
-    {
-        Ok(())
-    } else {
-        Err(Stop::Memory)
+impl<E: Estimator> AStar<'_, E> {
+    /// Finds a solution, raising `lower_bound` on the way.
+    fn run(&mut self, budget: &Budget, lower_bound: &mut usize) -> Result<Vec<Move>, Stop> {
+        let mut allowed = 0;
+        loop {
+            let (promise, id) = self.take_best();
+            *lower_bound = self.weight.length_bound(promise.cost).max(*lower_bound);
+            if promise.estimate == 0 {
+                self.walker.plan(&self.nodes, ROOT, id);
+                return Ok(std::mem::take(&mut self.walker.route));
+            }
+            if self.meter.generated >= allowed {
+                self.meter.hand_in();
+                budget.poll(*lower_bound, None)?;
+                self.make_room()?;
+                allowed = POLL_NODES.min(budget.nodes_left());
+            }
+            self.expand(id);
+        }
+    }
+
+    #[inline(always)]
+    fn add(&mut self, node: TreeNode<E::State>) {
+        let estimate = E::value(node.estimate);
+        let cost = self.weight.cost(node.depth(), estimate);
+        let equals = self.open.entry(Promise { cost, estimate }).or_default();
+        equals.push(self.nodes.len() as NodeId);
+        self.nodes.push(node);
+    }
+
+    #[inline(always)]
+    fn take_best(&mut self) -> (Promise, NodeId) {
+        loop {
+            let mut best = self
+                .open
+                .first_entry()
+                .expect("a solvable board has an open node until its goal is taken");
+            match best.get_mut().pop() {
+                None => drop(best.remove()),
+                Some(id) if self.nodes[id as usize].is_superseded() => {}
+                Some(id) => return (*best.key(), id),
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn expand(&mut self, id: NodeId) {
+        self.walker.plan(&self.nodes, self.current, id);
+        self.walker.follow_route();
+        self.current = id;
+        self.meter.expanded += 1;
+        let parent = self.nodes[id as usize];
+        let back = (id != ROOT).then(|| parent.way().opposite());
+        let Position { size, blank, .. } = self.walker.position;
+        for (way, _) in size.neighbours(blank) {
+            if Some(way) == back {
+                continue;
+            }
+            self.meter.generated += 1;
+            let slide = self.walker.position.slide(way);
+            let hash = parent.hash ^ (slide.hash() >> u32::BITS) as u32;
+            let depth = parent.depth() + 1;
+            if self.claim_board(hash, way, depth) {
+                self.add(TreeNode {
+                    parent: id,
+                    hash,
+                    packed: (depth << DEPTH_SHIFT) | way as u32,
+                    estimate: self
+                        .estimator
+                        .after(parent.estimate, &self.walker.position, slide),
+                });
+            }
+            self.walker.position.slide(way.opposite());
+        }
+    }
+
+    /// Gives the walker's board, one move `way` from the current node, to the next node that is
+    /// added. Refuses if a node has reached it in `depth` moves or fewer.
+    #[inline(always)]
+    fn claim_board(&mut self, hash: u32, way: Move, depth: u32) -> bool {
+        let AStar {
+            nodes,
+            seen,
+            walker,
+            current,
+            ..
+        } = self;
+        let claimant = nodes.len() as NodeId;
+        // An equal hash is only a hint: the boards are compared by walking from one to the other.
+        let has_board = |&other: &NodeId| {
+            if nodes[other as usize].hash != hash {
+                return false;
+            }
+            walker.plan(nodes, *current, other);
+            walker.route.insert(0, way.opposite());
+            walker.route_is_round_trip()
+        };
+        match seen.find_mut(widen(hash), has_board) {
+            Some(known) if nodes[*known as usize].depth() <= depth => return false,
+            Some(known) => {
+                nodes[*known as usize].packed |= SUPERSEDED;
+                *known = claimant;
+            }
+            None => {
+                seen.insert_unique(widen(hash), claimant, |&id| widen(nodes[id as usize].hash));
+            }
+        }
+        true
+    }
+
+    /// Reserves what the nodes up to the next poll need.
+    fn make_room(&mut self) -> Result<(), Stop> {
+        let AStar {
+            nodes, seen, lease, ..
+        } = self;
+        let more = POLL_NODES as usize + Move::ALL.len();
+        let count = nodes.len() + more;
+        if count >= NodeId::MAX as usize {
+            return Err(Stop::Memory);
+        }
+        let mut table_bytes = seen.allocation_size();
+        if seen.len() + more > seen.capacity() {
+            table_bytes *= GROWING_TABLE_FACTOR;
+        }
+        // Each node may be on the open list too.
+        let node_bytes = size_of::<TreeNode<E::State>>() + size_of::<NodeId>();
+        lease.resize((count * node_bytes + table_bytes) as u64)?;
+        nodes.try_reserve(more).map_err(|_| Stop::Memory)?;
+        seen.try_reserve(more, |&id| widen(nodes[id as usize].hash))
+            .map_err(|_| Stop::Memory)
     }
 }

@@ -1,11 +1,19 @@
 //! What came of a board.
 
-use super::Algorithm;
-use crate::{heuristic::Heuristic, puzzle::Move, search::Iteration};
-use std::time::Duration;
+use super::algorithm::Algorithm;
+use crate::{
+    choice,
+    error::{Error, Result},
+    heuristic::Heuristic,
+    puzzle::Move,
+    search::Iteration,
+    units,
+};
+use std::{fmt, str::FromStr, time::Duration};
 
 /// How solving ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Status {
     /// There is a solution, and it has been replayed.
@@ -16,7 +24,66 @@ pub enum Status {
     Limit,
 }
 
-/// The result of [`Solver::solve`](super::Solver::solve).
+impl Status {
+    /// Every status.
+    pub const ALL: &[Status] = &[Self::Solved, Self::Unsolvable, Self::Limit];
+
+    /// The name in results, which it prints as and parses from.
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+}
+
+impl FromStr for Status {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Status> {
+        choice::parse("status", Status::ALL, text)
+    }
+}
+
+/// The limit that stopped a search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Limit {
+    /// [`Options::node_limit`](crate::Options::node_limit).
+    Nodes,
+    /// [`Options::time_limit`](crate::Options::time_limit).
+    Time,
+    /// [`Options::memory`](crate::Options::memory), or the board's share of it.
+    #[non_exhaustive]
+    Memory {
+        /// What the search could use.
+        bytes: u64,
+    },
+}
+
+impl fmt::Display for Limit {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match *self {
+            Limit::Nodes => write!(f, "the node limit"),
+            Limit::Time => write!(f, "the time limit"),
+            Limit::Memory { bytes } => write!(f, "the memory limit of {}", units::bytes(bytes)),
+        }
+    }
+}
+
+/// The result of [`Solver::solve`](crate::Solver::solve).
+///
+/// ```
+/// use slidetile::{Board, Control, Goal, Limit, Options, Solver, Status};
+///
+/// let mut options = Options::default();
+/// options.node_limit = Some(100);
+/// let board: Board = "8 6 7/2 5 4/3 0 1".parse()?;
+/// let goal = Goal::Last.board(board.size())?;
+///
+/// let outcome = Solver::new(options)?.solve(&board, &goal, &Control::new())?;
+/// assert_eq!(outcome.status, Status::Limit);
+/// assert_eq!(outcome.limit, Some(Limit::Nodes));
+/// assert!(outcome.moves().is_none() && outcome.lower_bound <= 31);
+/// # Ok::<(), slidetile::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Outcome {
@@ -24,7 +91,8 @@ pub struct Outcome {
     pub status: Status,
     /// Why, if it was not solved.
     pub reason: Option<String>,
-    /// One solution; with [`Options::all`](super::Options::all), every optimal one, sorted. Empty unless solved.
+    /// One solution; with [`Options::all`](crate::Options::all), every optimal one, sorted. Empty
+    /// unless solved.
     pub solutions: Vec<Vec<Move>>,
     /// Whether the solution is proven shortest.
     pub optimal: bool,
@@ -46,6 +114,8 @@ pub struct Outcome {
     pub iterations: Vec<Iteration>,
     /// The time searched, without that for opening and building tables.
     pub time: Duration,
+    /// Which limit came first, if one did.
+    pub limit: Option<Limit>,
 }
 
 impl Outcome {

@@ -1,26 +1,42 @@
 //! The views that a solver has for each size and home of the blank.
 
-use super::Options;
+use super::options::Options;
 use crate::{
-    control::{Control, lock},
-    error::Result,
+    control::Control,
+    error::{Result, WantedTables},
     heuristic::{PlaneGroups, View},
-    pdb::{Building, Partition, Pattern, Placed, Shelf},
-    puzzle::Size,
+    machine::{Resources, lock},
+    pdb::{Building, Mirror, Partition, Pattern, Placed, Shelf, TableFolder},
+    puzzle::{Board, Goal, Size},
+    rank::MAX_CELLS,
 };
 use std::{
     collections::HashMap,
     sync::{Arc, Mutex, OnceLock},
 };
 
-/// A partition fitted to one size and home.
+/// All that tables depend on of a goal.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Setting {
+    pub size: Size,
+    /// The blank's home.
+    pub home: usize,
+}
+
+impl Setting {
+    pub fn of(goal: &Board) -> Setting {
+        Setting {
+            size: goal.size(),
+            home: goal.blank().index(),
+        }
+    }
+}
+
+/// A partition fitted to one setting.
 pub(super) struct Fitted {
-    pub name: String,
-    pub both_directions: bool,
-    /// The most parts in a view of either direction.
-    pub most_parts: usize,
-    size: Size,
-    home: usize,
+    pub partition: Partition,
+    setting: Setting,
+    /// The patterns of each view.
     placed: Vec<Vec<Placed>>,
     views: OnceLock<Arc<Vec<View>>>,
 }
@@ -44,128 +60,114 @@ impl Fitted {
 pub(super) struct Tables {
     pub shelf: Shelf,
     options: Options,
-    fitted: Mutex<HashMap<(Size, usize), Arc<Fitted>>>,
-    /// Only the last is kept, since there is no end to the sizes and homes of large boards.
-    plane: Mutex<Option<(Size, usize, Arc<PlaneGroups>)>>,
+    fitted: Mutex<HashMap<Setting, Arc<Fitted>>>,
+    /// Only the last is kept, since there is no end to the settings of large boards.
+    plane: Mutex<Option<(Setting, Arc<PlaneGroups>)>>,
 }
 
 impl Tables {
-    pub fn new(options: &Options, threads: usize, memory: u64) -> Tables {
-        let shelf = Shelf::new(options.tables.clone(), threads, memory);
+    pub fn new(options: &Options, resources: Resources) -> Tables {
+        let folder = options.tables.as_ref().map(TableFolder::new);
         Tables {
-            shelf,
+            shelf: Shelf::new(folder, resources),
             options: options.clone(),
             fitted: Mutex::default(),
             plane: Mutex::default(),
         }
     }
 
-    pub fn plane(&self, size: Size, home: usize) -> Arc<PlaneGroups> {
-        let mut plane = lock(&self.plane);
-        let kept = plane.take().filter(|kept| (kept.0, kept.1) == (size, home));
-        plane
-            .insert(kept.unwrap_or_else(|| (size, home, Arc::new(PlaneGroups::new(size, home)))))
-            .2
-            .clone()
+    /// Whether the pattern databases for a size are the [`plane`](Self::plane) ones.
+    pub fn uses_plane(&self, size: Size) -> bool {
+        size.cells() > MAX_CELLS && self.options.partition.is_none()
     }
 
-    pub fn fit(&self, size: Size, home: usize) -> Result<Arc<Fitted>> {
+    pub fn plane(&self, setting: Setting) -> Arc<PlaneGroups> {
+        let mut last = lock(&self.plane);
+        last.take_if(|(known, _)| *known != setting);
+        let make = || {
+            (
+                setting,
+                Arc::new(PlaneGroups::new(setting.size, setting.home)),
+            )
+        };
+        let (_, groups) = last.get_or_insert_with(make);
+        groups.clone()
+    }
+
+    pub fn fit(&self, setting: Setting) -> Result<Arc<Fitted>> {
         let mut known = lock(&self.fitted);
-        if let Some(fitted) = known.get(&(size, home)) {
+        if let Some(fitted) = known.get(&setting) {
             return Ok(fitted.clone());
         }
-        let partition = self
-            .options
-            .partition
-            .clone()
-            .map_or_else(|| Partition::default_for(size, home), Ok)?;
-        let fitted = Fitted {
-            name: partition.name().into(),
-            both_directions: partition.both_directions(),
-            most_parts: partition.most_parts(),
-            size,
-            home,
-            placed: partition.fit(size, home, self.options.mirror)?,
-            views: OnceLock::new(),
+        let partition = match &self.options.partition {
+            Some(partition) => partition.clone(),
+            None => Partition::default_for(setting.size, setting.home)?,
         };
-        Ok(known
-            .entry((size, home))
-            .or_insert(Arc::new(fitted))
-            .clone())
+        let mirror = if self.options.mirror {
+            Mirror::Used
+        } else {
+            Mirror::Unused
+        };
+        let fitted = Arc::new(Fitted {
+            placed: partition.fit(setting.size, setting.home, mirror)?,
+            partition,
+            setting,
+            views: OnceLock::new(),
+        });
+        known.insert(setting, fitted.clone());
+        Ok(fitted)
     }
 
+    /// Whether none of the tables would have to be built.
     pub fn are_at_hand(&self, fitted: &Fitted) -> bool {
         fitted.patterns().all(|pattern| self.shelf.has(pattern))
     }
 
-    /// The views, once their tables are opened or built. `goal` is how a user would name the goal.
+    /// The views, once their tables are opened or built. `goal` is the caller's, for errors.
     pub fn views(
         &self,
         fitted: &Fitted,
-        goal: &dyn Fn() -> String,
+        goal: &Board,
         control: &Control,
     ) -> Result<Arc<Vec<View>>> {
         if let Some(views) = fitted.views.get() {
             return Ok(views.clone());
         }
-        let quoted = |text: String| {
-            let is_plain = text
-                .chars()
-                .all(|letter| letter.is_ascii_alphanumeric() || "-_./".contains(letter));
-            if is_plain {
-                text
-            } else {
-                format!("'{}'", text.replace('\'', r"'\''"))
-            }
+        let partition = self.options.partition.as_ref();
+        let wanted = WantedTables {
+            size: goal.size().to_string(),
+            goal: Goal::of(goal).to_string(),
+            partition: partition.map(|partition| partition.name().into()),
+            folder: self.options.tables.clone(),
         };
-        let mut command = format!(
-            "slidetile pdb build --size {} --goal {}",
-            fitted.size,
-            quoted(goal())
-        );
-        command.extend(
-            self.options
-                .partition
-                .iter()
-                .map(|partition| format!(" --partition {}", quoted(partition.name().into()))),
-        );
-        command.extend(
-            self.options
-                .tables
-                .iter()
-                .map(|folder| format!(" --tables {}", quoted(folder.display().to_string()))),
-        );
         let building = if self.options.build_tables {
-            Building::Automatic
+            Building::Automatic(&wanted)
         } else {
-            Building::Never
+            Building::Never(&wanted)
         };
-        let mut tables = self
-            .shelf
-            .get(
-                &fitted.patterns().collect::<Vec<_>>(),
-                building,
-                &command,
-                control,
-            )?
-            .into_iter();
+        let patterns: Vec<Pattern> = fitted.patterns().collect();
+        let mut tables = self.shelf.get(&patterns, building, control)?.into_iter();
         let view = |placed: &Vec<Placed>| {
-            View::new(fitted.size, placed.iter().copied().zip(tables.by_ref()))
+            View::new(fitted.setting.size, placed.iter().copied().zip(&mut tables))
         };
-        let views = fitted.placed.iter().map(view).collect();
-        Ok(fitted.views.get_or_init(|| Arc::new(views)).clone())
+        let views = Arc::new(fitted.placed.iter().map(view).collect());
+        Ok(fitted.views.get_or_init(|| views).clone())
     }
 
-    /// Every table that searches for this goal may use, each once.
-    pub fn patterns(&self, fitted: &Fitted) -> Vec<Pattern> {
-        let homes =
-            (0..fitted.size.cells()).filter(|&home| home != fitted.home && fitted.both_directions);
+    /// Every table that searches in a setting may use, each once, the smallest first.
+    pub fn patterns(&self, setting: Setting) -> Result<Vec<Pattern>> {
+        let fitted = self.fit(setting)?;
         let mut patterns: Vec<Pattern> = fitted.patterns().collect();
-        homes
-            .filter_map(|home| self.fit(fitted.size, home).ok())
-            .for_each(|backward| patterns.extend(backward.patterns()));
+        if fitted.partition.both_directions() {
+            // The search back from the goal has its home wherever the start's blank is.
+            for home in 0..setting.size.cells() {
+                if let Ok(backward) = self.fit(Setting { home, ..setting }) {
+                    patterns.extend(backward.patterns());
+                }
+            }
+        }
         patterns.sort_by_key(|pattern| (pattern.tiles(), *pattern));
         patterns.dedup();
-        patterns
+        Ok(patterns)
     }
 }

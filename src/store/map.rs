@@ -39,6 +39,16 @@ impl BitArray {
     pub fn words_mut<W: Pod>(&mut self) -> &mut [W] {
         bytemuck::cast_slice_mut(&mut self.map[..self.bytes])
     }
+
+    /// Something that takes the array's contents a piece at a time, in order.
+    pub fn filler(&mut self) -> impl FnMut(&[u8]) -> Result<()> {
+        let mut filled = 0;
+        move |piece| {
+            self.words_mut()[filled..][..piece.len()].copy_from_slice(piece);
+            filled += piece.len();
+            Ok(())
+        }
+    }
 }
 
 /// A published file, mapped read-only.

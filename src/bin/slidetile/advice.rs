@@ -1,7 +1,7 @@
 //! The library's facts in the command's words: which flag to give, or which command to run.
 
 use slidetile::{
-    Error,
+    Algorithm, Board, Error, Goal, Outcome, Setback, Status,
     error::{Detail, WantedTables},
     units,
 };
@@ -15,6 +15,17 @@ pub fn explain(error: &Error) -> String {
         (Some(reworded), _) => format!("{prefix}{reworded}"),
         (None, Some(remedy)) => format!("{error}; {remedy}"),
         (None, None) => error.to_string(),
+    }
+}
+
+/// A setback, with what to do about it.
+pub fn explain_setback(setback: &Setback) -> String {
+    match setback {
+        Setback::TableNotStored(error) => format!(
+            "{}; this table is kept in memory only (--tables DIR names a folder that can keep it)",
+            explain(error)
+        ),
+        _ => setback.to_string(),
     }
 }
 
@@ -110,4 +121,35 @@ fn build_command(wanted: &WantedTables) -> String {
     }
     // Only a zero byte cannot be quoted, and no argument holds one.
     shlex::try_join(words).unwrap_or_default()
+}
+
+/// The reason for an outcome, with what to do about it.
+pub fn advise(reason: String, board: Option<&str>, outcome: &Outcome) -> String {
+    let Some(Ok(board)) = board.map(str::parse::<Board>) else {
+        return reason;
+    };
+    let remedy = match (outcome.status, outcome.algorithm) {
+        (Status::Unsolvable, _) => reachable_goal(&board),
+        (_, Algorithm::Bfs | Algorithm::AStar) => Some(leaner_algorithm(&board).into()),
+        _ => None,
+    };
+    remedy.map_or(reason.clone(), |remedy| format!("{reason}; {remedy}"))
+}
+
+/// The board may have been meant for another of the usual goals.
+fn reachable_goal(board: &Board) -> Option<String> {
+    let is_reachable = |goal: &&Goal| {
+        goal.board(board.size())
+            .is_ok_and(|goal| board.can_reach(&goal))
+    };
+    let goal = Goal::NAMED.iter().find(is_reachable)?;
+    Some(format!("--goal {goal} can be reached"))
+}
+
+fn leaner_algorithm(board: &Board) -> &'static str {
+    if board.size().cells() <= Algorithm::AUTO_OPTIMAL_CELLS {
+        "--algorithm idastar solves this board optimally in little memory"
+    } else {
+        "--algorithm idastar needs little memory, and --algorithm fast always answers"
+    }
 }

@@ -135,6 +135,7 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
         goal,
         options,
         command,
+        advise: crate::advice::advise,
     };
     let comparison = experiment.run(&console.control(), || {
         done.set(done.get() + 1);

@@ -72,7 +72,11 @@ impl Console {
     }
 
     pub fn control_with(&self, listener: impl Fn(&Event) + Send + Sync + 'static) -> Control {
-        self.silent_control.clone().on_event(listener)
+        let console = self.clone();
+        self.silent_control
+            .clone()
+            .on_event(listener)
+            .on_setback(move |setback| console.notice(&crate::advice::explain_setback(setback)))
     }
 
     /// Fails once a signal has asked for a stop.

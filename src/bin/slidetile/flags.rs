@@ -3,7 +3,7 @@
 use crate::values;
 use slidetile::{
     Algorithm, Columns, Heuristic, Notation, Options, Partition, ReadOptions, Size,
-    internal::{self, Request},
+    internal::Request,
 };
 use std::{path::PathBuf, time::Duration};
 
@@ -50,7 +50,9 @@ pub struct Folder {
 
 impl Folder {
     pub fn path(&self) -> Option<PathBuf> {
-        self.tables.clone().or_else(internal::default_folder)
+        self.tables
+            .clone()
+            .or_else(|| Some(slidetile::pdb::TableFolder::standard()?.path().into()))
     }
 }
 
@@ -139,6 +141,7 @@ impl Search {
             options,
             notation: self.notation,
             compact: self.compact,
+            advise: crate::advice::advise,
         }
     }
 }

@@ -3,8 +3,9 @@
 use crate::{console::Console, exit::Exit, flags, values};
 use serde_json::{Value, json};
 use slidetile::{
-    Error, Options, Partition, Result, Size, Solver,
-    internal::{self, Format, Header, Table, machine, printable, read_goal, units},
+    Error, Existing, Options, Partition, Resources, Result, Size, Solver,
+    internal::{Format, Table, printable, read_goal, units},
+    pdb::{self, Header},
 };
 use std::{
     ffi::OsString,
@@ -101,7 +102,7 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
         Command::List(folder) => list(&folder_of(&folder)?, format, console)?,
         Command::Info { path } => info(
             &path,
-            &internal::inspect(&path, machine::threads(None)?)?,
+            pdb::Table::open(&path, Resources::default())?.header(),
             format,
             console,
         )?,
@@ -109,13 +110,12 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
             path,
             machine: limits,
         } => {
-            let header = internal::verify(
+            let header = pdb::verify(
                 &path,
-                machine::threads(limits.threads)?,
-                machine::memory(limits.memory),
+                Resources::new(limits.threads, limits.memory)?,
                 &control,
             )?;
-            let entries = units::grouped(header.pattern.entries());
+            let entries = units::grouped(header.pattern().entries());
             match format {
                 Format::Text => console.print(&format!(
                     "{}: verified, all {entries} entries\n",
@@ -131,7 +131,17 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
         }) => {
             let output = output
                 .unwrap_or_else(|| OsString::from_iter([path.as_os_str(), ".zst".as_ref()]).into());
-            internal::pack(&path, &output, force, machine::threads(None)?, &control)?;
+            pdb::pack(
+                &path,
+                &output,
+                if force {
+                    Existing::Replace
+                } else {
+                    Existing::Refuse
+                },
+                Resources::default(),
+                &control,
+            )?;
             console.print(&format!("{}\n", printable(&output.to_string_lossy())))?;
         }
         Command::Unpack(Conversion {
@@ -150,7 +160,16 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
                     path.display()
                 ))
             })?;
-            internal::unpack(&path, &output, force, &control)?;
+            pdb::unpack(
+                &path,
+                &output,
+                if force {
+                    Existing::Replace
+                } else {
+                    Existing::Refuse
+                },
+                &control,
+            )?;
             console.print(&format!("{}\n", printable(&output.to_string_lossy())))?;
         }
     }
@@ -240,11 +259,11 @@ impl Build {
 }
 
 fn record(path: &Path, header: &Header) -> Value {
-    let pattern = header.pattern;
+    let pattern = header.pattern();
     json!({
         "path": path.to_string_lossy(), "size": pattern.size().to_string(), "tiles": pattern.tiles(), "pattern": pattern.to_string(),
-        "entries": pattern.entries(), "deepest": header.histogram.len() - 1, "bytes": path.metadata().map_or(0, |found| found.len()),
-        "version": Header::VERSION, "histogram": header.histogram,
+        "entries": pattern.entries(), "deepest": header.histogram().len() - 1, "bytes": path.metadata().map_or(0, |found| found.len()),
+        "version": header.version(), "histogram": header.histogram(),
     })
 }
 
@@ -254,7 +273,7 @@ const COLUMNS: [&str; 8] = [
 
 fn list(folder: &Path, format: Format, console: &Console) -> Result<()> {
     let (found, table) = (
-        internal::list(folder)?,
+        pdb::TableFolder::new(folder).list()?,
         Table {
             format,
             columns: [&COLUMNS[..], &["error"]].concat(),
@@ -266,7 +285,7 @@ fn list(folder: &Path, format: Format, console: &Console) -> Result<()> {
         folder.display()
     ));
     console.print(&table.header())?;
-    found.into_iter().try_for_each(|(path, header)| {
+    found.into_iter().try_for_each(|pdb::ListedTable { path, header, .. }| {
         let faulty =
             |error: Error| json!({ "path": path.to_string_lossy(), "error": error.to_string() });
         console.print(&table.line(header.map_or_else(faulty, |header| record(&path, &header))))
@@ -281,9 +300,9 @@ fn info(path: &Path, header: &Header, format: Format, console: &Console) -> Resu
         };
         return console.print(&(table.header() + &table.line(record(path, header))));
     }
-    let (pattern, reached) = (header.pattern, header.histogram.iter().sum::<u64>());
+    let (pattern, reached) = (header.pattern(), header.histogram().iter().sum::<u64>());
     let mean = header
-        .histogram
+        .histogram()
         .iter()
         .zip(0u32..)
         .map(|(&count, distance)| count as f64 * f64::from(distance))
@@ -292,7 +311,7 @@ fn info(path: &Path, header: &Header, format: Format, console: &Console) -> Resu
     let mut text = format!(
         "Table:    {}, format version {}, checksums sound\n",
         printable(&path.to_string_lossy()),
-        Header::VERSION
+        header.version()
     );
     text += &format!(
         "Pattern:  {} tiles on a {} board, {pattern}\n",
@@ -306,12 +325,12 @@ fn info(path: &Path, header: &Header, format: Format, console: &Console) -> Resu
     );
     text += &format!(
         "Distance: mean {mean:.2}, deepest {}\n\ndistance {:>15}\n",
-        header.histogram.len() - 1,
+        header.histogram().len() - 1,
         "entries"
     );
     text.extend(
         header
-            .histogram
+            .histogram()
             .iter()
             .enumerate()
             .map(|(distance, count)| format!("{distance:8} {count:15}\n")),

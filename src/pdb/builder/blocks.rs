@@ -1,161 +1,195 @@
 //! Where the search keeps its blocks: in one mapped array, or in a file for each colour.
 
-use super::{
-    block_bytes,
-    layer::{Layer, Summary},
-};
+use super::{layer::LayerMaker, needs::block_bytes, summary::Summary};
 use crate::{
     control::Control,
     error::Result,
-    pdb::Pattern,
+    machine::lock,
+    pdb::pattern::Pattern,
+    rank::MAX_EDGES,
     store::{BitArray, Blob, Volume},
 };
 use rayon::prelude::*;
 use std::sync::Mutex;
 
-/// The bytes of blocks that a thread takes at a time.
+/// What a thread takes at a time in memory: so many bytes of blocks, but not more than so many.
 const TASK_BYTES: usize = 256 << 10;
+const TASK_BLOCKS: usize = 1024;
+/// The most that it takes at a time through files, where larger reads are quicker.
+const FILE_TASK_BYTES: usize = 4 << 20;
+/// A class that is advanced through files needs its own block in memory, and its feeders'.
+const BLOCKS_PER_CLASS: usize = 1 + MAX_EDGES;
 
 pub(super) fn layer_file(depth: usize) -> String {
     format!("layer-{depth}.bits")
 }
 
-pub(super) struct Blocks {
-    block: usize,
-    /// The number of the first class of colour 1.
-    split: usize,
-    pub place: Place,
+/// Where the blocks are to be kept.
+#[derive(Clone, Copy)]
+pub(in crate::pdb) enum Medium<'a> {
+    Memory,
+    Files {
+        volume: &'a dyn Volume,
+        /// The bytes of blocks that may be in memory.
+        window: usize,
+    },
 }
 
-pub(super) enum Place {
+pub(super) enum Storage<'a> {
     Memory(BitArray),
-    /// A colour that has had no layer yet has no file, and is all zeros.
-    Files([Option<Box<dyn Blob>>; 2]),
+    Files {
+        volume: &'a dyn Volume,
+        window: usize,
+        /// A colour that has had no layer yet has no file, and is all zeros.
+        by_colour: [Option<Box<dyn Blob>>; 2],
+    },
 }
 
-impl Blocks {
-    pub fn new(pattern: Pattern, on_disk: bool) -> Result<Blocks> {
-        let (block, classes) = (block_bytes(pattern), pattern.classes());
-        let place = if on_disk {
-            Place::Files([None, None])
-        } else {
-            Place::Memory(BitArray::zeroed(classes.count() * block)?)
+pub(super) struct Blocks<'a> {
+    /// The bytes of each.
+    size: usize,
+    /// The number of the first class of colour 1.
+    first_odd: usize,
+    pub storage: Storage<'a>,
+}
+
+impl<'a> Blocks<'a> {
+    pub fn new(pattern: Pattern, medium: Medium<'a>) -> Result<Blocks<'a>> {
+        let size = block_bytes(pattern);
+        let classes = pattern.classes();
+        let storage = match medium {
+            Medium::Memory => Storage::Memory(BitArray::zeroed(classes.count() * size)?),
+            Medium::Files { volume, window } => Storage::Files {
+                volume,
+                window,
+                by_colour: [None, None],
+            },
         };
         Ok(Blocks {
-            block,
-            split: classes.of_colour(1).start,
-            place,
+            size,
+            first_odd: classes.of_colour(1).start,
+            storage,
         })
     }
 
     /// Fills `bytes` with the blocks from class `first` on.
     pub fn read(&self, first: usize, bytes: &mut [u8]) -> Result<()> {
-        match &self.place {
-            Place::Memory(array) => {
-                bytes.copy_from_slice(&array.words()[first * self.block..][..bytes.len()])
+        match &self.storage {
+            Storage::Memory(array) => {
+                bytes.copy_from_slice(&array.words()[first * self.size..][..bytes.len()]);
+                Ok(())
             }
-            Place::Files(files) => {
-                let (even, odd) = bytes
-                    .split_at_mut((self.split.saturating_sub(first) * self.block).min(bytes.len()));
-                for (file, first, bytes) in [
-                    (&files[0], first, even),
-                    (&files[1], first.saturating_sub(self.split), odd),
-                ] {
-                    match file {
-                        Some(file) if !bytes.is_empty() => {
-                            file.read_at((first * self.block) as u64, bytes)?
-                        }
-                        _ => bytes.fill(0),
-                    }
-                }
+            Storage::Files { by_colour, .. } => {
+                let even_bytes = self.first_odd.saturating_sub(first) * self.size;
+                let (even, odd) = bytes.split_at_mut(even_bytes.min(bytes.len()));
+                self.read_file(by_colour[0].as_deref(), first, even)?;
+                self.read_file(
+                    by_colour[1].as_deref(),
+                    first.saturating_sub(self.first_odd),
+                    odd,
+                )
             }
+        }
+    }
+
+    fn read_file(&self, file: Option<&dyn Blob>, first: usize, bytes: &mut [u8]) -> Result<()> {
+        match file {
+            Some(file) if !bytes.is_empty() => file.read_at((first * self.size) as u64, bytes)?,
+            _ => bytes.fill(0),
         }
         Ok(())
     }
 
-    /// Runs a layer, and returns the states that its colour has reached. Files need `disk`: their folder, and the
-    /// bytes of blocks that may be in memory.
+    /// Runs a layer, and returns the states that its colour has reached.
     pub fn advance(
         &mut self,
-        layer: &Layer,
+        layer: &LayerMaker,
         summaries: &mut [Summary],
-        disk: Option<(&dyn Volume, usize)>,
         control: &Control,
     ) -> Result<u64> {
-        let (block, colour) = (
-            self.block,
-            usize::from(layer.targets.start > layer.sources.start),
-        );
-        let Place::Memory(array) = &mut self.place else {
-            let (volume, window) = disk.expect("a search through files has a folder");
-            let file = volume.create(&layer_file(layer.depth))?;
-            let reached = self.stream(layer, summaries, &*file, window, control)?;
-            if let Place::Files(files) = &mut self.place {
-                files[colour] = Some(file);
+        let size = self.size;
+        match self.storage {
+            Storage::Memory(ref mut array) => {
+                let (even, odd) = array.words_mut::<u8>().split_at_mut(self.first_odd * size);
+                let (targets, sources) = if layer.colour == 0 {
+                    (even, &*odd)
+                } else {
+                    (odd, &*even)
+                };
+                let source = |index: usize| &sources[index * size..][..size];
+                let step = (TASK_BYTES / size).min(TASK_BLOCKS);
+                let tasks = summaries
+                    .par_chunks_mut(step)
+                    .zip(targets.par_chunks_mut(step * size));
+                let reached =
+                    tasks
+                        .enumerate()
+                        .with_max_len(1)
+                        .map(|(task, (summaries, blocks))| {
+                            control.check()?;
+                            Ok(layer.advance(task * step, summaries, blocks, source))
+                        });
+                reached.sum()
             }
-            return Ok(reached);
-        };
-        let (even, odd) = array.words_mut::<u8>().split_at_mut(self.split * block);
-        let (targets, sources) = if colour == 0 {
-            (even, &*odd)
-        } else {
-            (odd, &*even)
-        };
-        let step = (TASK_BYTES / block).min(1024);
-        let tasks = summaries
-            .par_chunks_mut(step)
-            .zip(targets.par_chunks_mut(step * block))
-            .enumerate();
-        tasks
-            .with_max_len(1)
-            .map(|(task, (summaries, blocks))| {
-                control.check()?;
-                Ok(layer.advance(task * step, summaries, blocks, |index| {
-                    &sources[index * block..][..block]
-                }))
-            })
-            .sum()
+            Storage::Files { volume, window, .. } => {
+                let file = volume.create(&layer_file(layer.depth))?;
+                let reached = self.stream(layer, summaries, &*file, window, control)?;
+                if let Storage::Files { by_colour, .. } = &mut self.storage {
+                    by_colour[layer.colour] = Some(file);
+                }
+                Ok(reached)
+            }
+        }
     }
 
-    /// Writes a layer's colour to a new file. Each task reads just the source blocks that it needs, in ascending runs.
+    /// Writes a layer's colour to a new file, with `window` bytes of memory for all the threads.
     fn stream(
         &self,
-        layer: &Layer,
+        layer: &LayerMaker,
         summaries: &mut [Summary],
         file: &dyn Blob,
         window: usize,
         control: &Control,
     ) -> Result<u64> {
-        let (block, per_class) = (self.block, (Layer::MAX_SOURCES + 1) * (self.block + 8));
-        let workers = rayon::current_num_threads().min(window / per_class).max(1);
-        let step = (window / workers / per_class).clamp(1, 16 * TASK_BYTES / block);
+        let size = self.size;
+        // Each block comes with its number.
+        let class_bytes = BLOCKS_PER_CLASS * (size + size_of::<usize>());
+        let workers = rayon::current_num_threads()
+            .min(window / class_bytes)
+            .max(1);
+        let step = (window / workers / class_bytes).clamp(1, FILE_TASK_BYTES / size);
         let tasks = Mutex::new(summaries.chunks_mut(step).enumerate());
+        let next_task = || lock(&tasks).next();
         let work = |_| {
-            let mut buffer = BitArray::zeroed(step * (Layer::MAX_SOURCES + 1) * block)?;
-            let (targets, sources) = buffer.words_mut::<u8>().split_at_mut(step * block);
+            let mut buffer = BitArray::zeroed(step * BLOCKS_PER_CLASS * size)?;
+            let (targets, sources) = buffer.words_mut::<u8>().split_at_mut(step * size);
             let mut reached = 0;
-            loop {
-                let Some((task, summaries)) = crate::control::lock(&tasks).next() else {
-                    return Ok(reached);
-                };
+            while let Some((task, summaries)) = next_task() {
                 control.check()?;
-                let (first, targets) = (task * step, &mut targets[..summaries.len() * block]);
+                let first = task * step;
+                let targets = &mut targets[..summaries.len() * size];
                 self.read(layer.targets.start + first, targets)?;
-                let (needed, mut filled) = (layer.needed(first, summaries), 0);
-                for run in needed.chunk_by(|before, after| before + 1 == *after) {
-                    self.read(
-                        layer.sources.start + run[0],
-                        &mut sources[filled * block..][..run.len() * block],
-                    )?;
-                    filled += run.len();
-                }
+                let needed = layer.needed(first, summaries);
+                self.read_some(layer.sources.start, &needed, sources)?;
                 let source = |index| {
-                    &sources[needed.partition_point(|&other| other < index) * block..][..block]
+                    let position = needed.partition_point(|&other| other < index);
+                    &sources[position * size..][..size]
                 };
                 reached += layer.advance(first, summaries, targets, source);
-                file.write_at((first * block) as u64, targets)?;
+                file.write_at((first * size) as u64, targets)?;
             }
+            Ok(reached)
         };
         (0..workers).into_par_iter().map(work).sum()
+    }
+
+    /// Reads the blocks at some ascending `indices` from class `base`, a run of them at a time.
+    fn read_some(&self, base: usize, indices: &[usize], mut into: &mut [u8]) -> Result<()> {
+        for run in indices.chunk_by(|before, after| before + 1 == *after) {
+            let (bytes, rest) = into.split_at_mut(run.len() * self.size);
+            self.read(base + run[0], bytes)?;
+            into = rest;
+        }
+        Ok(())
     }
 }

@@ -1,177 +1,196 @@
 //! Checkpoints of a build: the sets of its last two layers, and the blocks' summaries.
 
 use super::{
-    Searched, block_bytes,
-    blocks::{Place, layer_file},
+    blocks::{Medium, Storage, layer_file},
+    needs::{BuildNeeds, block_bytes},
+    reached::Reached,
 };
 use crate::{
-    control::Control,
+    control::{Control, Setback},
     error::{Error, ErrorKind, Result},
-    pdb::Pattern,
-    store::{self, Blob, Volume},
+    pdb::{header::DISTANCES, pattern::Pattern},
+    store::{self, Blob, Cadence, MANIFEST, Volume, checksum, checksum_of_file},
 };
 use serde::{Deserialize, Serialize};
-use std::ops::Range;
-use xxhash_rust::xxh3::Xxh3;
+use std::{ops::Range, time::Instant};
 
 const KIND: &str = "pdb-build";
-const PIECE: usize = 4 << 20;
 
 #[derive(Serialize, Deserialize)]
-struct Manifest {
+struct BuildManifest {
     table: String,
     histogram: Vec<u64>,
-    /// Of the files of [`names`].
+    /// In the order of [`files_at`].
     checksums: [u64; 3],
 }
 
-fn names(depth: usize) -> [String; 3] {
+fn summaries_file(depth: usize) -> String {
+    format!("summaries-{depth}.bits")
+}
+
+/// The files of a checkpoint after the layer at `depth`.
+fn files_at(depth: usize) -> [String; 3] {
     [
         layer_file(depth - 1),
         layer_file(depth),
-        format!("summaries-{depth}.bits"),
+        summaries_file(depth),
     ]
 }
 
-/// The colour of a layer, and where its bytes are in the array.
-fn half(pattern: Pattern, depth: usize) -> (usize, Range<usize>) {
-    let colour = (pattern.classes().masks.colour(pattern.cells) + depth) % 2;
-    let (classes, block) = (pattern.classes().of_colour(colour), block_bytes(pattern));
-    (colour, classes.start * block..classes.end * block)
+/// Where the set of a layer is in the array of blocks.
+fn bytes_of_layer(pattern: Pattern, depth: usize) -> Range<usize> {
+    let classes = pattern.classes().of_colour(pattern.colour_at(depth));
+    let size = block_bytes(pattern);
+    classes.start * size..classes.end * size
 }
 
-fn file_checksum(file: &dyn Blob) -> Result<u64> {
-    let (size, mut hasher, mut buffer) = (file.size()?, Xxh3::new(), vec![0; PIECE]);
-    for offset in (0..size).step_by(PIECE) {
-        let piece = &mut buffer[..(size - offset).min(PIECE as u64) as usize];
-        file.read_at(offset, piece)?;
-        hasher.update(piece);
+/// A build's working folder.
+pub(super) struct Checkpoints<'a> {
+    volume: &'a dyn Volume,
+    cadence: Cadence,
+    /// The depth of the checkpoint that the manifest vouches for.
+    saved_depth: Option<usize>,
+}
+
+impl<'a> Checkpoints<'a> {
+    pub fn new(volume: &'a dyn Volume, cadence: Cadence) -> Self {
+        Checkpoints {
+            volume,
+            cadence,
+            saved_depth: None,
+        }
     }
-    Ok(hasher.digest())
-}
 
-/// Writes a checkpoint, and returns the files that it vouches for.
-pub(super) fn save(volume: &dyn Volume, search: &Searched) -> Result<Vec<String>> {
-    let depth = search.histogram.len() - 1;
-    let (names, present) = (names(depth), volume.list()?);
-    let write = |name: &String, bytes: &[u8]| {
-        // A layer's file that the last checkpoint wrote is the same still, and must not be overwritten.
-        if !present.contains(name) {
-            let file = volume.create(name)?;
+    /// Takes up the checkpoint if there is a sound one, or else starts afresh.
+    pub fn restore(
+        &mut self,
+        pattern: Pattern,
+        medium: Medium<'a>,
+        control: &Control,
+    ) -> Result<Reached<'a>> {
+        let loaded = match self.load(pattern, medium) {
+            Err(error) if matches!(error.kind(), ErrorKind::Damaged | ErrorKind::System) => {
+                control.setback(Setback::CheckpointDamaged(error));
+                None
+            }
+            other => other?,
+        };
+        self.saved_depth = loaded.as_ref().map(Reached::depth);
+        self.remove_all_but(&[])?;
+        let Some(reached) = loaded else {
+            return Reached::new(pattern, medium);
+        };
+        let name = pattern.file_name();
+        control.notice(format!("resuming {name} after layer {}", reached.depth()));
+        Ok(reached)
+    }
+
+    /// Writes a checkpoint if one is due, and removes the files that are no longer needed.
+    pub fn after_layer(&mut self, reached: &Reached) -> Result<()> {
+        let depth = reached.depth();
+        let bytes = BuildNeeds::of(reached.pattern).blocks;
+        if depth > 0 && !reached.is_finished() && self.cadence.is_due(bytes) {
+            let started = Instant::now();
+            self.save(reached)?;
+            self.cadence.saved(bytes, started.elapsed());
+        }
+        self.remove_all_but(&[layer_file(depth.saturating_sub(1)), layer_file(depth)])
+    }
+
+    /// Spares the checkpoint and the files `in_use`.
+    fn remove_all_but(&self, in_use: &[String]) -> Result<()> {
+        let mut kept = in_use.to_vec();
+        if let Some(depth) = self.saved_depth {
+            kept.extend(files_at(depth));
+            kept.push(MANIFEST.into());
+        }
+        self.volume
+            .remove_where(&|name| kept.iter().all(|kept| kept != name))
+    }
+
+    fn save(&mut self, reached: &Reached) -> Result<()> {
+        let depth = reached.depth();
+        let summaries = bytemuck::cast_slice(&reached.summaries);
+        let manifest = BuildManifest {
+            table: reached.pattern.file_name(),
+            histogram: reached.histogram.clone(),
+            checksums: [
+                self.save_layer(reached, depth - 1)?,
+                self.save_layer(reached, depth)?,
+                self.save_file(&summaries_file(depth), summaries)?,
+            ],
+        };
+        store::commit(self.volume, KIND, &manifest)?;
+        self.saved_depth = Some(depth);
+        Ok(())
+    }
+
+    /// Makes sure that a layer is in a synced file, and returns its checksum.
+    fn save_layer(&self, reached: &Reached, depth: usize) -> Result<u64> {
+        match &reached.blocks.storage {
+            Storage::Memory(array) => {
+                let bytes = &array.words()[bytes_of_layer(reached.pattern, depth)];
+                self.save_file(&layer_file(depth), bytes)
+            }
+            Storage::Files { by_colour, .. } => {
+                let file = by_colour[reached.pattern.colour_at(depth)].as_deref();
+                let file = file.expect("both colours have had a layer");
+                file.sync()?;
+                checksum_of_file(file)
+            }
+        }
+    }
+
+    fn save_file(&self, name: &str, bytes: &[u8]) -> Result<u64> {
+        // A layer that the last checkpoint wrote is the same still, and must not be overwritten.
+        if self.volume.list()?.iter().all(|present| present != name) {
+            let file = self.volume.create(name)?;
             file.write_at(0, bytes)?;
             file.sync()?;
         }
-        Ok::<_, Error>(store::checksum(bytes))
-    };
-    let mut checksums = [
-        0,
-        0,
-        write(&names[2], bytemuck::cast_slice(&search.summaries))?,
-    ];
-    for (index, (colour, range)) in [depth - 1, depth]
-        .map(|depth| half(search.pattern, depth))
-        .into_iter()
-        .enumerate()
-    {
-        checksums[index] = match &search.blocks.place {
-            Place::Memory(array) => write(&names[index], &array.words()[range])?,
-            Place::Files(files) => {
-                let file = files[colour]
-                    .as_deref()
-                    .expect("both colours have had a layer");
-                file.sync()?;
-                file_checksum(file)?
-            }
+        Ok(checksum(bytes))
+    }
+
+    fn load(&self, pattern: Pattern, medium: Medium<'a>) -> Result<Option<Reached<'a>>> {
+        let Some(manifest) = store::load::<BuildManifest>(self.volume, KIND)? else {
+            return Ok(None);
         };
-    }
-    let manifest = Manifest {
-        table: search.pattern.file_name(),
-        histogram: search.histogram.clone(),
-        checksums,
-    };
-    store::commit(volume, KIND, &manifest)?;
-    Ok(names.into())
-}
-
-/// Removes all but the checkpoint and the files of the last two layers.
-pub(super) fn sweep(volume: &dyn Volume, vouched: &[String], depth: usize) -> Result<()> {
-    let working = [
-        layer_file(depth.saturating_sub(1)),
-        layer_file(depth),
-        store::MANIFEST.into(),
-    ];
-    let stale = |name: &&String| !vouched.contains(name) && !working.contains(name);
-    volume
-        .list()?
-        .iter()
-        .filter(stale)
-        .try_for_each(|name| volume.remove(name))
-}
-
-/// Takes up the checkpoint if there is a sound one, or else starts afresh. Also returns the files vouched for.
-pub(super) fn restore(
-    volume: &dyn Volume,
-    pattern: Pattern,
-    on_disk: bool,
-    control: &Control,
-) -> Result<(Searched, Vec<String>)> {
-    let loaded = match load(volume, pattern, on_disk) {
-        Err(error) if matches!(error.kind(), ErrorKind::Damaged | ErrorKind::System) => {
-            control.notice(format!("{error}; building from the start"));
-            None
-        }
-        other => other?,
-    };
-    let vouched = loaded.as_ref().map_or(Vec::new(), |search| {
-        names(search.histogram.len() - 1).into()
-    });
-    let stale =
-        |name: &&String| !vouched.contains(name) && (loaded.is_none() || *name != store::MANIFEST);
-    volume
-        .list()?
-        .iter()
-        .filter(stale)
-        .try_for_each(|name| volume.remove(name))?;
-    let Some(search) = loaded else {
-        return Ok((Searched::new(pattern, on_disk)?, vouched));
-    };
-    control.notice(format!(
-        "resuming {} after layer {}",
-        pattern.file_name(),
-        search.histogram.len() - 1
-    ));
-    Ok((search, vouched))
-}
-
-fn load(volume: &dyn Volume, pattern: Pattern, on_disk: bool) -> Result<Option<Searched>> {
-    let Some(manifest) = store::load::<Manifest>(volume, KIND)? else {
-        return Ok(None);
-    };
-    if manifest.table != pattern.file_name() || !(2..256).contains(&manifest.histogram.len()) {
-        return Err(Error::damaged(
-            &volume.path(store::MANIFEST),
-            "belongs to another table",
-        ));
-    }
-    let depth = manifest.histogram.len() - 1;
-    let mut search = Searched {
-        histogram: manifest.histogram,
-        ..Searched::new(pattern, on_disk)?
-    };
-    for (index, name) in names(depth).iter().enumerate() {
-        let file = volume.open(name)?;
-        if file_checksum(&*file)? != manifest.checksums[index] {
+        let has_two_layers = (2..DISTANCES).contains(&manifest.histogram.len());
+        if manifest.table != pattern.file_name() || !has_two_layers {
             return Err(Error::damaged(
-                &volume.path(name),
+                &self.volume.path(MANIFEST),
+                "belongs to another table",
+            ));
+        }
+        let mut reached = Reached::new(pattern, medium)?;
+        reached.histogram = manifest.histogram;
+        let last = reached.depth();
+        let [of_last_but_one, of_last, of_summaries] = manifest.checksums;
+        for (depth, checksum) in [(last - 1, of_last_but_one), (last, of_last)] {
+            let file = self.open_checked(&layer_file(depth), checksum)?;
+            match &mut reached.blocks.storage {
+                Storage::Memory(array) => {
+                    file.read_at(0, &mut array.words_mut()[bytes_of_layer(pattern, depth)])?
+                }
+                Storage::Files { by_colour, .. } => {
+                    by_colour[pattern.colour_at(depth)] = Some(file)
+                }
+            }
+        }
+        let file = self.open_checked(&summaries_file(last), of_summaries)?;
+        file.read_at(0, bytemuck::cast_slice_mut(&mut reached.summaries))?;
+        Ok(Some(reached))
+    }
+
+    fn open_checked(&self, name: &str, expected: u64) -> Result<Box<dyn Blob>> {
+        let file = self.volume.open(name)?;
+        if checksum_of_file(&*file)? != expected {
+            let path = self.volume.path(name);
+            return Err(Error::damaged(
+                &path,
                 "damaged: its checksum does not match",
             ));
         }
-        let (colour, range) = half(pattern, depth - 1 + index);
-        match &mut search.blocks.place {
-            _ if index == 2 => file.read_at(0, bytemuck::cast_slice_mut(&mut search.summaries))?,
-            Place::Memory(array) => file.read_at(0, &mut array.words_mut()[range])?,
-            Place::Files(files) => files[colour] = Some(file),
-        }
+        Ok(file)
     }
-    Ok(Some(search))
 }

@@ -1,71 +1,133 @@
 //! A beam search over single moves.
 //!
-//! A node holds only its last moves. The nodes stay in the order of their paths, so one board walks from each to the
-//! next in a few steps.
+//! A node holds only its last moves. The nodes stay in the order of their paths, so one board walks
+//! from each to the next in a few steps. The best node of each depth is its **leader**.
 
 use super::{
     field::Field,
     guide::Guide,
+    potential::Potential,
     score::{Score, UNIT},
+    selection::Selection,
     tuning::Tuning,
 };
 use crate::{
     control::{Budget, Stop},
-    puzzle::Move,
-    puzzle::placement_hash,
+    puzzle::{Move, Slide},
+    rank::members,
+    search::meter::Meter,
 };
 
 /// The moves without a finished stage after which the guide starts to weigh more.
 const PATIENCE: usize = 40;
+/// The beam has stalled after this many times its patience and a walk across the board.
+const STALL_FACTOR: usize = 10;
+/// A finished stage is worth at least this many moves more than the next one is estimated to need.
+const STAGE_MARGIN: i32 = 2;
+/// The sweeps that make the first potential, for each cell of the longer side, and each later one.
+const FIRST_SWEEPS_PER_CELL: usize = 5;
+const LATER_SWEEPS: usize = 10;
+/// The nodes between two looks at the limits.
+const POLL_NODES: u64 = 20_000;
+/// The hashes that are remembered for each node of the width, and at least.
+const SEEN_PER_NODE: usize = 8;
+const LEAST_SEEN: usize = 1024;
+/// Not 0, which the table of hashes starts with.
+const FIRST_HASH: u64 = 1;
+/// A field's cells have up to 20 bits, where a slide's hash allows for 16.
+const TILE_HASH_SHIFT: u32 = 4;
+
+/// The moves that are not final, the last lowest.
+type RecentMoves = u128;
 
 #[derive(Clone, Copy)]
-struct Node {
-    /// The moves that are not final, the last lowest.
-    path: u128,
+struct BeamNode {
+    path: RecentMoves,
     hash: u64,
-    /// Relative to the first node of its depth.
-    score: i32,
-    /// For finished stages, in the guide's moves; likewise relative.
-    reward: i32,
-    finished: u32,
+    standing: Standing,
     misplaced: u32,
 }
 
-#[derive(Clone, Copy, Default)]
+/// How good a node is. Scores and rewards are relative to the first node of the depth before.
+#[derive(Clone, Copy)]
+struct Standing {
+    score: i32,
+    /// For finished stages, in the guide's moves.
+    reward: i32,
+    /// The number of those stages.
+    finished: u32,
+}
+
+/// A child that may be kept.
+#[derive(Clone, Copy)]
 struct Candidate {
     parent: u32,
-    score: i32,
-    reward: i32,
-    finished: u32,
+    standing: Standing,
     tile: u32,
-    /// The blank's cell before the move, above the move's two bits.
+    /// The blank's cell before the move, above the move's bits.
     step: u32,
+}
+
+impl Candidate {
+    #[inline(always)]
+    fn way(self) -> Move {
+        Move::from_bits(self.step as usize)
+    }
+
+    /// The node that it becomes, given its parent and the part of that one's path to keep.
+    #[inline(always)]
+    fn node(self, parent: &BeamNode, recent: RecentMoves, field: &Field) -> BeamNode {
+        let to = self.step >> Move::BITS;
+        let from = field.beside(to, self.way());
+        let slide = Slide {
+            tile: (self.tile as usize) << TILE_HASH_SHIFT,
+            from: from as usize,
+            to: to as usize,
+        };
+        BeamNode {
+            path: ((parent.path & recent) << Move::BITS) | self.way() as RecentMoves,
+            hash: parent.hash ^ slide.hash(),
+            standing: self.standing,
+            misplaced: parent.misplaced + u32::from(self.tile == from) - u32::from(self.tile == to),
+        }
+    }
 }
 
 /// What a run of the beam is for.
 #[derive(Clone, Copy)]
 pub(super) enum Phase {
-    /// Bring all tiles near home, with nothing locked: until the Manhattan distance is this low, or for so many moves.
+    /// Bring all tiles near home, with nothing locked: until the Manhattan distance is this low, or
+    /// for so many moves.
     Stir { manhattan: usize, moves: usize },
     /// Finish the stages in turn, and then the board.
     Lock { finished: usize },
+}
+
+/// How the leaders have got on with the stages.
+struct Headway {
+    most_finished: u32,
+    /// The moves since that last rose.
+    waited: usize,
 }
 
 pub(super) struct Beam<'a> {
     field: &'a mut Field,
     tuning: &'a Tuning,
     guide: &'a Guide,
+    phase: Phase,
     score: Score,
-    /// The stages that are guided: those before the last 3x3 cells, or none.
+    potential: Potential,
+    /// The stages that are locked and guided.
     guided: usize,
     /// The path that the field has made beyond its final moves, and that path's length.
-    at: u128,
+    at: RecentMoves,
     length: u32,
-    nodes: Vec<Node>,
-    next: Vec<Node>,
+    nodes: Vec<BeamNode>,
+    next: Vec<BeamNode>,
     candidates: Vec<Candidate>,
+    /// For each candidate. Lower is better.
     keys: Vec<i32>,
-    histogram: Vec<u32>,
+    selection: Selection,
     /// Hashes of recent boards. A clash only costs a node.
     seen: Vec<u64>,
 }
@@ -75,137 +137,170 @@ impl<'a> Beam<'a> {
     pub const NODE_BYTES: u64 = 384;
 
     pub fn new(field: &'a mut Field, tuning: &'a Tuning, guide: &'a Guide, phase: Phase) -> Self {
-        let guided = field
-            .stages
-            .iter()
-            .take_while(|stage| stage.depth > 3)
-            .count();
-        let (weights, guided, finished) = match phase {
-            Phase::Stir { .. } => (tuning.stirring, 0, 0),
-            Phase::Lock { finished } => (
-                tuning.locking,
-                guided,
-                field.progress(finished.min(guided), guided),
-            ),
+        let (weights, guided) = match phase {
+            Phase::Stir { .. } => (tuning.stirring, 0),
+            Phase::Lock { .. } => (tuning.locking, field.guided_stages()),
         };
-        let misplaced = field
-            .all_cells()
-            .filter(|&cell| ![0, cell].contains(&field.tiles[cell as usize]))
-            .count() as u32;
-        Beam {
-            score: Score::new(field, weights, tuning.neighbours),
-            field,
-            tuning,
-            guide,
-            guided,
-            at: 0,
-            length: 0,
-            nodes: vec![Node {
-                path: 0,
-                hash: 1,
+        let finished = match phase {
+            Phase::Stir { .. } => 0,
+            Phase::Lock { finished } => field.progress(finished.min(guided), guided),
+        };
+        let first = BeamNode {
+            path: 0,
+            hash: FIRST_HASH,
+            standing: Standing {
                 score: 0,
                 reward: 0,
                 finished: finished as u32,
-                misplaced,
-            }],
+            },
+            misplaced: field.misplaced() as u32,
+        };
+        let seen = (SEEN_PER_NODE * tuning.width).next_power_of_two();
+        Beam {
+            score: Score::new(field, weights, tuning.company),
+            potential: Potential::new(field, weights.cancel),
+            field,
+            tuning,
+            guide,
+            phase,
+            guided,
+            at: 0,
+            length: 0,
+            nodes: vec![first],
             next: Vec::new(),
             candidates: Vec::new(),
             keys: Vec::new(),
-            histogram: vec![0; (2 * tuning.width).next_power_of_two().clamp(128, 8192)],
-            seen: vec![0; (8 * tuning.width).next_power_of_two().max(1024)],
+            selection: Selection::new(tuning.width),
+            seen: vec![0; seen.max(LEAST_SEEN)],
         }
     }
 
-    /// Runs until the board is solved, the phase is over, or it stalls. The best path's moves are then final.
+    /// Runs until the board is solved, the phase is over, or it stalls. The leader's moves are then
+    /// final. `bound` is for reports.
     #[inline(always)]
-    pub fn run(&mut self, phase: Phase, budget: &Budget, bound: usize) -> Result<(), Stop> {
-        let (size, tuning) = (self.field.size, self.tuning);
-        let (mut best, mut waited, mut most_finished, mut generated, mut expanded) =
-            (0, 0, self.nodes[0].finished, 0, 0);
+    pub fn run(&mut self, budget: &Budget, bound: usize) -> Result<(), Stop> {
+        let mut meter = Meter::new(budget);
+        let mut leader = self.nodes[0];
+        let mut headway = Headway {
+            most_finished: leader.standing.finished,
+            waited: 0,
+        };
         for depth in 0.. {
-            if depth % tuning.renewal == 0 {
-                if matches!(phase, Phase::Stir { manhattan, .. } if self.field.manhattan() <= manhattan)
-                {
+            if depth % self.tuning.renewal == 0 {
+                if self.is_stirred() {
                     break;
                 }
-                let finished = self
-                    .nodes
-                    .iter()
-                    .map(|node| node.finished)
-                    .min()
-                    .unwrap_or(0);
-                self.score.renew(
-                    self.field,
-                    finished as usize,
-                    if depth == 0 {
-                        5 * size.rows().max(size.columns())
-                    } else {
-                        10
-                    },
-                );
+                self.renew_potential(depth);
             }
-            if generated >= 20_000 || generated >= budget.nodes_left() {
-                budget.count(
-                    std::mem::take(&mut generated),
-                    std::mem::take(&mut expanded),
-                );
+            if meter.generated >= POLL_NODES.min(budget.nodes_left()) {
+                meter.hand_in();
                 budget.poll(bound, None)?;
             }
-            let is_over = match phase {
-                Phase::Stir { moves, .. } => depth >= moves,
-                Phase::Lock { .. } => waited > 10 * (PATIENCE + size.rows() + size.columns()),
-            };
-            if is_over || self.nodes[best].misplaced == 0 {
+            if leader.misplaced == 0 || self.is_out_of_moves(depth, &headway) {
                 break;
             }
-            let urgency = if most_finished as usize == self.guided {
-                1.0
-            } else {
-                (waited as f64 / PATIENCE as f64).max(1.0)
-            };
-            let Some(leader) = self.expand((tuning.guide * UNIT * urgency) as i32) else {
+            let Some(best) = self.expand(self.guide_weight(&headway)) else {
                 break;
             };
-            (generated, expanded) = (
-                generated + self.candidates.len() as u64,
-                expanded + self.nodes.len() as u64,
-            );
-            best = self.select(leader);
-            let finished = self.nodes[best].finished;
-            (waited, most_finished) = if finished > most_finished {
-                (0, finished)
-            } else {
-                (waited + 1, most_finished)
-            };
-            if matches!(phase, Phase::Stir { .. }) {
-                self.score.potential[self.field.blank as usize] +=
-                    (tuning.stirring.heat * UNIT) as i32;
+            meter.generated += self.candidates.len() as u64;
+            meter.expanded += self.nodes.len() as u64;
+            leader = self.select(best);
+            headway.waited += 1;
+            if leader.standing.finished > headway.most_finished {
+                headway = Headway {
+                    most_finished: leader.standing.finished,
+                    waited: 0,
+                };
+            }
+            if let Phase::Stir { .. } = self.phase {
+                let heat = (self.tuning.stirring.heat * UNIT) as i32;
+                self.potential.cost[self.field.blank as usize] += heat;
             }
         }
-        budget.count(generated, expanded);
-        self.go(self.nodes[best].path);
-        self.field.moves.extend(
-            (0..self.length)
-                .rev()
-                .map(|index| Move::from_bits((self.at >> (2 * index)) as usize)),
-        );
+        self.go(leader.path);
+        while self.length > 0 {
+            self.settle_oldest_move();
+        }
         Ok(())
+    }
+
+    fn is_stirred(&self) -> bool {
+        match self.phase {
+            Phase::Stir { manhattan, .. } => self.field.manhattan() <= manhattan,
+            Phase::Lock { .. } => false,
+        }
+    }
+
+    fn is_out_of_moves(&self, depth: usize, headway: &Headway) -> bool {
+        let across = self.field.size.rows() + self.field.size.columns();
+        match self.phase {
+            Phase::Stir { moves, .. } => depth >= moves,
+            Phase::Lock { .. } => headway.waited > STALL_FACTOR * (PATIENCE + across),
+        }
+    }
+
+    #[inline(always)]
+    fn renew_potential(&mut self, depth: usize) {
+        let finished = self.nodes.iter().map(|node| node.standing.finished).min();
+        let sweeps = match depth {
+            0 => FIRST_SWEEPS_PER_CELL * self.field.size.longer_side(),
+            _ => LATER_SWEEPS,
+        };
+        self.potential.renew(
+            self.field,
+            &self.score,
+            finished.unwrap_or(0) as usize,
+            sweeps,
+        );
+    }
+
+    /// The score of one of the guide's moves, which rises while a stage is kept waiting.
+    fn guide_weight(&self, headway: &Headway) -> i32 {
+        let mut weight = self.tuning.guide * UNIT;
+        if headway.most_finished as usize != self.guided {
+            weight *= (headway.waited as f64 / PATIENCE as f64).max(1.0);
+        }
+        weight as i32
+    }
+
+    /// Makes the first move of the field's path final.
+    #[inline(always)]
+    fn settle_oldest_move(&mut self) {
+        self.length -= 1;
+        let oldest = self.at >> (Move::BITS * self.length);
+        self.field.moves.push(Move::from_bits(oldest as usize));
     }
 
     /// Walks the field to another path of the same length.
     #[inline(always)]
-    fn go(&mut self, path: u128) {
-        let differing = (128 - (self.at ^ path).leading_zeros()).div_ceil(2);
-        let (mut undo, mut redo) = (self.at, path.unbounded_shl(128 - 2 * differing));
+    fn go(&mut self, path: RecentMoves) {
+        const BITS: u32 = RecentMoves::BITS;
+        let differing = (BITS - (self.at ^ path).leading_zeros()).div_ceil(Move::BITS);
+        let mut undo = self.at;
         for _ in 0..differing {
             self.field.slide(Move::from_bits(undo as usize).opposite());
-            undo >>= 2;
+            undo >>= Move::BITS;
         }
+        let mut redo = path.unbounded_shl(BITS - Move::BITS * differing);
         for _ in 0..differing {
-            self.field.slide(Move::from_bits((redo >> 126) as usize));
-            redo <<= 2;
+            self.field
+                .slide(Move::from_bits((redo >> (BITS - Move::BITS)) as usize));
+            redo <<= Move::BITS;
         }
         self.at = path;
+    }
+
+    /// The moves that `node`, which the field is at, may make. A set of bits spares the branches.
+    #[inline(always)]
+    fn open_ways(&self, node: &BeamNode) -> u32 {
+        let mut ways = 0;
+        for way in Move::ALL {
+            let cell = self.field.beside(self.field.blank, way);
+            let is_open = self.field.is_open(cell, node.standing.finished as usize);
+            ways |= u32::from(is_open) << way as u32;
+        }
+        let back = Move::from_bits(node.path as usize).opposite();
+        ways & !(u32::from(self.length > 0) << back as u32)
     }
 
     /// Lists and scores every child, and returns the best.
@@ -213,65 +308,38 @@ impl<'a> Beam<'a> {
     fn expand(&mut self, guide_weight: i32) -> Option<usize> {
         self.candidates.clear();
         self.keys.clear();
-        let (origin, mut solved) = (self.nodes[0], None);
+        let origin = self.nodes[0].standing;
+        let mut solved = None;
         for parent in 0..self.nodes.len() {
             let node = self.nodes[parent];
             self.go(node.path);
-            let (field, back) = (
-                &mut *self.field,
-                Move::from_bits(node.path as usize).opposite(),
-            );
-            // The open ways as a set of bits, which spares the branches.
-            let mut ways = 0u32;
-            for way in Move::ALL {
-                ways |= u32::from(
-                    field.is_open(field.beside(field.blank, way), node.finished as usize),
-                ) << way as u32;
-            }
-            ways &= !(u32::from(self.length > 0) << back as u32);
-            for way in crate::rank::members(ways) {
-                let (to, from) = (
-                    field.blank,
-                    field.beside(field.blank, Move::from_bits(way as usize)),
-                );
-                let tile = field.tiles[from as usize];
-                let score = node.score - origin.score + self.score.change(field, tile, from);
-                let (mut finished, mut reward, mut left) =
-                    (node.finished as usize, node.reward - origin.reward, 0);
-                if finished < self.guided {
-                    field.cells[tile as usize] = to;
-                    finished = if tile == to {
-                        field.progress(finished, self.guided)
-                    } else {
-                        finished
-                    };
-                    left = if finished < self.guided {
-                        self.guide.moves(field, finished, from)
-                    } else {
-                        0
-                    };
-                    field.cells[tile as usize] = from;
-                    if finished > node.finished as usize {
-                        // Finishing a stage must pay for the next one's estimate.
-                        reward += (self.tuning.stage * (finished as i32 - node.finished as i32))
-                            .max(left + 2);
-                    }
-                }
+            for way in members(self.open_ways(&node)) {
+                let to = self.field.blank;
+                let from = self.field.beside(to, Move::from_bits(way as usize));
+                let tile = self.field.tiles[from as usize];
+                let change = self.score.change(self.field, tile, from);
+                let mut standing = Standing {
+                    score: node.standing.score - origin.score + change,
+                    reward: node.standing.reward - origin.reward,
+                    finished: node.standing.finished,
+                };
+                let moves_left = self.consult_guide(&mut standing, tile, from);
                 if node.misplaced == 1 && tile == to {
                     solved = Some(self.keys.len());
                 }
+                let guidance = guide_weight.wrapping_mul(moves_left - standing.reward);
+                let potential = self.potential.cost[from as usize];
                 self.keys.push(
-                    score
-                        .wrapping_add(self.score.potential[from as usize])
-                        .wrapping_add(guide_weight.wrapping_mul(left - reward)),
+                    standing
+                        .score
+                        .wrapping_add(potential)
+                        .wrapping_add(guidance),
                 );
                 self.candidates.push(Candidate {
                     parent: parent as u32,
-                    score,
-                    reward,
-                    finished: finished as u32,
+                    standing,
                     tile,
-                    step: to << 2 | way,
+                    step: (to << Move::BITS) | way,
                 });
             }
         }
@@ -279,87 +347,67 @@ impl<'a> Beam<'a> {
         solved.or_else(|| self.keys.iter().position(|&key| key == least))
     }
 
-    /// Keeps about the best `width` children, in order, and leaves the field at `leader`. Returns its new index.
+    /// Rewards the stages that `tile` finishes by sliding from `from`, and returns the estimate for
+    /// the next.
     #[inline(always)]
-    fn select(&mut self, leader: usize) -> usize {
-        let (least, most) = self
-            .keys
-            .iter()
-            .fold((i32::MAX, i32::MIN), |(least, most), &key| {
-                (least.min(key), most.max(key))
-            });
-        let coarseness = (32 - most.abs_diff(least).leading_zeros())
-            .saturating_sub(self.histogram.len().ilog2());
-        let bin = |key: i32| (key.abs_diff(least) >> coarseness) as usize;
-        self.histogram.fill(0);
-        self.keys
-            .iter()
-            .for_each(|&key| self.histogram[bin(key)] += 1);
-        let (mut last_bin, mut room) = (0, self.tuning.width as u32);
-        while self
-            .histogram
-            .get(last_bin)
-            .is_some_and(|&count| count < room)
-        {
-            (room, last_bin) = (room - self.histogram[last_bin], last_bin + 1);
+    fn consult_guide(&mut self, standing: &mut Standing, tile: u32, from: u32) -> i32 {
+        let before = standing.finished as usize;
+        if before >= self.guided {
+            return 0;
         }
+        // The guide reads only the tiles' cells, so the move is made there alone.
+        let field = &mut *self.field;
+        field.cells[tile as usize] = field.blank;
+        let finished = if tile == field.blank {
+            field.progress(before, self.guided)
+        } else {
+            before
+        };
+        let moves_left = if finished < self.guided {
+            self.guide.moves(field, finished, from)
+        } else {
+            0
+        };
+        field.cells[tile as usize] = from;
+        if finished > before {
+            // Finishing a stage must pay for the next one's estimate.
+            let earned = self.tuning.stage * (finished - before) as i32;
+            standing.reward += earned.max(moves_left + STAGE_MARGIN);
+            standing.finished = finished as u32;
+        }
+        moves_left
+    }
 
-        // At the horizon, the leader's oldest move becomes final, and nodes that disagree with it are dropped.
-        let leading = self.nodes[self.candidates[leader].parent as usize].path;
-        self.go(leading);
+    /// Keeps about the best `width` candidates, in order. Leaves the field at the `best` of them,
+    /// and returns its node.
+    #[inline(always)]
+    fn select(&mut self, best: usize) -> BeamNode {
+        let chosen = self.candidates[best];
+        let leaders_parent = self.nodes[chosen.parent as usize];
+        self.go(leaders_parent.path);
+        // At the horizon the leader's oldest move becomes final, and nodes that differ in it go.
         if self.length == self.tuning.horizon {
-            self.length -= 1;
-            self.field
-                .moves
-                .push(Move::from_bits((leading >> (2 * self.length)) as usize));
+            self.settle_oldest_move();
         }
-        let recent = !(u128::MAX << (2 * self.length));
-        let (mut best, slot_shift) = (0, 64 - self.seen.len().ilog2());
+        let recent = !(RecentMoves::MAX << (Move::BITS * self.length));
+        let seen_shift = u64::BITS - self.seen.len().ilog2();
         self.next.clear();
-        // Which keys are good enough cannot be predicted, so they are listed without a branch.
-        let mut kept = 0;
-        for index in 0..self.keys.len() {
-            let bin = bin(self.keys[index]);
-            let takes_room = (bin == last_bin) & (room > 0);
-            room -= u32::from(takes_room);
-            self.keys[kept] = index as i32;
-            kept += usize::from((bin < last_bin) | takes_room | (index == leader));
-        }
-        for index in self.keys[..kept].iter().map(|&index| index as usize) {
-            let Candidate {
-                parent,
-                score,
-                reward,
-                finished,
-                tile,
-                step,
-            } = self.candidates[index];
-            let (node, to) = (&self.nodes[parent as usize], step >> 2);
-            let from = self.field.beside(to, Move::from_bits(step as usize));
-            let hash = node.hash
-                ^ placement_hash((tile as usize) << 4, from as usize)
-                ^ placement_hash((tile as usize) << 4, to as usize);
-            let slot = &mut self.seen[(hash >> slot_shift) as usize];
-            if index == leader {
-                best = self.next.len();
-            } else if *slot == hash || (node.path ^ leading) & !recent != 0 {
-                continue;
+        for &index in self.selection.pick(&self.keys, best) {
+            let candidate = self.candidates[index as usize];
+            let parent = &self.nodes[candidate.parent as usize];
+            let node = candidate.node(parent, recent, self.field);
+            let seen = &mut self.seen[(node.hash >> seen_shift) as usize];
+            let has_strayed = (parent.path ^ leaders_parent.path) & !recent != 0;
+            if index as usize == best || (*seen != node.hash && !has_strayed) {
+                *seen = node.hash;
+                self.next.push(node);
             }
-            *slot = hash;
-            let misplaced = node.misplaced + u32::from(tile == from) - u32::from(tile == to);
-            self.next.push(Node {
-                path: (node.path & recent) << 2 | u128::from(step & 3),
-                hash,
-                score,
-                reward,
-                finished,
-                misplaced,
-            });
         }
         std::mem::swap(&mut self.nodes, &mut self.next);
-        self.field
-            .slide(Move::from_bits(self.candidates[leader].step as usize));
-        (self.at, self.length) = (self.nodes[best].path, self.length + 1);
-        best
+        let leader = chosen.node(&leaders_parent, recent, self.field);
+        self.field.slide(chosen.way());
+        self.at = leader.path;
+        self.length += 1;
+        leader
     }
 }

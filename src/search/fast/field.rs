@@ -2,34 +2,72 @@
 
 use crate::puzzle::{Move, Position, Size};
 
+/// What is on the blank's cell, and on the border.
+pub(super) const NO_TILE: u32 = 0;
+/// The side of the square that no stage locks.
+pub(super) const LAST_SIDE: usize = 2;
+/// The side of the square that the beam finishes without a guide.
+const UNGUIDED_SIDE: usize = 3;
+/// A row has room for twice its width, and for this many cells more: the border, and the farthest
+/// offset between two homes that the score looks up.
+const ROW_MARGIN: usize = 6;
+/// For the cells that no stage locks.
+const NEVER_LOCKED: u32 = u32::MAX;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum LineKind {
+    Row,
+    Column,
+}
+
 /// One step of the reduction: a tile of a line, or the line's last two, which must go in together.
 #[derive(Clone, Copy)]
 pub(super) struct Stage {
     pub tile: u32,
     /// The line's last tile, if `tile` is the one before it.
     pub partner: Option<u32>,
-    /// Whether the line is a column.
-    pub upright: bool,
+    pub line: LineKind,
     /// The unlocked lines parallel to this one, with it.
     pub depth: usize,
     /// The line's unlocked cells when it was begun.
     pub length: usize,
 }
 
-/// A board whose blank belongs in the last cell, with a border around it. A tile is named by its home cell, and 0 is
-/// the blank or the border. Rows are so far apart that the difference of two cells tells both offsets.
+/// Where a cell is, from a stage's last cell: `depth` away from its line, and `along` that line,
+/// negative towards the part of it that is locked.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Spot {
+    pub depth: i32,
+    pub along: i32,
+}
+
+impl Spot {
+    /// The stage's last cell itself.
+    pub const ORIGIN: Spot = Spot { depth: 0, along: 0 };
+
+    #[inline(always)]
+    pub fn is_within(self, depth: i32, length: i32) -> bool {
+        self.depth < depth && -self.along < length
+    }
+}
+
+/// A board whose blank belongs in the last cell, with a border around it. A tile is named by its
+/// home cell. Rows are so far apart that the difference of two cells tells both offsets.
 #[derive(Clone)]
 pub(super) struct Field {
     pub size: Size,
+    /// Rows are `1 << shift` apart.
     pub shift: u32,
-    pub steps: [u32; 4],
+    /// What each move adds to a cell.
+    offsets: [i32; Move::ALL.len()],
+    /// By cell.
     pub tiles: Vec<u32>,
+    /// By tile.
     pub cells: Vec<u32>,
     pub blank: u32,
-    /// Down to the last 2x2 cells.
     pub stages: Vec<Stage>,
-    /// The stage that locks each cell, plus one: a cell is open while this is above the number of finished stages.
-    pub locked_by: Vec<u32>,
+    /// By cell: the number of finished stages at which it is locked. That is 0 for the border.
+    locked_at: Vec<u32>,
     /// The moves that are final.
     pub moves: Vec<Move>,
 }
@@ -37,134 +75,191 @@ pub(super) struct Field {
 impl Field {
     pub fn new(position: &Position) -> Field {
         let size = position.size;
-        let stride = (2 * size.columns() + 6).next_power_of_two() as u32;
-        let blanks = vec![0; (size.rows() + 2) * stride as usize];
+        let stride = (2 * size.columns() + ROW_MARGIN).next_power_of_two();
+        let length = (size.rows() + 2) * stride;
         let mut field = Field {
             size,
             shift: stride.ilog2(),
-            steps: [stride.wrapping_neg(), u32::MAX, 1, stride],
-            tiles: blanks.clone(),
-            cells: blanks.clone(),
+            offsets: [-(stride as i32), -1, 1, stride as i32],
+            tiles: vec![NO_TILE; length],
+            cells: vec![0; length],
             blank: 0,
             stages: Vec::new(),
-            locked_by: blanks,
+            locked_at: vec![0; length],
             moves: Vec::new(),
         };
-        for (index, &home) in position.tiles.iter().enumerate() {
-            let [cell, home] = [index, home.into()]
-                .map(|index| size.locate(index))
-                .map(|(row, column)| field.at(row, column));
-            field.locked_by[cell as usize] = u32::MAX;
-            if index == position.blank {
-                field.blank = cell;
-            } else {
-                (field.tiles[cell as usize], field.cells[home as usize]) = (home, cell);
-            }
+        field.blank = field.cell_of(position.blank);
+        for (tile, cell) in position.placements() {
+            let tile = field.cell_of(tile);
+            let cell = field.cell_of(cell);
+            field.tiles[cell as usize] = tile;
+            field.cells[tile as usize] = cell;
+        }
+        for cell in field.all_cells() {
+            field.locked_at[cell as usize] = NEVER_LOCKED;
         }
         field.plan();
         field
     }
 
-    /// Takes off the first row or the first column, whichever is shorter, until 2x2 cells are left.
+    /// Takes off the first row or the first column, whichever is shorter, down to the last square.
     fn plan(&mut self) {
-        let (mut top, mut left) = (0, 0);
-        while (self.size.rows() - top, self.size.columns() - left) != (2, 2) {
-            let (rows, columns) = (self.size.rows() - top, self.size.columns() - left);
-            let (upright, depth, length) = if rows >= columns {
-                (false, rows, columns)
+        let mut top = 0;
+        let mut left = 0;
+        loop {
+            let rows = self.size.rows() - top;
+            let columns = self.size.columns() - left;
+            let first = self.at(top, left);
+            if rows.max(columns) == LAST_SIDE {
+                return;
+            } else if rows >= columns {
+                self.plan_line(LineKind::Row, first, rows, columns);
+                top += 1;
             } else {
-                (true, columns, rows)
-            };
-            for index in 0..length - 1 {
-                let cell = |index| {
-                    if upright {
-                        self.at(top + index, left)
-                    } else {
-                        self.at(top, left + index)
-                    }
-                };
-                let (tile, partner) = (cell(index), (index + 2 == length).then(|| cell(index + 1)));
-                self.stages.push(Stage {
-                    tile,
-                    partner,
-                    upright,
-                    depth,
-                    length,
-                });
-                partner
-                    .into_iter()
-                    .chain([tile])
-                    .for_each(|cell| self.locked_by[cell as usize] = self.stages.len() as u32);
+                self.plan_line(LineKind::Column, first, columns, rows);
+                left += 1;
             }
-            if upright { left += 1 } else { top += 1 }
         }
     }
 
+    fn plan_line(&mut self, line: LineKind, first: u32, depth: usize, length: usize) {
+        let way = match line {
+            LineKind::Row => Move::Right,
+            LineKind::Column => Move::Down,
+        };
+        let mut tile = first;
+        for tiles_left in (2..=length).rev() {
+            let next = self.beside(tile, way);
+            let partner = (tiles_left == 2).then_some(next);
+            self.stages.push(Stage {
+                tile,
+                partner,
+                line,
+                depth,
+                length,
+            });
+            for cell in partner.into_iter().chain([tile]) {
+                self.locked_at[cell as usize] = self.stages.len() as u32;
+            }
+            tile = next;
+        }
+    }
+
+    /// The stages that come before the last small square.
+    pub fn guided_stages(&self) -> usize {
+        let is_guided = |stage: &&Stage| stage.depth > UNGUIDED_SIDE;
+        self.stages.iter().take_while(is_guided).count()
+    }
+
+    /// The cell in a row and a column of the board.
     #[inline(always)]
     pub fn at(&self, row: usize, column: usize) -> u32 {
         ((row as u32 + 1) << self.shift) + column as u32 + 1
     }
 
+    /// The cell for one of a position.
+    fn cell_of(&self, index: usize) -> u32 {
+        let (row, column) = self.size.locate(index);
+        self.at(row, column)
+    }
+
     /// The rows and columns from `origin` to `cell`.
     #[inline(always)]
     pub fn offset(&self, origin: u32, cell: u32) -> (i32, i32) {
-        let part = |cell: u32| {
-            (
-                (cell >> self.shift) as i32,
-                (cell & !(u32::MAX << self.shift)) as i32,
-            )
-        };
-        (part(cell).0 - part(origin).0, part(cell).1 - part(origin).1)
+        let row = |cell: u32| (cell >> self.shift) as i32;
+        let column = |cell: u32| (cell & !(u32::MAX << self.shift)) as i32;
+        (row(cell) - row(origin), column(cell) - column(origin))
     }
 
+    #[inline(always)]
+    pub fn spot(&self, stage: &Stage, cell: u32) -> Spot {
+        let (rows, columns) = self.offset(stage.partner.unwrap_or(stage.tile), cell);
+        match stage.line {
+            LineKind::Row => Spot {
+                depth: rows,
+                along: columns,
+            },
+            LineKind::Column => Spot {
+                depth: columns,
+                along: rows,
+            },
+        }
+    }
+
+    #[inline(always)]
+    pub fn spot_of_tile(&self, stage: &Stage, tile: u32) -> Spot {
+        self.spot(stage, self.cells[tile as usize])
+    }
+
+    /// The board's cells, without the border.
     pub fn all_cells(&self) -> impl Iterator<Item = u32> + use<> {
-        let (first, shift, columns) = (self.at(0, 0), self.shift, self.size.columns() as u32);
-        (0..self.size.rows() as u32)
-            .flat_map(move |row| first + (row << shift)..first + (row << shift) + columns)
+        let first = self.at(0, 0);
+        let shift = self.shift;
+        let columns = self.size.columns() as u32;
+        let starts = (0..self.size.rows() as u32).map(move |row| first + (row << shift));
+        starts.flat_map(move |start| start..start + columns)
     }
 
     #[inline(always)]
     pub fn beside(&self, cell: u32, way: Move) -> u32 {
-        cell.wrapping_add(self.steps[way as usize])
+        cell.wrapping_add_signed(self.offsets[way as usize])
+    }
+
+    /// Whether the blank may enter a cell, once so many stages are `finished`.
+    #[inline(always)]
+    pub fn is_open(&self, cell: u32, finished: usize) -> bool {
+        self.locked_at[cell as usize] as usize > finished
     }
 
     #[inline(always)]
-    pub fn is_open(&self, cell: u32, finished: usize) -> bool {
-        self.locked_by[cell as usize] as usize > finished
+    pub fn is_home(&self, tile: u32) -> bool {
+        self.cells[tile as usize] == tile
     }
 
     /// Moves the blank without recording it.
     #[inline(always)]
     pub fn slide(&mut self, way: Move) {
         let from = self.beside(self.blank, way);
-        let tile = std::mem::take(&mut self.tiles[from as usize]);
-        (self.tiles[self.blank as usize], self.cells[tile as usize]) = (tile, self.blank);
+        let tile = std::mem::replace(&mut self.tiles[from as usize], NO_TILE);
+        self.tiles[self.blank as usize] = tile;
+        self.cells[tile as usize] = self.blank;
         self.blank = from;
     }
 
+    /// Makes a move that is final.
     pub fn play(&mut self, way: Move) {
         self.slide(way);
         self.moves.push(way);
     }
 
+    #[inline(always)]
+    pub fn is_finished(&self, stage: &Stage) -> bool {
+        self.is_home(stage.tile) && stage.partner.is_none_or(|partner| self.is_home(partner))
+    }
+
     /// The number of finished stages, counting on from `finished` but not past `last`.
     #[inline(always)]
     pub fn progress(&self, mut finished: usize, last: usize) -> usize {
-        let is_home = |tile: u32| self.cells[tile as usize] == tile;
-        while finished < last
-            && is_home(self.stages[finished].tile)
-            && self.stages[finished].partner.is_none_or(is_home)
-        {
+        while finished < last && self.is_finished(&self.stages[finished]) {
             finished += 1;
         }
         finished
     }
 
+    /// Each tile's rows and columns from home.
+    fn distances(&self) -> impl Iterator<Item = usize> {
+        let cells = self.all_cells().filter(|&cell| cell != self.blank);
+        cells.map(|cell| {
+            let (rows, columns) = self.offset(self.tiles[cell as usize], cell);
+            (rows.abs() + columns.abs()) as usize
+        })
+    }
+
     pub fn manhattan(&self) -> usize {
-        let tiles = self.all_cells().filter(|&cell| cell != self.blank);
-        tiles
-            .map(|cell| self.offset(self.tiles[cell as usize], cell))
-            .map(|(rows, columns)| (rows.abs() + columns.abs()) as usize)
-            .sum()
+        self.distances().sum()
+    }
+
+    pub fn misplaced(&self) -> usize {
+        self.distances().filter(|&distance| distance > 0).count()
     }
 }

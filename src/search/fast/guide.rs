@@ -1,205 +1,182 @@
 //! Estimates of the moves that finish a stage.
-//!
-//! Places are relative to the stage's last cell: `depth` away from its line, and `along` it, negative towards the
-//! part of the line that is locked.
 
-use super::field::{Field, Stage};
-use std::{collections::VecDeque, sync::OnceLock};
+use super::{
+    corner::{Corner, WINDOW},
+    field::{Field, Spot, Stage},
+};
 
-/// The side of the corner in which a line's last two tiles are placed exactly.
-const WINDOW: i32 = 6;
-const PLACES: usize = (WINDOW * WINDOW) as usize;
+/// For a first step that the tile cannot make. It is more than any stage takes.
+const IMPOSSIBLE: i32 = 100_000;
+/// After a tile's step, the blank's moves to get in front of it again: to go straight, and to turn.
+const TO_GO_STRAIGHT: i32 = 4;
+const TO_TURN: i32 = 2;
+/// What the blank's walk grows by when it must go round a tile.
+const ROUND_A_TILE: i32 = 2;
+/// The moves that bring a tile home from under the last locked cell, round the far side of it.
+const FROM_UNDER_THE_LOCKED: i32 = 8;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Place {
-    pub depth: i32,
-    pub along: i32,
+/// A line's last tile is fetched into the corner first, then the other, and then both are placed.
+/// Each of these allows for the steps still to come, so that the estimate falls as they are done.
+const AFTER_FETCHING_THE_LAST: i32 = 60;
+const PER_CELL_OF_THE_OTHER: i32 = 4;
+const AFTER_FETCHING_BOTH: i32 = 45;
+/// That last allowance if the last tile is within [`NEAR`] cells of its home.
+const AFTER_FETCHING_BOTH_NEAR: i32 = 40;
+const NEAR: i32 = 4;
+/// The most that is taken from a corner's table, which also has states that it has not reached:
+/// with the blank where it would enter the corner, and with a tile in the way there.
+const MOST_IN_CORNER: i32 = 90;
+const MOST_IN_BLOCKED_CORNER: i32 = 70;
+
+/// The moves that bring a tile home once the blank is in front of it, by the tile's first step.
+#[derive(Clone, Copy)]
+struct Convoy {
+    /// Towards the line.
+    inward: i32,
+    /// Along the line.
+    sideways: i32,
 }
 
-impl Place {
-    #[inline(always)]
-    pub fn of(field: &Field, stage: &Stage, cell: u32) -> Place {
-        let (rows, columns) = field.offset(stage.partner.unwrap_or(stage.tile), cell);
-        if stage.upright {
-            Place {
-                depth: columns,
-                along: rows,
-            }
-        } else {
-            Place {
-                depth: rows,
-                along: columns,
-            }
-        }
-    }
-
-    #[inline(always)]
-    pub fn is_within(self, depth: i32, length: i32) -> bool {
-        self.depth < depth && -self.along < length
-    }
-
-    #[inline(always)]
-    fn index(self) -> usize {
-        (self.depth * WINDOW - self.along) as usize
-    }
+/// A [`Convoy`] for every spot.
+struct Convoys {
+    /// By depth, by distance along the line, and by whether that is towards its locked part.
+    by_spot: Vec<[Convoy; 2]>,
+    side: usize,
 }
 
-/// The exact moves that place a line's last two tiles, when they and the blank stay in a corner.
-pub(super) struct Corner(Vec<u8>);
-
-impl Corner {
-    pub fn of(depth: usize, length: usize) -> &'static Corner {
-        static ALL: [OnceLock<Corner>; PLACES] = [const { OnceLock::new() }; PLACES];
-        let (depth, length) = (WINDOW.min(depth as i32), WINDOW.min(length as i32));
-        ALL[((depth - 1) * WINDOW + length - 1) as usize].get_or_init(|| Corner::new(depth, length))
-    }
-
-    fn new(depth: i32, length: i32) -> Corner {
-        let is_open = |place: &Place| {
-            place.depth >= i32::from(place.along < -1)
-                && place.along <= 0
-                && place.is_within(depth, length)
+impl Convoys {
+    fn new(side: usize) -> Convoys {
+        let mut convoys = Convoys {
+            by_spot: Vec::with_capacity(side * side),
+            side,
         };
-        let blanks = (1..depth).flat_map(|depth| {
-            (0..length).map(move |back| Place {
-                depth,
-                along: -back,
-            })
-        });
-        let homes = [-1, 0].map(|along| Place { depth: 0, along });
-        let mut queue: VecDeque<_> = blanks.map(|blank| (homes, blank, 0)).collect();
-        let mut moves = vec![u8::MAX; PLACES.pow(3)];
-        while let Some((tiles, blank, distance)) = queue.pop_front() {
-            let known = &mut moves[Corner::index(tiles, blank.index())];
-            if *known == u8::MAX {
-                *known = distance;
-                let around = [(0, 1), (1, 0), (0, -1), (-1, 0)].map(|step| Place {
-                    depth: blank.depth + step.0,
-                    along: blank.along + step.1,
-                });
-                for next in around.into_iter().filter(is_open) {
-                    queue.push_back((
-                        tiles.map(|tile| if tile == next { blank } else { tile }),
-                        next,
-                        distance + 1,
-                    ));
-                }
+        for depth in 0..side as i32 {
+            for along in 0..side as i32 {
+                let both = [along, -along].map(|along| convoys.work_out(Spot { depth, along }));
+                convoys.by_spot.push(both);
             }
         }
-        Corner(moves)
+        convoys
     }
 
     #[inline(always)]
-    fn index(tiles: [Place; 2], blank: usize) -> usize {
-        (tiles[0].index() * PLACES + tiles[1].index()) * PLACES + blank
+    fn get(&self, spot: Spot) -> Convoy {
+        let index = spot.depth as usize * self.side + spot.along.unsigned_abs() as usize;
+        self.by_spot[index][usize::from(spot.along < 0)]
     }
 
-    #[inline(always)]
-    pub fn moves(&self, tiles: [Place; 2], blank: Place) -> i32 {
-        self.0[Corner::index(tiles, blank.index())].into()
+    /// From the convoys of the spots that are nearer home.
+    fn work_out(&self, spot: Spot) -> Convoy {
+        let Spot { depth, along } = spot;
+        let step_to = |next: Spot, before_inward: i32, before_sideways: i32| {
+            if next == Spot::ORIGIN {
+                return 1;
+            }
+            let Convoy { inward, sideways } = self.get(next);
+            1 + (before_inward + inward).min(before_sideways + sideways)
+        };
+        let is_under_locked = depth == 1 && along < 0;
+        let inward = if depth == 0 || is_under_locked {
+            IMPOSSIBLE
+        } else {
+            step_to(
+                Spot {
+                    depth: depth - 1,
+                    along,
+                },
+                TO_GO_STRAIGHT,
+                TO_TURN,
+            )
+        };
+        let sideways = match along {
+            0 => IMPOSSIBLE,
+            -1 if is_under_locked => FROM_UNDER_THE_LOCKED,
+            _ => step_to(
+                Spot {
+                    depth,
+                    along: along - along.signum(),
+                },
+                TO_TURN,
+                TO_GO_STRAIGHT,
+            ),
+        };
+        Convoy { inward, sideways }
     }
 }
 
 pub(super) struct Guide {
-    /// The moves that bring a tile home once the blank is in front of it, by `[depth][|along|]`, by whether the tile
-    /// is behind the locked part of the line, and by whether its first step is along the line.
-    convoy: Vec<[[i32; 2]; 2]>,
-    side: usize,
-    /// For each stage.
+    convoys: Convoys,
+    /// For each stage that has two tiles.
     corners: Vec<Option<&'static Corner>>,
 }
 
 impl Guide {
     pub fn new(field: &Field) -> Guide {
-        const NEVER: i32 = 100_000;
-        let side = field.size.rows().max(field.size.columns());
-        let mut convoy = vec![[[NEVER; 2]; 2]; side * side];
-        for (depth, along, behind) in
-            (0..2 * side * side).map(|index| (index / 2 / side, index / 2 % side, index % 2))
-        {
-            // The blank takes four moves to get in front again for a straight step, and two for a turn.
-            let onward = |depth: usize, along: usize, way: usize| {
-                let moves = convoy[depth * side + along][behind];
-                if (depth, along) == (0, 0) {
-                    0
-                } else {
-                    (4 + moves[way]).min(2 + moves[1 - way])
-                }
-            };
-            let under_locked = behind == 1 && depth == 1;
-            let inward = if depth == 0 || under_locked && along > 0 {
-                NEVER
-            } else {
-                1 + onward(depth - 1, along, 0)
-            };
-            let sideways = match along {
-                0 => NEVER,
-                1 if under_locked => 8,
-                _ => 1 + onward(depth, along - 1, 1),
-            };
-            convoy[depth * side + along][behind] = [inward, sideways];
-        }
         let corner = |stage: &Stage| stage.partner.map(|_| Corner::of(stage.depth, stage.length));
         Guide {
-            convoy,
-            side,
+            convoys: Convoys::new(field.size.longer_side()),
             corners: field.stages.iter().map(corner).collect(),
         }
     }
 
     /// One tile: the blank's walk to the front of it, and then the convoy.
     #[inline(always)]
-    fn single(&self, tile: Place, blank: Place) -> i32 {
-        let behind = tile.along < 0;
-        let [inward, sideways] = self.convoy
-            [tile.depth as usize * self.side + tile.along.unsigned_abs() as usize]
-            [usize::from(behind)];
-        let (deeper, farther) = (blank.depth - tile.depth, blank.along - tile.along);
-        let to_inward = match (tile.depth, tile.along) {
-            // The cell in front is reached only around the side that is not locked.
-            (1, 0) if farther < 0 => (blank.depth - 2).abs() - farther + 4,
-            (1, 0) if farther == 0 && deeper > 0 => blank.depth + 2,
-            _ => (deeper + 1).abs() + farther.abs() + 2 * i32::from(farther == 0 && deeper > 0),
+    fn single(&self, tile: Spot, blank: Spot) -> i32 {
+        let deeper = blank.depth - tile.depth;
+        let farther = blank.along - tile.along;
+        let round_if = |is_behind: bool| ROUND_A_TILE * i32::from(is_behind);
+        let is_straight_behind = farther == 0 && deeper > 0;
+        let is_beside_home = tile == Spot { depth: 1, along: 0 };
+        let walk_inward = if is_beside_home && farther < 0 {
+            // The home is reached only from the side that is not locked: to the cell behind the
+            // tile, and on round it.
+            (deeper - 1).abs() - farther + TO_GO_STRAIGHT
+        } else {
+            (deeper + 1).abs() + farther.abs() + round_if(is_straight_behind)
         };
-        let toward = if behind { 1 } else { -1 };
-        let to_sideways = deeper.abs()
-            + (farther - toward).abs()
-            + 2 * i32::from(deeper == 0 && farther * toward < 0);
-        (to_inward + inward).min(to_sideways + sideways)
+        let toward = if tile.along < 0 { 1 } else { -1 };
+        let walk_sideways =
+            deeper.abs() + (farther - toward).abs() + round_if(deeper == 0 && farther * toward < 0);
+        let Convoy { inward, sideways } = self.convoys.get(tile);
+        (walk_inward + inward).min(walk_sideways + sideways)
     }
 
-    /// The estimate for a stage, with the blank on `blank`.
+    /// A line's last two tiles.
     #[inline(always)]
-    pub fn moves(&self, field: &Field, index: usize, blank: u32) -> i32 {
-        let stage = &field.stages[index];
-        let (tile, blank) = (
-            Place::of(field, stage, field.cells[stage.tile as usize]),
-            Place::of(field, stage, blank),
-        );
-        let (Some(partner), Some(corner)) = (stage.partner, self.corners[index]) else {
-            return self.single(tile, blank);
-        };
-        let partner = Place::of(field, stage, field.cells[partner as usize]);
-        // Outside the corner, the last tile is fetched first and then the other.
-        if !partner.is_within(WINDOW, WINDOW) {
-            return self.single(partner, blank) + 60 + 4 * (tile.depth - tile.along);
-        } else if !tile.is_within(WINDOW, WINDOW) {
-            return self.single(tile, blank) + if partner.is_within(4, 4) { 40 } else { 45 };
+    fn pair(&self, corner: &Corner, tile: Spot, last: Spot, blank: Spot) -> i32 {
+        if !last.is_within(WINDOW, WINDOW) {
+            let other = PER_CELL_OF_THE_OTHER * (tile.depth - tile.along);
+            return self.single(last, blank) + AFTER_FETCHING_THE_LAST + other;
         }
-        let entry = Place {
+        if !tile.is_within(WINDOW, WINDOW) {
+            let rest = if last.is_within(NEAR, NEAR) {
+                AFTER_FETCHING_BOTH_NEAR
+            } else {
+                AFTER_FETCHING_BOTH
+            };
+            return self.single(tile, blank) + rest;
+        }
+        let door = Spot {
             depth: blank.depth.min(WINDOW - 1),
             along: blank.along.max(1 - WINDOW),
         };
-        let outside = blank.depth - entry.depth + entry.along - blank.along;
-        if entry != tile && entry != partner {
-            return corner.moves([tile, partner], entry).min(90) + outside;
+        let walk = (blank.depth - door.depth) + (door.along - blank.along);
+        if door == tile || door == last {
+            let inside = corner.moves_beside([tile, last], door);
+            return walk + ROUND_A_TILE + inside.min(MOST_IN_BLOCKED_CORNER);
         }
-        let around =
-            [-1, 1, -WINDOW, WINDOW].map(|step| entry.index().wrapping_add_signed(step as isize));
-        let moves = around
-            .into_iter()
-            .filter(|&place| place < PLACES)
-            .map(|place| corner.0[Corner::index([tile, partner], place)]);
-        i32::from(moves.fold(70, u8::min)) + outside + 2
+        walk + corner.moves([tile, last], door).min(MOST_IN_CORNER)
+    }
+
+    /// The estimate for the stage at `index`, with the blank on `blank`.
+    #[inline(always)]
+    pub fn moves(&self, field: &Field, index: usize, blank: u32) -> i32 {
+        let stage = &field.stages[index];
+        let tile = field.spot_of_tile(stage, stage.tile);
+        let blank = field.spot(stage, blank);
+        match stage.partner.zip(self.corners[index]) {
+            Some((last, corner)) => self.pair(corner, tile, field.spot_of_tile(stage, last), blank),
+            None => self.single(tile, blank),
+        }
     }
 }

@@ -1,175 +1,197 @@
 //! Short solutions for boards of any size, with no promise that they are shortest.
 //!
-//! A beam search stirs the whole board until every tile is near home, then locks rows and columns in turn. Nothing
-//! guarantees that a beam gets anywhere, so wherever it stalls, plain reduction places the next tile.
+//! A beam search stirs the whole board until every tile is near home, then locks rows and columns
+//! in turn. Nothing guarantees that a beam gets anywhere, so wherever it stalls, plain reduction
+//! places the next tile.
 
 mod beam;
+mod corner;
 mod field;
 mod guide;
+mod potential;
 mod reduce;
 mod score;
+mod selection;
 mod tuning;
 
 pub(crate) use tuning::{DEFAULT_EFFORT, MAX_EFFORT};
 
-use super::Cores;
 use crate::{
     control::{Budget, Stop},
-    machine::Kernel,
+    machine::{Cores, Kernel},
     puzzle::{Move, Position, Symmetry},
 };
 use beam::{Beam, Phase};
 use field::Field;
 use guide::Guide;
-use tuning::Tuning;
+use std::{cmp::min_by_key, thread};
+use tuning::{Attempts, MIN_WIDTH, Tuning};
 
-/// A solution. With `effort` 0, it is plain reduction's. `bound` is for reports.
-///
-/// Up to a size, it is the shorter of those for the board and for its transpose, found at once if a core is idle. The
-/// two differ by chance, which gains about as much as a beam of twice the width.
-pub(crate) fn search(
-    start: &Position,
-    effort: u8,
-    budget: &Budget,
-    cores: &Cores,
-    bound: usize,
-) -> Result<Vec<Move>, Stop> {
-    let attempt = |transpose: bool| attempt(start, transpose, effort, budget, bound);
-    if !Tuning::new(start.size, effort).twice {
-        return attempt(false);
-    }
-    std::thread::scope(|scope| {
-        let helper = cores.borrow().and_then(|core| {
-            std::thread::Builder::new()
-                .spawn_scoped(scope, move || (attempt(true), core).0)
-                .ok()
-        });
-        let first = attempt(false)?;
-        let second = helper.map_or_else(
-            || attempt(true),
-            |helper| {
-                helper
-                    .join()
-                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-            },
-        )?;
-        Ok(std::cmp::min_by_key(first, second, Vec::len))
-    })
+/// One board to solve.
+pub(crate) struct FastSearch<'a> {
+    pub start: &'a Position,
+    /// With 0, the solution is plain reduction's.
+    pub effort: u8,
+    /// No solution is shorter. It is only for reports.
+    pub bound: usize,
+    pub budget: &'a Budget<'a>,
+    pub cores: &'a Cores,
 }
 
-fn attempt(
-    start: &Position,
-    transpose: bool,
-    effort: u8,
-    budget: &Budget,
-    bound: usize,
-) -> Result<Vec<Move>, Stop> {
-    // Reflect the blank's home towards the last cell, aim at the goal with the blank taken there, and take it back.
-    let (size, (row, column)) = (start.size, start.size.locate(start.home));
-    let turn = Symmetry {
-        flip_rows: 2 * row + 1 < size.rows(),
-        flip_columns: 2 * column + 1 < size.columns(),
-        transpose,
-    };
-    let size = turn.size(size);
-    let start = turn.position(start);
-    let (mut cornered, mut detour) = (Position::solved(size, start.home), Vec::new());
-    while let Some(way) = [Move::Down, Move::Right]
-        .into_iter()
-        .find(|&way| size.step(cornered.blank, way).is_some())
-    {
-        cornered.slide(way);
-        detour.push(way);
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Orientation {
+    AsGiven,
+    Transposed,
+}
+
+/// How far the beam got.
+#[derive(PartialEq, Eq)]
+enum BeamResult {
+    SolvedUnaided,
+    /// Plain reduction has placed some tiles, or must finish.
+    Stalled,
+}
+
+impl FastSearch<'_> {
+    /// Up to a size, the solution is the shorter of those for the board and for its transpose,
+    /// found at once if a core is idle. The two differ by chance, which gains about as much as a
+    /// beam of twice the width.
+    pub fn run(&self) -> Result<Vec<Move>, Stop> {
+        if Tuning::new(self.start.size, self.effort).attempts == Attempts::One {
+            return self.attempt(Orientation::AsGiven);
+        }
+        thread::scope(|scope| {
+            let helper = self.cores.borrow().and_then(|core| {
+                let help = move || {
+                    let _core = core;
+                    self.attempt(Orientation::Transposed)
+                };
+                thread::Builder::new().spawn_scoped(scope, help).ok()
+            });
+            let first = self.attempt(Orientation::AsGiven)?;
+            let second = match helper.map(|helper| helper.join()) {
+                Some(Ok(second)) => second?,
+                Some(Err(panic)) => std::panic::resume_unwind(panic),
+                None => self.attempt(Orientation::Transposed)?,
+            };
+            Ok(min_by_key(first, second, Vec::len))
+        })
     }
+
+    /// The field's blank belongs in the last cell. So this reflects the board to bring the blank's
+    /// home near there, aims at the goal with its blank taken there, and takes the blank back.
+    fn attempt(&self, orientation: Orientation) -> Result<Vec<Move>, Stop> {
+        let size = self.start.size;
+        let (row, column) = size.locate(self.start.home);
+        let turn = Symmetry {
+            flip_rows: 2 * row + 1 < size.rows(),
+            flip_columns: 2 * column + 1 < size.columns(),
+            transpose: orientation == Orientation::Transposed,
+        };
+        let (start, way_home) = aimed_at_last_cell(&turn.position(self.start));
+        let moves = self.solve(Field::new(&start))?;
+        let turned = moves.into_iter().chain(way_home);
+        Ok(without_reversals(turned.map(|way| turn.inverse().way(way))))
+    }
+
+    fn solve(&self, untouched: Field) -> Result<Vec<Move>, Stop> {
+        if self.effort == 0 {
+            return self.reduce(untouched);
+        }
+        let mut field = untouched.clone();
+        let result = self.beam_search(&mut field)?;
+        let moves = self.reduce(field)?;
+        match result {
+            BeamResult::SolvedUnaided => Ok(moves),
+            // A beam that has wandered may be worse than none.
+            BeamResult::Stalled => Ok(min_by_key(moves, self.reduce(untouched)?, Vec::len)),
+        }
+    }
+
+    /// Solves the field as far as the beam can.
+    fn beam_search(&self, field: &mut Field) -> Result<BeamResult, Stop> {
+        let mut tuning = Tuning::new(field.size, self.effort);
+        // Two attempts may run at once.
+        let memory = self.budget.memory() / 2;
+        let most_nodes = (memory / Beam::NODE_BYTES) as usize;
+        tuning.width = tuning.width.min(most_nodes).max(MIN_WIDTH);
+        let mut lease = self.budget.lease();
+        lease.resize(memory.min(tuning.width as u64 * Beam::NODE_BYTES))?;
+
+        let guide = Guide::new(field);
+        let run = |field: &mut Field, phase: Phase| {
+            let mut beam = Beam::new(field, &tuning, &guide, phase);
+            Kernel::best().run(
+                #[inline(always)]
+                || beam.run(self.budget, self.bound),
+            )
+        };
+        if let Some(stir) = tuning.stir {
+            let manhattan = (stir.until_distance * field.size.cells() as f64) as usize;
+            let moves = (stir.most_moves * field.manhattan() as f64) as usize;
+            if moves > 0 {
+                run(field, Phase::Stir { manhattan, moves })?;
+            }
+        }
+        let mut finished = 0;
+        let mut result = BeamResult::SolvedUnaided;
+        loop {
+            run(field, Phase::Lock { finished })?;
+            if field.manhattan() == 0 {
+                return Ok(result);
+            }
+            result = BeamResult::Stalled;
+            finished = field.progress(finished, field.stages.len());
+            if finished >= field.guided_stages() {
+                return Ok(result);
+            }
+            reduce::place(field, finished);
+            finished += 1;
+        }
+    }
+
+    /// The field's moves, once plain reduction has finished it.
+    fn reduce(&self, mut field: Field) -> Result<Vec<Move>, Stop> {
+        for stage in 0..field.stages.len() {
+            if self.budget.control.is_cancelled() {
+                return Err(Stop::Cancelled);
+            }
+            reduce::place(&mut field, stage);
+        }
+        reduce::finish(&mut field);
+        Ok(without_reversals(field.moves.into_iter()))
+    }
+}
+
+/// The same board with a goal whose blank has gone on to the last cell, and the moves that lead
+/// from that goal to the real one.
+fn aimed_at_last_cell(start: &Position) -> (Position, Vec<Move>) {
+    let size = start.size;
+    let mut goal = Position::solved(size, start.home);
+    let mut moves = Vec::new();
+    for way in [Move::Down, Move::Right] {
+        while size.step(goal.blank, way).is_some() {
+            goal.slide(way);
+            moves.push(way);
+        }
+    }
+    Move::retrace(&mut moves);
     let tiles = start
         .tiles
         .iter()
-        .map(|&tile| cornered.cells[usize::from(tile)])
-        .collect();
-    let plain = Field::new(&Position::from_tiles(size, tiles, cornered.blank));
-
-    let mut field = plain.clone();
-    let smooth = effort > 0 && beam_search(&mut field, &Tuning::new(size, effort), budget, bound)?;
-    let mut moves = reduced(field, budget)?;
-    if !smooth && effort > 0 {
-        moves = std::cmp::min_by_key(moves, reduced(plain, budget)?, Vec::len);
-    }
-    Move::retrace(&mut detour);
-    Ok(without_reversals(
-        moves
-            .into_iter()
-            .chain(detour)
-            .map(|way| turn.inverse().way(way)),
-    ))
-}
-
-/// Solves the field as far as the beam can, and returns whether the beam did it all unaided.
-fn beam_search(
-    field: &mut Field,
-    tuning: &Tuning,
-    budget: &Budget,
-    bound: usize,
-) -> Result<bool, Stop> {
-    let tuning = &Tuning {
-        width: tuning
-            .width
-            .min((budget.memory() / 2 / Beam::NODE_BYTES) as usize)
-            .max(2),
-        ..*tuning
-    };
-    let (guide, (near, length)) = (Guide::new(field), tuning.stir_until);
-    let run = |field: &mut Field, phase: Phase| {
-        let mut beam = Beam::new(field, tuning, &guide, phase);
-        Kernel::best().run(
-            #[inline(always)]
-            || beam.run(phase, budget, bound),
-        )
-    };
-    let (manhattan, moves) = (
-        (near * field.size.cells() as f64) as usize,
-        (length * field.manhattan() as f64) as usize,
-    );
-    if moves > 0 {
-        run(field, Phase::Stir { manhattan, moves })?;
-    }
-    let mut finished = 0;
-    loop {
-        run(field, Phase::Lock { finished })?;
-        if field.manhattan() == 0 {
-            return Ok(finished == 0);
-        }
-        finished = field.progress(finished, field.stages.len());
-        if field
-            .stages
-            .get(finished)
-            .is_none_or(|stage| stage.depth <= 3)
-        {
-            return Ok(false);
-        }
-        reduce::place(field, finished);
-        finished += 1;
-    }
-}
-
-/// The field's moves, once plain reduction has finished it.
-fn reduced(mut field: Field, budget: &Budget) -> Result<Vec<Move>, Stop> {
-    for stage in 0..field.stages.len() {
-        if budget.control.is_cancelled() {
-            return Err(Stop::Cancelled);
-        }
-        reduce::place(&mut field, stage);
-    }
-    reduce::finish(&mut field);
-    Ok(without_reversals(field.moves.into_iter()))
+        .map(|&tile| goal.cells[usize::from(tile)]);
+    (
+        Position::from_tiles(size, tiles.collect(), goal.blank),
+        moves,
+    )
 }
 
 fn without_reversals(moves: impl Iterator<Item = Move>) -> Vec<Move> {
-    let mut kept = Vec::new();
+    let mut kept: Vec<Move> = Vec::new();
     for way in moves {
-        if kept
-            .pop_if(|last: &mut Move| *last == way.opposite())
-            .is_none()
-        {
+        if kept.last() == Some(&way.opposite()) {
+            kept.pop();
+        } else {
             kept.push(way);
         }
     }

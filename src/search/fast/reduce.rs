@@ -1,118 +1,107 @@
-//! Plain reduction: places the tiles one at a time, a row or a column after another. It always finishes.
+//! Plain reduction: places the tiles one at a time, a row or a column after another. It always
+//! finishes.
 
 use super::{
-    field::{Field, Stage},
-    guide::{Corner, Place},
+    corner::Corner,
+    field::{Field, LAST_SIDE, LineKind, Spot, Stage},
 };
 use crate::puzzle::Move;
+use hashbrown::HashMap;
 use std::collections::VecDeque;
 
-/// Finishes one stage, all those before it being finished.
+/// A line's last two tiles cannot go in one after the other. With both and the blank in a corner of
+/// this size, they can.
+const CORNER_DEPTH: i32 = 3;
+const CORNER_LENGTH: i32 = 2;
+/// This near its target, the blank may have to go round a tile, so its way is searched for.
+const SEARCHED_DISTANCE: i32 = 2;
+/// About the cells that such a search sees.
+const SEARCHED_CELLS: usize = 32;
+/// The states of the last square form a ring of twice this many.
+const HALF_RING: usize = 6;
+
+/// Finishes the stage at `index`, all those before it being finished.
 pub(super) fn place(field: &mut Field, index: usize) {
-    if field.progress(index, index + 1) > index {
+    let stage = field.stages[index];
+    if field.is_finished(&stage) {
         return;
     }
-    let stage = field.stages[index];
-    let mut mover = Mover {
+    let mut porter = Porter {
         field,
         stage,
         finished: index,
-        held: 0,
+        held: None,
     };
-    let Some(partner) = stage.partner else {
-        return mover.bring(stage.tile, |place| place == Place { depth: 0, along: 0 });
-    };
-    // The last two cannot go in one after the other. With both and the blank in the corner's 3x2 cells, they can.
-    let in_corner = |place: Place| place.is_within(3, 2);
-    mover.bring(stage.tile, |place| place == Place { depth: 0, along: 0 });
-    mover.held = partner;
-    mover.bring(partner, in_corner);
-    mover.walk(partner, |field, cell| {
-        in_corner(Place::of(field, &stage, cell))
-    });
-    let left = |field: &Field| {
-        let [tile, partner, blank] = [
-            field.cells[stage.tile as usize],
-            field.cells[partner as usize],
-            field.blank,
-        ];
-        Corner::of(3, 2).moves(
-            [tile, partner].map(|cell| Place::of(field, &stage, cell)),
-            Place::of(field, &stage, blank),
-        )
-    };
-    while let now @ 1.. = left(field) {
-        let is_nearer = |&way: &Move| {
-            let next = field.beside(field.blank, way);
-            field.is_open(next, index) && in_corner(Place::of(field, &stage, next)) && {
-                field.slide(way);
-                let then = left(field);
-                field.slide(way.opposite());
-                then < now
-            }
-        };
-        let way = Move::ALL
-            .into_iter()
-            .find(is_nearer)
-            .expect("the corner's table leads downhill");
-        field.play(way);
+    porter.bring(stage.tile, |spot| spot == Spot::ORIGIN);
+    if let Some(last) = stage.partner {
+        // The first tile waits on the last one's home.
+        porter.held = Some(last);
+        porter.bring(last, is_in_corner);
+        porter.walk(last, |field, cell| is_in_corner(field.spot(&stage, cell)));
+        porter.finish_corner(last);
     }
 }
 
-/// Solves the last 2x2 cells, by turning them the shorter way round.
+fn is_in_corner(spot: Spot) -> bool {
+    spot.is_within(CORNER_DEPTH, CORNER_LENGTH)
+}
+
+/// Solves the last square by turning it.
 pub(super) fn finish(field: &mut Field) {
-    let corner = field.at(field.size.rows() - 2, field.size.columns() - 2);
-    let is_solved = |field: &Field| {
-        [corner, corner + 1, field.beside(corner, Move::Down)]
-            .iter()
-            .all(|&home| field.tiles[home as usize] == home)
-    };
-    let turn = |field: &mut Field, ways: [Move; 4]| {
-        let (row, column) = field.offset(corner, field.blank);
-        field.play(ways[(2 * row + column) as usize]);
-    };
-    let (clockwise, anticlockwise) = (
-        [Move::Right, Move::Down, Move::Up, Move::Left],
-        [Move::Down, Move::Left, Move::Right, Move::Up],
+    // The blank's move from each of the square's cells.
+    const CLOCKWISE: [[Move; 2]; 2] = [[Move::Right, Move::Down], [Move::Up, Move::Left]];
+    const ANTICLOCKWISE: [[Move; 2]; 2] = [[Move::Down, Move::Left], [Move::Right, Move::Up]];
+
+    let first = field.at(
+        field.size.rows() - LAST_SIDE,
+        field.size.columns() - LAST_SIDE,
     );
-    // The twelve states form a ring, so six steps one way, or else five the other, reach the goal.
-    for ways in [[clockwise; 6], [anticlockwise; 6], [anticlockwise; 6]]
-        .into_iter()
-        .flatten()
-    {
-        if !is_solved(field) {
-            turn(field, ways);
+    let tiles = [
+        first,
+        field.beside(first, Move::Right),
+        field.beside(first, Move::Down),
+    ];
+    // If half the ring does not reach the goal, turn back. The moves that undo each other are
+    // dropped later, which leaves the shorter way round.
+    for (ways, steps) in [(CLOCKWISE, HALF_RING), (ANTICLOCKWISE, 2 * HALF_RING)] {
+        for _ in 0..steps {
+            if tiles.iter().all(|&tile| field.is_home(tile)) {
+                return;
+            }
+            let (row, column) = field.offset(first, field.blank);
+            field.play(ways[row as usize][column as usize]);
         }
     }
 }
 
-struct Mover<'a> {
+/// Carries the tiles of one stage.
+struct Porter<'a> {
     field: &'a mut Field,
     stage: Stage,
     finished: usize,
     /// A cell that is not locked yet, but must be left alone.
-    held: u32,
+    held: Option<u32>,
 }
 
-impl Mover<'_> {
+impl Porter<'_> {
     /// Steps a tile towards the stage's last cell until it has `arrived`.
-    fn bring(&mut self, tile: u32, arrived: impl Fn(Place) -> bool) {
-        let (inward, back) = if self.stage.upright {
-            (Move::Left, Move::Up)
-        } else {
-            (Move::Up, Move::Left)
+    fn bring(&mut self, tile: u32, arrived: impl Fn(Spot) -> bool) {
+        let (inward, onward) = match self.stage.line {
+            LineKind::Row => (Move::Up, Move::Right),
+            LineKind::Column => (Move::Left, Move::Down),
         };
         loop {
             let cell = self.field.cells[tile as usize];
-            let place = Place::of(self.field, &self.stage, cell);
-            if arrived(place) {
+            let spot = self.field.spot(&self.stage, cell);
+            if arrived(spot) {
                 return;
             }
-            // Zigzag while there is room, which is cheaper than going straight, and enter the line last.
-            let way = match place.along {
-                along if along == 0 || place.depth > along.abs() => inward,
-                ..0 => back.opposite(),
-                _ => back,
+            // Zigzag while there is room, which is cheaper than going straight, and enter the line
+            // last.
+            let way = match spot.along {
+                along if along == 0 || spot.depth > along.abs() => inward,
+                ..0 => onward,
+                _ => onward.opposite(),
             };
             let front = self.field.beside(cell, way);
             self.approach(cell, front);
@@ -121,38 +110,40 @@ impl Mover<'_> {
         }
     }
 
-    fn is_free(&self, cell: u32, tile_cell: u32) -> bool {
-        cell != tile_cell && cell != self.held && self.field.is_open(cell, self.finished)
+    /// Whether the blank may enter `cell`, while the tile being carried is on `carried`.
+    fn is_free(&self, cell: u32, carried: u32) -> bool {
+        cell != carried && Some(cell) != self.held && self.field.is_open(cell, self.finished)
     }
 
     /// Takes the blank straight towards `target` for as long as nothing is in the way.
-    fn approach(&mut self, tile_cell: u32, target: u32) {
+    fn approach(&mut self, carried: u32, target: u32) {
         loop {
-            let (rows, columns) = self.field.offset(self.field.blank, target);
-            let ways = [
-                (rows < 0, Move::Up),
-                (columns < 0, Move::Left),
-                (columns > 0, Move::Right),
-                (rows > 0, Move::Down),
-            ];
-            let free = |&(wanted, way): &(bool, Move)| {
-                wanted && self.is_free(self.field.beside(self.field.blank, way), tile_cell)
-            };
-            let Some((_, way)) = ways
-                .into_iter()
-                .find(free)
-                .filter(|_| rows.abs() + columns.abs() > 2)
-            else {
+            let blank = self.field.blank;
+            let (rows, columns) = self.field.offset(blank, target);
+            if rows.abs() + columns.abs() <= SEARCHED_DISTANCE {
                 return;
+            }
+            let leads_there = |way| match way {
+                Move::Up => rows < 0,
+                Move::Left => columns < 0,
+                Move::Right => columns > 0,
+                Move::Down => rows > 0,
             };
-            self.field.play(way);
+            let is_good = |&way: &Move| {
+                leads_there(way) && self.is_free(self.field.beside(blank, way), carried)
+            };
+            match Move::ALL.into_iter().find(is_good) {
+                Some(way) => self.field.play(way),
+                None => return,
+            }
         }
     }
 
     /// Takes the blank by a shortest way to a cell that is `wanted`, without moving `tile`.
     fn walk(&mut self, tile: u32, wanted: impl Fn(&Field, u32) -> bool) {
-        let mut came_by = hashbrown::HashMap::with_capacity(32);
-        let (start, tile_cell) = (self.field.blank, self.field.cells[tile as usize]);
+        let start = self.field.blank;
+        let carried = self.field.cells[tile as usize];
+        let mut came_by = HashMap::with_capacity(SEARCHED_CELLS);
         let mut queue = VecDeque::from([start]);
         let mut cell = loop {
             let cell = queue
@@ -161,11 +152,10 @@ impl Mover<'_> {
             if wanted(self.field, cell) {
                 break cell;
             }
-            for (way, next) in Move::ALL.map(|way| (way, self.field.beside(cell, way))) {
-                if next != start
-                    && self.is_free(next, tile_cell)
-                    && came_by.try_insert(next, way).is_ok()
-                {
+            for way in Move::ALL {
+                let next = self.field.beside(cell, way);
+                let may_enter = next != start && self.is_free(next, carried);
+                if may_enter && came_by.try_insert(next, way).is_ok() {
                     queue.push_back(next);
                 }
             }
@@ -175,6 +165,33 @@ impl Mover<'_> {
             ways.push(way);
             cell = self.field.beside(cell, way.opposite());
         }
-        ways.into_iter().rev().for_each(|way| self.field.play(way));
+        for way in ways.into_iter().rev() {
+            self.field.play(way);
+        }
+    }
+
+    /// Walks down the corner's table, with both tiles and the blank in the corner.
+    fn finish_corner(&mut self, last: u32) {
+        let stage = self.stage;
+        let corner = Corner::of(CORNER_DEPTH as usize, CORNER_LENGTH as usize);
+        let moves_left = |field: &Field| {
+            let tiles = [stage.tile, last].map(|tile| field.spot_of_tile(&stage, tile));
+            corner.moves(tiles, field.spot(&stage, field.blank))
+        };
+        let field = &mut *self.field;
+        while let now @ 1.. = moves_left(field) {
+            let is_nearer = |&way: &Move| {
+                let next = field.beside(field.blank, way);
+                if !field.is_open(next, self.finished) || !is_in_corner(field.spot(&stage, next)) {
+                    return false;
+                }
+                field.slide(way);
+                let then = moves_left(field);
+                field.slide(way.opposite());
+                then < now
+            };
+            let way = Move::ALL.into_iter().find(is_nearer);
+            field.play(way.expect("the corner's table leads downhill"));
+        }
     }
 }

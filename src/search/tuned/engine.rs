@@ -8,6 +8,7 @@ use super::{
 use crate::{
     heuristic::PartState,
     machine::{Kernel, prefetch, prefetch_one},
+    pdb::{next_distance, rises},
     puzzle::Move,
     rank::{Footprint, Footprints, Rotations, Step},
 };
@@ -26,10 +27,10 @@ struct PartTables<'a> {
     rotations: Rotations<'a>,
 }
 
-pub(super) struct Engine<'a, const SLOTS: usize, const CELLS: usize> {
-    slots: [PartTables<'a>; SLOTS],
-    /// For each view, the slot of each tile's part.
-    slot_of: [[u8; 256]; MAX_VIEWS],
+pub(super) struct Engine<'a, const PARTS: usize, const CELLS: usize> {
+    tables: [PartTables<'a>; PARTS],
+    /// For each view, the index of each tile's part.
+    part_of: [[u8; 256]; MAX_VIEWS],
     views: usize,
     pruner: &'a Pruner,
     kernel: Kernel,
@@ -44,7 +45,7 @@ struct Change<'a> {
     footprint: &'a Footprint,
     rotated: &'a u16,
     step: &'a Step,
-    slot: u8,
+    part_index: u8,
     slack: i8,
     /// The least slack that the child is kept with: -1 if the fringe wants it, else 0.
     least: i8,
@@ -62,7 +63,7 @@ impl Change<'_> {
         footprint: &Footprint::NONE,
         rotated: &0,
         step: &Step::NONE,
-        slot: 0,
+        part_index: 0,
         slack: 0,
         least: 0,
         bit: 0,
@@ -71,18 +72,17 @@ impl Change<'_> {
     /// Updates the part's distance and the view's slack from the byte that holds the part's entry.
     #[inline(always)]
     fn read(&mut self, byte: u8) {
-        let distance = u32::from(self.part.distance);
-        let rose = (u32::from(byte) >> (self.bit % 32) ^ distance.wrapping_sub(1) >> 1) & 1;
-        self.part.distance = (distance + 2 * rose).wrapping_sub(1) as u16;
-        self.slack -= rose as i8;
+        let stored = u32::from(byte).wrapping_shr(self.bit.into()) as u8 & 1;
+        self.slack -= i8::from(rises(self.part.distance, stored));
+        self.part.distance = next_distance(self.part.distance, stored);
     }
 }
 
 /// A thread's working memory, and what it has found.
-pub(super) struct Worker<'a, const SLOTS: usize, const CELLS: usize> {
-    pub stack: Vec<Node<SLOTS, CELLS>>,
+pub(super) struct Worker<'a, const PARTS: usize, const CELLS: usize> {
+    pub stack: Vec<Node<PARTS, CELLS>>,
     /// Children that were just over the bound, and whose parents had made at least `floor` moves.
-    pub fringe: Vec<Node<SLOTS, CELLS>>,
+    pub fringe: Vec<Node<PARTS, CELLS>>,
     pub floor: u8,
     /// At most [`BATCH`].
     pub batch: usize,
@@ -91,14 +91,14 @@ pub(super) struct Worker<'a, const SLOTS: usize, const CELLS: usize> {
     pub generated: u64,
     pub expanded: u64,
     pub lookups: u64,
-    passes: Box<Passes<'a, SLOTS, CELLS>>,
+    passes: Box<Passes<'a, PARTS, CELLS>>,
 }
 
 /// The most children of a batch.
 const CHILDREN: usize = 4 * BATCH;
 
-struct Passes<'a, const SLOTS: usize, const CELLS: usize> {
-    parents: [Node<SLOTS, CELLS>; BATCH],
+struct Passes<'a, const PARTS: usize, const CELLS: usize> {
+    parents: [Node<PARTS, CELLS>; BATCH],
     /// By a child's number in the batch. The free bits hold the parent's index.
     branches: [u32; CHILDREN + 4],
     changes: [[Change<'a>; CHILDREN]; MAX_VIEWS],
@@ -108,7 +108,7 @@ struct Passes<'a, const SLOTS: usize, const CELLS: usize> {
     over: [u8; CHILDREN],
 }
 
-impl<const SLOTS: usize, const CELLS: usize> Worker<'_, SLOTS, CELLS> {
+impl<const PARTS: usize, const CELLS: usize> Worker<'_, PARTS, CELLS> {
     pub fn new() -> Self {
         let changes = [[Change::NONE; _]; _];
         Worker {
@@ -132,11 +132,11 @@ impl<const SLOTS: usize, const CELLS: usize> Worker<'_, SLOTS, CELLS> {
     }
 }
 
-impl<'a, const SLOTS: usize, const CELLS: usize> Engine<'a, SLOTS, CELLS> {
-    /// The views are looked up in the order given, and have at most `SLOTS` parts in all.
+impl<'a, const PARTS: usize, const CELLS: usize> Engine<'a, PARTS, CELLS> {
+    /// The views are looked up in the order given, and have at most `PARTS` parts in all.
     pub fn new(views: &[&Rooted<'a>], pruner: &'a Pruner) -> Self {
         let mut parts = views.iter().flat_map(|rooted| &rooted.view.parts);
-        let slots = std::array::from_fn(|_| {
+        let tables = std::array::from_fn(|_| {
             let part = parts.next().unwrap_or(&views[0].view.parts[0]);
             let table = &part.table;
             PartTables {
@@ -146,14 +146,14 @@ impl<'a, const SLOTS: usize, const CELLS: usize> Engine<'a, SLOTS, CELLS> {
                 rotations: table.orders.rotations(),
             }
         });
-        let (mut slot_of, mut first) = ([[0; 256]; MAX_VIEWS], 0);
-        for (slot_of, rooted) in slot_of.iter_mut().zip(views) {
-            slot_of[..32].copy_from_slice(&rooted.view.part_of.map(|part| first + part));
+        let (mut part_of, mut first) = ([[0; 256]; MAX_VIEWS], 0);
+        for (part_of, rooted) in part_of.iter_mut().zip(views) {
+            part_of[..32].copy_from_slice(&rooted.view.part_of.map(|part| first + part));
             first += rooted.states.len() as u8;
         }
         Engine {
-            slots,
-            slot_of,
+            tables,
+            part_of,
             views: views.len(),
             pruner,
             kernel: Kernel::best(),
@@ -161,7 +161,7 @@ impl<'a, const SLOTS: usize, const CELLS: usize> Engine<'a, SLOTS, CELLS> {
     }
 
     /// The node after `path`, which lies on a solution, as a new root.
-    pub fn follow(&self, mut node: Node<SLOTS, CELLS>, path: &[Move]) -> Node<SLOTS, CELLS> {
+    pub fn follow(&self, mut node: Node<PARTS, CELLS>, path: &[Move]) -> Node<PARTS, CELLS> {
         for &way in path {
             let blank = node.branch.cell();
             let branch = self
@@ -175,7 +175,7 @@ impl<'a, const SLOTS: usize, const CELLS: usize> Engine<'a, SLOTS, CELLS> {
                 self.slide(&mut change);
                 let byte = *self.locate(&mut change);
                 change.read(byte);
-                (node.parts[usize::from(change.slot)], node.slack[view]) =
+                (node.parts[usize::from(change.part_index)], node.slack[view]) =
                     (change.part, change.slack);
             }
             node.tiles.swap(blank, branch.cell());
@@ -188,59 +188,59 @@ impl<'a, const SLOTS: usize, const CELLS: usize> Engine<'a, SLOTS, CELLS> {
     #[inline(always)]
     fn pick(
         &self,
-        parent: &Node<SLOTS, CELLS>,
+        parent: &Node<PARTS, CELLS>,
         view: usize,
         branch: Branch,
         change: &mut Change<'a>,
     ) {
         let index =
-            Self::slot(self.slot_of[view][usize::from(parent.tiles[branch.cell() % CELLS])]);
-        (change.part, change.slot, change.slack) =
+            Self::part_index(self.part_of[view][usize::from(parent.tiles[branch.cell() % CELLS])]);
+        (change.part, change.part_index, change.slack) =
             (parent.parts[index], index as u8, parent.slack[view]);
-        change.step = &self.slots[index].steps[branch.arrival()];
+        change.step = &self.tables[index].steps[branch.arrival()];
     }
 
     /// Moves the part's tile, and starts loading what its rank needs.
     #[inline(always)]
     fn slide(&self, change: &mut Change<'a>) {
-        let (slot, step, PartState { cells, order, .. }) = (
-            &self.slots[Self::slot(change.slot)],
+        let (table, step, PartState { cells, order, .. }) = (
+            &self.tables[Self::part_index(change.part_index)],
             change.step,
             change.part,
         );
         change.part.cells = step.cells(cells);
         (change.rotated, change.footprint) = (
-            slot.rotations.entry(order, step.rotation(cells)),
-            slot.footprints.get(change.part.cells),
+            table.rotations.entry(order, step.rotation(cells)),
+            table.footprints.get(change.part.cells),
         );
         prefetch_one(change.rotated);
         prefetch_one(change.footprint);
     }
 
-    /// A slot's number, in a form that needs no bounds check.
+    /// A part's index, in a form that needs no bounds check.
     #[inline(always)]
-    fn slot(number: u8) -> usize {
-        if SLOTS.is_power_of_two() {
-            usize::from(number) % SLOTS
+    fn part_index(number: u8) -> usize {
+        if PARTS.is_power_of_two() {
+            usize::from(number) % PARTS
         } else {
-            usize::from(number).min(SLOTS - 1)
+            usize::from(number).min(PARTS - 1)
         }
     }
 
     /// Finishes the rank, and returns the byte of its entry.
     #[inline(always)]
     fn locate(&self, change: &mut Change) -> &'a u8 {
-        let slot = &self.slots[Self::slot(change.slot)];
-        change.part.order = slot.rotations.apply(*change.rotated, change.part.order);
-        let entry = change.footprint.class(change.step.domino) * slot.rotations.orders()
+        let table = &self.tables[Self::part_index(change.part_index)];
+        change.part.order = table.rotations.apply(*change.rotated, change.part.order);
+        let entry = change.footprint.class(change.step.domino) * table.rotations.orders()
             + usize::from(change.part.order);
         change.bit = entry as u8 % 8;
-        &slot.bits[entry / 8]
+        &table.bits[entry / 8]
     }
 
     /// Expands batches from the top of the stack until it is empty, a solution turns up, or `nodes` more have been
     /// generated. A node that has made `bound` moves within the bound is a solution.
-    pub fn run(&self, worker: &mut Worker<'a, SLOTS, CELLS>, bound: u8, nodes: u64) {
+    pub fn run(&self, worker: &mut Worker<'a, PARTS, CELLS>, bound: u8, nodes: u64) {
         match self.views {
             1 => self.run_views::<1>(worker, bound, nodes),
             2 => self.run_views::<2>(worker, bound, nodes),
@@ -250,7 +250,7 @@ impl<'a, const SLOTS: usize, const CELLS: usize> Engine<'a, SLOTS, CELLS> {
 
     fn run_views<const VIEWS: usize>(
         &self,
-        worker: &mut Worker<'a, SLOTS, CELLS>,
+        worker: &mut Worker<'a, PARTS, CELLS>,
         bound: u8,
         nodes: u64,
     ) {
@@ -274,7 +274,7 @@ impl<'a, const SLOTS: usize, const CELLS: usize> Engine<'a, SLOTS, CELLS> {
     }
 
     #[inline(always)]
-    fn list_children(&self, worker: &mut Worker<SLOTS, CELLS>) -> usize {
+    fn list_children(&self, worker: &mut Worker<PARTS, CELLS>) -> usize {
         let (
             Passes {
                 parents,
@@ -305,7 +305,7 @@ impl<'a, const SLOTS: usize, const CELLS: usize> Engine<'a, SLOTS, CELLS> {
     #[inline(always)]
     fn prune(
         &self,
-        passes: &mut Passes<'a, SLOTS, CELLS>,
+        passes: &mut Passes<'a, PARTS, CELLS>,
         view: usize,
         count: usize,
         floor: u8,
@@ -354,7 +354,7 @@ impl<'a, const SLOTS: usize, const CELLS: usize> Engine<'a, SLOTS, CELLS> {
 
     /// Puts the living children on the stack, or on the fringe if they are over the bound.
     #[inline(always)]
-    fn push<const VIEWS: usize>(&self, worker: &mut Worker<SLOTS, CELLS>, count: usize, bound: u8) {
+    fn push<const VIEWS: usize>(&self, worker: &mut Worker<PARTS, CELLS>, count: usize, bound: u8) {
         let Passes {
             parents,
             branches,
@@ -397,8 +397,10 @@ impl<'a, const SLOTS: usize, const CELLS: usize> Engine<'a, SLOTS, CELLS> {
                 );
                 prefetch(&self.pruner.branches, branch.state() as usize);
                 for (changes, slack) in changes[..VIEWS].iter().zip(&mut node.slack) {
-                    (node.parts[Self::slot(changes[child].slot)], *slack) =
-                        (changes[child].part, changes[child].slack);
+                    (
+                        node.parts[Self::part_index(changes[child].part_index)],
+                        *slack,
+                    ) = (changes[child].part, changes[child].slack);
                 }
                 node.tiles[parent.branch.cell() % CELLS] = parent.tiles[branch.cell() % CELLS];
                 let longer = parent.path << 2 | u64::from(branch.way_bits());

@@ -9,11 +9,15 @@ mod engine;
 mod node;
 mod sweep;
 
-use super::{Cores, Found, Iteration, Pruning, pruner::Pruner};
+use super::{
+    found::{Found, Iteration, solution_bytes},
+    pruner::{Pruner, Pruning},
+};
 use crate::{
-    control::{Budget, Stop},
+    control::{Budget, Lease, Stop},
     error::Result,
     heuristic::View,
+    machine::Cores,
     puzzle::{Move, Position},
 };
 use choice::Choice;
@@ -25,6 +29,9 @@ use sweep::{Aim, Swept, sweep};
 /// The fringe has a node for so many nodes of the last iteration, within these limits and a share of the memory.
 const FRINGE_SHARE: u64 = 4;
 const FRINGE_NODES: [u64; 2] = [3072, 1 << 24];
+const FRINGE_MEMORY_SHARE: u64 = 8;
+/// The last iteration's fringe is held while this one's is gathered, and then joined.
+const FRINGE_COPIES: u64 = 3;
 /// Views are tried on an iteration with at most this share of the last one's nodes.
 const TRIAL_SHARE: u64 = 64;
 /// The least nodes of an iteration that tell views apart.
@@ -90,19 +97,21 @@ impl<'a> Direction<'a> {
     }
 }
 
-struct Search<'a, const SLOTS: usize, const CELLS: usize> {
+struct Search<'a, const PARTS: usize, const CELLS: usize> {
     problem: &'a Problem<'a>,
     /// From the start, and perhaps from the goal.
     directions: Vec<Direction<'a>>,
     choice: Choice,
     pruner: &'static Pruner,
-    worker: Worker<'a, SLOTS, CELLS>,
+    worker: Worker<'a, PARTS, CELLS>,
     /// The last iteration's fringe and its floor.
-    fringe: (Vec<Node<SLOTS, CELLS>>, u8),
+    fringe: (Vec<Node<PARTS, CELLS>>, u8),
+    /// The memory of the fringes.
+    lease: Lease<'a>,
     found: Found,
 }
 
-impl<'a, const SLOTS: usize, const CELLS: usize> Search<'a, SLOTS, CELLS> {
+impl<'a, const PARTS: usize, const CELLS: usize> Search<'a, PARTS, CELLS> {
     fn run(problem: &'a Problem, backward: &'a OnceLock<Option<Arc<Vec<View>>>>) -> Result<Found> {
         let forward = Direction::new(problem.start.clone(), problem.views)?;
         let mut views: Vec<usize> = (0..problem.views.len()).collect();
@@ -118,8 +127,9 @@ impl<'a, const SLOTS: usize, const CELLS: usize> Search<'a, SLOTS, CELLS> {
             },
             pruner: problem
                 .budget
-                .excuse(|| Pruner::of(problem.start.size, problem.pruning, 1)),
+                .excuse(|| Pruner::after(problem.start.size, problem.pruning, 0)),
             worker: Worker::new(),
+            lease: problem.budget.lease(),
             fringe: (Vec::new(), u8::MAX),
         };
         if search.found.lower_bound == 0 {
@@ -140,7 +150,7 @@ impl<'a, const SLOTS: usize, const CELLS: usize> Search<'a, SLOTS, CELLS> {
         &self,
         choice: &Choice,
         bound: usize,
-    ) -> (Engine<'a, SLOTS, CELLS>, Option<Node<SLOTS, CELLS>>) {
+    ) -> (Engine<'a, PARTS, CELLS>, Option<Node<PARTS, CELLS>>) {
         let direction = &self.directions[choice.direction];
         let views: Vec<&Rooted> = choice
             .views
@@ -155,10 +165,10 @@ impl<'a, const SLOTS: usize, const CELLS: usize> Search<'a, SLOTS, CELLS> {
 
     fn sweep(
         &mut self,
-        engine: &Engine<'a, SLOTS, CELLS>,
-        seeds: &[Node<SLOTS, CELLS>],
+        engine: &Engine<'a, PARTS, CELLS>,
+        seeds: &[Node<PARTS, CELLS>],
         aim: Aim,
-    ) -> Result<Swept<SLOTS, CELLS>, Stop> {
+    ) -> Result<Swept<PARTS, CELLS>, Stop> {
         let swept = sweep(
             engine,
             &mut self.worker,
@@ -209,12 +219,12 @@ impl<'a, const SLOTS: usize, const CELLS: usize> Search<'a, SLOTS, CELLS> {
         let (mut seeds, floor) = std::mem::take(&mut self.fringe);
         // Papers count the nodes of plain iterations.
         let keeps_fringe = !problem.all && problem.pruning != Pruning::Parent;
-        let room = problem.budget.memory() / 8 / size_of::<Node<SLOTS, CELLS>>() as u64;
-        let most = (last / FRINGE_SHARE)
-            .min(room)
-            .clamp(FRINGE_NODES[0], FRINGE_NODES[1]) as usize;
         let keeping = Aim {
-            fringe: if keeps_fringe { most } else { 0 },
+            fringe: if keeps_fringe {
+                self.fringe_room(last)
+            } else {
+                0
+            },
             floor: 0,
             ..aim
         };
@@ -233,7 +243,7 @@ impl<'a, const SLOTS: usize, const CELLS: usize> Search<'a, SLOTS, CELLS> {
         drop(seeds);
         self.pruner = problem
             .budget
-            .excuse(|| Pruner::of(problem.start.size, problem.pruning, last.max(1)));
+            .excuse(|| Pruner::after(problem.start.size, problem.pruning, last));
         let trial = self
             .found
             .iterations
@@ -265,6 +275,19 @@ impl<'a, const SLOTS: usize, const CELLS: usize> Search<'a, SLOTS, CELLS> {
             .and_then(|swept| self.conclude(&engine, swept, bound)))
     }
 
+    /// The nodes to keep of a fringe, after an iteration of `last` nodes. It makes do with less where
+    /// other searches have the memory.
+    fn fringe_room(&mut self, last: u64) -> usize {
+        let node_bytes = size_of::<Node<PARTS, CELLS>>() as u64;
+        let [fewest, most] = FRINGE_NODES;
+        let room = self.problem.budget.memory() / FRINGE_MEMORY_SHARE / node_bytes;
+        let wanted = (last / FRINGE_SHARE).min(room).min(most);
+        let granted = self
+            .lease
+            .resize_towards(wanted * node_bytes * FRINGE_COPIES);
+        (granted / node_bytes / FRINGE_COPIES).max(fewest) as usize
+    }
+
     /// Tries views on an earlier, shallow iteration.
     fn choose(&mut self, bound: usize) -> Result<(), Stop> {
         let counts: Vec<usize> = self
@@ -275,7 +298,7 @@ impl<'a, const SLOTS: usize, const CELLS: usize> Search<'a, SLOTS, CELLS> {
         self.choice = choice::improve(
             self.choice.clone(),
             &counts,
-            MAX_VIEWS.min(SLOTS / self.problem.most_parts),
+            MAX_VIEWS.min(PARTS / self.problem.most_parts),
             |choice, patience| {
                 let (engine, root) = self.engine(choice, bound);
                 Ok(self
@@ -295,8 +318,8 @@ impl<'a, const SLOTS: usize, const CELLS: usize> Search<'a, SLOTS, CELLS> {
 
     fn conclude(
         &mut self,
-        engine: &Engine<'a, SLOTS, CELLS>,
-        swept: Swept<SLOTS, CELLS>,
+        engine: &Engine<'a, PARTS, CELLS>,
+        swept: Swept<PARTS, CELLS>,
         bound: usize,
     ) -> Result<(), Stop> {
         let Some(root) = self
@@ -319,12 +342,12 @@ impl<'a, const SLOTS: usize, const CELLS: usize> Search<'a, SLOTS, CELLS> {
     /// The whole solutions of `length` moves from `root` that begin as `goals` remember.
     fn complete(
         &mut self,
-        engine: &Engine<'a, SLOTS, CELLS>,
-        root: Node<SLOTS, CELLS>,
+        engine: &Engine<'a, PARTS, CELLS>,
+        root: Node<PARTS, CELLS>,
         length: usize,
         mut goals: Vec<u64>,
     ) -> Result<Vec<Vec<Move>>, Stop> {
-        if (goals.len() * (length + 40)) as u64 > self.problem.budget.memory() {
+        if solution_bytes(goals.len(), length) > self.problem.budget.memory() {
             return Err(Stop::Memory);
         }
         goals.sort_unstable();

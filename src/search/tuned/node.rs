@@ -28,11 +28,11 @@ impl Rooted<'_> {
     }
 }
 
-/// A node with `SLOTS` parts over all its views, on a board of up to `CELLS` cells. The 4x4's fills one cache line.
+/// A node with `PARTS` parts over all its views, on a board of up to `CELLS` cells. The 4x4's fills one cache line.
 #[derive(Clone, Copy)]
 #[repr(C, align(16))]
-pub(super) struct Node<const SLOTS: usize, const CELLS: usize> {
-    pub parts: [PartState; SLOTS],
+pub(super) struct Node<const PARTS: usize, const CELLS: usize> {
+    pub parts: [PartState; PARTS],
     pub tiles: [u8; CELLS],
     /// The first [`REMEMBERED`] moves, the last of them lowest. The rest of a solution is found again from there,
     /// which costs next to nothing.
@@ -44,7 +44,7 @@ pub(super) struct Node<const SLOTS: usize, const CELLS: usize> {
     pub moves: u8,
 }
 
-impl<const SLOTS: usize, const CELLS: usize> Node<SLOTS, CELLS> {
+impl<const PARTS: usize, const CELLS: usize> Node<PARTS, CELLS> {
     pub const ZERO: Self = Node {
         parts: [PartState {
             cells: 0,

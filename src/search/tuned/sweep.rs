@@ -1,11 +1,13 @@
 //! Searches some subtrees to a bound, sharing them among threads by work stealing.
 
 use super::{
-    super::Cores,
     engine::{BATCH, Engine, Worker},
     node::Node,
 };
-use crate::control::{Budget, Stop, lock};
+use crate::{
+    control::{Budget, Stop},
+    machine::{Cores, lock},
+};
 use crossbeam::{deque::Injector, utils::Backoff};
 use std::{
     sync::{
@@ -38,26 +40,26 @@ pub(super) struct Aim {
     pub floor: u8,
 }
 
-pub(super) struct Swept<const SLOTS: usize, const CELLS: usize> {
+pub(super) struct Swept<const PARTS: usize, const CELLS: usize> {
     pub goals: Vec<u64>,
     pub stop: Option<Stop>,
     /// Look-ups and nodes generated, which together follow the time taken.
     pub cost: u64,
     /// Children that were just over the bound: all of those whose parents had made at least `floor` moves.
-    pub fringe: Vec<Node<SLOTS, CELLS>>,
+    pub fringe: Vec<Node<PARTS, CELLS>>,
     pub floor: u8,
 }
 
-struct Sweep<'a, 'e, const SLOTS: usize, const CELLS: usize> {
-    engine: &'a Engine<'e, SLOTS, CELLS>,
+struct Sweep<'a, 'e, const PARTS: usize, const CELLS: usize> {
+    engine: &'a Engine<'e, PARTS, CELLS>,
     aim: Aim,
     budget: &'a Budget<'a>,
     cores: &'a Cores,
-    seeds: &'a [Node<SLOTS, CELLS>],
+    seeds: &'a [Node<PARTS, CELLS>],
     /// The indices of the seeds not yet started, the most promising last.
     waiting: Mutex<Vec<u32>>,
     /// Subtrees that busy threads have put up for idle ones to steal.
-    offered: Injector<Vec<Node<SLOTS, CELLS>>>,
+    offered: Injector<Vec<Node<PARTS, CELLS>>>,
     /// Threads that hold work, and offers not yet taken. The sweep is over when this is 0 and no seeds are left.
     busy: AtomicUsize,
     hungry: AtomicUsize,
@@ -65,17 +67,17 @@ struct Sweep<'a, 'e, const SLOTS: usize, const CELLS: usize> {
     workers: AtomicUsize,
     ended: AtomicBool,
     cost: AtomicU64,
-    result: Mutex<Swept<SLOTS, CELLS>>,
+    result: Mutex<Swept<PARTS, CELLS>>,
 }
 
 /// Searches the subtrees of `seeds`, the most promising first.
-pub(super) fn sweep<'e, const SLOTS: usize, const CELLS: usize>(
-    engine: &Engine<'e, SLOTS, CELLS>,
-    worker: &mut Worker<'e, SLOTS, CELLS>,
-    seeds: &[Node<SLOTS, CELLS>],
+pub(super) fn sweep<'e, const PARTS: usize, const CELLS: usize>(
+    engine: &Engine<'e, PARTS, CELLS>,
+    worker: &mut Worker<'e, PARTS, CELLS>,
+    seeds: &[Node<PARTS, CELLS>],
     aim: Aim,
     (budget, cores): (&Budget, &Cores),
-) -> Swept<SLOTS, CELLS> {
+) -> Swept<PARTS, CELLS> {
     let sweep = Sweep {
         engine,
         aim,
@@ -116,9 +118,9 @@ impl Drop for EndOnPanic<'_> {
     }
 }
 
-impl<'e, const SLOTS: usize, const CELLS: usize> Sweep<'_, 'e, SLOTS, CELLS> {
+impl<'e, const PARTS: usize, const CELLS: usize> Sweep<'_, 'e, PARTS, CELLS> {
     /// The caller's thread has a `scope` to start helpers in. A helper leaves when its core is wanted.
-    fn work<'s>(&'s self, worker: &mut Worker<'e, SLOTS, CELLS>, scope: Option<&'s Scope<'s, '_>>) {
+    fn work<'s>(&'s self, worker: &mut Worker<'e, PARTS, CELLS>, scope: Option<&'s Scope<'s, '_>>) {
         let _guard = EndOnPanic(&self.ended);
         let must_leave = || scope.is_none() && self.cores.are_overbooked();
         let mut generated = 0;
@@ -178,12 +180,12 @@ impl<'e, const SLOTS: usize, const CELLS: usize> Sweep<'_, 'e, SLOTS, CELLS> {
         }
     }
 
-    fn offer(&self, nodes: Vec<Node<SLOTS, CELLS>>) {
+    fn offer(&self, nodes: Vec<Node<PARTS, CELLS>>) {
         self.busy.fetch_add(1, AcqRel);
         self.offered.push(nodes);
     }
 
-    fn take_seeds(&self, worker: &mut Worker<SLOTS, CELLS>) -> bool {
+    fn take_seeds(&self, worker: &mut Worker<PARTS, CELLS>) -> bool {
         let mut waiting = lock(&self.waiting);
         let (all, started) = (waiting.len(), self.seeds.len() - waiting.len());
         // Few at first, when a solution is likely to be near.
@@ -197,7 +199,7 @@ impl<'e, const SLOTS: usize, const CELLS: usize> Sweep<'_, 'e, SLOTS, CELLS> {
     }
 
     /// Waits for work and counts the thread as busy, or returns false at the end of the sweep.
-    fn take_work(&self, worker: &mut Worker<SLOTS, CELLS>) -> bool {
+    fn take_work(&self, worker: &mut Worker<PARTS, CELLS>) -> bool {
         self.busy.fetch_add(1, AcqRel);
         if !self.ended.load(Relaxed) && self.take_seeds(worker) {
             return true;
@@ -222,7 +224,7 @@ impl<'e, const SLOTS: usize, const CELLS: usize> Sweep<'_, 'e, SLOTS, CELLS> {
     }
 
     /// Hands in the counts, keeps the fringe small, and ends the sweep if there is cause.
-    fn account(&self, worker: &mut Worker<SLOTS, CELLS>) {
+    fn account(&self, worker: &mut Worker<PARTS, CELLS>) {
         let cost = worker.generated + std::mem::take(&mut worker.lookups);
         self.budget.count(
             std::mem::take(&mut worker.generated),
@@ -244,8 +246,8 @@ impl<'e, const SLOTS: usize, const CELLS: usize> Sweep<'_, 'e, SLOTS, CELLS> {
 }
 
 /// The lowest floor that leaves at most `most` of `fringe`.
-pub(super) fn floor_for<const SLOTS: usize, const CELLS: usize>(
-    fringe: &[Node<SLOTS, CELLS>],
+pub(super) fn floor_for<const PARTS: usize, const CELLS: usize>(
+    fringe: &[Node<PARTS, CELLS>],
     most: usize,
 ) -> u8 {
     let (mut counts, mut deeper) = ([0; 256], 0);
@@ -260,7 +262,7 @@ pub(super) fn floor_for<const SLOTS: usize, const CELLS: usize>(
 }
 
 /// The indices of `seeds`, the most promising last: a counting sort.
-fn by_promise<const SLOTS: usize, const CELLS: usize>(seeds: &[Node<SLOTS, CELLS>]) -> Vec<u32> {
+fn by_promise<const PARTS: usize, const CELLS: usize>(seeds: &[Node<PARTS, CELLS>]) -> Vec<u32> {
     let promises: Vec<u16> = seeds.iter().map(Node::promise).collect();
     let worst = promises.iter().copied().max().unwrap_or(0);
     let mut starts = vec![0; usize::from(worst) + 2];

@@ -1,0 +1,25 @@
+//! What a search needs of a heuristic.
+
+use crate::{
+    error::Result,
+    puzzle::{Position, Slide},
+};
+
+/// A heuristic that is updated a move at a time. Its value is 0 at the goal only.
+pub(crate) trait Estimator {
+    /// What a node carries.
+    type State: Copy;
+
+    /// Computes the state of a solvable position from nothing.
+    fn start(&self, position: &Position) -> Result<Self::State>;
+
+    /// The state of `position`, which `slide` has just made from a position in `state`.
+    fn after(&self, state: Self::State, position: &Position, slide: Slide) -> Self::State;
+
+    fn value(state: Self::State) -> u32;
+
+    /// The value of a solvable position, from nothing.
+    fn estimate(&self, position: &Position) -> Result<usize> {
+        Ok(Self::value(self.start(position)?) as usize)
+    }
+}

@@ -1,0 +1,47 @@
+//! The memory of a build.
+
+use crate::pdb::pattern::Pattern;
+
+/// What the process needs apart from the search: code, stacks, rank tables and write buffers.
+const BASE_MEMORY: u64 = 24 << 20;
+/// What a class needs apart from its block: its cells, its summary and its footprint.
+const CLASS_BYTES: u64 = 24;
+/// The least memory for blocks that pass through from files.
+const LEAST_WINDOW: u64 = 2 << 20;
+
+#[derive(Clone, Copy)]
+pub(in crate::pdb) struct BuildNeeds {
+    /// What is needed however the blocks are kept.
+    pub fixed: u64,
+    /// All the blocks.
+    pub blocks: u64,
+}
+
+impl BuildNeeds {
+    pub fn of(pattern: Pattern) -> BuildNeeds {
+        let classes = pattern.classes().count() as u64;
+        BuildNeeds {
+            fixed: BASE_MEMORY + classes * CLASS_BYTES,
+            blocks: classes * block_bytes(pattern) as u64,
+        }
+    }
+
+    pub fn in_memory(self) -> u64 {
+        self.fixed + self.blocks
+    }
+
+    /// The least that will do.
+    pub fn through_files(self) -> u64 {
+        self.fixed + self.blocks.min(LEAST_WINDOW)
+    }
+}
+
+/// The lanes of each of a pattern's words.
+pub(super) fn lanes(pattern: Pattern) -> usize {
+    1 << pattern.orders().lane_bits()
+}
+
+/// While searching, a word takes a byte at least.
+pub(super) fn block_bytes(pattern: Pattern) -> usize {
+    pattern.orders().sequences() * lanes(pattern).div_ceil(8)
+}

@@ -1,0 +1,189 @@
+//! Partitions of a board's tiles into patterns.
+
+mod grid;
+mod text;
+
+use super::projection::Placed;
+use crate::{
+    error::{Error, IoContext, Location, Result},
+    notation::decoded,
+    puzzle::Size,
+};
+use grid::Grid;
+use std::{fs::File, io::Read, path::Path, str::FromStr};
+use text::Directions;
+
+/// Each name with its text.
+const SHIPPED: [(&str, &str); 7] = [
+    ("7-8", include_str!("../../../pdb/7-8.txt")),
+    ("6-6-3", include_str!("../../../pdb/6-6-3.txt")),
+    ("5-5-5", include_str!("../../../pdb/5-5-5.txt")),
+    ("6-6-6-6", include_str!("../../../pdb/6-6-6-6.txt")),
+    ("5x5-small", include_str!("../../../pdb/5x5-small.txt")),
+    ("5x5-large", include_str!("../../../pdb/5x5-large.txt")),
+    ("8-8-8", include_str!("../../../pdb/8-8-8.txt")),
+];
+const MAX_FILE_BYTES: u64 = 1 << 20;
+
+/// Whether a grid that fits a board in several ways is used in all of them.
+#[derive(Clone, Copy)]
+pub(crate) enum Mirror {
+    Used,
+    Unused,
+}
+
+/// One or more ways to split a board's tiles into patterns. Several make a *catalogue*, from which
+/// the search chooses the tightest for each board.
+///
+/// It parses from a [name](Self::named), or from grids with empty lines between them. A grid has a
+/// letter for each pattern and `0` at the blank's home, and is turned or reflected to fit the goal.
+///
+/// ```
+/// use slidetile::Partition;
+///
+/// let halves: Partition = "0 a a\n a a b\n b b b".parse()?;
+/// assert_eq!(halves.size().to_string(), "3x3");
+/// assert_eq!("7-8".parse::<Partition>()?, Partition::named("7-8")?);
+/// # Ok::<(), slidetile::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Partition {
+    name: String,
+    grids: Vec<Grid>,
+    directions: Directions,
+}
+
+impl Partition {
+    /// A partition that comes with the crate: `7-8`, `6-6-3` or `5-5-5` for the 4x4, and `6-6-6-6`,
+    /// `5x5-small`, `5x5-large` or `8-8-8` for the 5x5.
+    pub fn named(name: &str) -> Result<Partition> {
+        match SHIPPED
+            .iter()
+            .find(|(known, _)| known.eq_ignore_ascii_case(name))
+        {
+            Some((name, text)) => Partition::from_grids(name, text),
+            None => {
+                let names = SHIPPED.map(|(name, _)| name).join(", ");
+                let fault =
+                    format!("no partition is named {name:?}: give a file, or one of {names}");
+                Err(Error::input(fault))
+            }
+        }
+    }
+
+    /// Reads a file of grids.
+    pub fn read(path: &Path) -> Result<Partition> {
+        let in_file = |error: Error| error.at(Location::File(path.into()));
+        let file = File::open(path).doing("read", path)?;
+        let mut bytes = Vec::new();
+        decoded(file)
+            .take(MAX_FILE_BYTES + 1)
+            .read_to_end(&mut bytes)
+            .doing("read", path)?;
+        if bytes.len() as u64 > MAX_FILE_BYTES {
+            return Err(in_file(Error::input(
+                "a partition file may hold at most 1 MiB",
+            )));
+        }
+        let text = String::from_utf8_lossy(&bytes);
+        Partition::from_grids(&path.to_string_lossy(), &text).map_err(in_file)
+    }
+
+    fn from_grids(name: &str, text: &str) -> Result<Partition> {
+        let (grids, directions) = text::parse(text)?;
+        Ok(Partition {
+            name: name.into(),
+            grids,
+            directions,
+        })
+    }
+
+    /// The partition used when none is asked for.
+    pub(crate) fn default_for(size: Size, home: usize) -> Result<Partition> {
+        let grid = match (size.rows(), size.columns()) {
+            (4, 4) => return Partition::named("7-8"),
+            (5, 5) => return Partition::named("6-6-6-6"),
+            _ => Grid::snake(size, home)?,
+        };
+        let tiles = grid
+            .patterns
+            .iter()
+            .map(|cells| cells.count_ones().to_string());
+        Ok(Partition {
+            name: tiles.collect::<Vec<_>>().join("-"),
+            grids: vec![grid],
+            directions: Directions::Forward,
+        })
+    }
+
+    /// What results call the partition.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The size of the first grid.
+    pub fn size(&self) -> Size {
+        self.grids[0].size
+    }
+
+    /// The most patterns of any grid.
+    pub(crate) fn most_parts(&self) -> usize {
+        self.grids
+            .iter()
+            .map(|grid| grid.patterns.len())
+            .fold(0, usize::max)
+    }
+
+    /// Whether the search may run from the goal to the start, with the grids that fit the start.
+    pub(crate) fn both_directions(&self) -> bool {
+        self.directions == Directions::Both
+    }
+
+    /// The patterns of each **view** of a board: each distinct way in which a grid fits it. It is
+    /// an error if none does.
+    pub(crate) fn fit(&self, size: Size, home: usize, mirror: Mirror) -> Result<Vec<Vec<Placed>>> {
+        let ways_per_grid = match mirror {
+            Mirror::Used => usize::MAX,
+            Mirror::Unused => 1,
+        };
+        let mut views: Vec<Vec<u32>> = Vec::new();
+        for grid in &self.grids {
+            for patterns in grid.turned_to_fit(size, home).take(ways_per_grid) {
+                if !views.contains(&patterns) {
+                    views.push(patterns);
+                }
+            }
+        }
+        if views.is_empty() {
+            return Err(self.misfit(size, home));
+        }
+        let place = |&cells: &u32| Placed::canonical(size, cells, home);
+        Ok(views
+            .iter()
+            .map(|view| view.iter().map(place).collect())
+            .collect())
+    }
+
+    fn misfit(&self, size: Size, home: usize) -> Error {
+        let has_size = |grid: &Grid| grid.size == size || grid.size == size.transposed();
+        let cause = if self.grids.iter().any(has_size) {
+            let (row, column) = size.locate(home);
+            format!(
+                "no grid can be turned to put its 0 on the blank's home, row {}, column {}",
+                row + 1,
+                column + 1
+            )
+        } else {
+            format!("it is for a {} board, not {size}", self.size())
+        };
+        Error::input(format!("partition {} does not fit: {cause}", self.name))
+    }
+}
+
+impl FromStr for Partition {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Partition> {
+        Partition::named(text).or_else(|_| Partition::from_grids("custom", text))
+    }
+}

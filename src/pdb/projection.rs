@@ -1,0 +1,102 @@
+//! From a position on the user's board to a state of a pattern on the table's own.
+
+use super::pattern::Pattern;
+use crate::{
+    puzzle::{Position, Size, Symmetry},
+    rank::{MAX_TILES, Orders, PADDED_CELLS, members},
+};
+
+/// A state of a pattern.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Entry {
+    /// The cells that its tiles are on.
+    pub cells: u32,
+    pub blank: u32,
+    pub order: u16,
+}
+
+/// Some of a board's tiles, and the table that serves them.
+#[derive(Clone, Copy)]
+pub(crate) struct Placed {
+    /// The tiles' home cells on the board.
+    pub cells: u32,
+    pub pattern: Pattern,
+    /// Leads from the board to the table's own.
+    pub symmetry: Symmetry,
+}
+
+impl Placed {
+    /// The tiles on `cells` of a board, by way of each of its rotations and reflections.
+    pub(super) fn all(size: Size, cells: u32, home: usize) -> impl Iterator<Item = Placed> {
+        Symmetry::all().map(move |symmetry| Placed {
+            cells,
+            pattern: Pattern::turned(size, cells, home, symmetry),
+            symmetry,
+        })
+    }
+
+    /// The one of [`all`](Self::all) whose table is stored. Its board is no wider than tall, which
+    /// makes the fewest moves vertical.
+    pub(super) fn canonical(size: Size, cells: u32, home: usize) -> Placed {
+        Placed::all(size, cells, home)
+            .min_by_key(|placed| (placed.pattern.size.columns(), placed.pattern))
+            .expect("there are eight symmetries")
+    }
+}
+
+/// Finds the [`Entry`] of some placed tiles from scratch.
+pub(crate) struct Projection {
+    /// Where each cell of the board is on the table's own.
+    images: [u8; PADDED_CELLS],
+    /// The tiles, by their number in the table.
+    tiles: Vec<u8>,
+    orders: &'static Orders,
+}
+
+impl Projection {
+    pub fn new(size: Size, placed: Placed) -> Projection {
+        let mut images = [0; PADDED_CELLS];
+        for (cell, image) in images[..size.cells()].iter_mut().enumerate() {
+            *image = placed.symmetry.cell(size, cell) as u8;
+        }
+        let mut tiles: Vec<u8> = members(placed.cells).map(|tile| tile as u8).collect();
+        tiles.sort_unstable_by_key(|&tile| images[usize::from(tile)]);
+        Projection {
+            images,
+            tiles,
+            orders: placed.pattern.orders(),
+        }
+    }
+
+    /// For positions on the table's own board.
+    pub(super) fn direct(pattern: Pattern) -> Projection {
+        let placed = Placed {
+            cells: pattern.cells,
+            pattern,
+            symmetry: Symmetry::IDENTITY,
+        };
+        Projection::new(pattern.size, placed)
+    }
+
+    /// Where a cell of the board is on the table's own.
+    #[inline(always)]
+    pub fn image(&self, cell: usize) -> u32 {
+        self.images[cell].into()
+    }
+
+    #[inline(always)]
+    pub fn entry(&self, position: &Position) -> Entry {
+        let cell_of = |&tile: &u8| self.image(position.cells[usize::from(tile)].into());
+        let cells: u32 = self.tiles.iter().map(|tile| 1 << cell_of(tile)).sum();
+        let mut order = [0; MAX_TILES];
+        for (number, tile) in self.tiles.iter().enumerate() {
+            let earlier = cells & ((1 << cell_of(tile)) - 1);
+            order[earlier.count_ones() as usize] = number as u8;
+        }
+        Entry {
+            cells,
+            blank: self.image(position.blank),
+            order: self.orders.rank(&order[..self.tiles.len()]),
+        }
+    }
+}

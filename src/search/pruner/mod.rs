@@ -1,0 +1,122 @@
+//! Duplicate-path pruning (Taylor and Korf, 1993): an automaton over the blank's path that refuses
+//! a path once it ends in a **stretch** which a shorter or earlier stretch can replace.
+//!
+//! Never combine it with a closed list: together they lose optimal paths.
+
+mod branch;
+mod trie;
+
+pub(crate) use branch::Branch;
+pub(crate) use trie::Pruning;
+
+use crate::{
+    machine::lock,
+    puzzle::{Move, Size},
+};
+use std::{
+    collections::BTreeMap,
+    sync::{Mutex, OnceLock},
+};
+use trie::Trie;
+
+/// A move and the move back.
+const PARENT_DEPTH: usize = 2;
+/// An automaton for stretches this long takes about a millisecond to make.
+const SHALLOW_DEPTH: usize = 9;
+/// Larger boards than this have many more stretches, so each depth must wait for a larger search.
+const SMALL_CELLS: usize = 16;
+
+/// An automaton for stretches of `depth` moves repays its making once an iteration has `nodes`.
+struct Deeper {
+    depth: usize,
+    nodes: u64,
+}
+
+const DEEPER_ON_SMALL_BOARDS: [Deeper; 2] = [
+    Deeper {
+        depth: 11,
+        nodes: 0,
+    },
+    Deeper {
+        depth: 13,
+        nodes: 300_000,
+    },
+];
+const DEEPER_ON_LARGE_BOARDS: [Deeper; 2] = [
+    Deeper {
+        depth: 12,
+        nodes: 2_400_000,
+    },
+    Deeper {
+        depth: 14,
+        nodes: 160_000_000,
+    },
+];
+
+/// The free bits of a state's first branch that say how many it has.
+const COUNT_MASK: usize = 0b111;
+
+/// For boards of up to 25 cells.
+pub(crate) struct Pruner {
+    /// Each state's [`Branch`]es, with their number in the free bits of the first.
+    pub branches: Vec<[u32; Move::ALL.len()]>,
+}
+
+impl Pruner {
+    /// The automaton for a search that may be over at once.
+    pub fn shallow(size: Size, pruning: Pruning) -> &'static Pruner {
+        Pruner::of_depth(size, pruning, SHALLOW_DEPTH)
+    }
+
+    /// The automaton for a search with tables, whose last iteration had so many `nodes`.
+    pub fn after(size: Size, pruning: Pruning, nodes: u64) -> &'static Pruner {
+        let choices = match size.cells() {
+            ..=SMALL_CELLS => DEEPER_ON_SMALL_BOARDS,
+            _ => DEEPER_ON_LARGE_BOARDS,
+        };
+        let repaid = choices.iter().rfind(|deeper| nodes >= deeper.nodes);
+        Pruner::of_depth(
+            size,
+            pruning,
+            repaid.map_or(SHALLOW_DEPTH, |deeper| deeper.depth),
+        )
+    }
+
+    /// Each automaton is made once.
+    fn of_depth(size: Size, pruning: Pruning, depth: usize) -> &'static Pruner {
+        type Made = BTreeMap<(Size, Pruning, usize), &'static OnceLock<Pruner>>;
+        static ALL: Mutex<Made> = Mutex::new(BTreeMap::new());
+        let depth = if pruning == Pruning::Parent {
+            PARENT_DEPTH
+        } else {
+            depth
+        };
+        let once = *lock(&ALL)
+            .entry((size, pruning, depth))
+            .or_insert_with(|| Box::leak(Box::default()));
+        once.get_or_init(|| Pruner {
+            branches: Trie::new(size, pruning, depth).states(pack),
+        })
+    }
+
+    /// The state before any move, with the blank on `cell`.
+    pub fn start_state(cell: usize) -> u32 {
+        cell as u32
+    }
+
+    #[inline(always)]
+    pub fn branches(&self, state: u32) -> impl Iterator<Item = Branch> {
+        let branches = self.branches[state as usize];
+        let count = branches[0] as usize & COUNT_MASK;
+        branches.into_iter().take(count).map(Branch)
+    }
+}
+
+fn pack(branches: &mut dyn Iterator<Item = Branch>) -> [u32; Move::ALL.len()] {
+    let mut packed = [0; _];
+    for (index, branch) in branches.enumerate() {
+        packed[index] = branch.0;
+        packed[0] += 1;
+    }
+    packed
+}

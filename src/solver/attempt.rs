@@ -1,0 +1,339 @@
+//! One board's way through the solver.
+
+use super::{
+    algorithm::Algorithm,
+    equipment::Equipment,
+    options::Options,
+    outcome::{Limit, Outcome, Status},
+    tables::{Fitted, Setting},
+};
+use crate::{
+    control::{Budget, Stop},
+    error::{Detail, Error, Result},
+    heuristic::{
+        Estimator, Heuristic, LinearConflict, Manhattan, Misplaced, PlaneGroups, View, Views,
+    },
+    puzzle::{Board, Position},
+    search::{Found, Pruning, Weight, astar, bfs, fast::FastSearch, idastar, tuned},
+    units,
+};
+use std::sync::Arc;
+
+/// The nodes that `auto` spends without tables before it opens them, and before it builds them.
+const NODES_BEFORE_OPENING: u64 = 20_000;
+const NODES_BEFORE_BUILDING: u64 = 1_000_000;
+/// The nodes that `auto` spends on a larger board before it gives up on an optimal answer.
+const NODES_BEFORE_FAST: u64 = 5_000_000;
+
+pub(super) struct Attempt<'a> {
+    equipment: &'a Equipment,
+    options: &'a Options,
+    board: &'a Board,
+    goal: &'a Board,
+    start: Position,
+    budget: Budget<'a>,
+}
+
+pub(super) enum Ending {
+    Over(Outcome),
+    /// It gave up its memory for another search, and must be made again.
+    Crowded,
+}
+
+/// What a search found, and what ran.
+struct Answer {
+    found: Found,
+    algorithm: Algorithm,
+    heuristic: Option<Heuristic>,
+    partition: Option<String>,
+}
+
+impl Answer {
+    fn uninformed(found: Found, algorithm: Algorithm) -> Answer {
+        Answer {
+            found,
+            algorithm,
+            heuristic: None,
+            partition: None,
+        }
+    }
+
+    fn informed(found: Found, algorithm: Algorithm, heuristic: Heuristic) -> Answer {
+        Answer {
+            heuristic: Some(heuristic),
+            ..Answer::uninformed(found, algorithm)
+        }
+    }
+
+    fn from_tables(found: Found, algorithm: Algorithm, partition: &str) -> Answer {
+        Answer {
+            partition: Some(partition.into()),
+            ..Answer::informed(found, algorithm, Heuristic::Pdb)
+        }
+    }
+}
+
+impl<'a> Attempt<'a> {
+    pub fn new(
+        equipment: &'a Equipment,
+        board: &'a Board,
+        goal: &'a Board,
+        budget: Budget<'a>,
+    ) -> Self {
+        Attempt {
+            equipment,
+            options: &equipment.options,
+            board,
+            goal,
+            start: Position::new(board, goal),
+            budget,
+        }
+    }
+
+    pub fn run(self) -> Result<Ending> {
+        if let Err(unsolvable) = self.start.check_solvable() {
+            return Ok(Ending::Over(self.unsolvable(&unsolvable)));
+        }
+        let _core = self.equipment.cores.occupy();
+        let answer = self.search()?;
+        let limit = match answer.found.stop {
+            None => return self.solved(answer).map(Ending::Over),
+            Some(Stop::Crowded) => return Ok(Ending::Crowded),
+            Some(Stop::Cancelled) => return Err(Detail::Cancelled.into()),
+            Some(Stop::Nodes) => Limit::Nodes,
+            Some(Stop::Time) => Limit::Time,
+            Some(Stop::Memory) => Limit::Memory {
+                bytes: self.budget.memory(),
+            },
+        };
+        Ok(Ending::Over(self.limited(answer, limit)))
+    }
+
+    /// An outcome with no solution and no reason.
+    fn outcome(&self, status: Status, answer: Answer) -> Outcome {
+        Outcome {
+            status,
+            reason: None,
+            solutions: Vec::new(),
+            optimal: false,
+            lower_bound: answer.found.lower_bound,
+            algorithm: answer.algorithm,
+            heuristic: answer.heuristic,
+            partition: answer.partition,
+            initial_estimate: answer.found.initial_estimate,
+            generated: self.budget.generated(),
+            expanded: self.budget.expanded(),
+            iterations: answer.found.iterations,
+            time: self.budget.elapsed(),
+            limit: None,
+        }
+    }
+
+    fn unsolvable(&self, why: &Error) -> Outcome {
+        let answer = Answer::uninformed(Found::default(), self.options.resolved_algorithm());
+        Outcome {
+            reason: Some(why.to_string()),
+            ..self.outcome(Status::Unsolvable, answer)
+        }
+    }
+
+    fn limited(&self, answer: Answer, limit: Limit) -> Outcome {
+        let moves = units::counted(answer.found.lower_bound as u64, "move");
+        let reason = format!("stopped at {limit}, having proved that at least {moves} are needed");
+        Outcome {
+            reason: Some(reason),
+            limit: Some(limit),
+            ..self.outcome(Status::Limit, answer)
+        }
+    }
+
+    /// Replays every solution before it is let out.
+    fn solved(&self, mut answer: Answer) -> Result<Outcome> {
+        let mut solutions = std::mem::take(&mut answer.found.solutions);
+        solutions.sort_unstable();
+        let replays = |moves: &Vec<_>| self.board.play(moves).is_ok_and(|end| end == *self.goal);
+        if solutions.is_empty() || !solutions.iter().all(replays) {
+            let board = self.board;
+            let fault = format!("a fault in slidetile: its answer for {board} does not replay");
+            return Err(Error::system(fault));
+        }
+        // A weighted or a fast answer is not called optimal, even where it meets its lower bound.
+        let is_exact = answer.algorithm != Algorithm::Fast && !self.options.is_weighted();
+        let length = solutions[0].len();
+        Ok(Outcome {
+            optimal: length == 0 || (is_exact && length == answer.found.lower_bound),
+            solutions,
+            ..self.outcome(Status::Solved, answer)
+        })
+    }
+
+    fn search(&self) -> Result<Answer> {
+        match self.options.resolved_algorithm() {
+            Algorithm::Auto => self.auto(),
+            Algorithm::Fast => {
+                let estimate = LinearConflict::new(self.start.size).estimate(&self.start)?;
+                Ok(self.fast(Found::starting_at(estimate)))
+            }
+            Algorithm::Bfs => {
+                let search = || Ok(bfs::search(&self.start, &self.budget));
+                let found = self.equipment.pool()?.run(search)?;
+                Ok(Answer::uninformed(found, Algorithm::Bfs))
+            }
+            algorithm @ (Algorithm::IdaStar | Algorithm::AStar) => self.informed(algorithm),
+        }
+    }
+
+    /// Tries without tables first, so that an easy board waits for none.
+    fn auto(&self) -> Result<Answer> {
+        let tables = &self.equipment.tables;
+        let size = self.start.size;
+        let is_small = size.cells() <= Algorithm::AUTO_OPTIMAL_CELLS;
+        let fitted = is_small
+            .then(|| tables.fit(Setting::of(self.goal)))
+            .transpose()?;
+        let patience = match &fitted {
+            Some(fitted) if fitted.is_open() => {
+                return self.with_tables(Algorithm::IdaStar, fitted);
+            }
+            Some(fitted) if tables.are_at_hand(fitted) => NODES_BEFORE_OPENING,
+            Some(_) => NODES_BEFORE_BUILDING,
+            None => NODES_BEFORE_FAST,
+        };
+        let settings = idastar::Settings {
+            patience: Some(patience),
+            ..self.settings()
+        };
+        let estimator = LinearConflict::new(size);
+        let found = idastar::search(&self.start, &estimator, settings, &self.budget)?;
+        let lost_patience = found.stop == Some(Stop::Nodes) && self.budget.nodes_left() > 0;
+        if !lost_patience {
+            return Ok(Answer::informed(
+                found,
+                Algorithm::IdaStar,
+                Heuristic::LinearConflict,
+            ));
+        }
+        let Some(fitted) = fitted else {
+            return Ok(self.fast(found));
+        };
+        let mut answer = self.with_tables(Algorithm::IdaStar, &fitted)?;
+        answer.found.lower_bound = answer.found.lower_bound.max(found.lower_bound);
+        Ok(answer)
+    }
+
+    /// `known` has the estimate and the best lower bound so far.
+    fn fast(&self, known: Found) -> Answer {
+        let search = FastSearch {
+            start: &self.start,
+            effort: self.options.effort,
+            bound: known.lower_bound,
+            budget: &self.budget,
+            cores: &self.equipment.cores,
+        };
+        let mut found = Found {
+            lower_bound: known.lower_bound,
+            initial_estimate: known.initial_estimate,
+            ..Found::default()
+        };
+        match search.run() {
+            Ok(moves) => found.solutions.push(moves),
+            Err(stop) => found.stop = Some(stop),
+        }
+        Answer::uninformed(found, Algorithm::Fast)
+    }
+
+    fn settings(&self) -> idastar::Settings {
+        let pruning = match self.options {
+            Options {
+                prune_duplicates: false,
+                ..
+            } => Pruning::Parent,
+            Options { all: true, .. } => Pruning::Longer,
+            _ => Pruning::Duplicates,
+        };
+        idastar::Settings {
+            pruning,
+            weight: Weight::new(self.options.weight),
+            all: self.options.all,
+            patience: None,
+        }
+    }
+
+    /// A* or IDA*, with the heuristic that was asked for or else the best for the size.
+    fn informed(&self, algorithm: Algorithm) -> Result<Answer> {
+        let tables = &self.equipment.tables;
+        let setting = Setting::of(self.goal);
+        let uses_plane = tables.uses_plane(setting.size);
+        let best = if uses_plane {
+            Heuristic::LinearConflict
+        } else {
+            Heuristic::Pdb
+        };
+        let heuristic = self.options.heuristic.unwrap_or(best);
+        let found = match heuristic {
+            Heuristic::Misplaced => self.plain(algorithm, &Misplaced)?,
+            Heuristic::Manhattan => self.plain(algorithm, &Manhattan::new(setting.size))?,
+            Heuristic::LinearConflict => {
+                self.plain(algorithm, &LinearConflict::new(setting.size))?
+            }
+            Heuristic::Pdb if uses_plane => {
+                let groups = self.budget.excuse(|| tables.plane(setting));
+                let found = self.plain(algorithm, &*groups)?;
+                return Ok(Answer::from_tables(found, algorithm, PlaneGroups::NAME));
+            }
+            Heuristic::Pdb => return self.with_tables(algorithm, &*tables.fit(setting)?),
+        };
+        Ok(Answer::informed(found, algorithm, heuristic))
+    }
+
+    /// A* or IDA*, a node at a time.
+    fn plain(&self, algorithm: Algorithm, estimator: &impl Estimator) -> Result<Found> {
+        let settings = self.settings();
+        match algorithm {
+            Algorithm::AStar => {
+                astar::search(&self.start, estimator, settings.weight, &self.budget)
+            }
+            _ => idastar::search(&self.start, estimator, settings, &self.budget),
+        }
+    }
+
+    fn with_tables(&self, algorithm: Algorithm, fitted: &Fitted) -> Result<Answer> {
+        let settings = self.settings();
+        let views = self.budget.excuse(|| self.views(fitted))?;
+        let found = if algorithm == Algorithm::IdaStar && settings.weight == Weight::ONE {
+            tuned::search(&tuned::Problem {
+                start: &self.start,
+                views: &views,
+                backward: &|| self.backward_views(fitted),
+                both_directions: fitted.partition.both_directions(),
+                most_parts: fitted.partition.most_parts(),
+                pruning: settings.pruning,
+                all: settings.all,
+                budget: &self.budget,
+                cores: &self.equipment.cores,
+            })?
+        } else {
+            self.plain(algorithm, &Views(&views))?
+        };
+        Ok(Answer::from_tables(
+            found,
+            algorithm,
+            fitted.partition.name(),
+        ))
+    }
+
+    fn views(&self, fitted: &Fitted) -> Result<Arc<Vec<View>>> {
+        self.equipment
+            .tables
+            .views(fitted, self.goal, self.budget.control)
+    }
+
+    /// The views for the search from the goal to the start, if the partition allows one.
+    fn backward_views(&self, forward: &Fitted) -> Result<Option<Arc<Vec<View>>>> {
+        let Ok(backward) = self.equipment.tables.fit(Setting::of(self.board)) else {
+            return Ok(None);
+        };
+        let is_allowed = forward.partition.both_directions() || backward.is_served_by(forward);
+        is_allowed.then(|| self.views(&backward)).transpose()
+    }
+}
