@@ -1,11 +1,13 @@
-//! A fast engine for sliding-tile puzzles: optimal solutions, pattern databases and exhaustive distance counts.
+//! A fast engine for sliding-tile puzzles: optimal solutions, pattern databases and exhaustive
+//! distance counts.
 //!
 //! ```
 //! use slidetile::{Board, Control, Goal, Heuristic, Options, Solver};
 //!
 //! let board: Board = "8 6 7/2 5 4/3 0 1".parse()?;
 //! let goal = Goal::Last.board(board.size())?;
-//! let (solver, control) = (Solver::new(Options::default())?, Control::new());
+//! let solver = Solver::new(Options::default())?;
+//! let control = Control::new();
 //!
 //! let outcome = solver.solve(&board, &goal, &control)?;
 //! assert!(outcome.optimal);
@@ -14,8 +16,8 @@
 //! # Ok::<(), slidetile::Error>(())
 //! ```
 //!
-//! By default tables live in memory and no file is written. To keep them, name a folder; to build them ahead of time,
-//! ask:
+//! By default tables live in memory and no file is written. To keep them, name a folder; to build
+//! them ahead of time, ask:
 //!
 //! ```
 //! use slidetile::{Control, Goal, Options, Partition, Solver};
@@ -24,35 +26,50 @@
 //! let mut options = Options::default();
 //! options.tables = Some(folder.path().into());
 //! options.partition = Some(Partition::named("5-5-5")?);
-//! Solver::new(options)?.build_tables(&Goal::First.board("4x4".parse()?)?, &Control::new())?;
+//! let goal = Goal::First.board("4x4".parse()?)?;
+//! Solver::new(options)?.build_tables(&goal, &Control::new())?;
 //! # Ok::<(), slidetile::Error>(())
 //! ```
 //!
-//! [`Reader`] reads files of boards, [`Scrambler`] makes boards, and [`distances()`] counts whole state spaces. Long
-//! work takes a [`Control`], for progress and cancellation. With `default-features = false`, the command's
-//! dependencies are left out.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+//! # Where to look
+//!
+//! The `slidetile` command is built on what is shown here, and on nothing else.
+//!
+//! | To | Use |
+//! |---|---|
+//! | solve one board, from any thread | [`Solver::solve`] |
+//! | solve many in parallel | [`Solver::solve_all`], [`Solver::solve_each`] |
+//! | read files of boards, or make boards | [`Reader`], [`Scrambler`] |
+//! | write result rows, and resume a file of them | [`batch::Batch`], [`results`] |
+//! | plan and build tables | [`Solver::plan_tables`], [`Solver::build_tables`] |
+//! | list, open, look up, verify and pack tables | [`pdb`] |
+//! | count a whole state space, or plan to | [`distances()`], [`DistancePlan`] |
+//! | show progress, and cancel | [`Control`] |
+//! | act on the facts of an error | [`error::Detail`] |
+//!
+//! # Features
+//!
+//! - `cli`, the default, builds the command. Without it, its dependencies are left out.
+//! - `mpi` adds the module `cluster`, which shares counts and batches among the ranks of a job.
 
 #[cfg(target_endian = "big")]
 compile_error!("tables and checkpoints are mapped as little-endian words");
 
-#[cfg(feature = "cli")]
-mod batch;
+pub mod batch;
 mod choice;
 #[cfg(feature = "mpi")]
-mod cluster;
+pub mod cluster;
 mod control;
 mod distances;
 pub mod error;
 mod frontier;
 mod heuristic;
+mod input;
 mod machine;
-mod notation;
 pub mod pdb;
 mod puzzle;
 mod rank;
-#[cfg(feature = "cli")]
-mod report;
+pub mod results;
 mod search;
 mod solver;
 mod store;
@@ -64,31 +81,13 @@ pub use control::{Control, Event, Setback};
 pub use distances::{DistanceMethod, DistanceOptions, DistancePlan, Distribution, distances};
 pub use error::{Error, ErrorKind, Result};
 pub use heuristic::Heuristic;
+pub use input::{Claim, Columns, Instance, Notation, ReadOptions, Reader};
 pub use machine::Resources;
-pub use notation::{Columns, Instance, Notation, ReadOptions, Reader};
 pub use pdb::Partition;
 pub use puzzle::{Board, Cell, Goal, Move, Scrambler, Size, Tile};
 pub use search::Iteration;
 pub use solver::{Algorithm, Limit, Options, Outcome, Solver, Status};
 pub use store::Existing;
-
-/// What the `slidetile` command and the fuzz targets are made of. Not part of the library's interface: anything here,
-/// and any other hidden item, may change in any release.
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod internal {
-    #[cfg(feature = "mpi")]
-    pub use crate::cluster::Cluster;
-    pub use crate::{
-        batch::{Batch, Journal, Output, Request, Shard, Tally},
-        control::machine,
-        error::IoContext,
-        notation::{Format, Row, RowStatus, Table, check_goal, printable, read_goal, read_one},
-        report::{Comparison, Experiment, distribution_plot, player_page},
-        store::Draft,
-        units,
-    };
-}
 
 /// Runs the README's example as a test.
 #[cfg(doctest)]

@@ -7,7 +7,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut options = ReadOptions::default();
     options.size = Size::new(2, bytes.len() % 5).ok();
     for instance in Reader::new(bytes, options).flatten() {
-        instance.solutions(Notation::Blank).ok();
+        instance.claim(Notation::Blank).ok();
         if let Ok((board, _)) = instance.boards {
             assert_eq!(board.to_string().parse::<Board>().unwrap(), board);
         }

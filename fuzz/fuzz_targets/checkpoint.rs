@@ -1,32 +1,31 @@
-//! A count resumes from any manifest and any shard, or refuses them. The manifest's checksum is mended.
+//! A count resumes from any manifest and any shard, or refuses them. The manifest's checksum is
+//! mended, to reach the checks behind it.
 #![no_main]
 
 use slidetile::{Control, DistanceOptions, Goal};
-use std::path::Path;
+use std::{fs, path::Path};
+
+/// Sixteen hexadecimal digits and a line end.
+const CHECKSUM_BYTES: usize = 17;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
     let sample = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/fixtures/v1/count");
     for file in sample.read_dir().unwrap().flatten() {
-        std::fs::copy(file.path(), folder.path().join(file.file_name())).unwrap();
+        fs::copy(file.path(), folder.join(file.file_name())).unwrap();
     }
     if bytes.starts_with(b"slidetile") {
-        let body = &bytes[..bytes.len().saturating_sub(17)];
+        let body = &bytes[..bytes.len().saturating_sub(CHECKSUM_BYTES)];
         let checksum = format!("{:016x}\n", xxhash_rust::xxh3::xxh3_64(body));
-        std::fs::write(
-            folder.path().join("manifest"),
-            [body, checksum.as_bytes()].concat(),
-        )
-        .unwrap();
+        let manifest = [body, checksum.as_bytes()].concat();
+        fs::write(folder.join("manifest"), manifest).unwrap();
     } else {
-        std::fs::write(folder.path().join("layer-12-shard-0.bits"), bytes).unwrap();
+        fs::write(folder.join("layer-12-shard-0.bits"), bytes).unwrap();
     }
     let mut options = DistanceOptions::default();
-    (options.dir, options.threads) = (Some(folder.path().into()), Some(1));
-    slidetile::distances(
-        &Goal::Last.board("2x4".parse().unwrap()).unwrap(),
-        &options,
-        &Control::new(),
-    )
-    .ok();
+    options.dir = Some(folder.into());
+    options.threads = Some(1);
+    let goal = Goal::Last.board("2x4".parse().unwrap()).unwrap();
+    slidetile::distances(&goal, &options, &Control::new()).ok();
 });

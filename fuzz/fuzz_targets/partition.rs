@@ -3,16 +3,14 @@
 
 use slidetile::{Goal, Options, Partition, Solver};
 
+const MAX_PLANNED_CELLS: usize = 16;
+
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    if let Some(partition) = text
-        .parse::<Partition>()
-        .ok()
-        .filter(|partition| partition.size().cells() <= 16)
+    if let Ok(partition) = text.parse::<Partition>()
+        && partition.size().cells() <= MAX_PLANNED_CELLS
     {
-        let (goal, mut options) = (
-            Goal::First.board(partition.size()).unwrap(),
-            Options::default(),
-        );
+        let goal = Goal::First.board(partition.size()).unwrap();
+        let mut options = Options::default();
         options.partition = Some(partition);
         Solver::new(options).unwrap().plan_tables(&goal).ok();
     }

@@ -2,24 +2,22 @@
 #![no_main]
 
 use slidetile::{
-    Notation, Options, ReadOptions, Reader,
-    internal::{Format, Journal, Request, Shard},
+    Options, ReadOptions, Reader, Solver,
+    batch::{Batch, LimitedRows},
+    results::Format,
 };
 
+const BOARDS: &[u8] = include_bytes!("../../tests/fixtures/v1/boards.txt");
+
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let request = Request {
-        options: Options::default(),
-        notation: Notation::Blank,
-        compact: false,
-    };
-    for format in [Format::Text, Format::Json, Format::Csv] {
+    let solver = Solver::new(Options::default()).unwrap();
+    let batch = Batch::new(&solver);
+    for &format in Format::ALL {
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(file.path(), bytes).unwrap();
-        let boards = Reader::new(
-            &include_bytes!("../../tests/fixtures/v1/boards.txt")[..],
-            ReadOptions::default(),
-        );
-        if Journal::resume(file.path(), format, (&request, Shard::ALL), boards, true).is_err() {
+        let boards = Reader::new(BOARDS, ReadOptions::default());
+        let resumed = batch.resume(file.path(), format, boards, LimitedRows::Retry);
+        if resumed.is_err() {
             assert_eq!(std::fs::read(file.path()).unwrap(), bytes);
         }
     }

@@ -92,16 +92,7 @@ impl Error {
         Error::from(Detail::Other { message }).with_kind(kind)
     }
 
-    pub(crate) fn limit(message: impl Display) -> Error {
-        Error::new(ErrorKind::Limit, message)
-    }
-
-    pub(crate) fn within(self, place: impl Display) -> Error {
-        Error::new(self.kind(), format!("{place}: {self}"))
-    }
-
-    #[doc(hidden)]
-    pub fn input(message: impl Display) -> Error {
+    pub(crate) fn input(message: impl Display) -> Error {
         Error::new(ErrorKind::Input, message)
     }
 
@@ -150,8 +141,7 @@ impl Display for Error {
 impl std::error::Error for Error {}
 
 /// Names the file and the action in an I/O error.
-#[doc(hidden)]
-pub trait IoContext<T> {
+pub(crate) trait IoContext<T> {
     /// The error reads "cannot `action` `path`".
     fn doing(self, action: &'static str, path: &Path) -> Result<T>;
 }

@@ -18,6 +18,6 @@ pub(crate) fn mix(value: u64) -> u64 {
 
 /// The number for `tile` on `cell`. They differ for all cells below 2^16.
 #[inline(always)]
-pub(crate) fn placement_hash(tile: usize, cell: usize) -> u64 {
+pub(super) fn placement_hash(tile: usize, cell: usize) -> u64 {
     mix((tile << u16::BITS | cell) as u64)
 }

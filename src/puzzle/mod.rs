@@ -12,7 +12,7 @@ mod symmetry;
 
 pub use board::{Board, Tile};
 pub use goal::Goal;
-pub(crate) use hash::{mix, placement_hash};
+pub(crate) use hash::mix;
 pub use moves::Move;
 pub(crate) use position::{Position, Slide};
 pub use scramble::Scrambler;

@@ -29,7 +29,7 @@ pub enum Existing {
 /// Start it before long work, so that a name which is taken is refused at once.
 ///
 /// ```
-/// use slidetile::{Existing, internal::Draft};
+/// use slidetile::{Existing, results::Draft};
 ///
 /// # let folder = tempfile::tempdir().unwrap();
 /// # let path = folder.path().join("summary.txt");

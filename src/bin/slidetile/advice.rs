@@ -2,6 +2,7 @@
 
 use slidetile::{
     Algorithm, Board, Error, Goal, Outcome, Setback, Status,
+    batch::Wording,
     error::{Detail, WantedTables},
     units,
 };
@@ -123,17 +124,26 @@ fn build_command(wanted: &WantedTables) -> String {
     shlex::try_join(words).unwrap_or_default()
 }
 
-/// The reason for an outcome, with what to do about it.
-pub fn advise(reason: String, board: Option<&str>, outcome: &Outcome) -> String {
-    let Some(Ok(board)) = board.map(str::parse::<Board>) else {
-        return reason;
-    };
-    let remedy = match (outcome.status, outcome.algorithm) {
-        (Status::Unsolvable, _) => reachable_goal(&board),
-        (_, Algorithm::Bfs | Algorithm::AStar) => Some(leaner_algorithm(&board).into()),
-        _ => None,
-    };
-    remedy.map_or(reason.clone(), |remedy| format!("{reason}; {remedy}"))
+/// Puts the command's advice into result rows.
+pub struct Advice;
+
+impl Wording for Advice {
+    fn error(&self, error: &Error) -> String {
+        explain(error)
+    }
+
+    fn reason(&self, board: &Board, outcome: &Outcome) -> Option<String> {
+        let reason = outcome.reason.as_ref()?;
+        let remedy = match (outcome.status, outcome.algorithm) {
+            (Status::Unsolvable, _) => reachable_goal(board),
+            (_, Algorithm::Bfs | Algorithm::AStar) => Some(leaner_algorithm(board).into()),
+            _ => None,
+        };
+        Some(match remedy {
+            Some(remedy) => format!("{reason}; {remedy}"),
+            None => reason.clone(),
+        })
+    }
 }
 
 /// The board may have been meant for another of the usual goals.

@@ -1,11 +1,19 @@
 //! `slidetile batch`
 
-use crate::{console::Console, exit::Exit, flags, input::Input, job::Job};
+use crate::{
+    console::Console,
+    exit::{Exit, Mishaps},
+    failure::{Failure, Result, cannot},
+    flags::{BoardFlags, SearchFlags},
+    launch::Launch,
+    source::{STANDARD_STREAM, Source},
+    values,
+};
 use slidetile::{
-    Error, Reader, Result, Solver,
-    internal::{
-        Batch, Format, IoContext, Journal, Output, Request, Row, RowStatus, Shard, Tally, units,
-    },
+    Algorithm, Existing, Options, Reader, Solver,
+    batch::{Batch, LimitedRows, Order, Output, Portion},
+    results::{Format, Row, RowStatus, Tally},
+    units,
 };
 use std::{
     fs::File,
@@ -13,7 +21,7 @@ use std::{
     sync::atomic::{AtomicU64, Ordering::Relaxed},
 };
 
-/// The faulty rows that are also named on standard error.
+/// So many faulty rows are also named on standard error.
 const MAX_WARNINGS: u64 = 100;
 
 /// Solve a file of boards
@@ -23,7 +31,7 @@ Examples:
   slidetile scramble 4x4 --count 1000 --seed 1 | slidetile batch -
   slidetile batch korf100.txt --goal first --format csv
   slidetile batch hard.txt --algorithm idastar --time-limit 60 --output results.csv --resume")]
-pub struct Args {
+pub struct BatchArgs {
     /// The boards, or - for standard input
     file: PathBuf,
     /// Save each row to this file as soon as it is done; the rows are put in input order at the end
@@ -43,153 +51,157 @@ pub struct Args {
     unordered: bool,
     /// Solve every Nth board from the Ith, keeping the whole file's ids
     #[arg(long, value_name = "I/N")]
-    shard: Option<Shard>,
+    shard: Option<Portion>,
     /// The form of the rows [default: by the output's ending (.csv, .json, .jsonl), else text]
-    #[arg(long, value_enum, ignore_case = true)]
+    #[arg(long, ignore_case = true, value_parser = values::format())]
     format: Option<Format>,
     #[command(flatten)]
-    boards: flags::Boards,
+    boards: BoardFlags,
     #[command(flatten)]
-    search: flags::Search,
+    search: SearchFlags,
 }
 
-impl Args {
-    fn format(&self) -> Format {
-        let ending = self
-            .output
-            .as_deref()
-            .and_then(Path::extension)
-            .map(|ending| ending.to_string_lossy().to_lowercase());
-        self.format.unwrap_or(match ending.as_deref() {
-            Some("csv") => Format::Csv,
-            Some("json" | "jsonl" | "ndjson") => Format::Json,
-            _ => Format::Text,
-        })
+impl BatchArgs {
+    pub fn run(self, launch: &Launch, console: &Console) -> Result<Exit> {
+        let solver = Solver::new(self.search.options())?;
+        let control = console.control();
+        let watcher = RowWatcher {
+            console,
+            faults: AtomicU64::new(0),
+        };
+        let batch = Batch::new(&solver)
+            .style(self.search.style())
+            .portion(self.shard.unwrap_or(Portion::WHOLE))
+            .order(self.order())
+            .on_row(|row, tally| watcher.watch(row, tally))
+            // This ends a read that waits on a pipe.
+            .on_failure(|_| control.cancel());
+        if !launch.leads() {
+            launch.follow(&batch, &control)?;
+            return Ok(Exit::Done);
+        }
+
+        let mut source = Source::open(&self.file, console)?;
+        let output = self.open_output(&batch, &mut source, console)?;
+        let instances = Reader::new(source, self.boards.options());
+        let tally = launch.lead(&batch, instances, output, &control)?;
+        console.clear();
+        if tally.rows() == 0 && self.shard.is_none() {
+            return Err(Failure::no_boards());
+        }
+        console.notice(&summary(&tally, console.seconds()));
+        if tally.optimal < tally.solved && leaves_proof_to_chance(solver.options()) {
+            console.notice(
+                "some answers are not proven optimal; --algorithm idastar proves optima, but may \
+                 take very long",
+            );
+        }
+        let mishaps = Mishaps {
+            contradicted: tally.contradicted,
+            invalid: tally.invalid,
+            limited: tally.limited,
+        };
+        Ok(mishaps.exit())
     }
 
-    fn output<'a>(
+    fn order(&self) -> Order {
+        if self.unordered {
+            Order::Finish
+        } else {
+            Order::Input
+        }
+    }
+
+    fn limited_rows(&self) -> LimitedRows {
+        if self.retry_limits {
+            LimitedRows::Retry
+        } else {
+            LimitedRows::Keep
+        }
+    }
+
+    fn format(&self) -> Format {
+        let by_ending = || format_by_ending(self.output.as_deref()?);
+        self.format.or_else(by_ending).unwrap_or(Format::Text)
+    }
+
+    fn open_output<'a>(
         &self,
-        input: &mut Input,
-        request: &Request,
+        batch: &Batch,
+        source: &mut Source,
         console: &'a Console,
     ) -> Result<Output<'a>> {
-        let Some(path) = self
-            .output
-            .as_deref()
-            .filter(|&path| path != Path::new("-"))
-        else {
-            return Ok(Output::Stream(Box::new(console)));
+        let format = self.format();
+        let path = match self.output.as_deref() {
+            Some(path) if path != STANDARD_STREAM => path,
+            _ => return Ok(Output::stream(console, format)),
         };
-        input.check_apart(path)?;
+        source.check_apart(path)?;
         match path.metadata() {
-            Ok(found) if !found.is_file() => Ok(Output::Stream(Box::new(
-                File::options()
-                    .write(true)
-                    .open(path)
-                    .doing("write", path)?,
-            ))),
-            Ok(_) if self.resume => input.preview(|input| {
-                let (instances, shard) = (
-                    Reader::new(input, self.boards.options()),
-                    self.shard.unwrap_or(Shard::ALL),
-                );
-                Journal::resume(
-                    path,
-                    self.format(),
-                    (request, shard),
-                    instances,
-                    self.retry_limits,
-                )
-                .map(Output::Journal)
+            // A pipe or a device can be neither sorted nor resumed.
+            Ok(found) if !found.is_file() => {
+                let opened = File::options().write(true).open(path);
+                let device = opened.map_err(cannot("write", path))?;
+                Ok(Output::stream(device, format))
+            }
+            Ok(_) if self.resume => source.preview(|source| {
+                let instances = Reader::new(source, self.boards.options());
+                Ok(batch.resume(path, format, instances, self.limited_rows())?)
             }),
-            Ok(found) if found.len() > 0 && !self.force => Err(Error::input(format!(
+            Ok(found) if found.len() > 0 && !self.force => Err(Failure::usage(format!(
                 "{} exists; add --resume to go on with it, or --force to replace it",
                 path.display()
             ))),
-            _ => Journal::create(path, self.format()).map(Output::Journal),
+            _ => Ok(Output::file(path, format, Existing::Replace)?),
         }
     }
 }
 
-pub fn run(args: Args, job: &Job, console: &Console) -> Result<Exit> {
-    let (request, control) = (args.search.request(), console.control());
-    let solver = Solver::new(request.options.clone())?;
-    #[cfg(feature = "mpi")]
-    if let Some(cluster) = job.cluster.as_ref().filter(|_| !job.leads()) {
-        return cluster
-            .follow(&request, &solver, &control)
-            .map(|()| Exit::Done);
+fn format_by_ending(path: &Path) -> Option<Format> {
+    match path.extension()?.to_string_lossy().to_lowercase().as_str() {
+        "csv" => Some(Format::Csv),
+        "json" | "jsonl" | "ndjson" => Some(Format::Json),
+        _ => None,
     }
-    let mut input = Input::open(&args.file, console)?;
-    let output = args.output(&mut input, &request, console)?;
-    let warnings = AtomicU64::new(0);
-    let observe = |row: &Row, tally: &Tally| {
-        let fault = if row.status == RowStatus::Invalid {
-            row.error.clone()
-        } else {
-            row.contradiction()
+}
+
+/// Whether the user has asked neither for proofs nor for answers without them.
+fn leaves_proof_to_chance(options: &Options) -> bool {
+    options.algorithm == Algorithm::Auto && options.weight == Options::default().weight
+}
+
+/// Shows progress, and names faulty rows.
+struct RowWatcher<'a> {
+    console: &'a Console,
+    faults: AtomicU64,
+}
+
+impl RowWatcher<'_> {
+    fn watch(&self, row: &Row, tally: &Tally) {
+        let fault = match row.status {
+            RowStatus::Invalid => row.error.clone(),
+            _ => row.contradiction(),
         };
-        if let Some(fault) = fault.filter(|_| warnings.fetch_add(1, Relaxed) < MAX_WARNINGS) {
-            console.warn(&format!("board {}: {fault}", row.id));
+        if let Some(fault) = fault
+            && self.faults.fetch_add(1, Relaxed) < MAX_WARNINGS
+        {
+            self.console.warn(&format!("board {}: {fault}", row.id));
         }
-        let speed = (tally.rows() - tally.resumed) as f64 / console.seconds();
-        console.status(|| {
-            format!(
-                "{} done, {speed:.1} a second",
-                units::counted(tally.rows(), "board")
-            )
+        self.console.status(|| {
+            let boards = units::counted(tally.rows(), "board");
+            let speed = (tally.rows() - tally.resumed) as f64 / self.console.seconds();
+            format!("{boards} done, {speed:.1} a second")
         });
-    };
-    let (instances, shard) = (
-        Reader::new(input, args.boards.options()),
-        args.shard.unwrap_or(Shard::ALL),
-    );
-    let batch = Batch::new(
-        instances,
-        (&request, shard),
-        (output, args.format(), !args.unordered),
-        &observe,
-        &control,
-    )?;
-    let tally = solve_all(batch, &solver, job)?;
-    console.clear();
-    if tally.rows() == 0 && args.shard.is_none() {
-        return Err(Error::input("the input holds no boards"));
     }
-    console.notice(&summary(&tally, console.seconds()));
-    if tally.optimal < tally.solved
-        && request.options.algorithm == slidetile::Algorithm::Auto
-        && request.options.weight == 1.0
-    {
-        console
-            .notice("some answers are not proven optimal; --algorithm idastar proves optima, but may take very long");
-    }
-    Ok(Exit::of_many(
-        tally.contradicted,
-        tally.invalid,
-        tally.limited,
-    ))
-}
-
-#[cfg_attr(not(feature = "mpi"), allow(unused_variables))]
-fn solve_all(batch: Batch, solver: &Solver, job: &Job) -> Result<Tally> {
-    #[cfg(feature = "mpi")]
-    if let Some(cluster) = &job.cluster {
-        return cluster.lead(batch, solver);
-    }
-    batch.run(solver)
 }
 
 fn summary(tally: &Tally, seconds: f64) -> String {
+    let boards = units::counted(tally.rows(), "board");
+    let solved = units::grouped(tally.solved);
+    let optimal = units::grouped(tally.optimal);
+    let moves = tally.moves;
     let mut text = format!(
-        "{} in {seconds:.2} s: {} solved",
-        units::counted(tally.rows(), "board"),
-        units::grouped(tally.solved)
-    );
-    text += &format!(
-        " ({} optimal; lengths sum to {})",
-        units::grouped(tally.optimal),
-        tally.moves
+        "{boards} in {seconds:.2} s: {solved} solved ({optimal} optimal; lengths sum to {moves})"
     );
     let others = [
         (tally.unsolvable, "unsolvable"),
@@ -199,11 +211,11 @@ fn summary(tally: &Tally, seconds: f64) -> String {
         (tally.contradicted, "contradicting it"),
         (tally.resumed, "from the earlier run"),
     ];
-    text.extend(
-        others
-            .into_iter()
-            .filter(|other| other.0 > 0)
-            .map(|(count, what)| format!(", {} {what}", units::grouped(count))),
-    );
-    text + &format!("; {} generated", units::counted(tally.generated, "node"))
+    for (count, what) in others {
+        if count > 0 {
+            text += &format!(", {} {what}", units::grouped(count));
+        }
+    }
+    let nodes = units::counted(tally.generated, "node");
+    format!("{text}; {nodes} generated")
 }

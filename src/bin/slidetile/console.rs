@@ -1,36 +1,40 @@
-//! Standard output, standard error, the progress line and signals.
+//! Standard output, standard error and the progress line.
 
-use crate::exit::Exit;
+use crate::{
+    advice::explain_setback,
+    exit::Exit,
+    failure::{Failure, Result, cannot},
+    signals::Signals,
+};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-use signal_hook::{
-    consts::{SIGINT, SIGTERM, SIGXFSZ},
-    flag,
-};
-use slidetile::{
-    Control, Error, ErrorKind, Event, Result,
-    internal::{IoContext, printable, units},
-};
+use slidetile::{Control, ErrorKind, Event, results::printable, units};
 use std::{
     io::{self, IsTerminal, Write},
-    path::Path,
     sync::{
         Arc,
-        atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed},
+        atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
     },
     time::Instant,
 };
 
-/// Where there is no terminal, long work says how it is going in a plain line this often.
+const REDRAWS_A_SECOND: u8 = 10;
+/// Where there is no terminal, long work says how it is going in a plain line this often at first.
 const LOG_SECONDS: u64 = 10;
+/// Later it waits for one part in this many of its time so far, so that a log stays short.
+const LOG_PARTS: u64 = 10;
+const MILLION: f64 = 1e6;
 
+/// Results go to standard output, and all else to standard error. Clones are one console.
 #[derive(Clone)]
 pub struct Console {
     bar: ProgressBar,
     quiet: Arc<AtomicBool>,
+    /// Whether results and the progress line go to the same screen.
     shares_terminal: bool,
     started: Instant,
+    /// The second at which the next plain line of progress is due.
     next_log: Arc<AtomicU64>,
-    signal: Arc<AtomicUsize>,
+    signals: Signals,
     silent_control: Control,
 }
 
@@ -39,51 +43,39 @@ impl Console {
         let target = if quiet {
             ProgressDrawTarget::hidden()
         } else {
-            ProgressDrawTarget::stderr_with_hz(10)
+            ProgressDrawTarget::stderr_with_hz(REDRAWS_A_SECOND)
         };
         let style = ProgressStyle::with_template("{elapsed_precise} {wide_msg}")
             .unwrap_or_else(|_| ProgressStyle::default_spinner());
-        let (control, signal) = (Control::new(), Arc::new(AtomicUsize::new(0)));
-        // A second Ctrl-C does not wait for a checkpoint. Should a handler be refused, the signal simply kills.
-        flag::register_conditional_shutdown(SIGINT, 128 + SIGINT, control.flag()).ok();
-        for number in [SIGINT, SIGTERM] {
-            flag::register_usize(number, signal.clone(), number as usize)
-                .and_then(|_| flag::register(number, control.flag()))
-                .ok();
-        }
-        // With a handler, a write past `ulimit -f` fails as a full disk's does.
-        flag::register(SIGXFSZ, Arc::new(AtomicBool::new(false))).ok();
         let bar = ProgressBar::with_draw_target(None, target).with_style(style);
+        let silent_control = Control::new();
         Console {
             shares_terminal: !bar.is_hidden() && io::stdout().is_terminal(),
             bar,
             quiet: Arc::new(quiet.into()),
             started: Instant::now(),
             next_log: Arc::new(LOG_SECONDS.into()),
-            signal,
-            silent_control: control,
+            signals: Signals::cancelling(&silent_control),
+            silent_control,
         }
     }
 
-    /// Cancelled by SIGINT and SIGTERM, and shows its events.
+    /// A control that SIGINT and SIGTERM cancel, and whose events are shown.
     pub fn control(&self) -> Control {
-        let console = self.clone();
-        self.control_with(move |event| console.show(event))
-    }
-
-    pub fn control_with(&self, listener: impl Fn(&Event) + Send + Sync + 'static) -> Control {
-        let console = self.clone();
+        let for_events = self.clone();
+        let for_setbacks = self.clone();
         self.silent_control
             .clone()
-            .on_event(listener)
-            .on_setback(move |setback| console.notice(&crate::advice::explain_setback(setback)))
+            .on_event(move |event| for_events.show(event))
+            .on_setback(move |setback| for_setbacks.notice(&explain_setback(setback)))
     }
 
-    /// Fails once a signal has asked for a stop.
-    pub fn check(&self) -> Result<()> {
+    /// Fails once a stop has been asked for.
+    pub fn check(&self) -> slidetile::Result<()> {
         self.silent_control.check()
     }
 
+    /// The time since the command began.
     pub fn seconds(&self) -> f64 {
         self.started.elapsed().as_secs_f64()
     }
@@ -91,67 +83,85 @@ impl Console {
     pub fn show(&self, event: &Event) {
         match *event {
             Event::Notice(text) => self.notice(text),
-            Event::Layer { subject, depth, reached, total, .. } => self.status(|| {
-                let share =
-                    total.map_or(String::new(), |total| format!(" ({:.1}%)", 100.0 * reached as f64 / total as f64));
-                let speed = reached as f64 / self.seconds() / 1e6;
-                format!(
-                    "{subject}: layer {depth}, {} states reached{share}, {speed:.0} million a second",
-                    units::grouped(reached)
-                )
+            Event::Layer {
+                subject,
+                depth,
+                reached,
+                total,
+                ..
+            } => self.status(|| {
+                let states = self.states_so_far(reached, total);
+                format!("{subject}: layer {depth}, {states}")
             }),
-            Event::Search { bound, generated, seconds, forecast, .. } => self.status(|| {
-                let speed = generated as f64 / seconds;
-                let rest = forecast.and_then(|forecast| forecast.checked_sub(generated));
-                let rest = rest.map_or(String::new(), |rest| {
-                    format!(", about {:.0} s to exhaust this bound", rest as f64 / speed)
-                });
-                format!("bound {bound}: {} nodes, {:.1} million a second{rest}", units::grouped(generated), speed / 1e6)
+            Event::Search {
+                bound,
+                generated,
+                seconds,
+                forecast,
+                ..
+            } => self.status(|| {
+                let nodes = nodes_so_far(generated, seconds, forecast);
+                format!("bound {bound}: {nodes}")
             }),
             _ => {}
         }
     }
 
-    /// Replaces the progress line.
+    fn states_so_far(&self, reached: u64, total: Option<u64>) -> String {
+        let mut text = format!("{} states reached", units::grouped(reached));
+        if let Some(total) = total {
+            let percent = 100.0 * reached as f64 / total as f64;
+            text += &format!(" ({percent:.1}%)");
+        }
+        let speed = reached as f64 / self.seconds() / MILLION;
+        format!("{text}, {speed:.0} million a second")
+    }
+
+    /// Replaces the progress line. The text is made only if it will be seen.
     pub fn status(&self, text: impl FnOnce() -> String) {
         if !self.bar.is_hidden() {
-            return self.bar.set_message(printable(&text()).into_owned());
-        }
-        let now = self.seconds() as u64;
-        if self
-            .next_log
-            .fetch_update(Relaxed, Relaxed, |due| {
-                (now >= due).then_some(now + LOG_SECONDS.max(now / 10))
-            })
-            .is_ok()
-        {
+            self.bar.set_message(printable(&text()).into_owned());
+        } else if self.take_turn_to_log() {
             self.notice(&text());
         }
     }
 
+    fn take_turn_to_log(&self) -> bool {
+        let now = self.seconds() as u64;
+        let next = now + LOG_SECONDS.max(now / LOG_PARTS);
+        let advance = |due| (now >= due).then_some(next);
+        self.next_log
+            .fetch_update(Relaxed, Relaxed, advance)
+            .is_ok()
+    }
+
+    /// Acts as `--quiet` does from now on.
     pub fn silence(&self) {
         self.quiet.store(true, Relaxed);
         self.bar.set_draw_target(ProgressDrawTarget::hidden());
     }
 
+    /// A line on standard error, except with `--quiet`.
     pub fn notice(&self, text: &str) {
         if !self.quiet.load(Relaxed) {
             self.warn(text);
         }
     }
 
-    /// A line on standard error that shows even with `--quiet`.
+    /// A line on standard error, even with `--quiet`.
     pub fn warn(&self, text: &str) {
         let line = format!("slidetile: {}\n", printable(text));
+        // If standard error is closed, there is nowhere to say so.
         self.bar
             .suspend(|| io::stderr().write_all(line.as_bytes()).ok());
     }
 
+    /// Text on standard output.
     pub fn print(&self, text: &str) -> Result<()> {
-        let mut console = self;
-        console
+        let mut output = self;
+        output
             .write_all(text.as_bytes())
-            .doing("write", Path::new("the output"))
+            .map_err(cannot("write", "the output"))
     }
 
     /// Takes the progress line away for good.
@@ -159,38 +169,52 @@ impl Console {
         self.bar.finish_and_clear();
     }
 
-    /// Reports an error, and returns its exit code.
-    pub fn fail(&self, error: &Error) -> u8 {
+    /// Reports a failure, and says how the run ends.
+    pub fn fail(&self, failure: &Failure) -> Exit {
         self.clear();
-        match (error.kind(), self.signal.load(Relaxed)) {
-            // Whoever read our output has had enough.
-            (ErrorKind::Cancelled, 0) => 0,
-            (ErrorKind::Cancelled, signal) => {
-                self.notice("stopped by a signal");
-                128 + signal as u8
-            }
-            (kind, _) => {
-                self.warn(&format!("error: {}", crate::advice::explain(error)));
-                Exit::of(kind) as u8
-            }
-        }
+        let exit = match failure.kind() {
+            ErrorKind::Cancelled => return self.stopped(),
+            ErrorKind::Input => Exit::Input,
+            ErrorKind::Limit => Exit::Limit,
+            _ => Exit::Fault,
+        };
+        self.warn(&format!("error: {failure}"));
+        exit
     }
+
+    fn stopped(&self) -> Exit {
+        let Some(signal) = self.signals.received() else {
+            // Whoever read the output has had enough.
+            return Exit::Done;
+        };
+        self.notice("stopped by a signal");
+        Exit::Signal(signal)
+    }
+}
+
+fn nodes_so_far(generated: u64, seconds: f64, forecast: Option<u64>) -> String {
+    let nodes = units::grouped(generated);
+    let speed = generated as f64 / seconds;
+    let mut text = format!("{nodes} nodes, {:.1} million a second", speed / MILLION);
+    if let Some(left) = forecast.and_then(|forecast| forecast.checked_sub(generated)) {
+        text += &format!(", about {:.0} s to exhaust this bound", left as f64 / speed);
+    }
+    text
 }
 
 /// Standard output, unbuffered, and clear of the progress line.
 impl Write for &Console {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let write = || {
-            io::stdout()
-                .write_all(bytes)
-                .and_then(|()| io::stdout().flush())
+        let write_now = || {
+            io::stdout().write_all(bytes)?;
+            io::stdout().flush()
         };
         if self.shares_terminal {
-            self.bar.suspend(write)
+            self.bar.suspend(write_now)?;
         } else {
-            write()
+            write_now()?;
         }
-        .map(|()| bytes.len())
+        Ok(bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {

@@ -1,38 +1,41 @@
 //! Groups of flags that several commands share.
+//!
+//! The doc comments of fields are the command's help, so they end without a full stop.
 
-use crate::values;
+use crate::{advice::Advice, failure::Result, values};
 use slidetile::{
-    Algorithm, Columns, Heuristic, Notation, Options, Partition, ReadOptions, Size,
-    internal::Request,
+    Algorithm, Columns, Heuristic, Notation, Options, Partition, ReadOptions, Resources, Size,
+    batch::RowStyle, pdb::TableFolder,
 };
-use std::{path::PathBuf, time::Duration};
+use std::{path::PathBuf, sync::Arc, time::Duration};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Boards")]
-pub struct Boards {
+pub struct BoardFlags {
     /// ROWSxCOLUMNS, for boards that do not show their rows
     #[arg(long)]
-    pub size: Option<Size>,
+    size: Option<Size>,
     /// last (1 2 ... 0, the default), first (0 1 2 ...), spiral, or a board
     #[arg(long, value_parser = values::goal)]
-    pub goal: Option<String>,
+    goal: Option<String>,
     /// What a line of bare numbers holds: id,board,length, leaving out what is not there
     #[arg(long)]
-    pub columns: Option<Columns>,
+    columns: Option<Columns>,
 }
 
-impl Boards {
+impl BoardFlags {
     pub fn options(&self) -> ReadOptions {
         let mut options = ReadOptions::default();
-        (options.size, options.goal, options.columns) =
-            (self.size, self.goal.clone(), self.columns);
+        options.size = self.size;
+        options.goal = self.goal.clone();
+        options.columns = self.columns;
         options
     }
 }
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Machine")]
-pub struct Machine {
+pub struct MachineFlags {
     /// Threads to use [default: all that affinity and cgroup limits allow]
     #[arg(long, value_name = "N", value_parser = values::threads)]
     pub threads: Option<usize>,
@@ -41,29 +44,45 @@ pub struct Machine {
     pub memory: Option<u64>,
 }
 
+impl MachineFlags {
+    pub fn resources(&self) -> Result<Resources> {
+        Ok(Resources::new(self.threads, self.memory)?)
+    }
+
+    pub fn options(&self) -> Options {
+        let mut options = Options::default();
+        options.threads = self.threads;
+        options.memory = self.memory;
+        options
+    }
+}
+
 #[derive(clap::Args)]
-pub struct Folder {
+pub struct FolderFlag {
     /// The folder for tables [default: $SLIDETILE_CACHE, else the platform's cache folder]
     #[arg(long, value_name = "DIR")]
     tables: Option<PathBuf>,
 }
 
-impl Folder {
+impl FolderFlag {
+    pub fn folder(&self) -> Option<TableFolder> {
+        let given = self.tables.as_ref().map(TableFolder::new);
+        given.or_else(TableFolder::standard)
+    }
+
     pub fn path(&self) -> Option<PathBuf> {
-        self.tables
-            .clone()
-            .or_else(|| Some(slidetile::pdb::TableFolder::standard()?.path().into()))
+        Some(self.folder()?.path().into())
     }
 }
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Tables")]
-pub struct Tables {
+pub struct TableFlags {
     /// 7-8, 6-6-3, 5-5-5, 6-6-6-6, 5x5-small, 5x5-large, 8-8-8, or a partition file
     #[arg(long, value_name = "NAME_OR_FILE", value_parser = values::partition)]
-    pub partition: Option<Partition>,
+    partition: Option<Partition>,
     #[command(flatten)]
-    pub folder: Folder,
+    folder: FolderFlag,
     /// Never build a table: exit with 4, and print the command that does
     #[arg(long)]
     no_build: bool,
@@ -71,15 +90,16 @@ pub struct Tables {
     #[arg(long)]
     no_mirror: bool,
     #[command(flatten)]
-    machine: Machine,
+    machine: MachineFlags,
 }
 
-impl Tables {
+impl TableFlags {
     pub fn options(&self) -> Options {
-        let mut options = Options::default();
-        (options.partition, options.tables) = (self.partition.clone(), self.folder.path());
-        (options.build_tables, options.mirror) = (!self.no_build, !self.no_mirror);
-        (options.threads, options.memory) = (self.machine.threads, self.machine.memory);
+        let mut options = self.machine.options();
+        options.partition = self.partition.clone();
+        options.tables = self.folder.path();
+        options.build_tables = !self.no_build;
+        options.mirror = !self.no_mirror;
         options
     }
 }
@@ -94,7 +114,7 @@ enum Prune {
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Search")]
-pub struct Search {
+pub struct SearchFlags {
     /// auto is optimal up to 16 cells; above that it tries briefly, then answers as fast does
     #[arg(long, default_value = "auto", ignore_case = true, value_parser = values::algorithm())]
     algorithm: Algorithm,
@@ -105,7 +125,7 @@ pub struct Search {
     #[arg(long)]
     all: bool,
     /// Multiply the estimate by W: quicker, but up to W times too long
-    #[arg(long, value_name = "W", default_value_t = 1.0)]
+    #[arg(long, value_name = "W", default_value_t = Options::default().weight)]
     weight: f64,
     /// For fast: from 0 (plain reduction) to 10; each step doubles the time
     #[arg(long, value_name = "N", default_value_t = Options::default().effort)]
@@ -126,22 +146,28 @@ pub struct Search {
     #[arg(long)]
     compact: bool,
     #[command(flatten)]
-    tables: Tables,
+    tables: TableFlags,
 }
 
-impl Search {
-    pub fn request(&self) -> Request {
+impl SearchFlags {
+    pub fn options(&self) -> Options {
         let mut options = self.tables.options();
-        (options.algorithm, options.heuristic, options.all) =
-            (self.algorithm, self.heuristic, self.all);
-        (options.weight, options.effort, options.prune_duplicates) =
-            (self.weight, self.effort, self.prune == Prune::Duplicates);
-        (options.time_limit, options.node_limit) = (self.time_limit, self.node_limit);
-        Request {
-            options,
-            notation: self.notation,
-            compact: self.compact,
-            advise: crate::advice::advise,
-        }
+        options.algorithm = self.algorithm;
+        options.heuristic = self.heuristic;
+        options.all = self.all;
+        options.weight = self.weight;
+        options.effort = self.effort;
+        options.prune_duplicates = self.prune == Prune::Duplicates;
+        options.time_limit = self.time_limit;
+        options.node_limit = self.node_limit;
+        options
+    }
+
+    pub fn style(&self) -> RowStyle {
+        let mut style = RowStyle::default();
+        style.notation = self.notation;
+        style.compact = self.compact;
+        style.wording = Arc::new(Advice);
+        style
     }
 }

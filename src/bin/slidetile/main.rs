@@ -1,28 +1,31 @@
-//! The `slidetile` command. It is the only code that prints, prompts or exits.
+//! The `slidetile` command. It is a client of the library like any other, and the only code that
+//! prints, prompts, exits or names a flag.
 
 mod advice;
 mod batch;
+mod canvas;
 mod check;
 mod compare;
 mod console;
-mod dialogue;
 mod distances;
 mod evaluate;
 mod exit;
+mod failure;
 mod flags;
-mod input;
-mod job;
+mod launch;
 mod manual;
 mod pdb;
 mod scramble;
+mod signals;
 mod solve;
+mod source;
 mod values;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use console::Console;
 use exit::Exit;
-use job::Job;
-use slidetile::Result;
+use failure::Result;
+use launch::Launch;
 use std::process::ExitCode;
 
 const AFTER_HELP: &str = "\
@@ -53,48 +56,59 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    Solve(solve::Args),
-    Batch(batch::Args),
-    Evaluate(evaluate::Args),
-    Scramble(scramble::Args),
-    Check(check::Args),
-    Pdb(pdb::Args),
-    Distances(distances::Args),
-    Compare(compare::Args),
-    Completions(manual::Completions),
-    Man(manual::Man),
+    Solve(solve::SolveArgs),
+    Batch(batch::BatchArgs),
+    Evaluate(evaluate::EvaluateArgs),
+    Scramble(scramble::ScrambleArgs),
+    Check(check::CheckArgs),
+    Pdb(pdb::PdbArgs),
+    Distances(distances::DistancesArgs),
+    Compare(compare::CompareArgs),
+    Completions(manual::CompletionsArgs),
+    Man(manual::ManArgs),
 }
 
-fn run(command: Command, job: &Job, console: &Console) -> Result<Exit> {
-    match command {
-        Command::Batch(args) => batch::run(args, job, console),
-        Command::Distances(args) => distances::run(args, job, console),
-        // The other commands are one process's work.
-        _ if !job.leads() => Ok(Exit::Done),
-        Command::Solve(args) => solve::run(args, console),
-        Command::Evaluate(args) => evaluate::run(args, console),
-        Command::Scramble(args) => scramble::run(args, console),
-        Command::Check(args) => check::run(args, console),
-        Command::Pdb(args) => pdb::run(args, console),
-        Command::Compare(args) => compare::run(args, console),
-        Command::Completions(args) => manual::completions(args, Cli::command(), console),
-        Command::Man(args) => manual::man(args, Cli::command(), console),
+impl Command {
+    /// Joins the other ranks, if there are any and they can share the work.
+    fn launch(&self, console: &Console) -> Result<Launch> {
+        match self {
+            Command::Batch(_) | Command::Distances(_) => Launch::together(console),
+            _ => Ok(Launch::apart(console)),
+        }
+    }
+
+    fn run(self, launch: &Launch, console: &Console) -> Result<Exit> {
+        match self {
+            Command::Batch(args) => args.run(launch, console),
+            Command::Distances(args) => args.run(launch, console),
+            // The other commands are one process's work.
+            _ if !launch.leads() => Ok(Exit::Done),
+            Command::Solve(args) => args.run(console),
+            Command::Evaluate(args) => args.run(console),
+            Command::Scramble(args) => args.run(console),
+            Command::Check(args) => args.run(console),
+            Command::Pdb(args) => args.run(console),
+            Command::Compare(args) => args.run(console),
+            Command::Completions(args) => args.run(Cli::command(), console),
+            Command::Man(args) => args.run(Cli::command(), console),
+        }
     }
 }
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
     let console = Console::new(cli.quiet);
-    let code = match Job::join(
-        matches!(cli.command, Command::Batch(_) | Command::Distances(_)),
-        &console,
-    ) {
-        Err(error) => console.fail(&error),
-        Ok(job) => match run(cli.command, &job, &console) {
-            Ok(exit) => exit as u8,
-            Err(error) => job.abandon(console.fail(&error)),
-        },
+    let exit = match cli.command.launch(&console) {
+        Err(failure) => console.fail(&failure),
+        Ok(launch) => cli
+            .command
+            .run(&launch, &console)
+            .unwrap_or_else(|failure| {
+                let exit = console.fail(&failure);
+                launch.abandon(exit);
+                exit
+            }),
     };
     console.clear();
-    ExitCode::from(code)
+    ExitCode::from(exit.code())
 }

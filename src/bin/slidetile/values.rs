@@ -1,139 +1,126 @@
 //! The values of flags.
 
+use crate::failure::{Failure, Result};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use slidetile::{Algorithm, Heuristic, Notation, Partition, internal};
-use std::{ops::RangeInclusive, path::Path, time::Duration};
+use slidetile::{
+    Algorithm, Error, Existing, Heuristic, Notation, Partition, ReadOptions, Resources,
+    results::Format,
+};
+use std::{ops::RangeInclusive, path::Path, str::FromStr, time::Duration};
 
-const MEMORY: RangeInclusive<f64> = (1u64 << 20) as f64..=(1u64 << 50) as f64;
+/// From 1M to 1024T.
+const MEMORY_BYTES: RangeInclusive<u64> = 1 << 20..=1 << 50;
 const MAX_WALK: usize = 1_000_000_000;
 
-fn one_of<T: Copy + Send + Sync + 'static>(
-    values: &'static [T],
-    name: fn(T) -> &'static str,
-) -> impl TypedValueParser<Value = T> {
-    let find = move |text: String| {
-        values
-            .iter()
-            .copied()
-            .find(|&value| name(value).eq_ignore_ascii_case(&text))
-            .ok_or("unknown name")
-    };
-    PossibleValuesParser::new(values.iter().map(|&value| PossibleValue::new(name(value))))
-        .try_map(find)
+/// The default of a flag that lists heuristics.
+pub const EVERY_HEURISTIC: &str = "misplaced,manhattan,linear-conflict,pdb";
+
+/// A parser whose names are listed in help and in completions.
+fn one_of<T>(
+    names: impl IntoIterator<Item: Into<PossibleValue>>,
+) -> impl TypedValueParser<Value = T>
+where
+    T: FromStr<Err = Error> + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(names).try_map(|name| name.parse())
 }
 
 pub fn algorithm() -> impl TypedValueParser<Value = Algorithm> {
-    one_of(
-        &[
-            Algorithm::Auto,
-            Algorithm::IdaStar,
-            Algorithm::AStar,
-            Algorithm::Bfs,
-            Algorithm::Fast,
-        ],
-        Algorithm::name,
-    )
+    one_of(Algorithm::ALL.iter().map(|algorithm| algorithm.name()))
 }
 
 pub fn informed_algorithm() -> impl TypedValueParser<Value = Algorithm> {
-    one_of(&[Algorithm::AStar, Algorithm::IdaStar], Algorithm::name)
+    one_of([Algorithm::AStar, Algorithm::IdaStar].map(Algorithm::name))
 }
 
-pub const HEURISTICS: &str = "misplaced,manhattan,linear-conflict,pdb";
-
 pub fn heuristic() -> impl TypedValueParser<Value = Heuristic> {
-    one_of(
-        &[
-            Heuristic::Misplaced,
-            Heuristic::Manhattan,
-            Heuristic::LinearConflict,
-            Heuristic::Pdb,
-        ],
-        Heuristic::name,
-    )
+    one_of(Heuristic::ALL.iter().map(|heuristic| heuristic.name()))
 }
 
 pub fn notation() -> impl TypedValueParser<Value = Notation> {
-    one_of(&[Notation::Blank, Notation::Tile], Notation::name)
+    one_of(Notation::ALL.iter().map(|notation| notation.name()))
+}
+
+pub fn format() -> impl TypedValueParser<Value = Format> {
+    one_of([
+        PossibleValue::new(Format::Text.name()).help("For people"),
+        PossibleValue::new(Format::Json.name()).help("One object a line"),
+        PossibleValue::new(Format::Csv.name()).help("With a header"),
+    ])
+}
+
+/// A goal stays text, since its shape may follow from each board's.
+pub fn goal(text: &str) -> Result<String> {
+    let mut options = ReadOptions::default();
+    options.goal = Some(text.into());
+    options.check()?;
+    Ok(text.into())
+}
+
+/// A name, or else a file.
+pub fn partition(text: &str) -> Result<Partition> {
+    let path = Path::new(text);
+    match Partition::named(text) {
+        Err(_) if path.exists() => Ok(Partition::read(path)?),
+        named => Ok(named?),
+    }
+}
+
+pub fn threads(text: &str) -> Result<usize> {
+    let most = Resources::MAX_THREADS;
+    let wanted = |_| Failure::usage(format!("give a whole number from 1 to {most}"));
+    let count = text.parse().map_err(wanted)?;
+    Ok(Resources::new(Some(count), None)?.threads())
+}
+
+/// `512M`, `1.5G`, `2TiB`. Every unit is a power of 1024.
+pub fn memory(text: &str) -> Result<u64> {
+    // The parser wants a digit first, which `.5G` and `+1G` lack.
+    let size = format!("0{}", text.trim().trim_start_matches('+'));
+    match parse_size::Config::new().with_binary().parse_size(size) {
+        Ok(bytes) if MEMORY_BYTES.contains(&bytes) => Ok(bytes),
+        _ => Err(Failure::usage(
+            "give a size from 1M to 1024T, such as 512M or 16G",
+        )),
+    }
+}
+
+pub fn seconds(text: &str) -> Result<Duration> {
+    match text.parse().map(Duration::try_from_secs_f64) {
+        Ok(Ok(duration)) => Ok(duration),
+        _ => Err(Failure::usage("give a number of seconds, 0 or more")),
+    }
+}
+
+/// `40`, or `36..40`, which includes both ends.
+pub fn walk(text: &str) -> Result<RangeInclusive<usize>> {
+    let (least, most) = text.split_once("..").unwrap_or((text, text));
+    let least = least.trim().parse();
+    let most = most.trim_start_matches('=').trim().parse();
+    match (least, most) {
+        (Ok(least), Ok(most)) if least <= most && most <= MAX_WALK => Ok(least..=most),
+        _ => Err(Failure::usage(format!(
+            "give MOVES or MIN..MAX, of at most {MAX_WALK}"
+        ))),
+    }
+}
+
+/// What `--force`, or the lack of it, says of a file that is there.
+pub fn existing(force: bool) -> Existing {
+    if force {
+        Existing::Replace
+    } else {
+        Existing::Refuse
+    }
 }
 
 /// A list without its repeats.
 pub fn distinct<T: PartialEq + Copy>(values: &[T]) -> Vec<T> {
-    values
-        .iter()
-        .enumerate()
-        .filter(|&(index, value)| !values[..index].contains(value))
-        .map(|(_, &value)| value)
-        .collect()
-}
-
-pub fn goal(text: &str) -> slidetile::Result<String> {
-    internal::check_goal(text).map(|()| text.into())
-}
-
-pub fn partition(text: &str) -> slidetile::Result<Partition> {
-    Partition::named(text).or_else(|unknown| {
-        if Path::new(text).exists() {
-            Partition::read(Path::new(text))
-        } else {
-            Err(unknown)
+    let mut kept = Vec::new();
+    for value in values {
+        if !kept.contains(value) {
+            kept.push(*value);
         }
-    })
-}
-
-pub fn threads(text: &str) -> Result<usize, String> {
-    let count = text.parse().map_err(|_| {
-        format!(
-            "give a whole number from 1 to {}",
-            internal::machine::MAX_THREADS
-        )
-    })?;
-    internal::machine::threads(Some(count)).map_err(|error| error.to_string())
-}
-
-/// `512M`, `1.5G`, `2TiB`. The units are powers of 1024.
-pub fn memory(text: &str) -> Result<u64, String> {
-    let upper = text.trim().to_uppercase();
-    let number = upper.trim_end_matches('B').trim_end_matches('I');
-    let (number, power) = (1..)
-        .zip(['K', 'M', 'G', 'T', 'P'])
-        .find_map(|(power, unit)| Some((number.strip_suffix(unit)?, power)))
-        .unwrap_or((number, 0));
-    let bytes = number
-        .trim()
-        .parse::<f64>()
-        .map(|number| number * 1024f64.powi(power));
-    bytes
-        .ok()
-        .filter(|bytes| MEMORY.contains(bytes))
-        .map(|bytes| bytes as u64)
-        .ok_or_else(|| "give a size from 1M to 1024T, such as 512M or 16G".into())
-}
-
-pub fn seconds(text: &str) -> Result<Duration, String> {
-    text.parse()
-        .ok()
-        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
-        .ok_or_else(|| "give a number of seconds, 0 or more".into())
-}
-
-/// `40` or `36..40`, which includes both ends.
-pub fn walk(text: &str) -> Result<RangeInclusive<usize>, String> {
-    let (least, most) = text.split_once("..").unwrap_or((text, text));
-    match (
-        least.trim().parse(),
-        most.trim_start_matches('=').trim().parse(),
-    ) {
-        (Ok(least), Ok(most)) if least <= most && most <= MAX_WALK => Ok(least..=most),
-        _ => Err(format!("give MOVES or MIN..MAX, of at most {MAX_WALK}")),
     }
-}
-
-/// The seed given, or else a new one, which is reported.
-pub fn seed_or_new(seed: Option<u64>, console: &crate::console::Console) -> u64 {
-    seed.unwrap_or_else(|| {
-        let seed = std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), 0) >> 32;
-        console.warn(&format!("seed {seed}; --seed {seed} repeats these boards"));
-        seed
-    })
+    kept
 }

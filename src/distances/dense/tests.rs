@@ -9,7 +9,7 @@ use crate::{
     distances::{Distribution, exchange::Alone},
     error::{ErrorKind, Result},
     machine::{Kernel, Pool},
-    puzzle::{Board, Position, placement_hash},
+    puzzle::{Board, Position, mix},
     rank::Word,
     store::{
         Cadence, Volume,
@@ -182,9 +182,8 @@ fn rank(geometry: &Geometry, position: &Position, depth: usize) -> (usize, usize
 fn a_shard_agrees_with_single_moves<W: Word>(board: &str) {
     let geometry = Geometry::new(&goal_with_home(size(board), 1));
     let noise = |frame: usize, word: usize| {
-        W::truncate(
-            placement_hash(frame << 8, word) & placement_hash(frame << 8, word << 1 | 1 << 20),
-        )
+        let bits = mix(((frame as u64) << u32::BITS) | word as u64);
+        W::truncate(bits & mix(bits))
     };
     let shard = geometry.shards.len() * 2 / 3;
     let most_slots = geometry.slots(0).max(geometry.slots(1));

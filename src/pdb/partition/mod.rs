@@ -6,7 +6,7 @@ mod text;
 use super::projection::Placed;
 use crate::{
     error::{Error, IoContext, Location, Result},
-    notation::decoded,
+    input::decoded,
     puzzle::Size,
 };
 use grid::Grid;

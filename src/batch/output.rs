@@ -1,0 +1,117 @@
+//! Where a batch's rows go.
+
+use super::schedule::Order;
+use crate::{
+    error::{Detail, IoContext, Result},
+    results::{Format, Journal, Row, Sheet, Tally},
+    store::Existing,
+};
+use std::{fmt, io::Write, path::Path};
+
+/// Where a [`Batch`](super::Batch) writes its rows: a stream, a new file, or a file that it has
+/// [resumed](super::Batch::resume).
+pub struct Output<'a> {
+    pub(super) sheet: Sheet,
+    /// The rows that it holds already.
+    pub(super) tally: Tally,
+    sink: Sink<'a>,
+}
+
+enum Sink<'a> {
+    Stream(Box<dyn Write + Send + 'a>),
+    File(Box<Journal>),
+}
+
+/// A finished row, as it will be written.
+pub(super) struct RowLine {
+    pub position: u64,
+    pub text: String,
+}
+
+impl<'a> Output<'a> {
+    /// Writes each row in its turn, and flushes it.
+    pub fn stream(writer: impl Write + Send + 'a, format: Format) -> Output<'a> {
+        Output {
+            sheet: Row::sheet(format),
+            tally: Tally::default(),
+            sink: Sink::Stream(Box::new(writer)),
+        }
+    }
+
+    /// Starts a file that survives a kill: each row is saved as soon as its board is done, and they
+    /// are put in order at the end. It is locked against other runs. An empty file counts as none.
+    pub fn file(path: &Path, format: Format, existing: Existing) -> Result<Output<'a>> {
+        let has_contents = path.metadata().is_ok_and(|found| found.len() > 0);
+        if has_contents && existing == Existing::Refuse {
+            return Err(Detail::FileExists { path: path.into() }.into());
+        }
+        Output::continuing(Journal::open(path, format)?, Tally::default())
+    }
+
+    pub(super) fn continuing(mut journal: Journal, tally: Tally) -> Result<Output<'a>> {
+        journal.start_writing()?;
+        Ok(Output {
+            sheet: journal.sheet().clone(),
+            tally,
+            sink: Sink::File(Box::new(journal)),
+        })
+    }
+
+    /// The order in which to give it rows, so that they end in the order `wanted`.
+    pub(super) fn order_for(&self, wanted: Order) -> Order {
+        match self.sink {
+            Sink::Stream(_) => wanted,
+            Sink::File(_) => Order::Finish,
+        }
+    }
+
+    pub(super) fn begin(&mut self) -> Result<()> {
+        match &mut self.sink {
+            Sink::Stream(stream) => write_now(stream, &self.sheet.header()),
+            Sink::File(_) => Ok(()),
+        }
+    }
+
+    /// Whether an earlier run has written the row at `position`.
+    pub(super) fn has(&self, position: u64) -> Result<bool> {
+        match &self.sink {
+            Sink::Stream(_) => Ok(false),
+            Sink::File(journal) => journal.has(position),
+        }
+    }
+
+    pub(super) fn write(&mut self, lines: Vec<RowLine>) -> Result<()> {
+        match &mut self.sink {
+            Sink::Stream(stream) => {
+                let text: String = lines.into_iter().map(|line| line.text).collect();
+                write_now(stream, &text)
+            }
+            Sink::File(journal) => lines
+                .iter()
+                .try_for_each(|line| journal.write(line.position, &line.text)),
+        }
+    }
+
+    /// Makes a file safe against a power cut, with its rows in `order`.
+    pub(super) fn close(&mut self, order: Order) -> Result<()> {
+        match (&mut self.sink, order) {
+            (Sink::Stream(_), _) => Ok(()),
+            (Sink::File(journal), Order::Input) => journal.sort(),
+            (Sink::File(journal), Order::Finish) => journal.sync(),
+        }
+    }
+}
+
+fn write_now(stream: &mut dyn Write, text: &str) -> Result<()> {
+    let name = Path::new("the output");
+    stream.write_all(text.as_bytes()).doing("write", name)?;
+    stream.flush().doing("write", name)
+}
+
+impl fmt::Debug for Output<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Output")
+            .field("format", &self.sheet.format())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,266 @@
+//! From instances to rows.
+
+use super::{
+    output::{Output, RowLine},
+    portion::Portion,
+    schedule::{Order, Schedule},
+    style::RowStyle,
+};
+use crate::{
+    control::Control,
+    error::{Error, ErrorKind, Result},
+    input::Instance,
+    machine::lock,
+    puzzle::Board,
+    results::{Row, Sheet, Tally},
+    solver::Solver,
+};
+use std::{fmt, sync::Mutex};
+
+type RowListener<'a> = Box<dyn Fn(&Row, &Tally) + Sync + 'a>;
+type FailureListener<'a> = Box<dyn Fn(&Error) + Sync + 'a>;
+
+/// Solves instances on all of a solver's threads, and writes a [`Row`] for each. Memory does not
+/// grow with their number.
+///
+/// ```
+/// use slidetile::{
+///     Control, Options, ReadOptions, Reader, Solver,
+///     batch::{Batch, Output},
+///     results::Format,
+/// };
+///
+/// let input = "easy 1 2 3/4 0 5/7 8 6\nfaulty 1 2 3/4 4 6/7 8 0\n";
+/// let instances = Reader::new(input.as_bytes(), ReadOptions::default());
+/// let solver = Solver::new(Options::default())?;
+///
+/// let mut csv = Vec::new();
+/// let tally = Batch::new(&solver)
+///     .on_row(|row, _| eprintln!("{} is {}", row.id, row.status))
+///     .run(instances, Output::stream(&mut csv, Format::Csv), &Control::new())?;
+/// assert_eq!((tally.solved, tally.invalid), (1, 1));
+/// assert!(String::from_utf8_lossy(&csv).contains("solved,,2,RD"));
+/// # Ok::<(), slidetile::Error>(())
+/// ```
+pub struct Batch<'a> {
+    pub(crate) solver: &'a Solver,
+    pub(super) style: RowStyle,
+    pub(super) portion: Portion,
+    order: Order,
+    on_row: RowListener<'a>,
+    on_failure: FailureListener<'a>,
+}
+
+/// An instance to answer.
+struct Task {
+    instance: Instance,
+    position: u64,
+}
+
+impl<'a> Batch<'a> {
+    /// A batch of the whole input, in its order, with rows in the default style.
+    pub fn new(solver: &'a Solver) -> Self {
+        Batch {
+            solver,
+            style: RowStyle::default(),
+            portion: Portion::WHOLE,
+            order: Order::default(),
+            on_row: Box::new(|_, _| {}),
+            on_failure: Box::new(|_| {}),
+        }
+    }
+
+    /// Sets how rows are written.
+    #[must_use]
+    pub fn style(self, style: RowStyle) -> Self {
+        Batch { style, ..self }
+    }
+
+    /// Answers only a part of the input. Rows keep their ids and positions in the whole.
+    #[must_use]
+    pub fn portion(self, portion: Portion) -> Self {
+        Batch { portion, ..self }
+    }
+
+    /// Sets the order of the rows.
+    #[must_use]
+    pub fn order(self, order: Order) -> Self {
+        Batch { order, ..self }
+    }
+
+    /// Tells `listener` of each row as it is finished, with the totals so far. It is called by one
+    /// thread at a time.
+    #[must_use]
+    pub fn on_row(self, listener: impl Fn(&Row, &Tally) + Sync + 'a) -> Self {
+        Batch {
+            on_row: Box::new(listener),
+            ..self
+        }
+    }
+
+    /// Tells `listener` of the failure that stops a run, before the run waits for its threads. If
+    /// the next instance may never come, as from a pipe, this is the time to stop waiting for it.
+    #[must_use]
+    pub fn on_failure(self, listener: impl Fn(&Error) + Sync + 'a) -> Self {
+        Batch {
+            on_failure: Box::new(listener),
+            ..self
+        }
+    }
+
+    /// Answers every instance that `output` has no row for yet.
+    ///
+    /// An instance that is faulty, or that the options do not fit, gets a row that says so. An `Err`
+    /// among the instances is returned once those before it are answered, and any other error stops
+    /// the run at once. Neither cancels `control`, and a file keeps its rows.
+    pub fn run(
+        &self,
+        instances: impl IntoIterator<Item = Result<Instance>, IntoIter: Send>,
+        output: Output,
+        control: &Control,
+    ) -> Result<Tally> {
+        self.run_beside(instances, output, control, |_| Ok(()))
+    }
+
+    /// [`run`](Self::run), while the calling thread does `meanwhile`.
+    pub(crate) fn run_beside(
+        &self,
+        instances: impl IntoIterator<Item = Result<Instance>, IntoIter: Send>,
+        mut output: Output,
+        control: &Control,
+        meanwhile: impl FnOnce(&Desk) -> Result<()>,
+    ) -> Result<Tally> {
+        output.begin()?;
+        let control = control.child();
+        let sheet = output.sheet.clone();
+        let tally = Mutex::new(output.tally);
+        let order = output.order_for(self.order);
+        let output = Mutex::new(output);
+
+        let portion = self.portion;
+        let task = |(position, instance): (u64, Result<Instance>)| {
+            control.check()?;
+            let instance = instance?;
+            let is_wanted = portion.holds(position) && !lock(&output).has(position)?;
+            Ok(is_wanted.then_some(Task { instance, position }))
+        };
+        let tasks = (1..)
+            .zip(instances)
+            .filter_map(move |numbered| task(numbered).transpose());
+        let desk = Desk {
+            batch: self,
+            schedule: Schedule::new(tasks, |lines| lock(&output).write(lines), order, &control),
+            sheet,
+            tally: &tally,
+            control: &control,
+        };
+        let threads = self.solver.resources().threads();
+        let ran = desk.schedule.run(
+            threads,
+            |task| desk.answer(task),
+            || meanwhile(&desk),
+            &*self.on_failure,
+        );
+
+        // A file that will be resumed need not be sorted yet.
+        let order = if ran.is_ok() {
+            self.order
+        } else {
+            Order::Finish
+        };
+        let closed = lock(&output).close(order);
+        ran.and(closed)?;
+        Ok(*lock(&tally))
+    }
+
+    pub(super) fn blank_row(&self, instance: &Instance, position: u64) -> Row {
+        self.style
+            .blank_row(self.solver.options(), instance, position)
+    }
+
+    /// Solves a board, and fills in its blank row.
+    pub(crate) fn fill(
+        &self,
+        blank: Row,
+        board: &Board,
+        goal: &Board,
+        control: &Control,
+    ) -> Result<Row> {
+        match self.solver.solve_on_one_share(board, goal, control) {
+            Ok(outcome) => Ok(self
+                .style
+                .filled(blank, self.solver.options(), board, &outcome)),
+            Err(error) if error.kind() == ErrorKind::Input => Ok(Row {
+                error: Some(self.style.wording.error(&error)),
+                ..blank
+            }),
+            Err(error) => Err(error),
+        }
+    }
+}
+
+impl fmt::Debug for Batch<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Batch")
+            .field("style", &self.style)
+            .field("portion", &self.portion)
+            .field("order", &self.order)
+            .finish_non_exhaustive()
+    }
+}
+
+/// A run under way: where its tasks are taken, and its rows handed in.
+pub(crate) struct Desk<'a> {
+    batch: &'a Batch<'a>,
+    schedule: Schedule<'a, Task, RowLine>,
+    sheet: Sheet,
+    tally: &'a Mutex<Tally>,
+    pub control: &'a Control,
+}
+
+impl Desk<'_> {
+    fn answer(&self, task: Task) -> Result<RowLine> {
+        let mut row = self.batch.blank_row(&task.instance, task.position);
+        if let Ok((board, goal)) = &task.instance.boards {
+            row = self.batch.fill(row, board, goal, self.control)?;
+        }
+        Ok(self.record(&row))
+    }
+
+    fn record(&self, row: &Row) -> RowLine {
+        let text = row.line(&self.sheet);
+        let mut tally = lock(self.tally);
+        tally.add(row);
+        (self.batch.on_row)(row, &tally);
+        RowLine {
+            position: row.position,
+            text,
+        }
+    }
+}
+
+/// For the thread that hands boards out to other processes.
+#[cfg(feature = "mpi")]
+impl Desk<'_> {
+    /// The ticket and the blank row of the next sound board, unless that would mean waiting.
+    pub fn try_take(&self) -> Result<Option<(u64, Row)>> {
+        while let Some((ticket, task)) = self.schedule.try_take() {
+            self.control.check()?;
+            let row = self.batch.blank_row(&task.instance, task.position);
+            if task.instance.boards.is_ok() {
+                return Ok(Some((ticket, row)));
+            }
+            self.hand_in(ticket, &row)?;
+        }
+        Ok(None)
+    }
+
+    pub fn hand_in(&self, ticket: u64, row: &Row) -> Result<()> {
+        self.schedule.finish(ticket, self.record(row))
+    }
+
+    /// Whether the input is known to be used up.
+    pub fn is_drained(&self) -> bool {
+        self.schedule.is_drained()
+    }
+}

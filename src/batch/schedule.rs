@@ -1,0 +1,208 @@
+//! Hands tasks to threads, and their results on in order.
+//!
+//! There is no thread for reading or for writing. Each worker takes the next task and delivers its
+//! own result, so a board costs no switch between threads.
+
+use crate::{
+    control::Control,
+    error::{Error, Result},
+    machine::{lock, spawn},
+};
+use std::{
+    collections::BTreeMap,
+    sync::{Condvar, Mutex},
+    thread,
+    time::Duration,
+};
+
+/// The most results that wait for an earlier one. Beyond that, idle threads help with the board
+/// that holds them up.
+const WINDOW: u64 = 2048;
+/// A thread that waits for room looks this often whether it has been cancelled.
+const CANCEL_CHECK: Duration = Duration::from_millis(50);
+
+/// The order of a batch's rows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Order {
+    /// That of the input.
+    #[default]
+    Input,
+    /// That in which they are finished.
+    Finish,
+}
+
+/// A task's number, from 0, which its result is handed in with.
+pub(crate) type Ticket = u64;
+
+type Deliver<'a, R> = Box<dyn FnMut(Vec<R>) -> Result<()> + Send + 'a>;
+
+struct Intake<'a, T> {
+    /// `None` once they are used up.
+    tasks: Option<Box<dyn Iterator<Item = Result<T>> + Send + 'a>>,
+    next_ticket: Ticket,
+    /// A fault in getting a task. The tasks before it are still done.
+    fault: Option<Error>,
+}
+
+impl<T> Intake<'_, T> {
+    fn next(&mut self) -> Option<(Ticket, T)> {
+        match self.tasks.as_mut()?.next() {
+            Some(Ok(task)) => {
+                self.next_ticket += 1;
+                return Some((self.next_ticket - 1, task));
+            }
+            Some(Err(fault)) => self.fault = Some(fault),
+            None => {}
+        }
+        self.tasks = None;
+        None
+    }
+}
+
+struct Outlet<'a, R> {
+    deliver: Deliver<'a, R>,
+    /// Results that wait for an earlier one.
+    waiting: BTreeMap<Ticket, R>,
+    /// The first result that has not been delivered in its turn.
+    next_ticket: Ticket,
+}
+
+pub(super) struct Schedule<'a, T, R> {
+    /// It is cancelled at the first failure, so it must be a child of the caller's.
+    control: &'a Control,
+    order: Order,
+    intake: Mutex<Intake<'a, T>>,
+    outlet: Mutex<Outlet<'a, R>>,
+    /// Tells that results have left the outlet.
+    delivered: Condvar,
+    failure: Mutex<Option<Error>>,
+}
+
+/// Stops the other threads if this one panics, so that they do not wait for its result.
+struct CancelOnPanic<'a>(&'a Control);
+
+impl Drop for CancelOnPanic<'_> {
+    fn drop(&mut self) {
+        if thread::panicking() {
+            self.0.cancel();
+        }
+    }
+}
+
+impl<'a, T, R: Send> Schedule<'a, T, R> {
+    /// `deliver` gets the results that are ready, and is called by one thread at a time.
+    pub fn new(
+        tasks: impl Iterator<Item = Result<T>> + Send + 'a,
+        deliver: impl FnMut(Vec<R>) -> Result<()> + Send + 'a,
+        order: Order,
+        control: &'a Control,
+    ) -> Self {
+        Schedule {
+            control,
+            order,
+            intake: Mutex::new(Intake {
+                tasks: Some(Box::new(tasks)),
+                next_ticket: 0,
+                fault: None,
+            }),
+            outlet: Mutex::new(Outlet {
+                deliver: Box::new(deliver),
+                waiting: BTreeMap::new(),
+                next_ticket: 0,
+            }),
+            delivered: Condvar::new(),
+            failure: Mutex::new(None),
+        }
+    }
+
+    /// Does every task on so many `threads`, while the calling thread does `meanwhile`. The first
+    /// failure stops them all, and `on_failure` is told of it at once.
+    pub fn run(
+        &self,
+        threads: usize,
+        work: impl Fn(T) -> Result<R> + Sync,
+        meanwhile: impl FnOnce() -> Result<()>,
+        on_failure: &(dyn Fn(&Error) + Sync),
+    ) -> Result<()> {
+        let fail = |error: Error| {
+            let mut failure = lock(&self.failure);
+            if failure.is_none() {
+                self.control.cancel();
+                on_failure(failure.insert(error));
+            }
+        };
+        let worker = || self.work_on(&work).unwrap_or_else(fail);
+        thread::scope(|scope| {
+            let _guard = CancelOnPanic(self.control);
+            let started = (0..threads).try_for_each(|_| spawn(scope, threads, worker).map(drop));
+            started.and_then(|()| meanwhile()).unwrap_or_else(fail);
+        });
+        let failure = lock(&self.failure).take();
+        failure
+            .or(lock(&self.intake).fault.take())
+            .map_or(Ok(()), Err)
+    }
+
+    fn work_on(&self, work: &impl Fn(T) -> Result<R>) -> Result<()> {
+        let _guard = CancelOnPanic(self.control);
+        while let Some((ticket, task)) = self.take()? {
+            self.finish(ticket, work(task)?)?;
+        }
+        Ok(())
+    }
+
+    fn has_room(&self, intake: &Intake<T>, outlet: &Outlet<R>) -> bool {
+        self.order == Order::Finish || intake.next_ticket < outlet.next_ticket + WINDOW
+    }
+
+    /// The next task, once there is room for its result.
+    fn take(&self) -> Result<Option<(Ticket, T)>> {
+        let mut intake = lock(&self.intake);
+        loop {
+            self.control.check()?;
+            let outlet = lock(&self.outlet);
+            if self.has_room(&intake, &outlet) {
+                break;
+            }
+            drop(self.delivered.wait_timeout(outlet, CANCEL_CHECK));
+        }
+        Ok(intake.next())
+    }
+
+    pub fn finish(&self, ticket: Ticket, result: R) -> Result<()> {
+        let outlet = &mut *lock(&self.outlet);
+        if self.order == Order::Finish {
+            return (outlet.deliver)(vec![result]);
+        }
+        outlet.waiting.insert(ticket, result);
+        let mut ready = Vec::new();
+        while let Some(result) = outlet.waiting.remove(&outlet.next_ticket) {
+            ready.push(result);
+            outlet.next_ticket += 1;
+        }
+        if ready.is_empty() {
+            return Ok(());
+        }
+        self.delivered.notify_all();
+        (outlet.deliver)(ready)
+    }
+}
+
+/// For a thread that passes tasks on to other processes, and so must not wait.
+#[cfg(feature = "mpi")]
+impl<T, R: Send> Schedule<'_, T, R> {
+    /// The next task, unless another thread is taking one or there is no room for its result.
+    pub fn try_take(&self) -> Option<(Ticket, T)> {
+        let mut intake = self.intake.try_lock().ok()?;
+        let has_room = self.has_room(&intake, &lock(&self.outlet));
+        if has_room { intake.next() } else { None }
+    }
+
+    /// Whether the tasks are known to be used up.
+    pub fn is_drained(&self) -> bool {
+        self.intake
+            .try_lock()
+            .is_ok_and(|intake| intake.tasks.is_none())
+    }
+}

@@ -1,0 +1,167 @@
+//! Turns an instance and its outcome into a row.
+
+use crate::{
+    error::Error,
+    input::{Instance, Notation},
+    puzzle::{Board, Goal, Move},
+    results::{Row, RowIteration, RowStatus},
+    search::Iteration,
+    solver::{Options, Outcome, Status},
+};
+use std::{fmt, sync::Arc};
+
+const MICROSECONDS_A_SECOND: f64 = 1e6;
+
+/// How a row says why it has no solution. A program implements it to add advice in terms of its own
+/// settings. By default, rows have this crate's words.
+pub trait Wording: Send + Sync {
+    /// For a record that cannot be read, or cannot be solved as asked.
+    fn error(&self, error: &Error) -> String {
+        error.to_string()
+    }
+
+    /// For the outcome of `board`. It is `None` if that is solved.
+    fn reason(&self, board: &Board, outcome: &Outcome) -> Option<String> {
+        let _ = board;
+        outcome.reason.clone()
+    }
+}
+
+struct PlainWording;
+
+impl Wording for PlainWording {}
+
+/// How rows are written. Start from the default, and set the fields that matter.
+///
+/// ```
+/// use slidetile::{Control, Instance, Options, ReadOptions, Solver, batch::RowStyle};
+///
+/// let instance = Instance::parse("1 2 3/4 5 6/0 7 8", ReadOptions::default())?;
+/// let (board, goal) = instance.boards.clone()?;
+/// let solver = Solver::new(Options::default())?;
+/// let outcome = solver.solve(&board, &goal, &Control::new())?;
+///
+/// let mut style = RowStyle::default();
+/// style.compact = true;
+/// let row = style.row(solver.options(), &instance, 1, &outcome);
+/// assert_eq!(row.moves.as_deref(), Some("R2"));
+/// # Ok::<(), slidetile::Error>(())
+/// ```
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct RowStyle {
+    /// Whose way the letters of moves name.
+    pub notation: Notation,
+    /// Whether moves are written [in runs](Notation::write_runs).
+    pub compact: bool,
+    /// What the field `error` says.
+    pub wording: Arc<dyn Wording>,
+}
+
+impl Default for RowStyle {
+    fn default() -> RowStyle {
+        RowStyle {
+            notation: Notation::default(),
+            compact: false,
+            wording: Arc::new(PlainWording),
+        }
+    }
+}
+
+impl RowStyle {
+    /// The row for the `outcome` of solving `instance` with `options`. `position` is its place in
+    /// its input, from 1.
+    pub fn row(
+        &self,
+        options: &Options,
+        instance: &Instance,
+        position: u64,
+        outcome: &Outcome,
+    ) -> Row {
+        let blank = self.blank_row(options, instance, position);
+        match &instance.boards {
+            Ok((board, _)) => self.filled(blank, options, board, outcome),
+            Err(_) => blank,
+        }
+    }
+
+    /// The row of an instance that has no outcome, so that its status is `invalid`. If the instance
+    /// is faulty, the row says how.
+    pub fn blank_row(&self, options: &Options, instance: &Instance, position: u64) -> Row {
+        let mut row = Row {
+            id: instance.id.clone(),
+            expected: instance.expected,
+            notation: self.notation.name().into(),
+            weight: options.weight,
+            position,
+            version: Row::VERSION,
+            ..Row::default()
+        };
+        match &instance.boards {
+            Ok((board, goal)) => {
+                row.board = Some(board.to_string());
+                row.goal = Some(goal.to_string());
+                row.size = Some(board.size().to_string());
+                row.goal_name = Some(Goal::of(goal).to_string());
+            }
+            Err(error) => {
+                let fault = self.wording.error(error);
+                row.error = Some(format!("line {}: {fault}", instance.line));
+            }
+        }
+        row
+    }
+
+    pub(super) fn filled(
+        &self,
+        blank: Row,
+        options: &Options,
+        board: &Board,
+        outcome: &Outcome,
+    ) -> Row {
+        let was_searched = outcome.status != Status::Unsolvable;
+        let lists_all = options.all && outcome.status == Status::Solved;
+        let solutions = outcome.solutions.iter().map(|moves| self.write(moves));
+        let iteration = |&Iteration { bound, generated }| RowIteration { bound, generated };
+        let iterations = outcome.iterations.iter().map(iteration);
+        Row {
+            status: match outcome.status {
+                Status::Solved => RowStatus::Solved,
+                Status::Unsolvable => RowStatus::Unsolvable,
+                Status::Limit => RowStatus::Limit,
+            },
+            error: self.wording.reason(board, outcome),
+            length: outcome.moves().map(<[_]>::len),
+            moves: outcome.moves().map(|moves| self.write(moves)),
+            optimal: outcome.optimal,
+            lower_bound: was_searched.then_some(outcome.lower_bound),
+            algorithm: was_searched.then(|| outcome.algorithm.name().into()),
+            heuristic: outcome.heuristic.map(|heuristic| heuristic.name().into()),
+            partition: outcome.partition.clone(),
+            initial_estimate: outcome.initial_estimate,
+            generated: Some(outcome.generated),
+            expanded: Some(outcome.expanded),
+            seconds: Some(outcome.time.as_micros() as f64 / MICROSECONDS_A_SECOND),
+            solutions: lists_all.then(|| solutions.collect()),
+            iterations: (!outcome.iterations.is_empty()).then(|| iterations.collect()),
+            ..blank
+        }
+    }
+
+    fn write(&self, moves: &[Move]) -> String {
+        if self.compact {
+            self.notation.write_runs(moves)
+        } else {
+            self.notation.write(moves)
+        }
+    }
+}
+
+impl fmt::Debug for RowStyle {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("RowStyle")
+            .field("notation", &self.notation)
+            .field("compact", &self.compact)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,77 @@
+//! Prints each layer of a count as it ends.
+
+use crate::{console::Console, failure::Result};
+use serde_json::json;
+use slidetile::{
+    Board, Control, Distribution, Event, Goal,
+    results::{Format, Sheet},
+};
+use std::sync::{Arc, OnceLock};
+
+/// Runs `count` with a control that prints its layers, and that stops it if printing fails.
+pub fn print_during(
+    goal: &Board,
+    format: Format,
+    console: &Console,
+    count: impl FnOnce(&Control) -> Result<Distribution>,
+) -> Result<Distribution> {
+    let printer = LayerPrinter::new(goal, format, console);
+    let first_failure = Arc::new(OnceLock::new());
+    let listener = {
+        let first_failure = first_failure.clone();
+        let control = console.control();
+        move |event: &Event| {
+            if let Err(failure) = printer.show(event) {
+                first_failure.get_or_init(|| failure);
+                control.cancel();
+            }
+        }
+    };
+    let found = count(&console.control().on_event(listener));
+    match first_failure.get() {
+        Some(failure) => Err(failure.clone()),
+        None => found,
+    }
+}
+
+struct LayerPrinter {
+    sheet: Sheet,
+    /// It waits for the first layer, so that a count which is refused prints nothing.
+    header: String,
+    console: Console,
+}
+
+impl LayerPrinter {
+    fn new(goal: &Board, format: Format, console: &Console) -> LayerPrinter {
+        let sheet = Sheet::new(format, ["depth", "states"]);
+        let size = goal.size();
+        let goal = Goal::of(goal);
+        let header = match format {
+            Format::Text => format!(
+                "States of the {size} puzzle by distance from the goal {goal}\n\
+                 depth          states\n"
+            ),
+            _ => sheet.header(),
+        };
+        LayerPrinter {
+            sheet,
+            header,
+            console: console.clone(),
+        }
+    }
+
+    fn show(&self, event: &Event) -> Result<()> {
+        self.console.show(event);
+        let Event::Layer { depth, states, .. } = *event else {
+            return Ok(());
+        };
+        if depth == 0 {
+            self.console.print(&self.header)?;
+        }
+        let record = json!({ "depth": depth, "states": states });
+        self.console.print(&match self.sheet.format() {
+            Format::Text => format!("{depth:5} {states:15}\n"),
+            _ => self.sheet.line(&record),
+        })
+    }
+}

@@ -1,0 +1,151 @@
+//! `slidetile distances`
+
+mod layers;
+mod plan;
+mod plot;
+mod summary;
+
+use crate::{
+    console::Console, exit::Exit, failure::Result, flags::MachineFlags, launch::Launch, values,
+};
+use slidetile::{
+    Board, DistanceOptions, DistancePlan, Distribution, Existing, Goal, Size,
+    results::{Draft, Format},
+    units,
+};
+use std::path::{Path, PathBuf};
+
+const MAX_PLANNED_RANKS: i64 = 65_536;
+
+/// Count the states at every distance from a goal
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  slidetile distances 3x4 --antipodes farthest.txt --plot 3x4.svg
+  slidetile distances 3x5 --dir run --memory 8G --plan
+  slidetile distances 5x5 --max-depth 20 --format csv")]
+pub struct DistancesArgs {
+    /// ROWSxCOLUMNS, of up to 16 cells unless --max-depth is given
+    size: Size,
+    /// last, first, spiral, or a board; the counts depend only on the blank's home
+    #[arg(long, default_value = "last")]
+    goal: String,
+    /// Stop after this layer, using memory that follows the layers and not the state space
+    #[arg(long, value_name = "DEPTH")]
+    max_depth: Option<usize>,
+    /// Keep checkpoints here, so that the same command resumes; also work through files here if
+    /// memory is short
+    #[arg(long)]
+    dir: Option<PathBuf>,
+    /// Write the farthest boards to a file that batch reads
+    #[arg(long, value_name = "FILE", conflicts_with = "max_depth")]
+    antipodes: Option<PathBuf>,
+    /// Draw the distribution
+    #[arg(long, value_name = "FILE.svg")]
+    plot: Option<PathBuf>,
+    /// Replace those files if they exist
+    #[arg(long)]
+    force: bool,
+    /// Print the states, memory and disk that it would take, and count nothing
+    #[arg(long)]
+    plan: bool,
+    /// Plan for this many MPI ranks
+    #[arg(long, value_name = "N", requires = "plan")]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=MAX_PLANNED_RANKS))]
+    ranks: Option<u32>,
+    /// The form of the output
+    #[arg(long, ignore_case = true, default_value = "text", value_parser = values::format())]
+    format: Format,
+    #[command(flatten)]
+    machine: MachineFlags,
+}
+
+impl DistancesArgs {
+    pub fn run(self, launch: &Launch, console: &Console) -> Result<Exit> {
+        let goal = Goal::parse(&self.goal, Some(self.size))?.board(self.size)?;
+        if !launch.leads() {
+            console.silence();
+            if !self.plan && self.is_shared() {
+                launch.distances(&goal, &self.options(), &console.control())?;
+            }
+        } else if self.plan {
+            let ranks = self.ranks.map_or(launch.ranks(), |ranks| ranks as usize);
+            let plan = DistancePlan::for_ranks(&goal, &self.options(), ranks)?;
+            plan::print(&plan, ranks, self.format, console)?;
+        } else {
+            self.count(&goal, launch, console)?;
+        }
+        Ok(Exit::Done)
+    }
+
+    fn options(&self) -> DistanceOptions {
+        let mut options = DistanceOptions::default();
+        options.max_depth = self.max_depth;
+        options.dir = self.dir.clone();
+        options.threads = self.machine.threads;
+        options.memory = self.machine.memory;
+        options
+    }
+
+    /// Ranks share a count with a bit for each state. A sparse one is the leader's alone.
+    fn is_shared(&self) -> bool {
+        self.max_depth.is_none() || self.dir.is_some()
+    }
+
+    fn count(&self, goal: &Board, launch: &Launch, console: &Console) -> Result<()> {
+        self.check_names()?;
+        let options = self.options();
+        let found = layers::print_during(goal, self.format, console, |control| {
+            if self.is_shared() {
+                launch.distances(goal, &options, control)
+            } else {
+                Ok(slidetile::distances(goal, &options, control)?)
+            }
+        })?;
+        console.clear();
+        summary::print(goal, &found, self.format, console)?;
+        if self.dir.is_some() {
+            report_traffic(&found, console);
+        }
+        if let Some(path) = &self.antipodes {
+            self.publish(path, &summary::antipode_list(goal, &found))?;
+        }
+        if let Some(path) = &self.plot {
+            self.publish(path, &plot::draw(self.size, &found)?)?;
+        }
+        Ok(())
+    }
+
+    /// Refuses a name that is taken before the work begins. A resumed run may find its own files,
+    /// so there that waits until the contents are known.
+    fn check_names(&self) -> Result<()> {
+        let existing = match self.dir {
+            Some(_) => Existing::Replace,
+            None => values::existing(self.force),
+        };
+        for path in [&self.antipodes, &self.plot].into_iter().flatten() {
+            Draft::new(path, existing)?;
+        }
+        Ok(())
+    }
+
+    fn publish(&self, path: &Path, text: &str) -> Result<()> {
+        let length = text.len() as u64;
+        let is_there = path.metadata().is_ok_and(|found| found.len() == length)
+            && std::fs::read(path).is_ok_and(|old| old == text.as_bytes());
+        if !is_there {
+            Draft::new(path, values::existing(self.force))?.publish_bytes(text)?;
+        }
+        Ok(())
+    }
+}
+
+fn report_traffic(found: &Distribution, console: &Console) {
+    let (read, written) = found.bytes_moved;
+    let read = units::bytes(read);
+    let written = units::bytes(written);
+    let seconds = console.seconds();
+    console.notice(&format!(
+        "read {read} and wrote {written} in {seconds:.1} s"
+    ));
+}

@@ -1,0 +1,68 @@
+//! What is said of a count once it is over.
+
+use crate::{console::Console, failure::Result, scramble::goal_line};
+use serde_json::{Value, json};
+use slidetile::{Board, Distribution, results::Format, units};
+
+pub fn print(goal: &Board, found: &Distribution, format: Format, console: &Console) -> Result<()> {
+    match format {
+        Format::Text => console.print(&(in_words(found).join("\n") + "\n"))?,
+        Format::Json => console.print(&format!("{}\n", record(goal, found)))?,
+        // A line of other columns would spoil the table of layers.
+        _ => console.notice(&in_words(found).join("; ")),
+    }
+    Ok(())
+}
+
+/// The depth of the last layer that was counted.
+pub fn last_depth(found: &Distribution) -> usize {
+    found.layers.len() - 1
+}
+
+fn in_words(found: &Distribution) -> Vec<String> {
+    let total = units::grouped(found.total());
+    let mut lines = match found.radius().zip(found.mean()) {
+        Some((radius, mean)) => vec![
+            format!("Total: {total} states"),
+            format!("Radius: {radius}"),
+            format!("Mean: {mean:.4}"),
+        ],
+        None => vec![format!(
+            "Total: {total} states within {} moves; deeper layers were not counted",
+            last_depth(found)
+        )],
+    };
+    let (depth, states) = found.widest();
+    let states = units::grouped(states);
+    lines.push(format!("Widest layer: {states} states, at depth {depth}"));
+    lines
+}
+
+fn record(goal: &Board, found: &Distribution) -> Value {
+    let (widest_depth, widest_states) = found.widest();
+    json!({
+        "size": goal.size().to_string(),
+        "goal": goal.to_string(),
+        "complete": found.complete,
+        "total": found.total(),
+        "radius": found.radius(),
+        "mean": found.mean(),
+        "widest_depth": widest_depth,
+        "widest_states": widest_states,
+        "layers": found.layers,
+    })
+}
+
+/// The farthest boards, as a file that `batch` reads.
+pub fn antipode_list(goal: &Board, found: &Distribution) -> String {
+    let size = goal.size();
+    let radius = last_depth(found);
+    let mut text = format!(
+        "# The {size} boards that are farthest from the goal. Columns: id, board, optimal length.\n"
+    );
+    text += &goal_line(goal);
+    for (id, board) in (1u64..).zip(&found.antipodes) {
+        text += &format!("{id}\t{board}\t{radius}\n");
+    }
+    text
+}

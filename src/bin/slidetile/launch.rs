@@ -1,0 +1,159 @@
+//! This process's place among others that `mpirun` or `srun` started with it.
+
+use crate::{console::Console, exit::Exit, failure::Result};
+#[cfg(feature = "mpi")]
+use slidetile::cluster::Cluster;
+use slidetile::{
+    Board, Control, DistanceOptions, Distribution, Reader,
+    batch::{Batch, Output},
+    results::Tally,
+};
+
+/// The variables in which a launcher gives the number of ranks, and this process's.
+struct Launcher {
+    ranks: &'static str,
+    rank: &'static str,
+}
+
+const LAUNCHERS: [Launcher; 3] = [
+    Launcher {
+        ranks: "OMPI_COMM_WORLD_SIZE",
+        rank: "OMPI_COMM_WORLD_RANK",
+    },
+    Launcher {
+        ranks: "PMI_SIZE",
+        rank: "PMI_RANK",
+    },
+    // Slurm sets this count for a step only, and not for the script around it.
+    Launcher {
+        ranks: "SLURM_STEP_NUM_TASKS",
+        rank: "SLURM_PROCID",
+    },
+];
+
+/// One of several processes, as its launcher numbers them.
+struct Seat {
+    ranks: usize,
+    rank: usize,
+}
+
+impl Seat {
+    fn from_environment() -> Option<Seat> {
+        let number = |name| std::env::var(name).ok()?.parse().ok();
+        let seat = LAUNCHERS.iter().find_map(|launcher| {
+            Some(Seat {
+                ranks: number(launcher.ranks)?,
+                rank: number(launcher.rank).unwrap_or(0),
+            })
+        })?;
+        (seat.ranks > 1).then_some(seat)
+    }
+}
+
+/// Does work alone, or with the other ranks if it has joined any.
+pub struct Launch {
+    leads: bool,
+    #[cfg(feature = "mpi")]
+    cluster: Option<Cluster>,
+}
+
+impl Launch {
+    /// For work that one process does. With MPI, that is rank 0.
+    pub fn apart(console: &Console) -> Launch {
+        let seat = Seat::from_environment();
+        let knows_mpi = cfg!(feature = "mpi");
+        if let Some(Seat { ranks, .. }) = seat
+            && !knows_mpi
+        {
+            console.warn(&format!(
+                "warning: started as one of {ranks} ranks, but built without MPI, so each does the \
+                 whole job; build with --features mpi"
+            ));
+        }
+        Launch {
+            leads: !knows_mpi || seat.is_none_or(|seat| seat.rank == 0),
+            #[cfg(feature = "mpi")]
+            cluster: None,
+        }
+    }
+
+    /// For work that the ranks share.
+    pub fn together(console: &Console) -> Result<Launch> {
+        #[cfg(feature = "mpi")]
+        if let Some(Seat { ranks, .. }) = Seat::from_environment() {
+            let cluster = Cluster::join()?;
+            if cluster.ranks() != ranks {
+                console.warn(&format!(
+                    "warning: {ranks} tasks were started, but MPI did not join them: try srun \
+                     --mpi=pmix"
+                ));
+            }
+            return Ok(Launch {
+                leads: cluster.rank() == 0,
+                cluster: Some(cluster),
+            });
+        }
+        Ok(Launch::apart(console))
+    }
+
+    /// Whether this process reads the input and prints the output.
+    pub fn leads(&self) -> bool {
+        self.leads
+    }
+
+    /// The processes that share the work.
+    pub fn ranks(&self) -> usize {
+        #[cfg(feature = "mpi")]
+        if let Some(cluster) = &self.cluster {
+            return cluster.ranks();
+        }
+        1
+    }
+
+    pub fn distances(
+        &self,
+        goal: &Board,
+        options: &DistanceOptions,
+        control: &Control,
+    ) -> Result<Distribution> {
+        #[cfg(feature = "mpi")]
+        if let Some(cluster) = &self.cluster {
+            return Ok(cluster.distances(goal, options, control)?);
+        }
+        Ok(slidetile::distances(goal, options, control)?)
+    }
+
+    /// Runs a batch on the process that leads.
+    pub fn lead(
+        &self,
+        batch: &Batch,
+        instances: Reader,
+        output: Output,
+        control: &Control,
+    ) -> Result<Tally> {
+        #[cfg(feature = "mpi")]
+        if let Some(cluster) = &self.cluster {
+            return Ok(cluster.lead(batch, instances, output, control)?);
+        }
+        Ok(batch.run(instances, output, control)?)
+    }
+
+    /// Helps with the batch that another process leads.
+    #[cfg_attr(not(feature = "mpi"), expect(unused_variables))]
+    pub fn follow(&self, batch: &Batch, control: &Control) -> Result<()> {
+        #[cfg(feature = "mpi")]
+        if let Some(cluster) = &self.cluster {
+            cluster.follow(batch, control)?;
+        }
+        Ok(())
+    }
+
+    /// Ends the other ranks after a failure, since they would wait for this one for ever.
+    #[cfg_attr(not(feature = "mpi"), expect(unused_variables))]
+    pub fn abandon(&self, exit: Exit) {
+        #[cfg(feature = "mpi")]
+        if let Some(cluster) = &self.cluster {
+            cluster.abort(exit.code());
+        }
+    }
+}

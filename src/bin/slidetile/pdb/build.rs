@@ -1,0 +1,136 @@
+//! `slidetile pdb build`
+
+use super::folder::{self, shown};
+use crate::{
+    console::Console,
+    failure::Result,
+    flags::{FolderFlag, MachineFlags},
+    values,
+};
+use serde_json::json;
+use slidetile::{
+    Goal, Partition, Size, Solver,
+    pdb::{TableFolder, TablePlan},
+    results::{Format, Sheet},
+    units,
+};
+use std::path::Path;
+
+/// The rows and the columns of the 15-puzzle.
+const USUAL_SIDE: usize = 4;
+
+const COLUMNS: [&str; 8] = [
+    "path",
+    "pattern",
+    "entries",
+    "bytes",
+    "memory",
+    "peak_disk",
+    "through_files",
+    "present",
+];
+
+#[derive(clap::Args)]
+pub struct BuildArgs {
+    /// ROWSxCOLUMNS, of up to 25 cells [default: the goal's or the partition's, else 4x4]
+    #[arg(long)]
+    size: Option<Size>,
+    /// last, first, spiral, or a board; only the blank's home matters
+    #[arg(long, default_value = "last")]
+    goal: String,
+    /// 7-8, 6-6-3, 5-5-5, 6-6-6-6, 5x5-small, 5x5-large, 8-8-8, or a partition file
+    #[arg(long, value_name = "NAME_OR_FILE", value_parser = values::partition)]
+    partition: Option<Partition>,
+    /// Print the entries, memory and disk that it would take, and build nothing
+    #[arg(long)]
+    plan: bool,
+    #[command(flatten)]
+    folder: FolderFlag,
+    #[command(flatten)]
+    machine: MachineFlags,
+}
+
+impl BuildArgs {
+    pub fn run(self, format: Format, console: &Console) -> Result<()> {
+        let goal = Goal::parse(&self.goal, self.size)?;
+        let folder = folder::required(&self.folder)?;
+        let mut options = self.machine.options();
+        options.partition = self.partition.clone();
+        options.tables = Some(folder.path().into());
+        let solver = Solver::new(options)?;
+        let goal = goal.board(self.size_for(&goal)?)?;
+
+        let plans = solver.plan_tables(&goal)?;
+        if !self.plan {
+            solver.build_tables(&goal, &console.control())?;
+            console.clear();
+        }
+        self.print(&plans, &folder, format, console)?;
+
+        let tables = units::counted(plans.len() as u64, "table");
+        let bytes = units::bytes(plans.iter().map(|plan| plan.file_bytes).sum());
+        console.notice(&if self.plan {
+            format!("{tables}, {bytes} in all")
+        } else {
+            format!("{tables} ({bytes}) ready in {:.2} s", console.seconds())
+        });
+        Ok(())
+    }
+
+    fn size_for(&self, goal: &Goal) -> Result<Size> {
+        let of_partition = self.partition.as_ref().map(Partition::size);
+        match self.size.or(goal.size()).or(of_partition) {
+            Some(size) => Ok(size),
+            None => Ok(Size::new(USUAL_SIDE, USUAL_SIDE)?),
+        }
+    }
+
+    fn print(
+        &self,
+        plans: &[TablePlan],
+        folder: &TableFolder,
+        format: Format,
+        console: &Console,
+    ) -> Result<()> {
+        let sheet = Sheet::new(format, COLUMNS);
+        if format != Format::Text {
+            console.print(&sheet.header())?;
+        }
+        for plan in plans {
+            let path = folder.path_of(plan.pattern);
+            console.print(&match format {
+                Format::Text => self.in_words(plan, &path),
+                _ => sheet.line(&json!({
+                    "path": path.to_string_lossy(),
+                    "pattern": plan.pattern.to_string(),
+                    "entries": plan.pattern.entries(),
+                    "bytes": plan.file_bytes,
+                    "memory": plan.memory,
+                    "peak_disk": plan.peak_disk,
+                    "through_files": plan.through_files,
+                    "present": plan.present || !self.plan,
+                })),
+            })?;
+        }
+        Ok(())
+    }
+
+    fn in_words(&self, plan: &TablePlan, path: &Path) -> String {
+        let entries = units::grouped(plan.pattern.entries());
+        let bytes = units::bytes(plan.file_bytes);
+        let table = format!("{}: {entries} entries, {bytes}", shown(path));
+        if !self.plan {
+            return format!("{table}\n");
+        }
+        let memory = units::bytes(plan.memory);
+        let disk = units::bytes(plan.peak_disk);
+        let remark = if plan.present {
+            ", but it is there already"
+        } else if plan.through_files {
+            ", working through files"
+        } else {
+            ""
+        };
+        format!("{table}; building takes {memory} of memory and up to {disk} of disk{remark}\n")
+    }
+}

@@ -1,0 +1,53 @@
+//! `slidetile pdb pack` and `slidetile pdb unpack`
+
+use super::folder::shown;
+use crate::{
+    console::Console,
+    failure::{Failure, Result},
+    values,
+};
+use slidetile::{Resources, pdb};
+use std::path::PathBuf;
+
+const PACKED_ENDING: &str = "zst";
+
+#[derive(clap::Args)]
+pub struct ConvertArgs {
+    /// The table, which is kept
+    path: PathBuf,
+    /// Where to write
+    #[arg(short, long, value_name = "PATH")]
+    output: Option<PathBuf>,
+    /// Replace the output if it exists
+    #[arg(long)]
+    force: bool,
+}
+
+impl ConvertArgs {
+    pub fn pack(self, console: &Console) -> Result<()> {
+        let path = &self.path;
+        let beside = || path.with_added_extension(PACKED_ENDING);
+        let output = self.output.unwrap_or_else(beside);
+        let existing = values::existing(self.force);
+        let resources = Resources::default();
+        pdb::pack(path, &output, existing, resources, &console.control())?;
+        console.print(&format!("{}\n", shown(&output)))
+    }
+
+    pub fn unpack(self, console: &Console) -> Result<()> {
+        let path = &self.path;
+        let has_ending = path.extension().is_some_and(|end| end == PACKED_ENDING);
+        let output = match self.output {
+            Some(output) => output,
+            None if has_ending => path.with_extension(""),
+            None => {
+                let path = path.display();
+                let fault = format!("{path} does not end in .{PACKED_ENDING}: give --output");
+                return Err(Failure::usage(fault));
+            }
+        };
+        let existing = values::existing(self.force);
+        pdb::unpack(path, &output, existing, &console.control())?;
+        console.print(&format!("{}\n", shown(&output)))
+    }
+}

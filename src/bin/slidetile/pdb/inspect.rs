@@ -1,0 +1,94 @@
+//! `slidetile pdb list`, `slidetile pdb info` and `slidetile pdb verify`
+
+use super::folder::shown;
+use crate::{advice::explain, console::Console, failure::Result};
+use serde_json::{Value, json};
+use slidetile::{
+    Resources,
+    pdb::{self, Header, Table, TableFolder},
+    results::{Format, Sheet},
+    units,
+};
+use std::path::Path;
+
+/// What a list and a single table's record both start with.
+const COLUMNS: [&str; 8] = [
+    "size", "tiles", "pattern", "entries", "deepest", "bytes", "version", "path",
+];
+
+pub fn list(folder: &TableFolder, format: Format, console: &Console) -> Result<()> {
+    let tables = folder.list()?;
+    let count = units::counted(tables.len() as u64, "table");
+    console.notice(&format!("{count} in {}", folder.path().display()));
+    let sheet = Sheet::new(format, COLUMNS.into_iter().chain(["error"]));
+    console.print(&sheet.header())?;
+    for table in tables {
+        let record = match &table.header {
+            Ok(header) => record(&table.path, header),
+            Err(error) => json!({ "path": table.path.to_string_lossy(), "error": explain(error) }),
+        };
+        console.print(&sheet.line(&record))?;
+    }
+    Ok(())
+}
+
+pub fn info(path: &Path, format: Format, console: &Console) -> Result<()> {
+    let table = Table::open(path, Resources::default())?;
+    console.print(&match format {
+        Format::Text => in_words(path, table.header()),
+        _ => for_scripts(path, table.header(), format),
+    })
+}
+
+pub fn verify(path: &Path, resources: Resources, format: Format, console: &Console) -> Result<()> {
+    let header = pdb::verify(path, resources, &console.control())?;
+    let entries = units::grouped(header.pattern().entries());
+    console.print(&match format {
+        Format::Text => format!("{}: verified, all {entries} entries\n", shown(path)),
+        _ => for_scripts(path, &header, format),
+    })
+}
+
+fn record(path: &Path, header: &Header) -> Value {
+    let pattern = header.pattern();
+    json!({
+        "path": path.to_string_lossy(),
+        "size": pattern.size().to_string(),
+        "tiles": pattern.tiles(),
+        "pattern": pattern.to_string(),
+        "entries": pattern.entries(),
+        "deepest": header.deepest(),
+        "bytes": path.metadata().map_or(0, |found| found.len()),
+        "version": header.version(),
+        "histogram": header.histogram(),
+    })
+}
+
+fn for_scripts(path: &Path, header: &Header, format: Format) -> String {
+    let sheet = Sheet::new(format, COLUMNS.into_iter().chain(["histogram"]));
+    sheet.header() + &sheet.line(&record(path, header))
+}
+
+fn in_words(path: &Path, header: &Header) -> String {
+    let path = shown(path);
+    let version = header.version();
+    let pattern = header.pattern();
+    let tiles = pattern.tiles();
+    let size = pattern.size();
+    let entries = units::grouped(pattern.entries());
+    let reachable = units::grouped(header.reachable());
+    let mean = header.mean();
+    let deepest = header.deepest();
+    let mut text = format!(
+        "Table:    {path}, format version {version}, checksums sound\n\
+         Pattern:  {tiles} tiles on a {size} board, {pattern}\n\
+         Entries:  {entries} of one bit, {reachable} reachable\n\
+         Distance: mean {mean:.2}, deepest {deepest}\n\
+         \n\
+         distance         entries\n"
+    );
+    for (distance, count) in header.histogram().iter().enumerate() {
+        text += &format!("{distance:8} {count:15}\n");
+    }
+    text
+}

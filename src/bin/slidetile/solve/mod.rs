@@ -1,0 +1,147 @@
+//! `slidetile solve`
+
+mod answer;
+mod dialogue;
+mod player;
+
+use crate::{
+    console::Console,
+    exit::Exit,
+    failure::Result,
+    flags::{BoardFlags, SearchFlags},
+    source::{STANDARD_STREAM, Source},
+    values,
+};
+use answer::Answer;
+use dialogue::{Dialogue, Posed};
+use slidetile::{
+    Algorithm, Instance, Reader, Solver,
+    results::{Draft, Format, Row, RowStatus},
+};
+use std::path::{Path, PathBuf};
+
+/// The one board is the first of its input.
+const POSITION: u64 = 1;
+
+/// Solve one board
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  slidetile solve '1 2 3/4 0 5/7 8 6'
+  slidetile solve '2831647 5' --goal spiral --algorithm bfs --steps
+  slidetile scramble 10x10 | slidetile solve - --algorithm fast --html play.html")]
+pub struct SolveArgs {
+    /// The board, in any usual form, or - for standard input. Without it, asks for the start and
+    /// the goal
+    #[arg(conflicts_with = "file")]
+    board: Vec<String>,
+    /// Read the board from a file
+    #[arg(long, value_name = "PATH")]
+    file: Option<PathBuf>,
+    /// Print every board on the way
+    #[arg(long)]
+    steps: bool,
+    /// Write a page that plays the solution
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Replace that page if it exists
+    #[arg(long, requires = "html")]
+    force: bool,
+    /// The form of the result
+    #[arg(long, ignore_case = true, default_value = "text", value_parser = values::format())]
+    format: Format,
+    #[command(flatten)]
+    boards: BoardFlags,
+    #[command(flatten)]
+    search: SearchFlags,
+}
+
+impl SolveArgs {
+    pub fn run(self, console: &Console) -> Result<Exit> {
+        let solver = Solver::new(self.search.options())?;
+        let options = solver.options();
+        let style = self.search.style();
+        let posed = self.pose(console)?;
+        let instance = posed.instance();
+        let existing = values::existing(self.force);
+        let page = self.html.as_deref().map(|path| Draft::new(path, existing));
+        let page = page.transpose()?;
+
+        let (board, goal) = match &instance.boards {
+            Ok(boards) => boards,
+            Err(error) => {
+                // A script gets a row even so.
+                if self.format != Format::Text {
+                    self.print_row(&style.blank_row(options, instance, POSITION), console)?;
+                }
+                return Err(error.clone().into());
+            }
+        };
+        let outcome = solver.solve(board, goal, &console.control())?;
+        console.clear();
+        let answer = Answer {
+            board,
+            goal,
+            outcome: &outcome,
+            row: style.row(options, instance, POSITION, &outcome),
+            notation: style.notation,
+        };
+
+        let wants_steps = self.steps || matches!(posed, Posed::InDialogue(_));
+        match outcome.moves() {
+            _ if self.format != Format::Text => self.print_row(&answer.row, console)?,
+            Some(moves) if wants_steps => answer.print_steps(moves, console)?,
+            _ => console.print(&answer.summary())?,
+        }
+        if let (Some(page), Some(moves)) = (page, outcome.moves()) {
+            page.publish_bytes(player::page(&answer, moves)?)?;
+        }
+        let fell_back =
+            options.algorithm == Algorithm::Auto && outcome.algorithm == Algorithm::Fast;
+        if fell_back && !outcome.optimal {
+            console.notice(
+                "this answer is not proven optimal; --algorithm idastar proves an optimum, but may \
+                 take very long",
+            );
+        }
+        Ok(exit_for(&answer.row, console))
+    }
+
+    fn pose(&self, console: &Console) -> Result<Posed> {
+        let text = self.board.join(" ");
+        let instance = match &self.file {
+            Some(path) => self.read(path, console)?,
+            None if text == STANDARD_STREAM => self.read(Path::new(&text), console)?,
+            None if self.board.is_empty() => {
+                return Dialogue::open(self.boards.options(), self.format, console)?.ask();
+            }
+            None => Instance::parse(&text, self.boards.options())?,
+        };
+        Ok(Posed::Outright(instance))
+    }
+
+    fn read(&self, path: &Path, console: &Console) -> Result<Instance> {
+        let source = Source::open(path, console)?;
+        if let Some(page) = &self.html {
+            source.check_apart(page)?;
+        }
+        Ok(Reader::new(source, self.boards.options()).only()?)
+    }
+
+    fn print_row(&self, row: &Row, console: &Console) -> Result<()> {
+        let sheet = Row::sheet(self.format);
+        console.print(&(sheet.header() + &row.line(&sheet)))
+    }
+}
+
+fn exit_for(row: &Row, console: &Console) -> Exit {
+    if let Some(contradiction) = row.contradiction() {
+        console.warn(&contradiction);
+        return Exit::Contradiction;
+    }
+    match row.status {
+        RowStatus::Unsolvable => Exit::Unsolvable,
+        RowStatus::Limit => Exit::Limit,
+        _ => Exit::Done,
+    }
+}

@@ -1,0 +1,262 @@
+// Plays the solution that the page holds as JSON. Lengths are in the canvas's pixels.
+"use strict";
+
+/**
+ * @typedef {object} Solution
+ * @property {number} rows
+ * @property {number} columns
+ * @property {number[]} start The tile in each cell.
+ * @property {number[]} goal
+ * @property {string} moves The way that the blank goes, a letter for each move.
+ * @property {Record<string, string>} letters How the reader's notation writes each of those letters.
+ */
+
+const BLANK = 0;
+/** @type {Record<string, string>} */
+const WORDS = { U: "Up", D: "Down", L: "Left", R: "Right" };
+
+const BOARD_SIDE = 1000;
+const MIN_TILE_SIDE = 4;
+const MAX_TILE_SIDE = 150;
+/** A gap is one part in this many of a tile's side. Less than a pixel is left out. */
+const GAP_PARTS = 24;
+/** A smaller tile shows no number. */
+const MIN_NUMBERED_SIDE = 30;
+/** A larger board has tiles of three digits. */
+const MAX_TWO_DIGIT_CELLS = 100;
+/** The height of a number, as a part of its tile's side. */
+const TWO_DIGIT_FONT = 0.42;
+const THREE_DIGIT_FONT = 0.34;
+const TRAY_COLOUR = "#2b3442";
+const INK_COLOUR = "#1d2530";
+/** A tile's hue tells its home row, and its lightness its home column. */
+const HUE = { first: 10, range: 260 };
+const LIGHTNESS = { first: 82, range: -16 };
+
+/** In moves a second. */
+const SPEEDS = [1, 2, 4, 10, 30, 100, 1000, 10000, 100000];
+/** The page starts at the lowest speed, from this one up, that plays it all in so many seconds. */
+const USUAL_SPEED = 4;
+const PATIENCE_SECONDS = 90;
+/** At higher speeds, tiles jump. */
+const MAX_SLIDING_SPEED = 30;
+/** A tile slides this much faster than the moves come, so that it rests between them. */
+const SLIDE_HASTE = 1.5;
+/** A longer frame, as in a hidden tab, counts as this long. */
+const MAX_FRAME_SECONDS = 0.2;
+/** The moves that are shown on each side of the last one made. */
+const NEARBY_MOVES = 20;
+/** A larger board is not spelt out for screen readers. */
+const MAX_SPOKEN_CELLS = 400;
+
+/**
+ * @template {HTMLElement} T
+ * @param {string} id
+ * @param {new () => T} kind
+ * @returns {T}
+ */
+function element(id, kind) {
+  const found = document.getElementById(id);
+  if (!(found instanceof kind)) throw new Error(`the page has no ${id}`);
+  return found;
+}
+
+/** @type {(value: number, least: number, most: number) => number} */
+const clamp = (value, least, most) => Math.max(least, Math.min(most, value));
+
+/** @type {Solution} */
+const solution = JSON.parse(element("data", HTMLScriptElement).text);
+const { rows, columns, moves, letters } = solution;
+const canvas = element("board", HTMLCanvasElement);
+const seek = element("seek", HTMLInputElement);
+const speedMenu = element("speed", HTMLSelectElement);
+
+/**
+ * How far each move takes the blank, in cells.
+ * @type {Record<string, number>}
+ */
+const offsets = { U: -columns, D: columns, L: -1, R: 1 };
+const side = clamp(Math.floor(BOARD_SIDE / Math.max(rows, columns)), MIN_TILE_SIDE, MAX_TILE_SIDE);
+/** @type {(cell: number) => number} */
+const rowOf = (cell) => Math.floor(cell / columns);
+/** @type {(cell: number) => number} */
+const columnOf = (cell) => cell % columns;
+
+/**
+ * By tile.
+ * @type {string[]}
+ */
+const colours = [];
+for (const [home, tile] of solution.goal.entries()) {
+  const hue = HUE.first + (HUE.range * rowOf(home)) / rows;
+  const lightness = LIGHTNESS.first + (LIGHTNESS.range * columnOf(home)) / columns;
+  colours[tile] = `hsl(${hue} 70% ${lightness}%)`;
+}
+
+const tiles = [...solution.start];
+let blankCell = tiles.indexOf(BLANK);
+let movesMade = 0;
+let isPlaying = false;
+/** The moves that are due and not yet made. Between frames it is less than one. */
+let movesOwed = 0;
+let lastFrameMilliseconds = 0;
+
+/** @param {number} offset */
+function moveBlank(offset) {
+  tiles[blankCell] = tiles[blankCell + offset];
+  blankCell += offset;
+  tiles[blankCell] = BLANK;
+}
+
+/** @param {number} progress How far the next move's tile has slid, from 0 to 1. */
+function draw(progress) {
+  const pen = canvas.getContext("2d");
+  if (pen === null) return;
+  pen.fillStyle = TRAY_COLOUR;
+  pen.fillRect(0, 0, canvas.width, canvas.height);
+  const fontScale = tiles.length > MAX_TWO_DIGIT_CELLS ? THREE_DIGIT_FONT : TWO_DIGIT_FONT;
+  pen.font = `600 ${side * fontScale}px system-ui, sans-serif`;
+  pen.textAlign = "center";
+  pen.textBaseline = "middle";
+
+  const gap = side >= GAP_PARTS ? side / GAP_PARTS : 0;
+  const slidingCell = movesMade < moves.length ? blankCell + offsets[moves[movesMade]] : null;
+  for (const [cell, tile] of tiles.entries()) {
+    if (tile === BLANK) continue;
+    const slid = cell === slidingCell ? progress : 0;
+    const x = side * (columnOf(cell) + slid * (columnOf(blankCell) - columnOf(cell)));
+    const y = side * (rowOf(cell) + slid * (rowOf(blankCell) - rowOf(cell)));
+    pen.fillStyle = colours[tile];
+    pen.fillRect(x + gap, y + gap, side - 2 * gap, side - 2 * gap);
+    if (side >= MIN_NUMBERED_SIDE) {
+      pen.fillStyle = INK_COLOUR;
+      pen.fillText(String(tile), x + side / 2, y + side / 2);
+    }
+  }
+}
+
+/**
+ * Some of the moves, in the reader's notation.
+ * @param {number} from
+ * @param {number} to
+ */
+function written(from, to) {
+  const stretch = moves.slice(Math.max(0, from), Math.max(0, to));
+  return Array.from(stretch, (move) => letters[move]).join("");
+}
+
+/** Brings everything but the picture up to date. */
+function describe() {
+  const last = movesMade - 1;
+  const [before, marked, after] = element("nearby", HTMLElement).children;
+  before.textContent = written(last - NEARBY_MOVES, last).padStart(NEARBY_MOVES);
+  marked.textContent = written(last, movesMade);
+  after.textContent = written(movesMade, movesMade + NEARBY_MOVES).padEnd(NEARBY_MOVES);
+
+  let words = `Move ${movesMade} of ${moves.length}`;
+  if (movesMade > 0) words += `: ${WORDS[written(last, movesMade)]}`;
+  if (movesMade === moves.length) words += ". Finished!";
+  element("status", HTMLElement).textContent = words;
+
+  const spoken = tiles.length <= MAX_SPOKEN_CELLS ? `Board: ${tiles.join(" ")}` : "Board";
+  canvas.setAttribute("aria-label", spoken);
+  element("play", HTMLButtonElement).textContent = isPlaying ? "Pause" : "Play";
+  seek.valueAsNumber = movesMade;
+}
+
+/** @param {number} wanted The number of moves to have made. */
+function goTo(wanted) {
+  const target = clamp(wanted, 0, moves.length);
+  while (movesMade < target) {
+    moveBlank(offsets[moves[movesMade]]);
+    movesMade += 1;
+  }
+  while (movesMade > target) {
+    movesMade -= 1;
+    moveBlank(-offsets[moves[movesMade]]);
+  }
+  if (movesMade === moves.length) isPlaying = false;
+  describe();
+  draw(0);
+}
+
+/** @param {number} milliseconds */
+function onFrame(milliseconds) {
+  const seconds = Math.min((milliseconds - lastFrameMilliseconds) / 1000, MAX_FRAME_SECONDS);
+  lastFrameMilliseconds = milliseconds;
+  const speed = SPEEDS[speedMenu.selectedIndex];
+  if (isPlaying) {
+    movesOwed += seconds * speed;
+    if (movesOwed >= 1) goTo(movesMade + Math.floor(movesOwed));
+    movesOwed %= 1;
+  }
+  if (isPlaying && speed <= MAX_SLIDING_SPEED) draw(Math.min(1, movesOwed * SLIDE_HASTE));
+  requestAnimationFrame(onFrame);
+}
+
+/** @param {number} target */
+function stopAt(target) {
+  isPlaying = false;
+  goTo(target);
+}
+
+function playOrPause() {
+  isPlaying = !isPlaying;
+  movesOwed = 0;
+  const startsAgain = isPlaying && movesMade === moves.length;
+  goTo(startsAgain ? 0 : movesMade);
+}
+
+/** @param {number} steps */
+function changeSpeed(steps) {
+  speedMenu.selectedIndex = clamp(speedMenu.selectedIndex + steps, 0, SPEEDS.length - 1);
+}
+
+/** By the id of the button. */
+const actions = {
+  first: () => stopAt(0),
+  back: () => stopAt(movesMade - 1),
+  play: playOrPause,
+  next: () => stopAt(movesMade + 1),
+  last: () => stopAt(moves.length),
+};
+
+const keys = new Map([
+  [" ", actions.play],
+  ["ArrowLeft", actions.back],
+  ["ArrowRight", actions.next],
+  ["Home", actions.first],
+  ["End", actions.last],
+  ["+", () => changeSpeed(1)],
+  ["=", () => changeSpeed(1)],
+  ["-", () => changeSpeed(-1)],
+]);
+
+function listen() {
+  for (const [id, action] of Object.entries(actions)) {
+    element(id, HTMLButtonElement).addEventListener("click", action);
+  }
+  seek.addEventListener("input", () => stopAt(seek.valueAsNumber));
+  document.addEventListener("keydown", (event) => {
+    const action = keys.get(event.key);
+    if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
+    action();
+  });
+  // A focused button would otherwise take the space bar as a click of its own.
+  document.addEventListener("keyup", (event) => {
+    if (event.key === " ") event.preventDefault();
+  });
+}
+
+canvas.width = columns * side;
+canvas.height = rows * side;
+seek.max = String(moves.length);
+for (const speed of SPEEDS) {
+  speedMenu.add(new Option(speed.toLocaleString("en"), String(speed)));
+}
+const quickEnough = SPEEDS.findIndex((speed) => speed * PATIENCE_SECONDS >= moves.length);
+speedMenu.selectedIndex = Math.max(SPEEDS.indexOf(USUAL_SPEED), quickEnough);
+listen();
+goTo(0);
+requestAnimationFrame(onFrame);

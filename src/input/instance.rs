@@ -1,0 +1,83 @@
+//! What comes out of the reader.
+
+use super::{
+    fields::{FieldName, Fields},
+    notation::Notation,
+};
+use crate::{
+    error::Result,
+    puzzle::{Board, Move},
+};
+
+/// One record of an input.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Instance {
+    /// Its own name or number, or else its position from 1.
+    pub id: String,
+    /// The line that it starts on, from 1. It is 0 for one that was not read from text.
+    pub line: usize,
+    /// The board and its goal, or what is wrong with them.
+    pub boards: Result<(Board, Board)>,
+    /// The optimal length, if the input gives it.
+    pub expected: Option<usize>,
+    pub(super) fields: Fields,
+}
+
+/// What a result that has been read back says of its board. None of it has been checked.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Claim {
+    /// Its status as written, such as `solved`.
+    pub status: Option<String>,
+    /// The length that it gives its solutions.
+    pub length: Option<usize>,
+    /// Its moves, and then any list of all solutions.
+    pub solutions: Vec<Vec<Move>>,
+}
+
+impl Instance {
+    /// An instance that comes from no input, as for a [`Batch`](crate::batch::Batch).
+    pub fn new(id: impl Into<String>, board: Board, goal: Board) -> Instance {
+        Instance {
+            id: id.into(),
+            line: 0,
+            boards: Ok((board, goal)),
+            expected: None,
+            fields: Fields::default(),
+        }
+    }
+
+    /// The answer that the record holds, if it is a result. `notation` applies unless the record
+    /// names one.
+    ///
+    /// ```
+    /// use slidetile::{Instance, Notation, ReadOptions};
+    ///
+    /// let result = r#"{"board": "1 2/0 3", "length": 1, "moves": "R"}"#;
+    /// let instance = Instance::parse(result, ReadOptions::default())?;
+    /// let claim = instance.claim(Notation::Blank)?;
+    /// let (board, goal) = instance.boards?;
+    /// assert_eq!(board.play(&claim.solutions[0])?, goal);
+    /// assert_eq!(claim.length, Some(1));
+    /// # Ok::<(), slidetile::Error>(())
+    /// ```
+    pub fn claim(&self, notation: Notation) -> Result<Claim> {
+        let field = |name| self.fields.get(name);
+        let trimmed = |name| field(name).map(str::trim);
+        let notation = trimmed(FieldName::Notation).map_or(Ok(notation), str::parse)?;
+        let status = trimmed(FieldName::Status);
+        // A board that was solved already has no moves.
+        let no_moves = (status == Some("solved")).then_some("");
+        let first = field(FieldName::Moves).or(no_moves);
+        let list = field(FieldName::Solutions).map(|list| list.split([' ', ',']));
+        let solutions = first.into_iter().chain(list.into_iter().flatten());
+        Ok(Claim {
+            status: status.map(String::from),
+            length: trimmed(FieldName::Length).and_then(|length| length.parse().ok()),
+            solutions: solutions
+                .map(|moves| notation.read(moves))
+                .collect::<Result<_>>()?,
+        })
+    }
+}

@@ -1,0 +1,21 @@
+//! Results as scripts see them: [`Row`]s, and the lines of text, JSON or CSV that hold them.
+//!
+//! A [`Batch`](crate::batch::Batch) makes rows and writes them, and a [`Reader`](crate::Reader)
+//! reads them back as instances, each with its [`Claim`](crate::Claim).
+
+mod format;
+mod index;
+mod journal;
+mod row;
+mod sheet;
+mod tally;
+mod text;
+
+pub use crate::store::Draft;
+pub use format::Format;
+pub(crate) use journal::Journal;
+pub use row::{Row, RowIteration, RowStatus};
+pub(crate) use sheet::Cells;
+pub use sheet::Sheet;
+pub use tally::Tally;
+pub use text::printable;

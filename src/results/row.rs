@@ -1,0 +1,217 @@
+//! One result.
+
+use super::{
+    format::Format,
+    sheet::{Sheet, fields_of},
+};
+use crate::{
+    choice,
+    error::{Error, Result},
+};
+use serde::{Deserialize, Serialize};
+use std::str::FromStr;
+
+/// How a row's board ended.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::IntoStaticStr,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum RowStatus {
+    /// There is a solution, and it has been replayed.
+    Solved,
+    /// No moves lead to the goal.
+    Unsolvable,
+    /// A limit on time, nodes or memory came first.
+    Limit,
+    /// The record could not be read, or the options do not fit its board.
+    #[default]
+    Invalid,
+}
+
+impl RowStatus {
+    /// Every status.
+    pub const ALL: &[RowStatus] = &[Self::Solved, Self::Unsolvable, Self::Limit, Self::Invalid];
+
+    /// The name in results, which it prints as and parses from.
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+}
+
+impl FromStr for RowStatus {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<RowStatus> {
+        choice::parse("status", RowStatus::ALL, text)
+    }
+}
+
+/// A pass of IDA\*, as a row holds it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct RowIteration {
+    /// Its bound.
+    pub bound: usize,
+    /// The nodes that it generated.
+    pub generated: u64,
+}
+
+/// One result, with the fields that files hold. A [`RowStyle`](crate::batch::RowStyle) makes one
+/// from an outcome, and serde reads one from a line of JSON.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Row {
+    /// The instance's own name or number, or else its position.
+    pub id: String,
+    /// The board, with `/` between rows.
+    pub board: Option<String>,
+    /// The goal, likewise.
+    pub goal: Option<String>,
+    /// Their size.
+    pub size: Option<String>,
+    /// How it ended.
+    pub status: RowStatus,
+    /// Why, if it was not solved.
+    pub error: Option<String>,
+    /// The solution's moves, counted.
+    pub length: Option<usize>,
+    /// The solution.
+    pub moves: Option<String>,
+    /// The name of the [`Notation`](crate::Notation) that it is in.
+    pub notation: String,
+    /// Whether it is proven shortest.
+    pub optimal: bool,
+    /// No solution is shorter.
+    pub lower_bound: Option<usize>,
+    /// The optimal length that the input gave.
+    pub expected: Option<usize>,
+    /// The name of the search that gave the answer.
+    pub algorithm: Option<String>,
+    /// That of its heuristic.
+    pub heuristic: Option<String>,
+    /// That of its partition.
+    pub partition: Option<String>,
+    /// The heuristic's value for the start.
+    pub initial_estimate: Option<usize>,
+    /// Children made after move pruning.
+    pub generated: Option<u64>,
+    /// Nodes whose children were listed.
+    pub expanded: Option<u64>,
+    /// The time searched, to a microsecond.
+    pub seconds: Option<f64>,
+    /// Every optimal solution, if they were asked for.
+    pub solutions: Option<Vec<String>>,
+    /// The passes of IDA\*.
+    pub iterations: Option<Vec<RowIteration>>,
+    /// The factor on the estimate.
+    pub weight: f64,
+    /// The record's place in the input, from 1.
+    pub position: u64,
+    /// The version of the format of results.
+    pub version: u32,
+    /// The goal by name where it has one. Text shows this in place of `goal`.
+    pub goal_name: Option<String>,
+}
+
+/// New columns only ever go at the end.
+const COLUMNS: [&str; 24] = [
+    "id",
+    "board",
+    "goal",
+    "size",
+    "status",
+    "error",
+    "length",
+    "moves",
+    "notation",
+    "optimal",
+    "lower_bound",
+    "expected",
+    "algorithm",
+    "heuristic",
+    "partition",
+    "initial_estimate",
+    "generated",
+    "expanded",
+    "seconds",
+    "solutions",
+    "iterations",
+    "weight",
+    "position",
+    "version",
+];
+
+/// What people look for comes first.
+const TEXT_COLUMNS: [&str; 18] = [
+    "id",
+    "status",
+    "length",
+    "optimal",
+    "moves",
+    "notation",
+    "size",
+    "goal",
+    "board",
+    "lower_bound",
+    "expected",
+    "algorithm",
+    "heuristic",
+    "weight",
+    "position",
+    "version",
+    "solutions",
+    "error",
+];
+
+impl Row {
+    pub(crate) const VERSION: u32 = 1;
+
+    /// The sheet that rows are written in.
+    pub fn sheet(format: Format) -> Sheet {
+        match format {
+            Format::Text => Sheet::new(format, TEXT_COLUMNS),
+            Format::Json | Format::Csv => Sheet::new(format, COLUMNS),
+        }
+    }
+
+    /// The row as a line of `sheet`.
+    pub fn line(&self, sheet: &Sheet) -> String {
+        let mut fields = fields_of(self);
+        if let Some(name) = &self.goal_name
+            && sheet.format() == Format::Text
+        {
+            fields["goal"] = name.as_str().into();
+        }
+        sheet.line_of_fields(fields)
+    }
+
+    /// How the answer contradicts the length that the input gave, if it does.
+    pub fn contradiction(&self) -> Option<String> {
+        let expected = self.expected?;
+        // All solutions of a board have one parity.
+        let is_impossible = |&length: &usize| {
+            length < expected || length % 2 != expected % 2 || (self.optimal && length > expected)
+        };
+        let found = if self.status == RowStatus::Unsolvable {
+            "the board is unsolvable".into()
+        } else if let Some(length) = self.length.filter(is_impossible) {
+            format!("found {length}")
+        } else {
+            let bound = self.lower_bound.filter(|&bound| bound > expected)?;
+            format!("at least {bound} are needed")
+        };
+        Some(format!("expected {expected} moves, but {found}"))
+    }
+}
