@@ -1,4 +1,5 @@
-//! The 8-puzzle exercise: a breadth-first search to the spiral goal, which prints each board on the way.
+//! The 8-puzzle exercise: a breadth-first search to the spiral goal, which prints each board on the
+//! way.
 //!
 //! ```sh
 //! cargo run --release --example eight_puzzle "2831647 5"
@@ -40,7 +41,7 @@ impl PuzzleBoard {
 
     /// Prints three rows, with a space for the blank.
     fn print(&self) {
-        for row in self.board.tiles().chunks(3) {
+        for row in self.board.tiles().chunks(self.board.size().columns()) {
             let text = |&tile: &Tile| {
                 if tile == Tile::BLANK {
                     " ".into()
@@ -98,7 +99,9 @@ impl EightPuzzle {
     }
 
     fn print_solution(&self) {
-        self.solution.iter().for_each(|goal| goal.print_path());
+        if let Some(goal) = &self.solution {
+            goal.print_path();
+        }
     }
 }
 
@@ -113,11 +116,9 @@ fn run() -> Result<(), Box<dyn Error>> {
 }
 
 fn main() -> ExitCode {
-    run().map_or_else(
-        |error| {
-            eprintln!("{error}");
-            ExitCode::FAILURE
-        },
-        |()| ExitCode::SUCCESS,
-    )
+    if let Err(error) = run() {
+        eprintln!("{error}");
+        return ExitCode::FAILURE;
+    }
+    ExitCode::SUCCESS
 }

@@ -2,50 +2,49 @@
 
 mod common;
 
-use common::{Place, column, rows};
+use common::{DONE, Place, column};
 
 fn fixtures() -> Place {
     let place = Place::new();
+    let repository = env!("CARGO_MANIFEST_DIR");
+    let copy = format!("cp -r '{repository}/tests/fixtures/v1/.' .");
+    place.shell(&copy).exits(DONE);
     place
-        .shell(&format!(
-            "cp -r '{}/tests/fixtures/v1/.' .",
-            env!("CARGO_MANIFEST_DIR")
-        ))
-        .exits(0);
-    place
+}
+
+fn verify_all(place: &Place, folder: &str) {
+    let names = place.list(folder);
+    assert!(!names.is_empty());
+    for name in names {
+        place
+            .run(&format!("pdb verify {folder}/{name}"))
+            .exits(DONE);
+    }
 }
 
 #[test]
 fn version_1_tables_open_and_equal_a_fresh_search() {
     let place = fixtures();
-    for name in place.list("tables") {
-        place.run(&format!("pdb verify tables/{name}")).exits(0);
-    }
+    verify_all(&place, "tables");
     place
         .run("solve '0 7 2 1/4 3 6 5' --partition halves.txt --tables tables --no-build")
-        .exits(0)
-        .says("36 moves, optimal");
+        .exits(DONE)
+        .prints("36 moves, optimal");
 }
 
 #[test]
 fn version_1_checkpoints_resume() {
     let place = fixtures();
-    assert_eq!(
-        place
-            .run("distances 2x4 --dir count")
-            .exits(0)
-            .says("after layer 12")
-            .out,
-        place.run("distances 2x4").out
-    );
+    let resumed = place
+        .run("distances 2x4 --dir count")
+        .exits(DONE)
+        .reports("after layer 12");
+    assert_eq!(resumed.out, place.output("distances 2x4"));
     place
         .run("pdb build --size 2x4 --partition halves.txt --tables building")
-        .exits(0)
-        .says("resuming");
-    place
-        .list("building")
-        .iter()
-        .for_each(|name| drop(place.run(&format!("pdb verify building/{name}")).exits(0)));
+        .exits(DONE)
+        .reports("resuming");
+    verify_all(&place, "building");
 }
 
 #[test]
@@ -54,31 +53,22 @@ fn version_1_results_replay_and_resume() {
     for name in ["results.json", "results.csv", "results.txt"] {
         place
             .run(&format!("check --file {name}"))
-            .exits(0)
-            .says("2 replayed");
+            .exits(DONE)
+            .reports("2 replayed");
         place
             .run(&format!("batch boards.txt --output {name} --resume"))
-            .exits(0)
-            .says("3 solved")
-            .says("2 from the earlier run");
+            .exits(DONE)
+            .reports("3 solved")
+            .reports("2 from the earlier run");
     }
-    assert_eq!(
-        column(&rows(&place.read("results.json")), "id"),
-        ["1", "2", "3"]
-    );
+    assert_eq!(column(&place.read("results.json"), "id"), ["1", "2", "3"]);
 }
 
 #[test]
 fn a_seed_gives_the_boards_that_it_always_has() {
     let place = fixtures();
-    assert_eq!(
-        place.run("scramble 3x3 --seed 1 --count 3").out,
-        place.read("boards.txt")
-    );
-    assert_eq!(
-        place
-            .run("scramble 4x5 --seed 2 --count 3 --walk 30..50 --goal spiral")
-            .out,
-        place.read("walks.txt")
-    );
+    let drawn = place.output("scramble 3x3 --seed 1 --count 3");
+    assert_eq!(drawn, place.read("boards.txt"));
+    let walked = place.output("scramble 4x5 --seed 2 --count 3 --walk 30..50 --goal spiral");
+    assert_eq!(walked, place.read("walks.txt"));
 }

@@ -2,26 +2,23 @@
 
 mod common;
 
-use common::{BINARY, Place, Ran, column, rows, signal, wait_until, words};
-use std::process::Child;
+use common::{
+    BAD_INPUT, BINARY, DONE, FAULT, HARD_BOARD, LIMIT, Place, Ran, column, signal, wait_until,
+    words,
+};
+use rustix::process::{Signal, geteuid};
+use std::process::{Child, Command};
 
-const TRANSPORTS: [&str; 2] = [
-    "--mca btl self,vader",
-    "--mca btl self,tcp --mca btl_tcp_if_include lo",
-];
+const SHARED_MEMORY: &str = "--mca btl self,vader";
+const LOOPBACK: &str = "--mca btl self,tcp --mca btl_tcp_if_include lo";
+const ON_THIS_HOST: &str =
+    "--oversubscribe --bind-to none --mca oob_tcp_if_include lo --mca pml ob1";
 
 fn launch(place: &Place, ranks: usize, transport: &str, line: &str) -> Child {
-    let root = if rustix::process::geteuid().is_root() {
-        "--allow-run-as-root"
-    } else {
-        ""
-    };
-    let flags = format!(
-        "{root} --oversubscribe --bind-to none --mca oob_tcp_if_include lo --mca pml ob1 {transport} -n {ranks}"
-    );
     place
         .command("mpirun")
-        .args(words(&flags))
+        .args(geteuid().is_root().then_some("--allow-run-as-root"))
+        .args(words(&format!("{ON_THIS_HOST} {transport} -n {ranks}")))
         .arg(BINARY)
         .args(words(line))
         .spawn()
@@ -29,67 +26,37 @@ fn launch(place: &Place, ranks: usize, transport: &str, line: &str) -> Child {
 }
 
 fn kill_a_rank(job: Child) {
-    let children = std::process::Command::new("pgrep")
-        .args(["-P", &job.id().to_string()])
-        .output()
-        .unwrap()
-        .stdout;
-    signal(
-        String::from_utf8(children)
-            .unwrap()
-            .lines()
-            .last()
-            .unwrap()
-            .parse()
-            .unwrap(),
-        rustix::process::Signal::KILL,
-    );
-    assert_ne!(Ran::of(job).code, Some(0));
+    let parent = job.id().to_string();
+    let found = Command::new("pgrep").args(["-P", &parent]).output();
+    let children = String::from_utf8(found.unwrap().stdout).unwrap();
+    let last = children.lines().last().unwrap();
+    signal(last.parse().unwrap(), Signal::KILL);
+    assert_ne!(Ran::of(job).code, Some(DONE));
 }
 
 #[test]
 fn ranks_count_and_solve_as_one_process_does() {
     let place = Place::new();
-    place.write(
-        "boards.txt",
-        place.run("scramble 3x4 --count 3000 --seed 1").out + "nonsense\n",
-    );
-    let lengths = column(
-        &place
-            .run("batch boards.txt --format json --tables own")
-            .exits(2)
-            .rows(),
-        "length",
-    );
-    for (ranks, transport) in
-        (1..=3).flat_map(|ranks| TRANSPORTS.map(|transport| (ranks, transport)))
-    {
-        let run = |line: &str| Ran::of(launch(&place, ranks, transport, line));
-        for count in [
-            "distances 2x2",
-            "distances 3x3 --goal spiral --threads 2",
-            "distances 3x4 --threads 1",
-        ] {
-            let expected = place
-                .run(&format!("{count} --antipodes one.txt --force"))
-                .out;
-            assert_eq!(
-                run(&format!("{count} --antipodes many.txt --force"))
-                    .exits(0)
-                    .out,
-                expected
-            );
-            assert_eq!(place.read("many.txt"), place.read("one.txt"));
+    let boards = place.output("scramble 3x4 --count 3000 --seed 1");
+    place.write("boards.txt", boards + "nonsense\n");
+    let alone = place.run("batch boards.txt --format json --tables own");
+    let lengths = alone.exits(BAD_INPUT).column("length");
+    for ranks in 1..=3 {
+        for transport in [SHARED_MEMORY, LOOPBACK] {
+            let run = |line: &str| Ran::of(launch(&place, ranks, transport, line));
+            for count in [
+                "distances 2x2",
+                "distances 3x3 --goal spiral --threads 2",
+                "distances 3x4 --threads 1",
+            ] {
+                let expected = place.output(&format!("{count} --antipodes one.txt --force"));
+                let together = run(&format!("{count} --antipodes many.txt --force"));
+                assert_eq!(together.exits(DONE).out, expected);
+                assert_eq!(place.read("many.txt"), place.read("one.txt"));
+            }
+            let together = run("batch boards.txt --format json --threads 1");
+            assert_eq!(together.exits(BAD_INPUT).column("length"), lengths);
         }
-        assert_eq!(
-            column(
-                &run("batch boards.txt --format json --threads 1")
-                    .exits(2)
-                    .rows(),
-                "length"
-            ),
-            lengths
-        );
     }
     assert_eq!(place.list("cache"), place.list("own"));
 }
@@ -97,59 +64,36 @@ fn ranks_count_and_solve_as_one_process_does() {
 #[test]
 fn a_count_resumes_with_other_ranks_after_one_is_killed() {
     let place = Place::new();
-    for (ranks, depth) in [(3, 10), (2, 20)] {
-        let job = launch(
-            &place,
-            ranks,
-            TRANSPORTS[ranks % 2],
-            "distances 3x4 --dir run --memory 24M --threads 1",
-        );
-        wait_until(|| {
-            place
-                .read("run/manifest")
-                .split("],")
-                .next()
-                .is_some_and(|layers| layers.matches(',').count() > depth)
-        });
+    for (ranks, transport, depth) in [(3, LOOPBACK, 10), (2, SHARED_MEMORY, 20)] {
+        let line = "distances 3x4 --dir run --memory 24M --threads 1";
+        let job = launch(&place, ranks, transport, line);
+        place.wait_for_layer("run", depth);
         kill_a_rank(job);
     }
-    let resumed = Ran::of(launch(&place, 3, TRANSPORTS[0], "distances 3x4 --dir run"))
-        .exits(0)
-        .says("resuming");
-    assert_eq!(resumed.out, place.run("distances 3x4").out);
-    Ran::of(launch(&place, 2, TRANSPORTS[0], "distances 2x6 --dir run"))
-        .exits(2)
-        .says("belongs to");
+    let job = launch(&place, 3, SHARED_MEMORY, "distances 3x4 --dir run");
+    let resumed = Ran::of(job).exits(DONE).reports("resuming");
+    assert_eq!(resumed.out, place.output("distances 3x4"));
+
+    let job = launch(&place, 2, SHARED_MEMORY, "distances 2x6 --dir run");
+    Ran::of(job).exits(BAD_INPUT).reports("belongs to");
 }
 
 #[test]
 fn a_batch_resumes_with_other_ranks_after_one_is_killed() {
-    let (place, batch) = (
-        Place::new(),
-        "batch boards.txt --heuristic misplaced --threads 1 --output out.json --resume",
-    );
-    // Misplaced tiles would take years over the last board.
-    place.write(
-        "boards.txt",
-        place.run("scramble 2x3 --count 200 --seed 1").out
-            + "1 5 9 13/2 6 10 14/3 7 11 15/4 8 12 0\n",
-    );
-    let job = launch(&place, 3, TRANSPORTS[1], batch);
+    let place = Place::new();
+    let batch = "batch boards.txt --heuristic misplaced --threads 1 --output out.json --resume";
+    let boards = place.output("scramble 2x3 --count 200 --seed 1");
+    place.write("boards.txt", format!("{boards}{HARD_BOARD}\n"));
+    let job = launch(&place, 3, LOOPBACK, batch);
     wait_until(|| place.read("out.json").lines().count() >= 100);
     kill_a_rank(job);
-    Ran::of(launch(
-        &place,
-        2,
-        TRANSPORTS[0],
-        &format!("{batch} --node-limit 1000000"),
-    ))
-    .exits(4)
-    .says("200 solved");
-    assert_eq!(
-        column(&rows(&place.read("out.json")), "position"),
-        (1..=201).collect::<Vec<_>>()
-    );
-    Ran::of(launch(&place, 2, TRANSPORTS[0], "batch nowhere"))
-        .exits(1)
-        .says("nowhere");
+
+    let limited = format!("{batch} --node-limit 1000000");
+    let job = launch(&place, 2, SHARED_MEMORY, &limited);
+    Ran::of(job).exits(LIMIT).reports("200 solved");
+    let positions = column(&place.read("out.json"), "position");
+    assert_eq!(positions, Vec::from_iter(1..=201));
+
+    let job = launch(&place, 2, SHARED_MEMORY, "batch nowhere");
+    Ran::of(job).exits(FAULT).reports("nowhere");
 }

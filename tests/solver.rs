@@ -1,17 +1,13 @@
 //! The solver against plain searches, through the library's public interface.
 
 use slidetile::{
-    Algorithm, Board, Control, ErrorKind, Event, Goal, Heuristic, Move, Options, Outcome,
+    Algorithm, Board, Control, ErrorKind, Event, Goal, Heuristic, Limit, Move, Options, Outcome,
     Partition, Scrambler, Size, Solver, Status,
 };
-use std::collections::HashMap;
+use std::{collections::HashMap, time::Duration};
 
-const HEURISTICS: [Heuristic; 4] = [
-    Heuristic::Misplaced,
-    Heuristic::Manhattan,
-    Heuristic::LinearConflict,
-    Heuristic::Pdb,
-];
+/// It needs 72 moves.
+const HARD_BOARD: &str = "1 5 9 13/2 6 10 14/3 7 11 15/4 8 12 0";
 
 fn solver(change: impl FnOnce(&mut Options)) -> Solver {
     let mut options = Options::default();
@@ -20,9 +16,27 @@ fn solver(change: impl FnOnce(&mut Options)) -> Solver {
 }
 
 fn searching(algorithm: Algorithm, heuristic: Heuristic) -> Solver {
-    solver(|options| (options.algorithm, options.heuristic) = (algorithm, Some(heuristic)))
+    solver(|options| {
+        options.algorithm = algorithm;
+        options.heuristic = Some(heuristic);
+    })
 }
 
+/// A* and IDA*, each with every heuristic.
+fn informed_solvers() -> Vec<Solver> {
+    let both = |&heuristic| [Algorithm::AStar, Algorithm::IdaStar].map(|a| searching(a, heuristic));
+    Heuristic::ALL.iter().flat_map(both).collect()
+}
+
+fn partitioned(text: &str) -> Solver {
+    solver(|options| options.partition = Some(text.parse().unwrap()))
+}
+
+fn named(name: &str) -> Option<Partition> {
+    Some(Partition::named(name).unwrap())
+}
+
+/// A goal with its tiles in reverse, and the blank on the cell `home`.
 fn goal(size: &str, home: usize) -> Board {
     let size: Size = size.parse().unwrap();
     let mut numbers: Vec<usize> = (1..size.cells()).rev().collect();
@@ -37,44 +51,68 @@ fn last(board: &Board) -> Board {
 /// Solves, and replays every solution.
 fn solve(solver: &Solver, board: &Board, goal: &Board) -> Outcome {
     let outcome = solver.solve(board, goal, &Control::new()).unwrap();
+    for moves in &outcome.solutions {
+        assert_eq!(&board.play(moves).unwrap(), goal);
+    }
     outcome
-        .solutions
-        .iter()
-        .for_each(|moves| assert_eq!(&board.play(moves).unwrap(), goal));
-    outcome
+}
+
+fn length(outcome: &Outcome) -> usize {
+    outcome.moves().unwrap().len()
+}
+
+fn lengths(outcome: &Outcome) -> Vec<usize> {
+    outcome.solutions.iter().map(Vec::len).collect()
 }
 
 fn optimum(solver: &Solver, board: &Board, goal: &Board) -> usize {
     let outcome = solve(solver, board, goal);
-    assert!(
-        outcome.optimal && outcome.moves().unwrap().len() == outcome.lower_bound,
-        "{board}: {outcome:?}"
-    );
+    assert!(outcome.optimal, "{board}: {outcome:?}");
+    assert_eq!(length(&outcome), outcome.lower_bound, "{board}");
     outcome.lower_bound
 }
 
-/// Every board in order of distance, with its distance and its number of shortest paths.
-fn plain_search(goal: &Board) -> Vec<(Board, usize, usize)> {
-    let (mut boards, mut places, mut next) = (
-        vec![(goal.clone(), 0, 1)],
-        HashMap::from([(goal.clone(), 0)]),
-        0,
-    );
-    while let Some((board, distance, paths)) = boards.get(next).cloned() {
-        for neighbour in Move::ALL.into_iter().filter_map(|way| board.moved(way)) {
-            let place = *places.entry(neighbour.clone()).or_insert(boards.len());
-            if place == boards.len() {
-                boards.push((neighbour, distance + 1, 0));
+#[track_caller]
+fn assert_all_find(solvers: &[Solver], board: &Board, goal: &Board, distance: usize) {
+    for solver in solvers {
+        assert_eq!(optimum(solver, board, goal), distance, "{solver:?}");
+    }
+}
+
+/// What a plain search knows of a board.
+#[derive(Clone)]
+struct Truth {
+    board: Board,
+    distance: usize,
+    shortest_paths: usize,
+}
+
+/// Every board, in order of distance.
+fn plain_search(goal: &Board) -> Vec<Truth> {
+    let mut found = vec![Truth {
+        board: goal.clone(),
+        distance: 0,
+        shortest_paths: 1,
+    }];
+    let mut indices = HashMap::from([(goal.clone(), 0)]);
+    let mut next = 0;
+    while let Some(parent) = found.get(next).cloned() {
+        for board in Move::ALL.iter().filter_map(|&way| parent.board.moved(way)) {
+            let index = *indices.entry(board.clone()).or_insert(found.len());
+            if index == found.len() {
+                found.push(Truth {
+                    board,
+                    distance: parent.distance + 1,
+                    shortest_paths: 0,
+                });
             }
-            boards[place].2 += if boards[place].1 > distance { paths } else { 0 };
+            if found[index].distance > parent.distance {
+                found[index].shortest_paths += parent.shortest_paths;
+            }
         }
         next += 1;
     }
-    boards
-}
-
-fn partitioned(text: &str) -> Solver {
-    solver(|options| options.partition = Some(text.parse().unwrap()))
+    found
 }
 
 #[test]
@@ -87,26 +125,23 @@ fn every_3x3_and_2x4_board_is_solved_at_its_true_distance() {
             searching(Algorithm::IdaStar, Heuristic::Pdb),
             partitioned(halves),
         ];
-        for (board, distance, _) in plain_search(&goal) {
-            solvers
-                .iter()
-                .for_each(|solver| assert_eq!(optimum(solver, &board, &goal), distance));
+        for truth in plain_search(&goal) {
+            assert_all_find(&solvers, &truth.board, &goal, truth.distance);
         }
     }
 }
 
 #[test]
 fn every_search_agrees_with_a_plain_one() {
-    let mut solvers = vec![
-        solver(|_| {}),
-        solver(|options| options.algorithm = Algorithm::Bfs),
-    ];
-    solvers.extend(HEURISTICS.into_iter().flat_map(|heuristic| {
-        [Algorithm::AStar, Algorithm::IdaStar].map(|algorithm| searching(algorithm, heuristic))
-    }));
+    const SAMPLES: usize = 25;
+
+    let mut solvers = informed_solvers();
+    solvers.push(solver(|_| {}));
+    solvers.push(solver(|options| options.algorithm = Algorithm::Bfs));
     solvers.push(solver(|options| {
-        (options.heuristic, options.mirror, options.prune_duplicates) =
-            (Some(Heuristic::Pdb), false, false)
+        options.heuristic = Some(Heuristic::Pdb);
+        options.mirror = false;
+        options.prune_duplicates = false;
     }));
     for goal in [
         goal("2x2", 1),
@@ -114,11 +149,9 @@ fn every_search_agrees_with_a_plain_one() {
         goal("3x3", 4),
         goal("3x3", 1),
     ] {
-        let boards = plain_search(&goal);
-        for (board, distance, _) in boards.iter().step_by(boards.len().div_ceil(25)) {
-            solvers.iter().for_each(|solver| {
-                assert_eq!(optimum(solver, board, &goal), *distance, "{solver:?}")
-            });
+        let truths = plain_search(&goal);
+        for truth in truths.iter().step_by(truths.len().div_ceil(SAMPLES)) {
+            assert_all_find(&solvers, &truth.board, &goal, truth.distance);
         }
     }
 }
@@ -126,26 +159,19 @@ fn every_search_agrees_with_a_plain_one() {
 #[test]
 fn searches_agree_on_larger_boards() {
     let bfs = solver(|options| options.algorithm = Algorithm::Bfs);
-    let others = HEURISTICS.map(|heuristic| {
-        [
-            searching(Algorithm::AStar, heuristic),
-            searching(Algorithm::IdaStar, heuristic),
-        ]
-    });
-    for goal in [
-        goal("3x4", 5),
-        goal("3x6", 0),
-        goal("6x6", 14),
-        goal("2x15", 29),
-        goal("20x20", 399),
+    let others = informed_solvers();
+    for (size, home) in [
+        ("3x4", 5),
+        ("3x6", 0),
+        ("6x6", 14),
+        ("2x15", 29),
+        ("20x20", 399),
     ] {
+        let goal = goal(size, home);
         let mut scrambler = Scrambler::new(&goal, 3);
-        for board in (0..4).map(|_| scrambler.walk(10..=14)) {
-            let length = optimum(&bfs, &board, &goal);
-            others
-                .iter()
-                .flatten()
-                .for_each(|solver| assert_eq!(optimum(solver, &board, &goal), length));
+        for _ in 0..4 {
+            let board = scrambler.walk(10..=14);
+            assert_all_find(&others, &board, &goal, optimum(&bfs, &board, &goal));
         }
     }
 }
@@ -153,91 +179,76 @@ fn searches_agree_on_larger_boards() {
 #[test]
 fn every_home_of_the_blank_works_on_the_4x4() {
     let plain = searching(Algorithm::IdaStar, Heuristic::LinearConflict);
-    let tabled = ["5-5-5", "6-6-3"]
-        .map(|name| solver(|options| options.partition = Some(Partition::named(name).unwrap())));
-    for goal in (0..16).map(|home| goal("4x4", home)) {
-        let board = Scrambler::new(&goal, goal.blank().index() as u64).walk(50..=60);
-        let length = optimum(&plain, &board, &goal);
-        tabled
-            .iter()
-            .for_each(|solver| assert_eq!(optimum(solver, &board, &goal), length));
+    let tabled = ["5-5-5", "6-6-3"].map(|name| solver(|options| options.partition = named(name)));
+    for home in 0..16 {
+        let goal = goal("4x4", home);
+        let board = Scrambler::new(&goal, home as u64).walk(50..=60);
+        assert_all_find(&tabled, &board, &goal, optimum(&plain, &board, &goal));
     }
 }
 
 #[test]
 fn lengths_do_not_depend_on_threads_partitions_or_direction() {
-    let catalogue = "directions: both\n0aab/aabb/ccdd/ccdd\n\n0aaa/bbbb/cccc/dddd\n\na0ab/aabb/ccdd/ccdd\n\naabb/a0bb/ccdd/ccdd";
-    let named = |threads| {
+    let catalogue = [
+        "directions: both\n0aab/aabb/ccdd/ccdd",
+        "0aaa/bbbb/cccc/dddd",
+        "a0ab/aabb/ccdd/ccdd",
+        "aabb/a0bb/ccdd/ccdd",
+    ];
+    let on_threads = |threads| {
         solver(|options| {
-            (options.partition, options.threads) =
-                (Some(Partition::named("5-5-5").unwrap()), Some(threads))
+            options.partition = named("5-5-5");
+            options.threads = Some(threads);
         })
     };
-    let (goal, solvers) = (
-        goal("4x4", 15),
-        [named(1), named(2), named(7), partitioned(catalogue)],
-    );
+    let one_thread = on_threads(1);
+    let others = [
+        on_threads(2),
+        on_threads(7),
+        partitioned(&catalogue.join("\n\n")),
+    ];
+    let goal = goal("4x4", 15);
     let mut scrambler = Scrambler::new(&goal, 11);
-    for board in (0..12).map(|_| scrambler.uniform()) {
-        let (first, again) = (
-            solve(&solvers[0], &board, &goal),
-            solve(&solvers[0], &board, &goal),
-        );
-        assert_eq!(
-            (&first.solutions, first.generated, first.expanded),
-            (&again.solutions, again.generated, again.expanded)
-        );
-        assert_eq!(
-            first
-                .iterations
-                .iter()
-                .map(|pass| pass.generated)
-                .sum::<u64>(),
-            first.generated
-        );
-        solvers
-            .iter()
-            .for_each(|solver| assert_eq!(optimum(solver, &board, &goal), first.lower_bound));
+    for _ in 0..12 {
+        let board = scrambler.uniform();
+        let first = solve(&one_thread, &board, &goal);
+        let again = solve(&one_thread, &board, &goal);
+        assert_eq!(first.solutions, again.solutions);
+        assert_eq!(first.generated, again.generated);
+        assert_eq!(first.expanded, again.expanded);
+        let by_pass = first.iterations.iter().map(|pass| pass.generated);
+        assert_eq!(by_pass.sum::<u64>(), first.generated);
+        assert!(first.optimal);
+        assert_all_find(&others, &board, &goal, length(&first));
     }
 }
 
 #[test]
 fn all_lists_as_many_solutions_as_a_plain_search_counts() {
-    let all = |heuristic, partition: Option<&str>| {
+    let listing = |heuristic, partition: Option<&str>| {
         solver(|options| {
-            (options.all, options.heuristic, options.partition) = (
-                true,
-                Some(heuristic),
-                partition.map(|text| text.parse().unwrap()),
-            )
+            options.all = true;
+            options.heuristic = Some(heuristic);
+            options.partition = partition.map(|text| text.parse().unwrap());
         })
     };
     for (goal, halves) in [
         (goal("3x3", 8), "0aa/aab/bbb"),
         (goal("2x4", 7), "0aab/aabb"),
     ] {
-        let (boards, solvers) = (
-            plain_search(&goal),
-            [
-                all(Heuristic::Pdb, None),
-                all(Heuristic::Pdb, Some(halves)),
-                all(Heuristic::LinearConflict, None),
-            ],
-        );
-        for (board, distance, paths) in boards
-            .iter()
-            .step_by(499)
-            .chain(boards.iter().rev().take(10))
-        {
-            for outcome in solvers.iter().map(|solver| solve(solver, board, &goal)) {
-                assert!(
-                    outcome
-                        .solutions
-                        .iter()
-                        .all(|moves| moves.len() == *distance)
-                        && outcome.solutions.is_sorted_by(|one, next| one < next)
-                );
-                assert_eq!(outcome.solutions.len(), *paths, "{board}");
+        let solvers = [
+            listing(Heuristic::Pdb, None),
+            listing(Heuristic::Pdb, Some(halves)),
+            listing(Heuristic::LinearConflict, None),
+        ];
+        let truths = plain_search(&goal);
+        let farthest = truths.iter().rev().take(10);
+        for truth in truths.iter().step_by(499).chain(farthest) {
+            let expected = vec![truth.distance; truth.shortest_paths];
+            for solver in &solvers {
+                let outcome = solve(solver, &truth.board, &goal);
+                assert_eq!(lengths(&outcome), expected, "{}", truth.board);
+                assert!(outcome.solutions.is_sorted_by(|one, next| one < next));
             }
         }
     }
@@ -246,82 +257,69 @@ fn all_lists_as_many_solutions_as_a_plain_search_counts() {
 #[test]
 fn boards_that_other_solvers_got_wrong() {
     let cases = [
-        ("1 2 3 0/5 6 7 4", "last", Some(1)),
-        ("2 1 3 0/5 6 7 4", "last", None),
-        ("1 2/3 0/5 4", "last", Some(1)),
-        ("1 2 3/0 8 4/7 6 5", "spiral", Some(1)),
-        ("7 2 4/5 0 6/8 3 1", "last", Some(20)),
-        ("7 2 4/5 0 6/8 3 1", "first", Some(26)),
-        ("5 4 1 2/7 0 6 3", "last", Some(16)),
-        ("8 7 0/6 5 4/3 2 1", "last", Some(26)),
-        ("2 1 4 3/5 6 7 0", "last", Some(28)),
-        ("8 6 7/2 5 4/3 0 1", "last", Some(31)),
-        ("1 2 3/4 5 6/7 8 0", "last", Some(0)),
-        (
-            "1, 2, 3, 4, 5, 6, 7, 8, 0, 10, 9, 11, 12, 14, 13, 15",
-            "last",
-            None,
-        ),
+        ("1 2 3 0/5 6 7 4", Goal::Last, Some(1)),
+        ("2 1 3 0/5 6 7 4", Goal::Last, None),
+        ("1 2/3 0/5 4", Goal::Last, Some(1)),
+        ("1 2 3/0 8 4/7 6 5", Goal::Spiral, Some(1)),
+        ("7 2 4/5 0 6/8 3 1", Goal::Last, Some(20)),
+        ("7 2 4/5 0 6/8 3 1", Goal::First, Some(26)),
+        ("5 4 1 2/7 0 6 3", Goal::Last, Some(16)),
+        ("8 7 0/6 5 4/3 2 1", Goal::Last, Some(26)),
+        ("2 1 4 3/5 6 7 0", Goal::Last, Some(28)),
+        ("8 6 7/2 5 4/3 0 1", Goal::Last, Some(31)),
+        ("1 2 3/4 5 6/7 8 0", Goal::Last, Some(0)),
+        ("1 2 3 4/5 6 7 8/0 10 9 11/12 14 13 15", Goal::Last, None),
     ];
     let solvers = [
         solver(|_| {}),
         searching(Algorithm::AStar, Heuristic::LinearConflict),
         searching(Algorithm::IdaStar, Heuristic::Pdb),
     ];
-    for ((board, goal, length), solver) in cases
-        .into_iter()
-        .flat_map(|case| solvers.iter().map(move |solver| (case, solver)))
-    {
+    for (board, goal, distance) in cases {
         let board: Board = board.parse().unwrap();
-        let outcome = solve(
-            solver,
-            &board,
-            &goal.parse::<Goal>().unwrap().board(board.size()).unwrap(),
-        );
-        assert_eq!(
-            (outcome.moves().map(<[_]>::len), outcome.optimal),
-            (length, length.is_some()),
-            "{board}"
-        );
-        assert_eq!(outcome.status == Status::Unsolvable, length.is_none());
+        let goal = goal.board(board.size()).unwrap();
+        if let Some(distance) = distance {
+            assert_all_find(&solvers, &board, &goal, distance);
+            continue;
+        }
+        for outcome in solvers.iter().map(|solver| solve(solver, &board, &goal)) {
+            assert_eq!(outcome.status, Status::Unsolvable, "{board}");
+            assert!(outcome.moves().is_none() && !outcome.optimal);
+        }
     }
+}
+
+#[test]
+fn no_heuristic_counts_the_blank() {
+    let solver = solver(|_| {});
     let board: Board = "1 2 3/4 5 6/7 0 8".parse().unwrap();
-    assert_eq!(
-        HEURISTICS.map(|heuristic| solvers[0]
-            .estimate(&board, &last(&board), heuristic, &Control::new())
-            .unwrap()),
-        [1; 4]
-    );
+    for &heuristic in Heuristic::ALL {
+        let estimate = solver.estimate(&board, &last(&board), heuristic, &Control::new());
+        assert_eq!(estimate.unwrap(), 1, "{heuristic}");
+    }
+}
+
+#[test]
+fn both_ways_round_a_square_are_listed() {
     let board: Board = "1 2 3/4 0 8/7 6 5".parse().unwrap();
-    assert_eq!(
-        solve(&solver(|options| options.all = true), &board, &last(&board))
-            .solutions
-            .iter()
-            .map(Vec::len)
-            .collect::<Vec<_>>(),
-        [6, 6]
-    );
+    let outcome = solve(&solver(|options| options.all = true), &board, &last(&board));
+    assert_eq!(lengths(&outcome), [6, 6]);
 }
 
 #[test]
 fn fast_solves_every_shape_from_every_kind_of_home() {
-    let shapes = (2..=8)
-        .flat_map(|rows| (2..=8).map(move |columns| (rows, columns)))
-        .chain([(2, 40), (33, 2), (3, 25), (17, 4), (15, 15), (30, 9)]);
+    let small = (2..=8).flat_map(|rows| (2..=8).map(move |columns| (rows, columns)));
+    let large = [(2, 40), (33, 2), (3, 25), (17, 4), (15, 15), (30, 9)];
     let solvers = [0, 1].map(|effort| {
         solver(|options| {
-            (options.algorithm, options.effort, options.memory) =
-                (Algorithm::Fast, effort, Some(100_000))
+            options.algorithm = Algorithm::Fast;
+            options.effort = effort;
+            options.memory = Some(100_000);
         })
     });
-    for (rows, columns) in shapes {
-        for home in [
-            0,
-            columns - 1,
-            rows * columns / 2,
-            rows * columns - columns,
-            rows * columns - 1,
-        ] {
+    for (rows, columns) in small.chain(large) {
+        let cells = rows * columns;
+        for home in [0, columns - 1, cells / 2, cells - columns, cells - 1] {
             let goal = goal(&format!("{rows}x{columns}"), home);
             let mut scrambler = Scrambler::new(&goal, home as u64);
             for board in [
@@ -329,14 +327,10 @@ fn fast_solves_every_shape_from_every_kind_of_home() {
                 scrambler.uniform(),
                 scrambler.walk(7..=7),
             ] {
-                let [plain, beam] = solvers
-                    .each_ref()
-                    .map(|solver| solve(solver, &board, &goal));
-                assert!(
-                    beam.moves().unwrap().len() >= beam.lower_bound
-                        && beam.optimal == (board == goal)
-                );
-                assert!(plain.moves().unwrap().len() >= plain.lower_bound);
+                for outcome in solvers.iter().map(|solver| solve(solver, &board, &goal)) {
+                    assert!(length(&outcome) >= outcome.lower_bound);
+                    assert_eq!(outcome.optimal, board == goal);
+                }
             }
         }
     }
@@ -344,70 +338,79 @@ fn fast_solves_every_shape_from_every_kind_of_home() {
 
 #[test]
 fn a_weight_keeps_its_promise_and_claims_no_optimum() {
+    const WEIGHT: f64 = 1.5;
+
     let goal = goal("3x3", 0);
+    let truths = plain_search(&goal);
     for algorithm in [Algorithm::AStar, Algorithm::IdaStar] {
         let solver = solver(|options| {
-            (options.algorithm, options.heuristic, options.weight) =
-                (algorithm, Some(Heuristic::Manhattan), 1.5)
+            options.algorithm = algorithm;
+            options.heuristic = Some(Heuristic::Manhattan);
+            options.weight = WEIGHT;
         });
-        for (board, distance, _) in plain_search(&goal).into_iter().skip(1).step_by(2000) {
-            let outcome = solve(&solver, &board, &goal);
-            assert!(
-                !outcome.optimal
-                    && outcome.lower_bound <= distance
-                    && 2 * outcome.moves().unwrap().len() <= 3 * distance
-            );
+        for truth in truths.iter().skip(1).step_by(2000) {
+            let outcome = solve(&solver, &truth.board, &goal);
+            assert!(!outcome.optimal);
+            assert!(outcome.lower_bound <= truth.distance);
+            assert!(length(&outcome) as f64 <= WEIGHT * truth.distance as f64);
         }
     }
 }
 
 #[test]
 fn a_limit_is_an_outcome_with_a_true_bound() {
-    let board: Board = "1 5 9 13/2 6 10 14/3 7 11 15/4 8 12 0".parse().unwrap();
-    let limits: [fn(&mut Options); 5] = [
-        |options| options.node_limit = Some(5000),
-        |options| (options.algorithm, options.memory) = (Algorithm::Bfs, Some(1 << 20)),
-        |options| {
-            (options.algorithm, options.heuristic, options.memory) =
-                (Algorithm::AStar, Some(Heuristic::Manhattan), Some(1 << 20))
-        },
-        |options| {
-            (options.partition, options.node_limit) =
-                (Some(Partition::named("5-5-5").unwrap()), Some(100_000))
-        },
-        |options| {
-            (options.heuristic, options.time_limit) =
-                (Some(Heuristic::Manhattan), Some(std::time::Duration::ZERO))
-        },
-    ];
-    for outcome in limits.map(|limit| solve(&solver(limit), &board, &last(&board))) {
-        assert!(outcome.status == Status::Limit && !outcome.optimal && outcome.moves().is_none());
-        assert!(
-            (10..=72).contains(&outcome.lower_bound) && outcome.reason.unwrap().contains("limit")
-        );
-    }
+    let board: Board = HARD_BOARD.parse().unwrap();
+    let limit_reached = |change: fn(&mut Options)| {
+        let outcome = solve(&solver(change), &board, &last(&board));
+        assert_eq!(outcome.status, Status::Limit);
+        assert!(outcome.moves().is_none() && !outcome.optimal);
+        assert!((10..=72).contains(&outcome.lower_bound));
+        let limit = outcome.limit.unwrap();
+        assert!(outcome.reason.unwrap().contains(&limit.to_string()));
+        limit
+    };
+
+    let of_auto = limit_reached(|options| options.node_limit = Some(5000));
+    assert_eq!(of_auto, Limit::Nodes);
+    let with_tables = limit_reached(|options| {
+        options.partition = named("5-5-5");
+        options.node_limit = Some(100_000);
+    });
+    assert_eq!(with_tables, Limit::Nodes);
+    let without_tables = limit_reached(|options| {
+        options.heuristic = Some(Heuristic::Manhattan);
+        options.time_limit = Some(Duration::ZERO);
+    });
+    assert_eq!(without_tables, Limit::Time);
+    let of_bfs = limit_reached(|options| {
+        options.algorithm = Algorithm::Bfs;
+        options.memory = Some(1 << 20);
+    });
+    assert!(matches!(of_bfs, Limit::Memory { bytes, .. } if bytes == 1 << 20));
+    let of_astar = limit_reached(|options| {
+        options.algorithm = Algorithm::AStar;
+        options.heuristic = Some(Heuristic::Manhattan);
+        options.memory = Some(1 << 20);
+    });
+    assert_eq!(of_astar, of_bfs);
 }
 
 #[test]
-fn a_solver_is_shared_between_threads_reports_progress_and_can_be_cancelled() {
-    let (solver, stop) = (
-        searching(Algorithm::IdaStar, Heuristic::Misplaced),
-        Control::new(),
-    );
-    let board: Board = "1 5 9 13/2 6 10 14/3 7 11 15/4 8 12 0".parse().unwrap();
+fn searches_report_progress_and_can_be_cancelled() {
+    let solver = searching(Algorithm::IdaStar, Heuristic::Misplaced);
+    let board: Board = HARD_BOARD.parse().unwrap();
+    let stop = Control::new();
     let control = stop.clone().on_event(move |event| {
         if matches!(event, Event::Search { .. }) {
             stop.cancel();
         }
     });
+    let search = || solver.solve(&board, &last(&board), &control);
     std::thread::scope(|scope| {
-        let searches =
-            [(); 2].map(|()| scope.spawn(|| solver.solve(&board, &last(&board), &control)));
-        assert!(
-            searches
-                .into_iter()
-                .all(|search| search.join().unwrap().unwrap_err().kind() == ErrorKind::Cancelled)
-        );
+        for search in [scope.spawn(search), scope.spawn(search)] {
+            let error = search.join().unwrap().unwrap_err();
+            assert_eq!(error.kind(), ErrorKind::Cancelled);
+        }
     });
     // This succeeds only if nothing in this process has started the global pool.
     rayon::ThreadPoolBuilder::new().build_global().unwrap();
@@ -415,13 +418,19 @@ fn a_solver_is_shared_between_threads_reports_progress_and_can_be_cancelled() {
 
 #[test]
 fn scrambles_are_uniform_over_the_solvable_boards() {
-    let (goal, mut counts) = (goal("2x2", 2), HashMap::new());
+    /// Each count's standard deviation is about 30.
+    const DRAWS_A_BOARD: usize = 1000;
+    const TOLERANCE: usize = 120;
+
+    let goal = goal("2x2", 2);
+    let truths = plain_search(&goal);
     let mut scrambler = Scrambler::new(&goal, 1);
-    (0..12_000).for_each(|_| *counts.entry(scrambler.uniform()).or_insert(0) += 1);
-    assert!(
-        plain_search(&goal)
-            .iter()
-            .all(|(board, ..)| (880..1120).contains(&counts[board]))
-            && counts.len() == 12
-    );
+    let mut counts = HashMap::new();
+    for _ in 0..DRAWS_A_BOARD * truths.len() {
+        *counts.entry(scrambler.uniform()).or_insert(0) += 1;
+    }
+    assert_eq!(counts.len(), truths.len());
+    for truth in truths {
+        assert!(DRAWS_A_BOARD.abs_diff(counts[&truth.board]) < TOLERANCE);
+    }
 }

@@ -8,26 +8,33 @@ use proptest::{prelude::*, sample::select};
 const BOARD: &str = "1 2 3/4 0 5/7 8 6";
 const OTHER: &str = "8 6 7/2 5 4/3 0 1";
 
-/// Each instance as `id: board`, with ` = length` and ` -> goal` where they are given; or `id: ! error`.
-fn read_with(bytes: &[u8], options: ReadOptions) -> Vec<String> {
-    let show = |instance: Instance| match instance.boards {
-        Ok((board, goal)) => {
-            let goal = Some(Goal::of(&goal))
-                .filter(|goal| *goal != Goal::Last)
-                .map_or(String::new(), |goal| format!(" -> {goal}"));
-            format!(
-                "{}: {board}{}{goal}",
-                instance.id,
-                instance
-                    .expected
-                    .map_or(String::new(), |length| format!(" = {length}"))
-            )
-        }
-        Err(error) => format!("{}: ! {error}", instance.id),
+/// `id: board`, with ` = length` and ` -> goal` where they are given; or `id: ! error`.
+fn show(instance: Instance) -> String {
+    let id = instance.id;
+    let (board, goal) = match instance.boards {
+        Ok(boards) => boards,
+        Err(error) => return format!("{id}: ! {error}"),
     };
+    let mut text = format!("{id}: {board}");
+    if let Some(length) = instance.expected {
+        text += &format!(" = {length}");
+    }
+    match Goal::of(&goal) {
+        Goal::Last => text,
+        other => format!("{text} -> {other}"),
+    }
+}
+
+fn read_with(bytes: &[u8], options: ReadOptions) -> Vec<String> {
     Reader::new(bytes, options)
         .map(|instance| instance.map_or_else(|error| format!("!! {error}"), show))
         .collect()
+}
+
+#[track_caller]
+fn assert_fails<T: std::fmt::Debug>(result: crate::Result<T>, cause: &str) {
+    let message = result.unwrap_err().to_string();
+    assert!(message.contains(cause), "{message}");
 }
 
 fn read(text: &str) -> Vec<String> {
@@ -151,18 +158,13 @@ fn files_in_every_layout() {
             utf16("\u{feff}", u16::to_be_bytes),
             utf16("", u16::to_le_bytes),
         ];
-        saved.iter().for_each(|bytes| {
-            assert_eq!(
-                &read_with(bytes, ReadOptions::default()),
-                expected,
-                "{file:?}"
-            )
-        });
+        for bytes in saved {
+            let found = read_with(&bytes, ReadOptions::default());
+            assert_eq!(&found, expected, "{file:?}");
+        }
     }
-    assert_eq!(
-        read_with(b"id,board\ncaf\xe9,123405786", ReadOptions::default()),
-        [format!("1: {BOARD}").replacen('1', "café", 1)]
-    );
+    let latin = read_with(b"id,board\ncaf\xe9,123405786", ReadOptions::default());
+    assert_eq!(latin, [format!("café: {BOARD}")]);
 }
 
 #[test]
@@ -223,23 +225,11 @@ fn faults_name_their_cause() {
             found.len() == 1 && found[0].contains(cause),
             "{text:?}: {found:?}"
         );
-        assert!(
-            text.parse::<Board>()
-                .unwrap_err()
-                .to_string()
-                .contains(cause),
-            "{text:?}"
-        );
+        assert_fails(text.parse::<Board>(), cause);
     }
     assert!(read(&"[".repeat(100_000))[0].contains("nested too deep"));
     assert!(read(&"1 ".repeat(100_000))[0].contains("the limit"));
-    assert!(
-        "1x4"
-            .parse::<Size>()
-            .unwrap_err()
-            .to_string()
-            .contains("a side must be at least 2")
-    );
+    assert_fails("1x4".parse::<Size>(), "a side must be at least 2");
 }
 
 #[test]
@@ -247,18 +237,13 @@ fn a_bad_record_costs_only_itself() {
     for file in [
         "123405786\nnonsense\n867254301",
         "1 2 3 4 0 5 7 8 6\n1 2 3 4 0 5 7 8\n8 6 7 2 5 4 3 0 1",
-        "1 2 3\n4 0 5\n7 8 6\n\n1 2 3\n4 0 5\n\n8 6 7\n2 5 4\n3 0 1x",
+        "1 2 3\n4 0 5\n7 8 6\n\n1 2 3\n4 4 5\n7 8 0\n\n8 6 7\n2 5 4\n3 0 1",
         "{\"board\":\"123405786\"}\n{\"board\":\"12\n{\"board\":\"867254301\"}",
     ] {
-        let found = read(
-            &file
-                .replace("4 0 5\n\n8", "4 4 5\n7 8 0\n\n8")
-                .replace("1x", "1"),
-        );
-        assert!(
-            found.len() == 3 && found[1].starts_with("2: ! ") && found[2] == format!("3: {OTHER}"),
-            "{found:?}"
-        );
+        let found = read(file);
+        assert_eq!(found.len(), 3, "{found:?}");
+        assert!(found[1].starts_with("2: ! "), "{found:?}");
+        assert_eq!(found[2], format!("3: {OTHER}"));
     }
 }
 
@@ -302,20 +287,8 @@ fn moves_in_every_form() {
             "RRD"
         );
     }
-    assert!(
-        Notation::Blank
-            .read("RDX")
-            .unwrap_err()
-            .to_string()
-            .contains("move 3")
-    );
-    assert!(
-        Notation::Blank
-            .read("R99999999999999999999")
-            .unwrap_err()
-            .to_string()
-            .contains("too many")
-    );
+    assert_fails(Notation::Blank.read("RDX"), "move 3");
+    assert_fails(Notation::Blank.read("R99999999999999999999"), "too many");
 }
 
 #[derive(Clone, Copy, Debug)]

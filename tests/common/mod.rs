@@ -1,8 +1,10 @@
 //! Runs the command in a folder of its own, with a cache of its own.
-#![allow(dead_code)]
+#![allow(dead_code, reason = "each test program uses a part of this")]
 
+use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
 use std::{
+    fs,
     io::Write,
     path::PathBuf,
     process::{Child, Command, Stdio},
@@ -11,10 +13,26 @@ use std::{
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_slidetile");
 
+// The exit codes of `docs/results.md`.
+pub const DONE: i32 = 0;
+pub const FAULT: i32 = 1;
+pub const BAD_INPUT: i32 = 2;
+pub const UNSOLVABLE: i32 = 3;
+pub const LIMIT: i32 = 4;
+pub const CONTRADICTION: i32 = 5;
+
+/// It needs 72 moves, over which the heuristic of misplaced tiles would take years.
+pub const HARD_BOARD: &str = "1 5 9 13/2 6 10 14/3 7 11 15/4 8 12 0";
+
+/// A wait that lasts this long is taken for a hang.
+const PATIENCE: Duration = Duration::from_secs(300);
+const NAP: Duration = Duration::from_millis(2);
+
 pub struct Place(tempfile::TempDir);
 
 #[derive(Debug)]
 pub struct Ran {
+    /// It is `None` if a signal killed the process.
     pub code: Option<i32>,
     pub out: String,
     pub err: String,
@@ -23,12 +41,10 @@ pub struct Ran {
 impl Ran {
     pub fn of(child: Child) -> Ran {
         let output = child.wait_with_output().unwrap();
-        let [out, err] =
-            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         Ran {
             code: output.status.code(),
-            out,
-            err,
+            out: String::from_utf8(output.stdout).unwrap(),
+            err: String::from_utf8(output.stderr).unwrap(),
         }
     }
 
@@ -38,63 +54,77 @@ impl Ran {
         self
     }
 
-    /// Either stream holds `text`.
+    /// Standard output holds `text`.
     #[track_caller]
-    pub fn says(self, text: &str) -> Ran {
+    pub fn prints(self, text: &str) -> Ran {
         assert!(
-            self.out.contains(text) || self.err.contains(text),
-            "no {text:?} in {self:?}"
+            self.out.contains(text),
+            "{text:?} is not in `out`: {self:?}"
         );
         self
+    }
+
+    /// Standard error holds `text`, and no message has strayed into standard output.
+    #[track_caller]
+    pub fn reports(self, text: &str) -> Ran {
+        assert!(
+            self.err.contains(text),
+            "{text:?} is not in `err`: {self:?}"
+        );
+        assert!(!self.out.contains("slidetile: "), "{self:?}");
+        self
+    }
+
+    /// It exits with `code`, names `cause` on standard error, and prints nothing.
+    #[track_caller]
+    pub fn refuses(self, code: i32, cause: &str) {
+        assert_eq!(self.exits(code).reports(cause).out, "");
     }
 
     pub fn rows(&self) -> Vec<Value> {
         rows(&self.out)
     }
+
+    pub fn column(&self, name: &str) -> Vec<Value> {
+        column(&self.out, name)
+    }
 }
 
+/// Lines of JSON.
 pub fn rows(text: &str) -> Vec<Value> {
-    text.lines()
-        .map(|line| serde_json::from_str(line).unwrap())
-        .collect()
+    let row = |line| serde_json::from_str(line).unwrap();
+    text.lines().map(row).collect()
 }
 
-pub fn column(rows: &[Value], name: &str) -> Vec<Value> {
-    rows.iter().map(|row| row[name].clone()).collect()
+/// One field of each line of JSON.
+pub fn column(text: &str, name: &str) -> Vec<Value> {
+    rows(text).iter().map(|row| row[name].clone()).collect()
 }
 
 /// Splits at spaces, except inside single quotes.
 pub fn words(line: &str) -> Vec<&str> {
-    line.split('\'')
-        .enumerate()
-        .flat_map(|(index, piece)| {
-            if index % 2 == 1 {
-                vec![piece]
-            } else {
-                piece.split_whitespace().collect()
-            }
-        })
-        .collect()
+    let mut words = Vec::new();
+    for (quotes_before, piece) in line.split('\'').enumerate() {
+        if quotes_before % 2 == 1 {
+            words.push(piece);
+        } else {
+            words.extend(piece.split_whitespace());
+        }
+    }
+    words
 }
 
 /// Waits for something that another process is bound to do.
 pub fn wait_until(mut condition: impl FnMut() -> bool) {
     let started = Instant::now();
     while !condition() {
-        assert!(
-            started.elapsed() < Duration::from_secs(300),
-            "it never happened"
-        );
-        std::thread::sleep(Duration::from_millis(2));
+        assert!(started.elapsed() < PATIENCE, "it never happened");
+        std::thread::sleep(NAP);
     }
 }
 
-pub fn signal(process: u32, signal: rustix::process::Signal) {
-    rustix::process::kill_process(
-        rustix::process::Pid::from_raw(process as i32).unwrap(),
-        signal,
-    )
-    .unwrap();
+pub fn signal(process: u32, signal: Signal) {
+    kill_process(Pid::from_raw(process as i32).unwrap(), signal).unwrap();
 }
 
 impl Place {
@@ -106,22 +136,37 @@ impl Place {
         self.0.path().join(name)
     }
 
-    pub fn write(&self, name: &str, text: impl AsRef<[u8]>) {
-        std::fs::write(self.path(name), text).unwrap();
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::write(self.path(name), contents).unwrap();
+    }
+
+    pub fn bytes(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
     }
 
     /// A file's text, or nothing if it is not there.
     pub fn read(&self, name: &str) -> String {
-        String::from_utf8_lossy(&std::fs::read(self.path(name)).unwrap_or_default()).into()
+        let bytes = fs::read(self.path(name)).unwrap_or_default();
+        String::from_utf8_lossy(&bytes).into()
     }
 
+    /// The names in a folder, in order, or none if it is not there.
     pub fn list(&self, folder: &str) -> Vec<String> {
-        let entries = std::fs::read_dir(self.path(folder)).into_iter().flatten();
+        let entries = fs::read_dir(self.path(folder)).into_iter().flatten();
         let mut names: Vec<String> = entries
             .map(|entry| entry.unwrap().file_name().into_string().unwrap())
             .collect();
         names.sort();
         names
+    }
+
+    /// Waits until the count that works in `folder` has a checkpoint beyond `depth`.
+    pub fn wait_for_layer(&self, folder: &str, depth: usize) {
+        wait_until(|| {
+            let manifest = self.read(&format!("{folder}/manifest"));
+            let layers = manifest.split("],").next().unwrap_or_default();
+            layers.matches(',').count() > depth
+        });
     }
 
     pub fn command(&self, program: &str) -> Command {
@@ -143,6 +188,12 @@ impl Place {
         Ran::of(self.start(line))
     }
 
+    /// The standard output of a run that must succeed.
+    #[track_caller]
+    pub fn output(&self, line: &str) -> String {
+        self.run(line).exits(DONE).out
+    }
+
     pub fn feed(&self, line: &str, input: &str) -> Ran {
         let mut child = self.start(line);
         let mut pipe = child.stdin.take().unwrap();
@@ -154,11 +205,7 @@ impl Place {
 
     /// Runs a shell line, in which `$0` is the command.
     pub fn shell(&self, line: &str) -> Ran {
-        Ran::of(
-            self.command("bash")
-                .args(["-c", line, BINARY])
-                .spawn()
-                .unwrap(),
-        )
+        let shell = self.command("bash").args(["-c", line, BINARY]).spawn();
+        Ran::of(shell.unwrap())
     }
 }

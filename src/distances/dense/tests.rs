@@ -44,6 +44,11 @@ fn search(
     })
 }
 
+/// Works through files, on so many `streams`, or else in memory with checkpoints.
+fn search_in(volume: &Simulated, goal: &Board, streams: Option<usize>) -> Result<Distribution> {
+    search(goal, Some(volume), |count| count.streams = streams)
+}
+
 #[test]
 fn memory_disk_and_every_kernel_agree() {
     for goal in [
@@ -52,21 +57,13 @@ fn memory_disk_and_every_kernel_agree() {
         goal_with_home(size("3x4"), 5),
     ] {
         let expected = search(&goal, None, |_| {}).unwrap();
-        assert_eq!(
-            expected.total(),
-            (3..=goal.size().cells() as u64).product::<u64>()
-        );
-        assert_eq!(
-            search(&goal, Some(&Simulated::default()), |count| count.streams =
-                Some(2))
-            .unwrap(),
-            expected
-        );
+        let half_of_all_orders: u64 = (3..=goal.size().cells() as u64).product();
+        assert_eq!(expected.total(), half_of_all_orders);
+        let through_files = search_in(&Simulated::default(), &goal, Some(2));
+        assert_eq!(through_files.unwrap(), expected);
         for kernel in Kernel::available() {
-            assert_eq!(
-                search(&goal, None, |count| count.kernel = kernel).unwrap(),
-                expected
-            );
+            let found = search(&goal, None, |count| count.kernel = kernel);
+            assert_eq!(found.unwrap(), expected);
         }
     }
 }
@@ -75,22 +72,18 @@ fn memory_disk_and_every_kernel_agree() {
 fn a_count_resumes_after_a_stop_at_every_write() {
     let goal = last("2x3");
     let expected = search(&goal, None, |_| {}).unwrap();
-    for (loss, (first, then)) in LOSSES
-        .into_iter()
-        .flat_map(|loss| [(loss, (None, Some(1))), (loss, (Some(2), None))])
-    {
-        for writes in 0.. {
-            let volume = Simulated::failing_after(writes);
-            if search(&goal, Some(&volume), |count| count.streams = first).is_ok() {
-                assert!(writes > 200);
-                break;
+    for loss in LOSSES {
+        for (streams_at_first, streams_then) in [(None, Some(1)), (Some(2), None)] {
+            for writes in 0.. {
+                let volume = Simulated::failing_after(writes);
+                if search_in(&volume, &goal, streams_at_first).is_ok() {
+                    assert!(writes > 200);
+                    break;
+                }
+                volume.restart(loss);
+                let resumed = search_in(&volume, &goal, streams_then);
+                assert_eq!(resumed.unwrap(), expected, "{loss:?} after {writes}");
             }
-            volume.restart(loss);
-            assert_eq!(
-                search(&goal, Some(&volume), |count| count.streams = then).unwrap(),
-                expected,
-                "{loss:?} after {writes}"
-            );
         }
     }
 }
@@ -104,34 +97,23 @@ fn a_damaged_or_foreign_folder_is_refused_and_left_alone() {
         volume
     };
     for name in begun().list().unwrap() {
-        for is_lost in [false, true] {
-            let volume = begun();
-            if is_lost {
-                volume.remove(&name).unwrap()
-            } else {
-                volume.damage(&name)
-            }
+        let lost = begun();
+        lost.remove(&name).unwrap();
+        let damaged = begun();
+        damaged.damage(&name);
+        for volume in [lost, damaged] {
             let before = volume.list().unwrap();
-            assert_eq!(
-                search(&goal, Some(&volume), |_| {}).unwrap_err().kind(),
-                ErrorKind::Damaged,
-                "{name}"
-            );
+            let error = search_in(&volume, &goal, None).unwrap_err();
+            assert_eq!(error.kind(), ErrorKind::Damaged, "{name}");
             assert_eq!(volume.list().unwrap(), before);
         }
     }
+
     let volume = begun();
-    assert!(
-        search(&goal_with_home(size("3x3"), 0), Some(&volume), |_| {})
-            .unwrap_err()
-            .to_string()
-            .contains("belongs to")
-    );
+    let foreign = search_in(&volume, &goal_with_home(size("3x3"), 0), None);
+    assert!(foreign.unwrap_err().to_string().contains("belongs to"));
     volume.restart(Loss::Everything);
-    assert_eq!(
-        search(&goal, Some(&volume), |_| {}).unwrap().radius(),
-        Some(31)
-    );
+    assert_eq!(search_in(&volume, &goal, None).unwrap().radius(), Some(31));
 }
 
 /// Empty shards take no room, so the first layers of the largest boards run through files here.
@@ -146,110 +128,114 @@ fn the_first_layers_of_fifteen_cells_stream_through_files() {
     assert_eq!(found.layers, layers(&distances_within(&goal, 3)));
 }
 
-/// Ranks a position from its definition: its frame, its word there, and its lane.
-fn rank(geometry: &Geometry, position: &Position, depth: usize) -> (usize, usize, usize) {
-    let tiles = position
-        .tiles
-        .iter()
-        .map(|&tile| usize::from(tile))
-        .filter(|&tile| tile != position.home);
-    let tiles: Vec<usize> = tiles
-        .map(|tile| tile - usize::from(tile > position.home))
-        .collect();
-    let place = |tile: usize| tiles.iter().position(|&other| other == tile);
-    let lane = (0..geometry.lane_bits)
-        .map(|pair| usize::from(place(2 * pair + 1) < place(2 * pair)) << pair)
-        .sum();
-    let word = geometry
-        .supply
-        .rank(&tiles.iter().map(|&tile| tile as u8 / 2).collect::<Vec<_>>());
-    let group = geometry
-        .groups()
-        .partition_point(|group| group.first_word <= word)
-        - 1;
-    let slot = geometry.colours[depth % 2]
-        .iter()
-        .position(|arrivals| arrivals.cell == position.blank)
-        .unwrap();
-    (
-        group * geometry.slots(depth) + slot,
-        word - geometry.groups()[group].first_word,
-        lane,
-    )
+/// Where a state's bit is.
+#[derive(Debug, PartialEq, Eq)]
+struct Address {
+    frame: usize,
+    word: usize,
+    lane: usize,
 }
 
-/// Makes part of one shard from sparse noise, and checks states of it by moving them one at a time.
-fn a_shard_agrees_with_single_moves<W: Word>(board: &str) {
-    let geometry = Geometry::new(&goal_with_home(size(board), 1));
-    let noise = |frame: usize, word: usize| {
-        let bits = mix(((frame as u64) << u32::BITS) | word as u64);
-        W::truncate(bits & mix(bits))
-    };
+/// Ranks a position from the definition.
+fn address_of(geometry: &Geometry, position: &Position, depth: usize) -> Address {
+    let homes = position.tiles.iter().map(|&tile| usize::from(tile));
+    let order: Vec<usize> = homes
+        .filter(|&home| home != position.home)
+        .map(|home| home - usize::from(home > position.home))
+        .collect();
+    let place = |tile: usize| order.iter().position(|&other| other == tile);
+    let lane_bit = |pair| usize::from(place(2 * pair + 1) < place(2 * pair)) << pair;
+    let sequence: Vec<u8> = order.iter().map(|&tile| tile as u8 / 2).collect();
+    let rank = geometry.supply.rank(&sequence);
+
+    let groups = geometry.groups();
+    let group = groups.partition_point(|group| group.first_word <= rank) - 1;
+    let mut slots = geometry.colours[depth % 2].iter();
+    let slot = slots.position(|arrivals| arrivals.cell == position.blank);
+    Address {
+        frame: group * geometry.slots(depth) + slot.unwrap(),
+        word: rank - groups[group].first_word,
+        lane: (0..geometry.lane_bits).map(lane_bit).sum(),
+    }
+}
+
+/// A word of a made-up layer, with a quarter of its bits set.
+fn noise<W: Word>(frame: usize, word: usize) -> W {
+    let bits = mix(((frame as u64) << u32::BITS) | word as u64);
+    W::truncate(bits & mix(bits))
+}
+
+fn has_lane(word: impl Word, lane: usize) -> bool {
+    (word.into() >> lane) & 1 == 1
+}
+
+/// Whether a state at `depth` has a neighbour in the made-up layer before it.
+fn is_next_to_noise<W: Word>(geometry: &Geometry, address: &Address, depth: usize) -> bool {
+    let position = geometry.position(depth, address.frame, address.word, address.lane);
+    assert!(position.is_solvable());
+    assert_eq!(&address_of(geometry, &position, depth), address);
+    position.size.neighbours(position.blank).any(|(way, _)| {
+        let mut neighbour = position.clone();
+        neighbour.slide(way);
+        let Address { frame, word, lane } = address_of(geometry, &neighbour, depth - 1);
+        has_lane(noise::<W>(frame, word), lane)
+    })
+}
+
+/// Makes a few groups of one shard from noise, and checks a sample of their states one at a time.
+fn check_groups<W: Word>(geometry: &Geometry, kernel: Kernel, depth: usize) {
+    const GROUPS: usize = 3;
+    const SAMPLE_STEP: usize = 7;
+
     let shard = geometry.shards.len() * 2 / 3;
-    let most_slots = geometry.slots(0).max(geometry.slots(1));
-    let fills = vec![Fill::Partial; geometry.group_count() * most_slots];
-    for (kernel, depth) in Kernel::available()
-        .into_iter()
-        .flat_map(|kernel| [(kernel, 1), (kernel, 2)])
-    {
-        let crossing = geometry.crossing_frames(shard, depth);
-        let made = RefCell::new(HashMap::new());
-        let words = |frame: usize| -> &[W] {
-            let (owner, words) = geometry.locate(frame, depth - 1);
-            assert!(owner == shard || crossing.contains(&frame));
-            made.borrow_mut().entry(frame).or_insert_with(|| {
-                &*Vec::leak((0..words.len()).map(|word| noise(frame, word)).collect())
-            })
-        };
-        let groups = &geometry.shards[shard].groups;
-        let middle = groups.start + groups.len() / 2;
-        let mut checked = 0;
-        let check = |frame: usize, made: &[W]| {
-            for word in (0..made.len()).step_by(7) {
-                let lane = word % W::BITS as usize;
-                let mut position = geometry.position(depth, frame, word, lane);
-                assert!(
-                    position.is_solvable()
-                        && rank(&geometry, &position, depth) == (frame, word, lane)
-                );
-                let is_reached =
-                    position
-                        .size
-                        .neighbours(position.blank)
-                        .fold(0, |reached, (way, _)| {
-                            position.slide(way);
-                            let (frame, word, lane) = rank(&geometry, &position, depth - 1);
-                            position.slide(way.opposite());
-                            reached | noise(frame, word).into() >> lane & 1
-                        });
-                assert_eq!(
-                    made[word].into() >> lane & 1,
-                    is_reached,
-                    "{board} {kernel:?}"
-                );
-                checked += 1;
-            }
-            Ok(())
-        };
-        let sources = Sources {
-            depth: depth - 1,
-            fills: &fills,
-            words,
-        };
-        let mut new_fills = vec![Fill::Empty; 3 * geometry.slots(depth)];
-        Mover::new(&geometry, kernel)
-            .advance(middle..middle + 3, &sources, &mut new_fills, check)
-            .unwrap();
-        assert!(checked > 1000);
+    let crossing = geometry.crossing_frames(shard, depth);
+    let frames = RefCell::new(HashMap::new());
+    let words = |frame: usize| -> &[W] {
+        let (owner, words) = geometry.locate(frame, depth - 1);
+        assert!(owner == shard || crossing.contains(&frame));
+        let make = || &*Vec::leak((0..words.len()).map(|word| noise(frame, word)).collect());
+        frames.borrow_mut().entry(frame).or_insert_with(make)
+    };
+    let sources = Sources {
+        depth: depth - 1,
+        fills: &vec![Fill::Partial; geometry.group_count() * geometry.slots(depth - 1)],
+        words,
+    };
+
+    let mut checked = 0;
+    let check = |frame: usize, made: &[W]| {
+        for word in (0..made.len()).step_by(SAMPLE_STEP) {
+            let lane = word % W::BITS as usize;
+            let expected = is_next_to_noise::<W>(geometry, &Address { frame, word, lane }, depth);
+            assert_eq!(has_lane(made[word], lane), expected, "{kernel:?}");
+            checked += 1;
+        }
+        Ok(())
+    };
+    let groups = &geometry.shards[shard].groups;
+    let middle = groups.start.midpoint(groups.end);
+    let mut fills = vec![Fill::Empty; GROUPS * geometry.slots(depth)];
+    Mover::new(geometry, kernel)
+        .advance(middle..middle + GROUPS, &sources, &mut fills, check)
+        .unwrap();
+    assert!(checked > 1000);
+}
+
+fn check_kernels<W: Word>(board: &str) {
+    let geometry = Geometry::new(&goal_with_home(size(board), 1));
+    for kernel in Kernel::available() {
+        for depth in [1, 2] {
+            check_groups::<W>(&geometry, kernel, depth);
+        }
     }
 }
 
 #[test]
 fn the_kernels_of_fourteen_to_sixteen_cells_agree_with_single_moves() {
-    a_shard_agrees_with_single_moves::<u32>("7x2");
-    ["5x3", "4x4", "8x2"]
-        .into_iter()
-        .for_each(a_shard_agrees_with_single_moves::<u64>);
+    check_kernels::<u32>("7x2");
+    for board in ["5x3", "4x4", "8x2"] {
+        check_kernels::<u64>(board);
+    }
 }
 
 /// The numbers of shards and of groups, and a checksum of all that a checkpoint's files depend on:
