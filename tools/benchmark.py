@@ -16,7 +16,6 @@ import shutil
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -35,26 +34,16 @@ FAST_BOARDS = {5: 20, 7: 20, 10: 30, 20: 20, 100: 2}
 class Ran:
     seconds: float
     megabytes: float
-    output: str
+    # It is left in a file, since a child's peak memory starts at that of this script.
+    output: Path
     remark: str = ""
+
+    def lines(self) -> list[str]:
+        return self.output.read_text().splitlines()
 
     def mean(self, field: str) -> float:
         """The mean of a field of JSON rows."""
-        return statistics.mean(float(json.loads(line)[field]) for line in self.output.splitlines())
-
-
-def run(*words: object) -> Ran:
-    """Times a process, and reads the peak resident memory of its largest part."""
-    command = [str(word) for word in words]
-    with tempfile.TemporaryFile("w+") as output:
-        started = time.perf_counter()
-        process = subprocess.Popen(command, stdout=output)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - started
-        if status != 0:
-            sys.exit(f"failed: {' '.join(command)}")
-        output.seek(0)
-        return Ran(seconds, usage.ru_maxrss * BYTES_A_KIBIBYTE / BYTES_A_MEGABYTE, output.read())
+        return statistics.mean(float(json.loads(line)[field]) for line in self.lines())
 
 
 @dataclass
@@ -64,12 +53,25 @@ class Build:
     binary: Path
     folder: Path
 
+    def _time(self, *words: object) -> Ran:
+        """Times a process, and reads the peak resident memory of its largest part."""
+        command = [str(word) for word in words]
+        path = self.folder / "output"
+        with path.open("w") as output:
+            started = time.perf_counter()
+            process = subprocess.Popen(command, stdout=output)
+            _, status, usage = os.wait4(process.pid, 0)
+            seconds = time.perf_counter() - started
+        if status != 0:
+            sys.exit(f"failed: {' '.join(command)}")
+        return Ran(seconds, usage.ru_maxrss * BYTES_A_KIBIBYTE / BYTES_A_MEGABYTE, path)
+
     def run(self, *words: object, threads: int = THREADS) -> Ran:
-        return run(self.binary, *words, "--quiet", "--threads", threads)
+        return self._time(self.binary, *words, "--quiet", "--threads", threads)
 
     def run_as_ranks(self, *words: object) -> Ran:
         root = ["--allow-run-as-root"] if os.geteuid() == 0 else []
-        return run(*MPIRUN.split(), *root, self.binary, *words, "--quiet", "--threads", 1)
+        return self._time(*MPIRUN.split(), *root, self.binary, *words, "--quiet", "--threads", 1)
 
     def fresh(self) -> Path:
         """A path at which there is nothing."""
@@ -84,10 +86,8 @@ class Build:
         return folder
 
     def scramble(self, size: object, count: int, *flags: object) -> Path:
-        path = self.folder / "boards.txt"
-        boards = run(self.binary, "scramble", size, "--count", count, "--seed", 1, *flags)
-        path.write_text(boards.output)
-        return path
+        ran = self._time(self.binary, "scramble", size, "--count", count, "--seed", 1, *flags)
+        return ran.output.replace(self.folder / "boards.txt")
 
 
 @dataclass
@@ -115,7 +115,7 @@ class Suites:
         if self._data is not None:
             lines = (self._data / "distances" / f"{size}.txt").read_text().splitlines()
             published = [line.replace(" ", ",") for line in lines if not line.startswith("#")]
-            _header, *found = ran.output.splitlines()
+            _header, *found = ran.lines()
             if not found or found != published[: len(found)]:
                 sys.exit(f"the layers of the {size} differ from the published ones")
         return ran
@@ -141,9 +141,9 @@ class Suites:
 
     def textbook(self) -> Iterator[Work]:
         yield searches("100,000 random 3x3", 3, 100_000, "", "")
-        yield searches("BFS, 30 random 3x3", 3, 30, "", "--algorithm bfs")
-        yield searches("A*, 100 walks on 10x10", 10, 100, "--walk 36..40", "--algorithm astar")
-        yield searches("IDA*, 100 walks on 10x10", 10, 100, "--walk 36..40", "--algorithm idastar")
+        yield searches("BFS, 500 random 3x3", 3, 500, "", "--algorithm bfs")
+        yield searches("A*, 2,000 walks on 10x10", 10, 2000, "--walk 36..40", "--algorithm astar")
+        yield searches("IDA*, 2,000 walks on 10x10", 10, 2000, "--walk 36..40", "--algorithm idastar")
         yield searches("IDA* with manhattan, 200 random 3x4", "3x4", 200, "", "--heuristic manhattan")
 
     def small_count(self) -> Iterator[Work]:
@@ -211,13 +211,16 @@ def searches(name: str, size: object, count: int, scramble_flags: str, search_fl
 def fast_solutions(side: int, count: int) -> Work:
     def do(build: Build) -> Ran:
         boards = build.scramble(side, count).read_text().splitlines()
-        runs = [build.run("solve", board, "--algorithm", "fast", "--format", "json") for board in boards]
-        length = statistics.mean(ran.mean("length") for ran in runs)
+        runs = []
+        lengths = []
+        for board in boards:
+            runs.append(build.run("solve", board, "--algorithm", "fast", "--format", "json"))
+            lengths.append(runs[-1].mean("length"))
         return Ran(
             seconds=statistics.mean(ran.seconds for ran in runs),
             megabytes=max(ran.megabytes for ran in runs),
-            output="",
-            remark=f"{length:,.0f} moves a board",
+            output=runs[-1].output,
+            remark=f"{statistics.mean(lengths):,.0f} moves a board",
         )
 
     return Work(f"fast {side}x{side}, each of {count}", do)

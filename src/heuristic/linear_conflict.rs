@@ -9,6 +9,8 @@ use crate::{
 /// A tile that leaves its line steps out, and back.
 const DETOUR: u32 = 2;
 const WORD_BITS: usize = u64::BITS as usize;
+/// The words that have a bit for each cell of the longest line.
+const MAX_WORDS: usize = Size::MAX_SIDE.div_ceil(WORD_BITS);
 
 /// A kind of line. Its number is that of the coordinate which the line's cells share.
 #[derive(Clone, Copy)]
@@ -19,14 +21,13 @@ enum Axis {
 
 /// For each length, the lowest number that ends an increasing subsequence of the numbers so far.
 /// They all differ, so they are kept as a set of bits.
-#[derive(Default)]
-struct Ends([u64; Size::MAX_SIDE.div_ceil(WORD_BITS)]);
+struct Ends<const WORDS: usize>([u64; WORDS]);
 
-impl Ends {
+impl<const WORDS: usize> Ends<WORDS> {
     /// Takes the next number, and says whether it makes the longest subsequence longer.
     #[inline(always)]
     fn add(&mut self, number: usize) -> bool {
-        let own_word = number / WORD_BITS;
+        let own_word = number / WORD_BITS % WORDS;
         let bit = 1 << (number % WORD_BITS);
         let mut is_longer = true;
         // It replaces the lowest end that is above it.
@@ -80,18 +81,31 @@ impl LinearConflict {
             Axis::Row => width,
             Axis::Column => self.size.rows(),
         };
-        let mut ends = Ends::default();
-        let mut leavers = 0;
-        for index in 0..length {
-            let tile = tile_on(first + index * step);
+        let tiles = (0..length).map(|index| tile_on(first + index * step));
+        let home_along_line = |tile: usize| {
             let home = self.manhattan.coordinates[tile];
-            if tile != blank && usize::from(home[axis as usize]) == line {
-                let home_along_line = home[1 - axis as usize];
-                leavers += u32::from(!ends.add(home_along_line.into()));
-            }
+            let belongs = tile != blank && usize::from(home[axis as usize]) == line;
+            belongs.then_some(home[1 - axis as usize])
+        };
+        let homes = tiles.filter_map(home_along_line);
+        // A single word stays in a register.
+        if length <= WORD_BITS {
+            out_of_order::<1>(homes)
+        } else {
+            out_of_order::<MAX_WORDS>(homes)
         }
-        leavers
     }
+}
+
+/// The fewest of `numbers` that must be taken out for the rest to increase.
+#[inline(always)]
+fn out_of_order<const WORDS: usize>(numbers: impl Iterator<Item: Into<usize>>) -> u32 {
+    let mut ends = Ends([0; WORDS]);
+    let mut count = 0;
+    for number in numbers {
+        count += u32::from(!ends.add(number.into()));
+    }
+    count
 }
 
 impl Estimator for LinearConflict {

@@ -40,7 +40,7 @@ mod verify;
 pub use convert::{pack, unpack};
 pub use folder::{ListedTable, TableFolder};
 pub use header::Header;
-pub(crate) use one_bit::{next_distance, rises};
+pub(crate) use one_bit::next_distance;
 pub(crate) use partition::Mirror;
 pub use partition::Partition;
 pub use pattern::Pattern;

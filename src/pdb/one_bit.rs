@@ -12,7 +12,7 @@ pub(super) fn stored_bit(distance: u16) -> u8 {
 /// Whether a move goes up, from a state at distance `old` to one whose stored bit is `stored`. Only
 /// `old` modulo 4 matters.
 #[inline(always)]
-pub(crate) fn rises(old: u16, stored: u8) -> bool {
+pub(super) fn rises(old: u16, stored: u8) -> bool {
     stored_bit(old.wrapping_add(1)) == stored
 }
 

@@ -1,5 +1,5 @@
-//! Expands nodes a batch at a time, in passes without unpredictable branches, so that the cache misses of all their
-//! children overlap.
+//! Expands nodes a batch at a time, in passes without unpredictable branches, so that the cache
+//! misses of all their children overlap.
 
 use super::{
     super::pruner::{Branch, Pruner},
@@ -8,13 +8,12 @@ use super::{
 use crate::{
     heuristic::PartState,
     machine::{Kernel, prefetch, prefetch_one},
-    pdb::{next_distance, rises},
     puzzle::Move,
     rank::{Footprint, Footprints, Rotations, Step},
 };
 
-/// The nodes expanded at once. More hide the memory's latency better, and waste more on the way down to a solution,
-/// so a sweep starts with half as many.
+/// The nodes expanded at once. More hide the memory's latency better, and waste more on the way
+/// down to a solution, so a sweep starts with half as many.
 pub(super) const BATCH: usize = 64;
 
 /// What a look-up needs of a part, in one place.
@@ -72,9 +71,12 @@ impl Change<'_> {
     /// Updates the part's distance and the view's slack from the byte that holds the part's entry.
     #[inline(always)]
     fn read(&mut self, byte: u8) {
-        let stored = u32::from(byte).wrapping_shr(self.bit.into()) as u8 & 1;
-        self.slack -= i8::from(rises(self.part.distance, stored));
-        self.part.distance = next_distance(self.part.distance, stored);
+        let stored = u32::from(byte).wrapping_shr(self.bit.into());
+        let lower = u32::from(self.part.distance).wrapping_sub(1);
+        // The distance has risen unless the stored bit is bit 1 of the lower one.
+        let rose = (stored ^ (lower >> 1)) & 1;
+        self.part.distance = lower.wrapping_add(2 * rose) as u16;
+        self.slack -= rose as i8;
     }
 }
 
@@ -238,8 +240,8 @@ impl<'a, const PARTS: usize, const CELLS: usize> Engine<'a, PARTS, CELLS> {
         &table.bits[entry / 8]
     }
 
-    /// Expands batches from the top of the stack until it is empty, a solution turns up, or `nodes` more have been
-    /// generated. A node that has made `bound` moves within the bound is a solution.
+    /// Expands batches from the top of the stack until it is empty, a solution turns up, or `nodes`
+    /// more have been generated. A node that has made `bound` moves within the bound is a solution.
     pub fn run(&self, worker: &mut Worker<'a, PARTS, CELLS>, bound: u8, nodes: u64) {
         match self.views {
             1 => self.run_views::<1>(worker, bound, nodes),
@@ -300,8 +302,8 @@ impl<'a, const PARTS: usize, const CELLS: usize> Engine<'a, PARTS, CELLS> {
         count
     }
 
-    /// Looks up `count` living children in one view, and returns how many are left. A child stops at the first view
-    /// that prunes it, unless the fringe wants it.
+    /// Looks up `count` living children in one view, and returns how many are left. A child stops
+    /// at the first view that prunes it, unless the fringe wants it.
     #[inline(always)]
     fn prune(
         &self,
@@ -336,7 +338,8 @@ impl<'a, const PARTS: usize, const CELLS: usize> Engine<'a, PARTS, CELLS> {
         }
         for (&child, byte) in alive[..count].iter().zip(bytes.iter_mut()) {
             *byte = self.locate(&mut changes[usize::from(child) % CHILDREN]);
-            // A prefetch that misses the TLB holds up retirement, so only in a short loop do many of them overlap.
+            // A prefetch that misses the TLB holds up retirement, so only in a short loop do many
+            // of them overlap.
             prefetch_one(*byte);
         }
         let mut kept = 0;
