@@ -110,9 +110,9 @@ impl<'a> Batch<'a> {
 
     /// Answers every instance that `output` has no row for yet.
     ///
-    /// An instance that is faulty, or that the options do not fit, gets a row that says so. An `Err`
-    /// among the instances is returned once those before it are answered, and any other error stops
-    /// the run at once. Neither cancels `control`, and a file keeps its rows.
+    /// An instance that is faulty, or that the options do not fit, gets a row that says so. An
+    /// `Err` among the instances is returned once those before it are answered, and any other error
+    /// stops the run at once. Neither cancels `control`, and a file keeps its rows.
     pub fn run(
         &self,
         instances: impl IntoIterator<Item = Result<Instance>, IntoIter: Send>,

@@ -1,5 +1,5 @@
-//! The other ranks' part of a batch. Each asks for one board a thread while boards are slow, and for
-//! some milliseconds' worth while they are quick.
+//! The other ranks' part of a batch. Each asks for one board a thread while boards are slow, and
+//! for some milliseconds' worth while they are quick.
 
 use super::{
     protocol::{LEADER, Reply, Request, Ticketed, Workload},

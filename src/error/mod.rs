@@ -1,7 +1,7 @@
 //! The crate's one error type, and the facts that it carries.
 //!
-//! An [`Error`] prints as a statement of what went wrong. It gives no advice on settings, since only
-//! the program knows what it calls them; its [`Detail`] has what is needed to give some.
+//! An [`Error`] prints as a statement of what went wrong. It gives no advice on settings, since
+//! only the program knows what it calls them; its [`Detail`] has what is needed to give some.
 //!
 //! ```
 //! use slidetile::{Board, ErrorKind, error::Detail};

@@ -42,8 +42,8 @@ impl TableFolder {
         TableFolder(path.into())
     }
 
-    /// The default folder of the `slidetile` command: `$SLIDETILE_CACHE`, or else `slidetile` in the
-    /// platform's cache folder, if there is one.
+    /// The default folder of the `slidetile` command: `$SLIDETILE_CACHE`, or else `slidetile` in
+    /// the platform's cache folder, if there is one.
     pub fn standard() -> Option<TableFolder> {
         match std::env::var_os("SLIDETILE_CACHE") {
             Some(named) if !named.is_empty() => Some(TableFolder::new(named)),

@@ -7,8 +7,8 @@
 //! **rotates** a few neighbouring places of it.
 //!
 //! Tiles 2p and 2p + 1 form **pair** p. An order is a **sequence** of pair numbers, which has a
-//! lexicographic rank ([`Supply`]), and a **lane**, whose bit p is set if pair p's higher tile comes
-//! first.
+//! lexicographic rank ([`Supply`]), and a **lane**, whose bit p is set if pair p's higher tile
+//! comes first.
 //!
 //! A set of states is an array of machine **words**: a word for each sequence, and a bit of it for
 //! each lane. A rotation sends all the lanes of a word to one other word, and **flips** at most one

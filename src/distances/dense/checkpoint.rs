@@ -1,7 +1,7 @@
 //! The folder of a resumable count: the last saved layer, and a manifest that vouches for it.
 //!
-//! A layer is a function of the one before it alone, so nothing else is needed to go on, and a layer that was cut
-//! short is simply made again.
+//! A layer is a function of the one before it alone, so nothing else is needed to go on, and a
+//! layer that was cut short is simply made again.
 
 use super::{
     fill::Fill,
@@ -23,10 +23,12 @@ const KIND: &str = "distances";
 pub(super) struct CountManifest {
     pub size: String,
     pub goal: String,
-    /// The states at each distance. Unless the count is finished, the files hold the last of these layers.
+    /// The states at each distance. Unless the count is finished, the files hold the last of these
+    /// layers.
     pub layers: Vec<u64>,
     pub seals: Vec<Seal>,
-    /// Once the count is finished: the farthest states, with four bits for each cell's tile, the first cell lowest.
+    /// Once the count is finished: the farthest states, with four bits for each cell's tile, the
+    /// first cell lowest.
     pub antipodes: Option<Vec<u64>>,
 }
 
@@ -72,7 +74,8 @@ impl CountManifest {
         Ok(Some(found))
     }
 
-    /// Replaces the folder's manifest once every rank has synced, then removes the files that it does not vouch for.
+    /// Replaces the folder's manifest once every rank has synced, then removes the files that it
+    /// does not vouch for.
     pub fn commit(&self, volume: &dyn Volume, exchange: &dyn Exchange) -> Result<()> {
         exchange.barrier();
         if exchange.leads() {

@@ -66,7 +66,7 @@ impl Placement<'_> {
 }
 
 /// The groups that a thread makes at a time, and the room for them.
-struct Portion<'a, W> {
+struct Stretch<'a, W> {
     groups: Range<usize>,
     /// Where `words` start in their array.
     first_word: usize,
@@ -235,14 +235,14 @@ impl<'a, W: Word> InMemory<'a, W> {
         let cut = |groups: Range<usize>| {
             let frames = groups.start * slots..groups.end * slots;
             let span = placement.span(frames.clone(), depth);
-            Portion {
+            Stretch {
                 groups,
                 first_word: span.start,
                 words: words.cut(span),
                 fills: fills.cut(frames),
             }
         };
-        let portions: Vec<Portion<W>> = tasks.into_iter().map(cut).collect();
+        let stretches: Vec<Stretch<W>> = tasks.into_iter().map(cut).collect();
 
         let sources = Sources {
             depth: source.depth,
@@ -253,11 +253,11 @@ impl<'a, W: Word> InMemory<'a, W> {
             },
         };
         let is_cached = size_of_val(held) <= CACHED_BYTES;
-        let work = |portion: Portion<W>| {
+        let work = |stretch: Stretch<W>| {
             team.control.check()?;
             let keep = |frame, made: &[W]| {
-                let start = placement.own(frame, depth).start - portion.first_word;
-                let into = &mut portion.words[start..][..made.len()];
+                let start = placement.own(frame, depth).start - stretch.first_word;
+                let into = &mut stretch.words[start..][..made.len()];
                 if is_cached {
                     into.copy_from_slice(made);
                 } else {
@@ -266,11 +266,11 @@ impl<'a, W: Word> InMemory<'a, W> {
                 Ok(())
             };
             team.mover
-                .advance(portion.groups, &sources, portion.fills, keep)
+                .advance(stretch.groups, &sources, stretch.fills, keep)
         };
         // Threads take tasks in order, so that they work close together and share the cache.
         team.pool
-            .run(|| portions.into_iter().par_bridge().map(work).sum())
+            .run(|| stretches.into_iter().par_bridge().map(work).sum())
     }
 }
 

@@ -139,7 +139,8 @@ impl<'a> Mover<'a> {
         let first_frame = group * geometry.slots(sources.depth);
         let stays_in_group = |vertical: &&Vertical| vertical.first_place() >= geometry.group_places;
 
-        // A move within the group takes a whole frame to a whole frame, so one full source is enough.
+        // A move within the group takes a whole frame to a whole frame, so one full source is
+        // enough.
         let is_full = |slot: usize| sources.fills[first_frame + slot] == Fill::Full;
         let mut within = arrivals.vertical.iter().filter(stays_in_group);
         if arrivals.horizontal.iter().any(|&slot| is_full(slot))

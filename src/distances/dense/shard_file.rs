@@ -15,8 +15,8 @@ use std::{
 const LEVEL: i32 = 1;
 const WRITE_BYTES: usize = 1 << 20;
 
-/// What a manifest says of a shard: [`Fill::Empty`] or [`Fill::Full`] if it is that throughout and has no file, or else the
-/// checksum of its file's index, with bit 2 set.
+/// What a manifest says of a shard: [`Fill::Empty`] or [`Fill::Full`] if it is that throughout and
+/// has no file, or else the checksum of its file's index, with bit 2 set.
 pub(super) type Seal = u64;
 
 #[derive(Clone, Copy, Default, Pod, Zeroable)]

@@ -21,7 +21,8 @@ pub(super) struct Score {
     distance: Vec<i32>,
     /// By tile.
     weight: Vec<i32>,
-    /// By the offset between two neighbours' homes, and by how they lie. Empty if they do not count.
+    /// By the offset between two neighbours' homes, and by how they lie. Empty if they do not
+    /// count.
     company: Vec<[i32; 2]>,
     centre: u32,
 }

@@ -22,8 +22,8 @@ impl Selection {
         }
     }
 
-    /// The indices of the lowest keys and of `leader`, ascending. Where keys share the last bin that
-    /// has room, the first are taken.
+    /// The indices of the lowest keys and of `leader`, ascending. Where keys share the last bin
+    /// that has room, the first are taken.
     #[inline(always)]
     pub fn pick(&mut self, keys: &[i32], leader: usize) -> &[u32] {
         let mut least = i32::MAX;

@@ -9,12 +9,13 @@ pub(super) struct Choice {
 
 /// The single views that get a partner tried.
 const FINALISTS: usize = 2;
-/// A single view is measured up to this multiple of the best cost so far, since a partner may make up for that.
+/// A single view is measured up to this multiple of the best cost so far, since a partner may make
+/// up for that.
 const HANDICAP: u64 = 3;
 
-/// Improves on `current` greedily: in each direction the best single views, then whatever further view helps most.
-/// `counts` gives each direction's number of views. `cost` measures a choice, and may give up past the limit that it
-/// is given.
+/// Improves on `current` greedily: in each direction the best single views, then whatever further
+/// view helps most. `counts` gives each direction's number of views. `cost` measures a choice, and
+/// may give up past the limit that it is given.
 pub(super) fn improve<E>(
     current: Choice,
     counts: &[usize],

@@ -1,8 +1,9 @@
 //! IDA* on pattern databases, tuned: batched, parallel, and choosy about its views.
 //!
-//! Most of IDA*'s time goes into its last iteration. So each iteration keeps the deepest of the children that it cut
-//! off, its **fringe**, and the next one searches below those first, nearest the goal first. That usually finds the
-//! solution. If it does not, the whole tree is searched as usual, so no length is ever skipped.
+//! Most of IDA*'s time goes into its last iteration. So each iteration keeps the deepest of the
+//! children that it cut off, its **fringe**, and the next one searches below those first, nearest
+//! the goal first. That usually finds the solution. If it does not, the whole tree is searched as
+//! usual, so no length is ever skipped.
 
 mod choice;
 mod engine;
@@ -26,7 +27,8 @@ use node::{MAX_BOUND, MAX_VIEWS, Node, REMEMBERED, Rooted};
 use std::sync::{Arc, OnceLock};
 use sweep::{Aim, Swept, sweep};
 
-/// The fringe has a node for so many nodes of the last iteration, within these limits and a share of the memory.
+/// The fringe has a node for so many nodes of the last iteration, within these limits and a share
+/// of the memory.
 const FRINGE_SHARE: u64 = 4;
 const FRINGE_NODES: [u64; 2] = [3072, 1 << 24];
 const FRINGE_MEMORY_SHARE: u64 = 8;
@@ -275,8 +277,8 @@ impl<'a, const PARTS: usize, const CELLS: usize> Search<'a, PARTS, CELLS> {
             .and_then(|swept| self.conclude(&engine, swept, bound)))
     }
 
-    /// The nodes to keep of a fringe, after an iteration of `last` nodes. It makes do with less where
-    /// other searches have the memory.
+    /// The nodes to keep of a fringe, after an iteration of `last` nodes. It makes do with less
+    /// where other searches have the memory.
     fn fringe_room(&mut self, last: u64) -> usize {
         let node_bytes = size_of::<Node<PARTS, CELLS>>() as u64;
         let [fewest, most] = FRINGE_NODES;

@@ -1,4 +1,5 @@
-//! A node that needs no other: it can go to another thread, or wait for the next iteration, all by itself.
+//! A node that needs no other: it can go to another thread, or wait for the next iteration, all by
+//! itself.
 
 use super::super::pruner::Branch;
 use crate::{
@@ -28,14 +29,15 @@ impl Rooted<'_> {
     }
 }
 
-/// A node with `PARTS` parts over all its views, on a board of up to `CELLS` cells. The 4x4's fills one cache line.
+/// A node with `PARTS` parts over all its views, on a board of up to `CELLS` cells. The 4x4's fills
+/// one cache line.
 #[derive(Clone, Copy)]
 #[repr(C, align(16))]
 pub(super) struct Node<const PARTS: usize, const CELLS: usize> {
     pub parts: [PartState; PARTS],
     pub tiles: [u8; CELLS],
-    /// The first [`REMEMBERED`] moves, the last of them lowest. The rest of a solution is found again from there,
-    /// which costs next to nothing.
+    /// The first [`REMEMBERED`] moves, the last of them lowest. The rest of a solution is found
+    /// again from there, which costs next to nothing.
     pub path: u64,
     /// The branch that made the node, which holds the pruner's state and the blank's cell.
     pub branch: Branch,

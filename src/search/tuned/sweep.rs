@@ -45,7 +45,8 @@ pub(super) struct Swept<const PARTS: usize, const CELLS: usize> {
     pub stop: Option<Stop>,
     /// Look-ups and nodes generated, which together follow the time taken.
     pub cost: u64,
-    /// Children that were just over the bound: all of those whose parents had made at least `floor` moves.
+    /// Children that were just over the bound: all of those whose parents had made at least `floor`
+    /// moves.
     pub fringe: Vec<Node<PARTS, CELLS>>,
     pub floor: u8,
 }
@@ -60,7 +61,8 @@ struct Sweep<'a, 'e, const PARTS: usize, const CELLS: usize> {
     waiting: Mutex<Vec<u32>>,
     /// Subtrees that busy threads have put up for idle ones to steal.
     offered: Injector<Vec<Node<PARTS, CELLS>>>,
-    /// Threads that hold work, and offers not yet taken. The sweep is over when this is 0 and no seeds are left.
+    /// Threads that hold work, and offers not yet taken. The sweep is over when this is 0 and no
+    /// seeds are left.
     busy: AtomicUsize,
     hungry: AtomicUsize,
     /// Threads that have joined and not left. They share the room for the fringe.
@@ -119,7 +121,8 @@ impl Drop for EndOnPanic<'_> {
 }
 
 impl<'e, const PARTS: usize, const CELLS: usize> Sweep<'_, 'e, PARTS, CELLS> {
-    /// The caller's thread has a `scope` to start helpers in. A helper leaves when its core is wanted.
+    /// The caller's thread has a `scope` to start helpers in. A helper leaves when its core is
+    /// wanted.
     fn work<'s>(&'s self, worker: &mut Worker<'e, PARTS, CELLS>, scope: Option<&'s Scope<'s, '_>>) {
         let _guard = EndOnPanic(&self.ended);
         let must_leave = || scope.is_none() && self.cores.are_overbooked();

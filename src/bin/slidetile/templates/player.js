@@ -1,5 +1,4 @@
 // Plays the solution that the page holds as JSON. Lengths are in the canvas's pixels.
-"use strict";
 
 /**
  * @typedef {object} Solution
