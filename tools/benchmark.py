@@ -10,6 +10,7 @@ Each build has a table folder of its own. Work on published instances needs --da
 """
 
 import argparse
+import itertools
 import json
 import os
 import shutil
@@ -17,6 +18,7 @@ import statistics
 import subprocess
 import sys
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -36,7 +38,8 @@ class Ran:
     megabytes: float
     # It is left in a file, since a child's peak memory starts at that of this script.
     output: Path
-    remark: str = ""
+    # What else the work reports, such as a length.
+    figure: float = 0
 
     def lines(self) -> list[str]:
         return self.output.read_text().splitlines()
@@ -94,6 +97,10 @@ class Build:
 class Work:
     name: str
     do: Callable[[Build], Ran]
+    # The words for the figure of its runs, if they have one.
+    unit: str = ""
+    # The runs that make one round, whose mean counts.
+    steps: int = 1
 
 
 class Suites:
@@ -194,10 +201,10 @@ def walked_twentyfours(partition: str) -> Work:
         boards = build.scramble(5, 24, "--goal", "first", "--walk", 160)
         tables = build.tables("--goal", "first", "--partition", partition)
         ran = build.run("batch", boards, "--partition", partition, "--format", "json", *tables)
-        ran.remark = f"{ran.mean('generated'):,.0f} nodes a board"
+        ran.figure = ran.mean("generated")
         return ran
 
-    return Work(f"24 walks on 5x5, {partition}", do)
+    return Work(f"24 walks on 5x5, {partition}", do, unit="nodes a board")
 
 
 def searches(name: str, size: object, count: int, scramble_flags: str, search_flags: str) -> Work:
@@ -209,47 +216,51 @@ def searches(name: str, size: object, count: int, scramble_flags: str, search_fl
 
 
 def fast_solutions(side: int, count: int) -> Work:
+    """Each step solves the next board, in a process of its own."""
+    indices = defaultdict[Path, Iterator[int]](lambda: itertools.cycle(range(count)))
+
     def do(build: Build) -> Ran:
         boards = build.scramble(side, count).read_text().splitlines()
-        runs = []
-        lengths = []
-        for board in boards:
-            runs.append(build.run("solve", board, "--algorithm", "fast", "--format", "json"))
-            lengths.append(runs[-1].mean("length"))
-        return Ran(
-            seconds=statistics.mean(ran.seconds for ran in runs),
-            megabytes=max(ran.megabytes for ran in runs),
-            output=runs[-1].output,
-            remark=f"{statistics.mean(lengths):,.0f} moves a board",
-        )
+        board = boards[next(indices[build.folder])]
+        ran = build.run("solve", board, "--algorithm", "fast", "--format", "json")
+        ran.figure = ran.mean("length")
+        return ran
 
-    return Work(f"fast {side}x{side}, each of {count}", do)
+    return Work(f"fast {side}x{side}, each of {count}", do, unit="moves a board", steps=count)
 
 
 def measure(work: Work, builds: list[Build], rounds: int) -> list[list[Ran]]:
     """Each build's runs. The builds take turns at going first."""
     runs: list[list[Ran]] = [[] for _ in builds]
     turns = list(zip(builds, runs))
-    for _ in range(rounds):
+    for _ in range(rounds * work.steps):
         for build, own_runs in turns:
             own_runs.append(work.do(build))
         turns.reverse()
     return runs
 
 
-def columns(runs: list[Ran]) -> str:
-    seconds = statistics.median(ran.seconds for ran in runs)
+def seconds_by_round(work: Work, runs: list[Ran]) -> list[float]:
+    rounds = (runs[first : first + work.steps] for first in range(0, len(runs), work.steps))
+    return [statistics.mean(ran.seconds for ran in steps) for steps in rounds]
+
+
+def columns(work: Work, runs: list[Ran]) -> str:
+    seconds = statistics.median(seconds_by_round(work, runs))
     megabytes = max(ran.megabytes for ran in runs)
     return f"{seconds:9.3f} s {megabytes:6.0f} MB"
 
 
-def line(name: str, ours: list[Ran], baseline: list[Ran] | None = None) -> str:
-    text = f"{name:36} {columns(ours)}"
+def line(work: Work, ours: list[Ran], baseline: list[Ran] | None = None) -> str:
+    text = f"{work.name:36} {columns(work, ours)}"
     if baseline is not None:
-        ratios = [one.seconds / other.seconds for one, other in zip(ours, baseline)]
-        text += f"  baseline {columns(baseline)}"
+        pairs = zip(seconds_by_round(work, ours), seconds_by_round(work, baseline))
+        ratios = [own / other for own, other in pairs]
+        text += f"  baseline {columns(work, baseline)}"
         text += f"  ratio {statistics.median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
-    return f"{text}  {ours[0].remark}".rstrip()
+    if work.unit:
+        text += f"  {statistics.mean(ran.figure for ran in ours):,.0f} {work.unit}"
+    return text
 
 
 def main() -> None:
@@ -275,7 +286,7 @@ def main() -> None:
     suites = Suites(arguments.data)
     for name in arguments.suites:
         for work in SUITES[name](suites):
-            print(line(work.name, *measure(work, builds, arguments.rounds)), flush=True)
+            print(line(work, *measure(work, builds, arguments.rounds)), flush=True)
 
 
 if __name__ == "__main__":

@@ -66,7 +66,7 @@ impl Placement<'_> {
 }
 
 /// The groups that a thread makes at a time, and the room for them.
-struct Stretch<'a, W> {
+struct Assignment<'a, W> {
     groups: Range<usize>,
     /// Where `words` start in their array.
     first_word: usize,
@@ -235,14 +235,14 @@ impl<'a, W: Word> InMemory<'a, W> {
         let cut = |groups: Range<usize>| {
             let frames = groups.start * slots..groups.end * slots;
             let span = placement.span(frames.clone(), depth);
-            Stretch {
+            Assignment {
                 groups,
                 first_word: span.start,
                 words: words.cut(span),
                 fills: fills.cut(frames),
             }
         };
-        let stretches: Vec<Stretch<W>> = tasks.into_iter().map(cut).collect();
+        let assignments: Vec<Assignment<W>> = tasks.into_iter().map(cut).collect();
 
         let sources = Sources {
             depth: source.depth,
@@ -253,11 +253,11 @@ impl<'a, W: Word> InMemory<'a, W> {
             },
         };
         let is_cached = size_of_val(held) <= CACHED_BYTES;
-        let work = |stretch: Stretch<W>| {
+        let work = |assignment: Assignment<W>| {
             team.control.check()?;
             let keep = |frame, made: &[W]| {
-                let start = placement.own(frame, depth).start - stretch.first_word;
-                let into = &mut stretch.words[start..][..made.len()];
+                let start = placement.own(frame, depth).start - assignment.first_word;
+                let into = &mut assignment.words[start..][..made.len()];
                 if is_cached {
                     into.copy_from_slice(made);
                 } else {
@@ -266,11 +266,11 @@ impl<'a, W: Word> InMemory<'a, W> {
                 Ok(())
             };
             team.mover
-                .advance(stretch.groups, &sources, stretch.fills, keep)
+                .advance(assignment.groups, &sources, assignment.fills, keep)
         };
         // Threads take tasks in order, so that they work close together and share the cache.
         team.pool
-            .run(|| stretches.into_iter().par_bridge().map(work).sum())
+            .run(|| assignments.into_iter().par_bridge().map(work).sum())
     }
 }
 
