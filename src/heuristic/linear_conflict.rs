@@ -81,31 +81,25 @@ impl LinearConflict {
             Axis::Row => width,
             Axis::Column => self.size.rows(),
         };
-        let tiles = (0..length).map(|index| tile_on(first + index * step));
-        let home_along_line = |tile: usize| {
+        let mut short_line = Ends([0; 1]);
+        let mut long_line = Ends([0; MAX_WORDS]);
+        let mut leavers = 0;
+        for index in 0..length {
+            let tile = tile_on(first + index * step);
             let home = self.manhattan.coordinates[tile];
-            let belongs = tile != blank && usize::from(home[axis as usize]) == line;
-            belongs.then_some(home[1 - axis as usize])
-        };
-        let homes = tiles.filter_map(home_along_line);
-        // A single word stays in a register.
-        if length <= WORD_BITS {
-            out_of_order::<1>(homes)
-        } else {
-            out_of_order::<MAX_WORDS>(homes)
+            if tile != blank && usize::from(home[axis as usize]) == line {
+                let home_along_line = usize::from(home[1 - axis as usize]);
+                // A single word stays in a register.
+                let stays = if length <= WORD_BITS {
+                    short_line.add(home_along_line)
+                } else {
+                    long_line.add(home_along_line)
+                };
+                leavers += u32::from(!stays);
+            }
         }
+        leavers
     }
-}
-
-/// The fewest of `numbers` that must be taken out for the rest to increase.
-#[inline(always)]
-fn out_of_order<const WORDS: usize>(numbers: impl Iterator<Item: Into<usize>>) -> u32 {
-    let mut ends = Ends([0; WORDS]);
-    let mut count = 0;
-    for number in numbers {
-        count += u32::from(!ends.add(number.into()));
-    }
-    count
 }
 
 impl Estimator for LinearConflict {
