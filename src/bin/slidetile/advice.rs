@@ -2,10 +2,11 @@
 
 use slidetile::{
     Algorithm, Board, Error, Goal, Outcome, Setback, Status,
-    batch::Wording,
+    batch::{RowStyle, Wording},
     error::{Detail, WantedTables},
     units,
 };
+use std::sync::Arc;
 
 /// An error, with what to do about it.
 pub fn explain(error: &Error) -> String {
@@ -124,8 +125,14 @@ fn build_command(wanted: &WantedTables) -> String {
     shlex::try_join(words).unwrap_or_default()
 }
 
-/// Puts the command's advice into result rows.
-pub struct Advice;
+/// The default style of rows, with the command's advice in them.
+pub fn advising_style() -> RowStyle {
+    let mut style = RowStyle::default();
+    style.wording = Arc::new(Advice);
+    style
+}
+
+struct Advice;
 
 impl Wording for Advice {
     fn error(&self, error: &Error) -> String {

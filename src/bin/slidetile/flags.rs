@@ -2,12 +2,12 @@
 //!
 //! The doc comments of fields are the command's help, so they end without a full stop.
 
-use crate::{advice::Advice, failure::Result, values};
+use crate::{advice::advising_style, failure::Result, values};
 use slidetile::{
     Algorithm, Columns, Heuristic, Notation, Options, Partition, ReadOptions, Resources, Size,
     batch::RowStyle, pdb::TableFolder,
 };
-use std::{path::PathBuf, sync::Arc, time::Duration};
+use std::{path::PathBuf, time::Duration};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Boards")]
@@ -164,10 +164,10 @@ impl SearchFlags {
     }
 
     pub fn style(&self) -> RowStyle {
-        let mut style = RowStyle::default();
+        let mut style = advising_style();
         style.notation = self.notation;
         style.compact = self.compact;
-        style.wording = Arc::new(Advice);
+
         style
     }
 }

@@ -124,3 +124,18 @@ pub fn distinct<T: PartialEq + Copy>(values: &[T]) -> Vec<T> {
     }
     kept
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn memory_is_in_powers_of_1024() {
+        for text in ["512M", "512 MiB", "0.5G", ".5G", "+512m"] {
+            assert_eq!(memory(text).ok(), Some(512 << 20), "{text}");
+        }
+        for text in ["", "G", "-1G", "1K", "2000T"] {
+            assert!(memory(text).is_err(), "{text}");
+        }
+    }
+}

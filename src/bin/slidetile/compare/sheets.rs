@@ -1,15 +1,13 @@
 //! A comparison as tables for scripts.
 
 use super::{experiment::Comparison, measure::Measure};
-use crate::advice::Advice;
+use crate::advice::advising_style;
 use serde::Serialize;
 use serde_json::json;
 use slidetile::{
     Instance,
-    batch::RowStyle,
     results::{Format, Row, Sheet},
 };
-use std::sync::Arc;
 
 const MICROSECONDS_A_SECOND: f64 = 1e6;
 
@@ -35,8 +33,7 @@ pub fn results(comparison: &Comparison) -> String {
     let mut columns = Row::sheet(Format::Csv).columns().to_vec();
     columns.push("table_seconds");
     let sheet = Sheet::new(Format::Csv, columns);
-    let mut style = RowStyle::default();
-    style.wording = Arc::new(Advice);
+    let style = advising_style();
     let options = &comparison.experiment.options;
 
     let mut text = sheet.header();

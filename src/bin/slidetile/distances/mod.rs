@@ -9,7 +9,7 @@ use crate::{
     console::Console, exit::Exit, failure::Result, flags::MachineFlags, launch::Launch, values,
 };
 use slidetile::{
-    Board, DistanceOptions, DistancePlan, Distribution, Existing, Goal, Size,
+    Board, DistanceMethod, DistanceOptions, DistancePlan, Distribution, Existing, Goal, Size,
     results::{Draft, Format},
     units,
 };
@@ -65,7 +65,7 @@ impl DistancesArgs {
         let goal = Goal::parse(&self.goal, Some(self.size))?.board(self.size)?;
         if !launch.leads() {
             console.silence();
-            if !self.plan && self.is_shared() {
+            if !self.plan && self.is_shared(&goal) {
                 launch.distances(&goal, &self.options(), &console.control())?;
             }
         } else if self.plan {
@@ -88,15 +88,16 @@ impl DistancesArgs {
     }
 
     /// Ranks share a count with a bit for each state. A sparse one is the leader's alone.
-    fn is_shared(&self) -> bool {
-        self.max_depth.is_none() || self.dir.is_some()
+    fn is_shared(&self, goal: &Board) -> bool {
+        let plan = DistancePlan::new(goal, &self.options());
+        !plan.is_ok_and(|plan| plan.method == DistanceMethod::Sparse)
     }
 
     fn count(&self, goal: &Board, launch: &Launch, console: &Console) -> Result<()> {
         self.check_names()?;
         let options = self.options();
         let found = layers::print_during(goal, self.format, console, |control| {
-            if self.is_shared() {
+            if self.is_shared(goal) {
                 launch.distances(goal, &options, control)
             } else {
                 Ok(slidetile::distances(goal, &options, control)?)
