@@ -2,6 +2,7 @@
 
 mod cores;
 mod cpu;
+mod memory;
 mod resources;
 mod threads;
 

@@ -1,13 +1,7 @@
 //! The threads and memory that this process may use.
 
+use super::memory::available_memory;
 use crate::error::{Error, Result};
-use rustix::process::{Resource, getrlimit};
-use std::path::Path;
-
-/// The memory assumed where the system does not say.
-const UNKNOWN_MEMORY: u64 = 8 << 30;
-/// By default, one part in this many of the memory is left for everything else.
-const MEMORY_PARTS: u64 = 5;
 
 /// The threads and the memory that some work may use.
 ///
@@ -55,7 +49,7 @@ impl Resources {
 
 impl Default for Resources {
     /// Every core that affinity and cgroup limits allow, and most of the memory that the machine,
-    /// the cgroup and the limit on address space allow.
+    /// the cgroup, the Slurm job and the limits on address space and data allow.
     fn default() -> Resources {
         Resources {
             threads: available_threads(),
@@ -67,40 +61,4 @@ impl Default for Resources {
 fn available_threads() -> usize {
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     cores.min(Resources::MAX_THREADS)
-}
-
-fn available_memory() -> u64 {
-    let kibibytes = number_in("/proc/meminfo", "MemTotal:");
-    let physical = kibibytes.map_or(UNKNOWN_MEMORY, |kibibytes| kibibytes * 1024);
-    // Stacks and the allocator's arenas take much address space, and little memory.
-    let address_space = getrlimit(Resource::As).current.map(|limit| limit / 2);
-    let limits = [cgroup_limit(), address_space].into_iter().flatten();
-    limits.fold(physical, u64::min) / MEMORY_PARTS * (MEMORY_PARTS - 1)
-}
-
-/// The number after `label` at the start of a line of a file.
-fn number_in(path: impl AsRef<Path>, label: &str) -> Option<u64> {
-    let text = std::fs::read_to_string(path).ok()?;
-    let rest = text.lines().find_map(|line| line.strip_prefix(label))?;
-    rest.split_whitespace().next()?.parse().ok()
-}
-
-/// The tightest limit on this process's cgroups.
-fn cgroup_limit() -> Option<u64> {
-    let groups = std::fs::read_to_string("/proc/self/cgroup").ok()?;
-    groups.lines().filter_map(limit_of_group).min()
-}
-
-/// The tightest limit on a group and its ancestors, from a line `ID:CONTROLLERS:/GROUP`.
-fn limit_of_group(line: &str) -> Option<u64> {
-    let (_, rest) = line.split_once(':')?;
-    let (controllers, group) = rest.split_once(":/")?;
-    // Version 2 of the hierarchy names no controllers.
-    let (root, file) = match controllers {
-        "" => ("/sys/fs/cgroup", "memory.max"),
-        "memory" => ("/sys/fs/cgroup/memory", "memory.limit_in_bytes"),
-        _ => return None,
-    };
-    let limit = |group: &Path| number_in(Path::new(root).join(group).join(file), "");
-    Path::new(group).ancestors().filter_map(limit).min()
 }
