@@ -30,28 +30,39 @@ const SMALL_CELLS: usize = 16;
 struct Deeper {
     depth: usize,
     nodes: u64,
+    /// The most memory that making it takes, as measured on the largest board.
+    megabytes: u64,
 }
 
 const DEEPER_ON_SMALL_BOARDS: [Deeper; 2] = [
     Deeper {
         depth: 11,
         nodes: 0,
+        megabytes: 6,
     },
     Deeper {
         depth: 13,
         nodes: 300_000,
+        megabytes: 23,
     },
 ];
 const DEEPER_ON_LARGE_BOARDS: [Deeper; 2] = [
     Deeper {
         depth: 12,
         nodes: 2_400_000,
+        megabytes: 48,
     },
     Deeper {
         depth: 14,
         nodes: 160_000_000,
+        megabytes: 244,
     },
 ];
+
+/// Making an automaton may take one part in this many of a search's memory. Its fringes have most
+/// of the rest.
+const MEMORY_PARTS: u64 = 2;
+const MEGABYTE: u64 = 1_000_000;
 
 /// The free bits of a state's first branch that say how many it has.
 const COUNT_MASK: usize = 0b111;
@@ -68,13 +79,18 @@ impl Pruner {
         Pruner::of_depth(size, pruning, SHALLOW_DEPTH)
     }
 
-    /// The automaton for a search with tables, whose last iteration had so many `nodes`.
-    pub fn after(size: Size, pruning: Pruning, nodes: u64) -> &'static Pruner {
+    /// The automaton for a search with tables, whose last iteration had so many `nodes`, and
+    /// which may use `memory`.
+    pub fn after(size: Size, pruning: Pruning, nodes: u64, memory: u64) -> &'static Pruner {
         let choices = match size.cells() {
             ..=SMALL_CELLS => DEEPER_ON_SMALL_BOARDS,
             _ => DEEPER_ON_LARGE_BOARDS,
         };
-        let repaid = choices.iter().rfind(|deeper| nodes >= deeper.nodes);
+        let fits = |deeper: &&Deeper| deeper.megabytes * MEGABYTE <= memory / MEMORY_PARTS;
+        let repaid = choices
+            .iter()
+            .filter(fits)
+            .rfind(|deeper| nodes >= deeper.nodes);
         Pruner::of_depth(
             size,
             pruning,
@@ -119,4 +135,17 @@ fn pack(branches: &mut dyn Iterator<Item = Branch>) -> [u32; Move::ALL.len()] {
         packed[0] += 1;
     }
     packed
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_automaton_is_made_only_if_the_memory_allows() {
+        let size = Size::new(4, 6).unwrap();
+        let shallow = Pruner::shallow(size, Pruning::Duplicates);
+        let chosen = Pruner::after(size, Pruning::Duplicates, u64::MAX, 64 << 20);
+        assert!(std::ptr::eq(chosen, shallow));
+    }
 }

@@ -55,6 +55,12 @@ pub(crate) struct Problem<'a> {
 }
 
 impl Problem<'_> {
+    /// The pruner for the iteration after one of so many `nodes`.
+    fn pruner_after(&self, nodes: u64) -> &'static Pruner {
+        let make = || Pruner::after(self.start.size, self.pruning, nodes, self.budget.memory());
+        self.budget.excuse(make)
+    }
+
     /// Whether there are more views than a board and its mirror image.
     fn is_catalogue(&self) -> bool {
         self.views.len() > 2 || self.both_directions
@@ -127,9 +133,7 @@ impl<'a, const PARTS: usize, const CELLS: usize> Search<'a, PARTS, CELLS> {
                 direction: 0,
                 views,
             },
-            pruner: problem
-                .budget
-                .excuse(|| Pruner::after(problem.start.size, problem.pruning, 0)),
+            pruner: problem.pruner_after(0),
             worker: Worker::new(),
             lease: problem.budget.lease(),
             fringe: (Vec::new(), u8::MAX),
@@ -243,9 +247,7 @@ impl<'a, const PARTS: usize, const CELLS: usize> Search<'a, PARTS, CELLS> {
             }
         }
         drop(seeds);
-        self.pruner = problem
-            .budget
-            .excuse(|| Pruner::after(problem.start.size, problem.pruning, last));
+        self.pruner = problem.pruner_after(last);
         let trial = self
             .found
             .iterations
