@@ -128,3 +128,25 @@ fn processes_share_one_build_and_outlive_a_killed_one() {
     assert_eq!(notices.matches("resuming").count(), 1);
     place.shell("diff -r cache fresh").exits(DONE);
 }
+
+#[test]
+fn tables_that_other_zstd_tools_have_packed_are_read() {
+    /// What `pzstd` puts before each frame: a magic number, a length, and so many bytes to skip.
+    const SKIPPABLE_FRAME: &[u8] = b"\x50\x2a\x4d\x18\x04\0\0\0size";
+
+    let place = Place::new();
+    place.output("pdb build --size 3x3");
+    let table = place.bytes(TABLE);
+    std::fs::remove_file(place.path(TABLE)).unwrap();
+
+    let frame = |part| [SKIPPABLE_FRAME, &zstd::encode_all(part, 0).unwrap()].concat();
+    let in_parallel = table.chunks(table.len() / 3).flat_map(frame).collect();
+    let mut long = zstd::Encoder::new(Vec::new(), 0).unwrap();
+    long.window_log(31).unwrap();
+    std::io::copy(&mut &table[..], &mut long).unwrap();
+    for packed in [in_parallel, long.finish().unwrap()] {
+        place.write(&format!("{TABLE}.zst"), packed);
+        let ran = place.run(&format!("{SOLVE} --no-build"));
+        ran.exits(DONE).prints("31 moves, optimal");
+    }
+}

@@ -25,6 +25,8 @@ pub(crate) struct Budget<'a> {
     pub control: &'a Control,
     limits: Limits,
     account: Account<'a>,
+    /// Asked with each report.
+    is_outdated: &'a (dyn Fn() -> bool + Sync),
     started: Instant,
     /// Nanoseconds that do not count, because they went on tables or on waiting for memory.
     excused: AtomicU64,
@@ -37,11 +39,17 @@ pub(crate) struct Budget<'a> {
 }
 
 impl<'a> Budget<'a> {
-    pub fn new(control: &'a Control, limits: Limits, account: Account<'a>) -> Self {
+    pub fn new(
+        control: &'a Control,
+        limits: Limits,
+        account: Account<'a>,
+        is_outdated: &'a (dyn Fn() -> bool + Sync),
+    ) -> Self {
         Self {
             control,
             limits,
             account,
+            is_outdated,
             started: Instant::now(),
             excused: AtomicU64::new(0),
             generated: AtomicU64::new(0),
@@ -107,6 +115,9 @@ impl<'a> Budget<'a> {
             return Err(Stop::Time);
         }
         if self.claim_report(elapsed) {
+            if (self.is_outdated)() {
+                return Err(Stop::Outdated);
+            }
             self.control.send(Event::Search {
                 bound,
                 generated: self.generated(),

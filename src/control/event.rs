@@ -47,12 +47,16 @@ pub enum Setback {
     CheckpointDamaged(Error),
     /// The folder cannot take a table, so the table lasts only as long as its solver.
     TableNotStored(Error),
+    /// A table's file was written to while in use. It is opened and verified again, and the searches
+    /// that were using it start again.
+    TableChanged(Error),
 }
 
 impl fmt::Display for Setback {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Setback::TableDamaged(error) => write!(f, "{error}; rebuilding it"),
+            Setback::TableChanged(error) => write!(f, "{error}; opening it again"),
             Setback::CheckpointDamaged(error) => write!(f, "{error}; building from the start"),
             Setback::TableNotStored(error) => {
                 write!(f, "{error}; this table is kept in memory only")

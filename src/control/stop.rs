@@ -9,5 +9,7 @@ pub(crate) enum Stop {
     /// Other searches hold the memory that this one needs. It must give up its own, and start
     /// again when its turn comes.
     Crowded,
+    /// What the search goes by has changed under it.
+    Outdated,
     Cancelled,
 }

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     control::{Control, Event},
-    error::{Detail, IoContext, Result},
+    error::{Detail, Result},
     machine::{Kernel, Pool},
     puzzle::Board,
     store::{Folder, Lock, Volume},
@@ -85,9 +85,13 @@ pub(crate) fn distances_among(
     }
     plan.check()?;
     let folder = options.dir.as_ref().map(Folder::new).transpose()?;
-    let _lock = match &folder {
-        Some(folder) if exchange.leads() => Some(claim(folder)?),
+    let lock = match &folder {
+        Some(folder) if exchange.leads() => Some(claim(folder, control)?),
         _ => None,
+    };
+    let folder = match &lock {
+        Some(lock) => folder.map(|folder| folder.under(lock)),
+        None => folder,
     };
     exchange.barrier();
     let count = DenseCount {
@@ -105,8 +109,8 @@ pub(crate) fn distances_among(
     count.run(&report)
 }
 
-fn claim(folder: &Folder) -> Result<Lock> {
+fn claim(folder: &Folder, control: &Control) -> Result<Lock> {
     let path = folder.root();
-    let lock = Lock::try_take(&folder.path("lock")).doing("write in", path)?;
+    let lock = Lock::try_take(&folder.path("lock"), control)?;
     Ok(lock.ok_or_else(|| Detail::InUse { path: path.into() })?)
 }

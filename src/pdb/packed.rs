@@ -1,7 +1,10 @@
 //! Reads packed tables: a whole table file as one zstd stream.
 
 use super::header::{self, CHUNK, Header};
-use crate::error::{Error, IoContext, Result};
+use crate::{
+    error::{Error, IoContext, Result},
+    store::{is_zstd, zstd_decoder},
+};
 use std::{
     fs::File,
     io::{self, BufReader, Read},
@@ -10,9 +13,8 @@ use std::{
 };
 
 pub(super) fn is_packed(file: &File) -> bool {
-    let expected = zstd::zstd_safe::MAGICNUMBER.to_le_bytes();
-    let mut found = [0; _];
-    file.read_exact_at(&mut found, 0).is_ok() && found == expected
+    let mut magic = [0; size_of::<u32>()];
+    file.read_exact_at(&mut magic, 0).is_ok() && is_zstd(&magic)
 }
 
 /// A packed table whose header has been read.
@@ -28,7 +30,7 @@ fn unreadable(path: &Path) -> impl Fn(io::Error) -> Error {
 
 impl<'a> Packed<'a> {
     pub fn open(file: &'a File, path: &'a Path) -> Result<Packed<'a>> {
-        let mut stream = zstd::Decoder::new(file).doing("read", path)?;
+        let mut stream = zstd_decoder(file).doing("read", path)?;
         let header = Header::read(&mut stream, path, unreadable(path))?;
         Ok(Packed {
             header,

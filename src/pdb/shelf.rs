@@ -5,7 +5,7 @@ use super::{
 };
 use crate::{
     control::{Control, Setback},
-    error::{Detail, Error, ErrorKind, IoContext, Result, WantedTables},
+    error::{Detail, Error, ErrorKind, Result, WantedTables},
     machine::{Kernel, Pool, Resources, lock},
     store::{Draft, Existing, Folder, Lock, MANIFEST, Volume, free_space},
     units,
@@ -13,6 +13,7 @@ use crate::{
 use std::{
     collections::HashMap,
     fs,
+    path::Path,
     sync::{Arc, Mutex, TryLockError},
 };
 
@@ -120,6 +121,20 @@ impl Shelf {
         })
     }
 
+    /// Forgets the open tables whose files have been written to, and says whether there were any.
+    pub fn forget_changed(&self, control: &Control) -> bool {
+        let mut open = lock(&self.open);
+        let changed = open.extract_if(|_, table| table.has_changed());
+        let changed: Vec<Pattern> = changed.map(|(pattern, _)| pattern).collect();
+        drop(open);
+        for pattern in &changed {
+            let name = pattern.file_name();
+            let fault = Error::damaged(Path::new(&name), "changed while it was in use");
+            control.setback(Setback::TableChanged(fault));
+        }
+        !changed.is_empty()
+    }
+
     /// Makes sure of the tables without keeping files mapped, since mapped pages count as resident.
     pub fn build(&self, patterns: &[Pattern], control: &Control) -> Result<()> {
         let Some(folder) = &self.folder else {
@@ -152,13 +167,13 @@ impl Shelf {
         if let Ok(Stored::Sound(_)) = look_in(folder, pattern) {
             return Ok(());
         }
-        let _lock = wait_for_lock(folder, pattern, control)?;
+        let lock = wait_for_lock(folder, pattern, control)?;
         match look_in(folder, pattern)? {
             Stored::Sound(_) => return Ok(()),
             Stored::Absent => {}
             Stored::Damaged(error) => control.setback(Setback::TableDamaged(error)),
         }
-        self.build_file(folder, pattern, control)
+        self.build_file(folder, pattern, &lock, control)
     }
 
     /// Opens a table, or else builds it: into the folder if that can take it, and else in memory.
@@ -194,12 +209,12 @@ impl Shelf {
         pattern: Pattern,
         control: &Control,
     ) -> Result<Table> {
-        let _lock = wait_for_lock(folder, pattern, control)?;
+        let lock = wait_for_lock(folder, pattern, control)?;
         // Another process may have built it while we waited.
         if let Ok(Stored::Sound(table)) = look_in(folder, pattern) {
             return Ok(table);
         }
-        self.build_file(folder, pattern, control)?;
+        self.build_file(folder, pattern, &lock, control)?;
         Table::load(&folder.path_of(pattern))
     }
 
@@ -221,7 +236,13 @@ impl Shelf {
 
     /// Builds under the table's lock. Everything unfinished stays in a working folder that the next
     /// build takes up.
-    fn build_file(&self, folder: &TableFolder, pattern: Pattern, control: &Control) -> Result<()> {
+    fn build_file(
+        &self,
+        folder: &TableFolder,
+        pattern: Pattern,
+        lock: &Lock,
+        control: &Control,
+    ) -> Result<()> {
         let plan = self.plan(pattern);
         let path = folder.path_of(pattern);
         let working = folder.working_folder_of(pattern);
@@ -242,16 +263,17 @@ impl Shelf {
                 path.display()
             ));
         }
-        let volume = Folder::new(&working)?;
+        let volume = Folder::new(&working)?.under(lock);
         let built = self
             .build_of(pattern, Some(&volume), control)
             .run()
             .and_then(|reached| {
+                lock.deed().check()?;
                 let draft = Draft::within(&working, &path, Existing::Replace)?;
                 reached.write(draft, &path)
             });
         let can_resume = built.is_err() && volume.path(MANIFEST).exists();
-        if !can_resume {
+        if !can_resume && lock.deed().check().is_ok() {
             fs::remove_dir_all(&working).ok();
         }
         built
@@ -280,7 +302,7 @@ fn look_in(folder: &TableFolder, pattern: Pattern) -> Result<Stored> {
 fn wait_for_lock(folder: &TableFolder, pattern: Pattern, control: &Control) -> Result<Lock> {
     Folder::new(folder.path())?;
     let path = folder.lock_of(pattern);
-    let attempt = || Lock::try_take(&path).transpose();
+    let attempt = || Lock::try_take(&path, control).transpose();
     let taken = match attempt() {
         Some(taken) => taken,
         None => {
@@ -291,5 +313,5 @@ fn wait_for_lock(folder: &TableFolder, pattern: Pattern, control: &Control) -> R
             control.wait_for(attempt)?
         }
     };
-    Ok(taken.doing("write in", folder.path())?.leaving_no_file())
+    Ok(taken?.leaving_no_file())
 }

@@ -47,6 +47,7 @@ impl Table {
     /// Maps a table's file, or unpacks a packed one into memory, and checks all its checksums.
     ///
     /// While a table is open, its file may be removed or renamed over, but not written in place.
+    /// A [`Solver`](crate::Solver) watches its own tables for that.
     pub fn open(path: &Path, resources: Resources) -> Result<Table> {
         Pool::new(resources.threads())?.run(|| Table::load(path))
     }
@@ -76,7 +77,7 @@ impl Table {
         if is_packed(&file) {
             Table::unpack(&file, path)
         } else {
-            Table::map(&file, path)
+            Table::map(file, path)
         }
     }
 
@@ -87,7 +88,7 @@ impl Table {
         Ok(Table::owning(packed.header, array))
     }
 
-    fn map(file: &File, path: &Path) -> Result<Table> {
+    fn map(file: File, path: &Path) -> Result<Table> {
         let file = MappedFile::new(file).doing("read", path)?;
         let header = Header::parse(file.bytes(), path)?;
         let expected = header::file_bytes(header.pattern);
@@ -108,6 +109,14 @@ impl Table {
         let (_, checked) = rayon::join(|| header.pattern.orders(), check);
         checked?;
         Ok(Table::new(header, Payload::Mapped { file, offset }))
+    }
+
+    /// Whether its file may have been written to since it was verified.
+    pub(super) fn has_changed(&self) -> bool {
+        match &self.payload {
+            Payload::Mapped { file, .. } => file.has_changed(),
+            Payload::Owned(_) => false,
+        }
     }
 
     pub(super) fn pattern(&self) -> Pattern {

@@ -6,6 +6,7 @@ use super::{
     options::Options,
     outcome::{Limit, Outcome, Status},
     tables::{Fitted, Setting},
+    watch::TableWatch,
 };
 use crate::{
     control::{Budget, Stop},
@@ -27,6 +28,7 @@ const NODES_BEFORE_FAST: u64 = 5_000_000;
 
 pub(super) struct Attempt<'a> {
     equipment: &'a Equipment,
+    watch: &'a TableWatch<'a>,
     options: &'a Options,
     board: &'a Board,
     goal: &'a Board,
@@ -76,12 +78,14 @@ impl Answer {
 impl<'a> Attempt<'a> {
     pub fn new(
         equipment: &'a Equipment,
+        watch: &'a TableWatch<'a>,
         board: &'a Board,
         goal: &'a Board,
         budget: Budget<'a>,
     ) -> Self {
         Attempt {
             equipment,
+            watch,
             options: &equipment.options,
             board,
             goal,
@@ -99,7 +103,8 @@ impl<'a> Attempt<'a> {
         let limit = match answer.found.stop {
             None => return self.solved(answer).map(Ending::Over),
             Some(Stop::Crowded) => return Ok(Ending::Crowded),
-            Some(Stop::Cancelled) => return Err(Detail::Cancelled.into()),
+            // The watch starts an outdated search again.
+            Some(Stop::Cancelled | Stop::Outdated) => return Err(Detail::Cancelled.into()),
             Some(Stop::Nodes) => Limit::Nodes,
             Some(Stop::Time) => Limit::Time,
             Some(Stop::Memory) => Limit::Memory {
@@ -188,9 +193,7 @@ impl<'a> Attempt<'a> {
         let tables = &self.equipment.tables;
         let size = self.start.size;
         let is_small = size.cells() <= Algorithm::AUTO_OPTIMAL_CELLS;
-        let fitted = is_small
-            .then(|| tables.fit(Setting::of(self.goal)))
-            .transpose()?;
+        let fitted = is_small.then(|| self.fit()).transpose()?;
         let patience = match &fitted {
             Some(fitted) if fitted.is_open() => {
                 return self.with_tables(Algorithm::IdaStar, fitted);
@@ -281,7 +284,7 @@ impl<'a> Attempt<'a> {
                 let found = self.plain(algorithm, &*groups)?;
                 return Ok(Answer::from_tables(found, algorithm, PlaneGroups::NAME));
             }
-            Heuristic::Pdb => return self.with_tables(algorithm, &*tables.fit(setting)?),
+            Heuristic::Pdb => return self.with_tables(algorithm, &*self.fit()?),
         };
         Ok(Answer::informed(found, algorithm, heuristic))
     }
@@ -320,6 +323,11 @@ impl<'a> Attempt<'a> {
             algorithm,
             fitted.partition.name(),
         ))
+    }
+
+    fn fit(&self) -> Result<Arc<Fitted>> {
+        self.watch.begin();
+        self.equipment.tables.fit(Setting::of(self.goal))
     }
 
     fn views(&self, fitted: &Fitted) -> Result<Arc<Vec<View>>> {

@@ -6,6 +6,7 @@ use super::{
     options::Options,
     outcome::Outcome,
     tables::Setting,
+    watch::TableWatch,
 };
 use crate::{
     control::{Budget, Control},
@@ -28,6 +29,12 @@ use std::fmt;
 /// - They share [`Options::memory`]. One that runs short waits for the others, and may start its
 ///   search again, so it reaches the limit only if it would have alone.
 /// - Each table is built or opened once, while the calls that need it wait.
+///
+/// # Tables that change
+///
+/// If another program writes to a table's file while it is in use, the searches that used it start
+/// again on a verified one. Cutting the file short, as `cp` onto it does, raises SIGBUS in a search
+/// that is under way. So replace a table by renaming.
 ///
 /// ```
 /// use rayon::prelude::*;
@@ -90,15 +97,18 @@ impl Solver {
         goal.check_is_goal_for(board.size())?;
         control.check()?;
         let equipment = &self.0;
-        let mut account = equipment.ledger.open(memory);
-        loop {
-            let budget = Budget::new(control, equipment.limits(), account);
-            let ending = Attempt::new(equipment, board, goal, budget).run()?;
-            if let Ending::Over(outcome) = ending {
-                return Ok(outcome);
+        TableWatch::over(&equipment.tables, control, |watch| {
+            let is_outdated = || watch.has_seen_change();
+            let mut account = equipment.ledger.open(memory);
+            loop {
+                let budget = Budget::new(control, equipment.limits(), account, &is_outdated);
+                let ending = Attempt::new(equipment, watch, board, goal, budget).run()?;
+                if let Ending::Over(outcome) = ending {
+                    return Ok(outcome);
+                }
+                account = control.wait_for(|| equipment.ledger.open_with_priority(memory))?;
             }
-            account = control.wait_for(|| equipment.ledger.open_with_priority(memory))?;
-        }
+        })
     }
 
     /// A heuristic's lower bound on the moves from `board` to `goal`. Pattern databases have none
@@ -131,12 +141,15 @@ impl Solver {
         if tables.uses_plane(start.size) {
             return tables.plane(Setting::of(goal)).estimate(start);
         }
-        let fitted = tables.fit(Setting::of(goal))?;
-        let mut most = 0;
-        for view in tables.views(&fitted, goal, control)?.iter() {
-            most = most.max(view.value(start)?);
-        }
-        Ok(most)
+        TableWatch::over(tables, control, |watch| {
+            watch.begin();
+            let fitted = tables.fit(Setting::of(goal))?;
+            let mut most = 0;
+            for view in tables.views(&fitted, goal, control)?.iter() {
+                most = most.max(view.value(start)?);
+            }
+            Ok(most)
+        })
     }
 
     /// Builds every table that searches for `goal` may use, whatever its size, unless a sound one

@@ -7,6 +7,7 @@ mod front;
 mod options;
 mod outcome;
 mod tables;
+mod watch;
 
 pub use algorithm::Algorithm;
 pub use front::Solver;

@@ -94,8 +94,9 @@ impl Options {
         self.heuristic.is_some() || self.partition.is_some()
     }
 
-    /// The algorithm, once the options that ask for a particular search have had their say.
-    pub(crate) fn resolved_algorithm(&self) -> Algorithm {
+    /// The algorithm, once the other options have had their say: a weight turns `Auto` into A\*, and
+    /// a heuristic, a partition or `all` turns it into IDA\*.
+    pub fn resolved_algorithm(&self) -> Algorithm {
         match self.algorithm {
             Algorithm::Auto if self.is_weighted() => Algorithm::AStar,
             Algorithm::Auto if self.all || self.names_an_estimate() => Algorithm::IdaStar,

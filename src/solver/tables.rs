@@ -61,6 +61,8 @@ pub(super) struct Tables {
     pub shelf: Shelf,
     options: Options,
     fitted: Mutex<HashMap<Setting, Arc<Fitted>>>,
+    /// The times that tables have been forgotten. It is locked while they are looked at.
+    edition: Mutex<u64>,
     /// Only the last is kept, since there is no end to the settings of large boards.
     plane: Mutex<Option<(Setting, Arc<PlaneGroups>)>>,
 }
@@ -72,8 +74,20 @@ impl Tables {
             shelf: Shelf::new(folder, resources),
             options: options.clone(),
             fitted: Mutex::default(),
+            edition: Mutex::default(),
             plane: Mutex::default(),
         }
+    }
+
+    /// A number that changes when the file of an open table does. Views that are fitted after that
+    /// have sound tables again.
+    pub fn edition(&self, control: &Control) -> u64 {
+        let mut edition = lock(&self.edition);
+        if self.shelf.forget_changed(control) {
+            lock(&self.fitted).clear();
+            *edition += 1;
+        }
+        *edition
     }
 
     /// Whether the pattern databases for a size are the [`plane`](Self::plane) ones.

@@ -1,5 +1,18 @@
-//! Locks between processes. The system drops one when its holder dies.
+//! Locks between processes, on one host or on several.
+//!
+//! The system's own lock ends with its holder, so a killed run can be started again at once. But
+//! Lustre has none unless it is mounted with `flock`, and with `localflock` each node has its own.
+//! So a lock is a [`Tenure`] as well.
 
+use super::{
+    publish::folder_of,
+    tenure::{Applicant, Deed, Tenure},
+};
+use crate::{
+    control::Control,
+    error::{IoContext, Result},
+};
+use rustix::io::Errno;
 use std::{
     fs::{self, File, TryLockError},
     io,
@@ -7,17 +20,66 @@ use std::{
     path::{Path, PathBuf},
 };
 
+/// The replies of file systems that have no locks: Lustre's, NFS's without its daemon, and others'.
+const NO_LOCKS: [Errno; 3] = [Errno::NOSYS, Errno::NOLCK, Errno::OPNOTSUPP];
+
+type Flock = fn(&File) -> Result<(), TryLockError>;
+
 /// An exclusive lock on a file that exists only to be locked. Dropping it removes the file, if
 /// taking it made the file.
 pub(crate) struct Lock {
+    tenure: Tenure,
+    file: LockFile,
+}
+
+struct LockFile {
     _file: File,
     path: PathBuf,
+    is_locked: bool,
     removes_file: bool,
 }
 
 impl Lock {
     /// Takes the lock, or returns `None` if someone holds it.
-    pub fn try_take(path: &Path) -> io::Result<Option<Lock>> {
+    pub fn try_take(path: &Path, control: &Control) -> Result<Option<Lock>> {
+        Lock::try_take_as(path, &Applicant::this_process(), File::try_lock, control)
+    }
+
+    fn try_take_as(
+        path: &Path,
+        applicant: &Applicant,
+        flock: Flock,
+        control: &Control,
+    ) -> Result<Option<Lock>> {
+        let Some(mut file) = LockFile::try_take(path, flock).doing("write in", folder_of(path))?
+        else {
+            return Ok(None);
+        };
+        let holder = path.with_added_extension("holder");
+        let Some(tenure) = Tenure::try_take(&holder, applicant, file.is_locked, control)? else {
+            // Processes on the holder's host need the file to stay the one that it has locked.
+            file.removes_file = false;
+            return Ok(None);
+        };
+        Ok(Some(Lock { tenure, file }))
+    }
+
+    /// The same lock, which removes even a file that a killed holder left.
+    pub fn leaving_no_file(mut self) -> Lock {
+        self.file.removes_file = true;
+        self
+    }
+
+    pub fn deed(&self) -> &Deed {
+        &self.tenure.deed
+    }
+}
+
+impl LockFile {
+    fn try_take(path: &Path, flock: Flock) -> io::Result<Option<LockFile>> {
+        let lacks_locks = |error: &io::Error| {
+            Errno::from_io_error(error).is_some_and(|code| NO_LOCKS.contains(&code))
+        };
         loop {
             let is_new = !path.exists();
             let file = File::options()
@@ -25,34 +87,98 @@ impl Lock {
                 .create(true)
                 .truncate(false)
                 .open(path)?;
-            match file.try_lock() {
-                Ok(()) => {}
+            let is_locked = match flock(&file) {
+                Ok(()) => true,
                 Err(TryLockError::WouldBlock) => return Ok(None),
+                Err(TryLockError::Error(error)) if lacks_locks(&error) => false,
                 Err(TryLockError::Error(error)) => return Err(error),
-            }
+            };
             // The last holder may have removed the file between our opening and locking it.
-            let locked = file.metadata()?.ino();
-            if fs::metadata(path).is_ok_and(|named| named.ino() == locked) {
-                return Ok(Some(Lock {
+            let opened = file.metadata()?.ino();
+            if fs::metadata(path).is_ok_and(|named| named.ino() == opened) {
+                return Ok(Some(LockFile {
                     _file: file,
                     path: path.into(),
+                    is_locked,
                     removes_file: is_new,
                 }));
             }
         }
     }
-
-    /// The same lock, which removes even a file that a killed holder left.
-    pub fn leaving_no_file(mut self) -> Lock {
-        self.removes_file = true;
-        self
-    }
 }
 
-impl Drop for Lock {
+impl Drop for LockFile {
     fn drop(&mut self) {
         if self.removes_file {
             fs::remove_file(&self.path).ok();
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::store::{Folder, Volume};
+    use std::time::Duration;
+
+    const NO_FLOCK: Flock = |_| Err(TryLockError::Error(Errno::NOSYS.into()));
+    /// Each node's lock is its own, so it is always free.
+    const LOCAL_FLOCK: Flock = |_| Ok(());
+
+    const BRISK: Duration = Duration::from_millis(5);
+    const NEVER: Duration = Duration::from_secs(1_000_000);
+
+    fn take(path: &Path, host: &str, flock: Flock, beat_every: Duration) -> Option<Lock> {
+        let host = host.into();
+        let applicant = Applicant { host, beat_every };
+        Lock::try_take_as(path, &applicant, flock, &Control::new()).unwrap()
+    }
+
+    #[test]
+    fn one_holds_the_lock_whatever_the_file_system_does() {
+        let patient = Duration::from_secs(1);
+        for (flock, rival) in [
+            (NO_FLOCK, "one"),
+            (NO_FLOCK, "other"),
+            (LOCAL_FLOCK, "other"),
+            (File::try_lock, "one"),
+        ] {
+            let folder = tempfile::tempdir().unwrap();
+            let path = folder.path().join("lock");
+            let first = take(&path, "one", flock, BRISK).unwrap();
+            assert!(take(&path, rival, flock, patient).is_none());
+            assert!(first.deed().check().is_ok());
+            drop(first);
+            drop(take(&path, rival, flock, patient).unwrap());
+            assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
+        }
+    }
+
+    #[test]
+    fn a_holder_that_has_died_on_this_host_is_replaced_without_a_wait() {
+        let mut dead = std::process::Command::new("true").spawn().unwrap();
+        dead.wait().unwrap();
+        for flock in [NO_FLOCK, File::try_lock] {
+            let folder = tempfile::tempdir().unwrap();
+            let left = format!("one {} 7\n12\n", dead.id());
+            fs::write(folder.path().join("lock.holder"), left).unwrap();
+            assert!(take(&folder.path().join("lock"), "one", flock, NEVER).is_some());
+        }
+    }
+
+    #[test]
+    fn a_holder_that_falls_silent_is_replaced_and_writes_no_more() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("lock");
+        let silent = take(&path, "one", LOCAL_FLOCK, NEVER).unwrap();
+        let volume = Folder::new(folder.path()).unwrap().under(&silent);
+        volume.create("before").unwrap();
+
+        let successor = take(&path, "other", LOCAL_FLOCK, BRISK).unwrap();
+        let refusal = volume.create("after").err().unwrap();
+        assert!(refusal.to_string().contains("in use"), "{refusal}");
+        assert!(volume.remove("before").is_err());
+        drop(silent);
+        assert!(successor.deed().check().is_ok());
     }
 }

@@ -4,7 +4,7 @@
 use crate::error::{Detail, Result};
 use bytemuck::Pod;
 use memmap2::{Mmap, MmapMut};
-use std::{fs::File, io};
+use std::{fs::File, io, os::unix::fs::MetadataExt};
 
 const HUGE_PAGE: usize = 2 << 20;
 
@@ -52,19 +52,58 @@ impl BitArray {
 }
 
 /// A published file, mapped read-only.
-pub(crate) struct MappedFile(Mmap);
+pub(crate) struct MappedFile {
+    map: Mmap,
+    file: File,
+    /// From before it was mapped.
+    first: Stamp,
+}
+
+/// What a file's inode says of its history.
+struct Stamp {
+    /// Its length, and when it was last written.
+    contents: (u64, i64, i64),
+    /// Its links, mode and owners.
+    status: (u64, u32, u32, u32),
+    /// When either last changed.
+    changed: (i64, i64),
+}
+
+impl Stamp {
+    fn of(file: &File) -> io::Result<Stamp> {
+        let inode = file.metadata()?;
+        Ok(Stamp {
+            contents: (inode.len(), inode.mtime(), inode.mtime_nsec()),
+            status: (inode.nlink(), inode.mode(), inode.uid(), inode.gid()),
+            changed: (inode.ctime(), inode.ctime_nsec()),
+        })
+    }
+}
 
 impl MappedFile {
-    pub fn new(file: &File) -> io::Result<MappedFile> {
-        // SAFETY: a published file is replaced by renaming and never written in place, so the
-        // mapped bytes stay as they are. None is trusted as an index or a length without a check.
-        let map = unsafe { Mmap::map(file)? };
+    pub fn new(file: File) -> io::Result<MappedFile> {
+        let first = Stamp::of(&file)?;
+        // SAFETY: this crate replaces a published file by renaming, and never writes it in place.
+        // Another program can. So no mapped byte is trusted as an index or a length without a
+        // check, and nothing is concluded from them without asking `has_changed` afterwards.
+        let map = unsafe { Mmap::map(&file)? };
         #[cfg(target_os = "linux")]
         map.advise(memmap2::Advice::HugePage).ok();
-        Ok(MappedFile(map))
+        Ok(MappedFile { map, file, first })
     }
 
     pub fn bytes(&self) -> &[u8] {
-        &self.0
+        &self.map
+    }
+
+    /// Whether the file may have been written to. A write sets its times before it sets any byte.
+    pub fn has_changed(&self) -> bool {
+        let Ok(now) = Stamp::of(&self.file) else {
+            return true;
+        };
+        // A writer can set the time of writing back, as `cp -p` does, but not that of the change.
+        // That one also moves when the file is merely removed or given away.
+        let is_unexplained = now.changed != self.first.changed && now.status == self.first.status;
+        now.contents != self.first.contents || is_unexplained
     }
 }

@@ -2,16 +2,19 @@
 
 mod cadence;
 mod checksum;
+mod compressed;
 mod lock;
 mod manifest;
 mod map;
 mod publish;
 #[cfg(test)]
 pub(crate) mod simulated;
+mod tenure;
 mod volume;
 
 pub(crate) use cadence::Cadence;
 pub(crate) use checksum::{checksum, checksum_of_file};
+pub(crate) use compressed::{is_zstd, zstd_decoder};
 pub(crate) use lock::Lock;
 pub(crate) use manifest::{MANIFEST, MANIFEST_DRAFT, commit, load};
 pub(crate) use map::{BitArray, MappedFile};

@@ -1,6 +1,7 @@
 //! Files that appear whole or not at all.
 
 use crate::error::{Detail, Error, IoContext, Result};
+use rustix::io::Errno;
 use std::{
     fs::{File, Permissions},
     io::{self, Write},
@@ -103,8 +104,7 @@ impl Draft {
             Existing::Refuse => file.persist_noclobber(&path),
         };
         named.map_err(io::Error::from).doing("write", &path)?;
-        let folder = File::open(folder_of(&path)).doing("write", &path)?;
-        folder.sync_all().doing("write", &path)
+        sync_folder(folder_of(&path)).doing("write", &path)
     }
 }
 
@@ -115,12 +115,46 @@ pub(crate) fn folder_of(path: &Path) -> &Path {
     }
 }
 
-/// The bytes that may still be written at `path`, which need not exist yet. Where the system does
-/// not say, there is taken to be no limit.
+/// Makes a folder's names survive a power cut, on a file system that needs and allows that.
+pub(super) fn sync_folder(path: &Path) -> io::Result<()> {
+    unless_unsupported(File::open(path)?.sync_all())
+}
+
+/// `fsync` gives EINVAL for what "does not support synchronization", and macOS's gives ENOTSUP.
+fn unless_unsupported(synced: io::Result<()>) -> io::Result<()> {
+    let unsupported = [Errno::INVAL, Errno::NOTSUP, Errno::NOSYS];
+    synced.or_else(|error| match Errno::from_io_error(&error) {
+        Some(code) if unsupported.contains(&code) => Ok(()),
+        _ => Err(error),
+    })
+}
+
+/// The bytes that may still be written at `path`, which need not exist yet.
 pub(crate) fn free_space(path: &Path) -> u64 {
     let mut candidates = path.ancestors().chain([Path::new(".")]);
-    match candidates.find_map(|path| rustix::fs::statvfs(path).ok()) {
-        Some(system) => system.f_bavail.saturating_mul(system.f_frsize),
-        None => u64::MAX,
+    let system = candidates.find_map(|path| rustix::fs::statvfs(path).ok());
+    believed_free(system.map(|system| system.f_bavail.saturating_mul(system.f_frsize)))
+}
+
+/// A file system that does not know its free space reports none, as FUSE does by default. That is
+/// taken as no limit. If a disk really is that full, the first write says so.
+fn believed_free(reported: Option<u64>) -> u64 {
+    reported.filter(|&bytes| bytes > 0).unwrap_or(u64::MAX)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_folder_that_cannot_be_synced_is_no_failure_but_a_failed_sync_is() {
+        assert!(unless_unsupported(Err(Errno::INVAL.into())).is_ok());
+        assert!(unless_unsupported(Err(Errno::IO.into())).is_err());
+    }
+
+    #[test]
+    fn no_free_space_at_all_means_that_it_is_unknown() {
+        let believed = [None, Some(0), Some(4096)].map(believed_free);
+        assert_eq!(believed, [u64::MAX, u64::MAX, 4096]);
     }
 }

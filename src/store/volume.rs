@@ -1,6 +1,7 @@
 //! The few file operations that a resumable search needs, behind a trait so that tests can fail and
 //! lose them.
 
+use super::{lock::Lock, publish::sync_folder, tenure::Deed};
 use crate::error::{IoContext, Result};
 use std::{
     fs::{self, File},
@@ -47,23 +48,38 @@ pub(crate) trait Blob: Send + Sync {
 }
 
 /// A real folder.
-pub(crate) struct Folder(PathBuf);
+pub(crate) struct Folder {
+    path: PathBuf,
+    /// Of the lock without which it may not be changed.
+    deed: Option<Deed>,
+}
 
 impl Folder {
     /// Makes the folder if it is not there.
     pub fn new(path: impl Into<PathBuf>) -> Result<Folder> {
         let path = path.into();
         fs::create_dir_all(&path).doing("make the folder", &path)?;
-        Ok(Folder(path))
+        Ok(Folder { path, deed: None })
+    }
+
+    /// The same folder, which refuses every change once `lock` has been lost.
+    pub fn under(self, lock: &Lock) -> Folder {
+        let deed = Some(lock.deed().clone());
+        Folder { deed, ..self }
+    }
+
+    fn check_lock(&self) -> Result<()> {
+        self.deed.as_ref().map_or(Ok(()), Deed::check)
     }
 }
 
 impl Volume for Folder {
     fn root(&self) -> &Path {
-        &self.0
+        &self.path
     }
 
     fn create(&self, name: &str) -> Result<Box<dyn Blob>> {
+        self.check_lock()?;
         let path = self.path(name);
         let mut options = File::options();
         options.read(true).write(true).create(true).truncate(true);
@@ -78,27 +94,28 @@ impl Volume for Folder {
     }
 
     fn rename(&self, from: &str, to: &str) -> Result<()> {
+        self.check_lock()?;
         let to = self.path(to);
         fs::rename(self.path(from), &to).doing("write", &to)
     }
 
     fn remove(&self, name: &str) -> Result<()> {
+        self.check_lock()?;
         let path = self.path(name);
         fs::remove_file(&path).doing("remove", &path)
     }
 
     fn list(&self) -> Result<Vec<String>> {
         let mut names = Vec::new();
-        for entry in fs::read_dir(&self.0).doing("list", &self.0)? {
-            let name = entry.doing("list", &self.0)?.file_name();
+        for entry in fs::read_dir(&self.path).doing("list", &self.path)? {
+            let name = entry.doing("list", &self.path)?.file_name();
             names.push(name.to_string_lossy().into());
         }
         Ok(names)
     }
 
     fn sync(&self) -> Result<()> {
-        let folder = File::open(&self.0).doing("sync", &self.0)?;
-        folder.sync_all().doing("sync", &self.0)
+        sync_folder(&self.path).doing("sync", &self.path)
     }
 }
 

@@ -1,0 +1,188 @@
+//! A lock that holds between machines, on a file system whose own locks do not.
+//!
+//! Its holder makes a file that must not exist yet, which is atomic on Lustre and NFS too, and
+//! writes a new **beat** into it every second. A file whose beat has stopped was left by a holder
+//! that died. No clocks are compared. A holder that was only held up finds another name in the file
+//! before its next write, and gives up.
+
+use crate::{
+    control::Control,
+    error::{Detail, Error, IoContext, Result},
+};
+use rustix::process::{Pid, test_kill_process};
+use std::{
+    fs::{self, File},
+    hash::{BuildHasher, RandomState},
+    io,
+    os::unix::fs::FileExt,
+    path::{Path, PathBuf},
+    sync::mpsc::{self, RecvTimeoutError, Sender},
+    thread::{self, JoinHandle},
+    time::{Duration, Instant},
+};
+
+const BEAT_EVERY: Duration = Duration::from_secs(1);
+/// A holder that misses this many beats is taken for dead.
+const BEATS_MISSED: u32 = 30;
+/// Others look this many times between two beats.
+const LOOKS_A_BEAT: u32 = 4;
+
+/// Who is asking for a tenure.
+pub(super) struct Applicant {
+    pub host: String,
+    pub beat_every: Duration,
+}
+
+impl Applicant {
+    pub fn this_process() -> Applicant {
+        let system = rustix::system::uname();
+        Applicant {
+            host: system.nodename().to_string_lossy().into(),
+            beat_every: BEAT_EVERY,
+        }
+    }
+}
+
+/// What shows that a tenure is still its holder's.
+#[derive(Clone)]
+pub(crate) struct Deed {
+    path: PathBuf,
+    /// The file's first line: the host, the process, and a number that no other tenure has.
+    holder: String,
+}
+
+impl Deed {
+    pub fn check(&self) -> Result<()> {
+        match fs::read(&self.path) {
+            Ok(text) if text.starts_with(self.holder.as_bytes()) => Ok(()),
+            _ => Err(Detail::InUse {
+                path: self.path.with_extension(""),
+            }
+            .into()),
+        }
+    }
+}
+
+/// Dropping it removes its file.
+pub(super) struct Tenure {
+    pub deed: Deed,
+    /// The thread that beats, until the sender is dropped.
+    heart: Option<(Sender<()>, JoinHandle<()>)>,
+}
+
+impl Tenure {
+    /// Takes the tenure, or returns `None` if a live process has it. `is_alone_on_host` says that
+    /// none on this host can.
+    pub fn try_take(
+        path: &Path,
+        applicant: &Applicant,
+        is_alone_on_host: bool,
+        control: &Control,
+    ) -> Result<Option<Tenure>> {
+        loop {
+            match File::create_new(path) {
+                Ok(file) => return Tenure::begin(file, path, applicant).map(Some),
+                Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
+                Err(error) => return Err(Error::io("write", path, error)),
+            }
+            let Some(seen) = read_if_there(path)? else {
+                continue;
+            };
+            let is_known_dead = process_on(&applicant.host, &seen).is_some_and(|process| {
+                is_alone_on_host || test_kill_process(process) == Err(rustix::io::Errno::SRCH)
+            });
+            if !is_known_dead && is_beating(path, &seen, applicant.beat_every, control)? {
+                return Ok(None);
+            }
+            // If two applicants both get here, the loser's deed fails its next check.
+            if read_if_there(path)? == Some(seen) {
+                remove_if_there(path)?;
+            }
+        }
+    }
+
+    fn begin(file: File, path: &Path, applicant: &Applicant) -> Result<Tenure> {
+        let process = std::process::id();
+        let unique = RandomState::new().hash_one(process);
+        let holder = format!("{} {process} {unique}\n", applicant.host);
+        let deed = Deed {
+            path: path.into(),
+            holder: holder.clone(),
+        };
+        let beat = move |count: u64| {
+            file.write_all_at(format!("{holder}{count}\n").as_bytes(), 0)?;
+            file.sync_data()
+        };
+        let every = applicant.beat_every;
+        let (alive, ended) = mpsc::channel();
+        let started = beat(0).and_then(|()| {
+            thread::Builder::new().spawn(move || {
+                let is_due = |_: &u64| ended.recv_timeout(every) == Err(RecvTimeoutError::Timeout);
+                // A beat that fails is only a missed one.
+                (1..).take_while(is_due).for_each(|count| drop(beat(count)));
+            })
+        });
+        let thread = started.inspect_err(|_| drop(fs::remove_file(path)));
+        Ok(Tenure {
+            deed,
+            heart: Some((alive, thread.doing("write", path)?)),
+        })
+    }
+}
+
+impl Drop for Tenure {
+    fn drop(&mut self) {
+        if let Some((alive, thread)) = self.heart.take() {
+            drop(alive);
+            thread.join().ok();
+        }
+        if self.deed.check().is_ok() {
+            fs::remove_file(&self.deed.path).ok();
+        }
+    }
+}
+
+/// The holder that a file names, if it is a process on `host`.
+fn process_on(host: &str, text: &[u8]) -> Option<Pid> {
+    let rest = str::from_utf8(text).ok()?.strip_prefix(host)?;
+    let (process, _) = rest.strip_prefix(' ')?.split_once(' ')?;
+    Pid::from_raw(process.parse().ok().filter(|&process| process > 0)?)
+}
+
+/// Watches a file that held `seen`, until it changes or its holder has missed too many beats.
+fn is_beating(path: &Path, seen: &[u8], every: Duration, control: &Control) -> Result<bool> {
+    let started = Instant::now();
+    let mut has_told = false;
+    while started.elapsed() < every * BEATS_MISSED {
+        thread::sleep(every / LOOKS_A_BEAT);
+        control.check()?;
+        match read_if_there(path)? {
+            None => return Ok(false),
+            Some(now) if now != seen => return Ok(true),
+            Some(_) => {}
+        }
+        if started.elapsed() > 2 * every && !std::mem::replace(&mut has_told, true) {
+            let seconds = (every * BEATS_MISSED).as_secs();
+            control.notice(format!(
+                "waiting {seconds} s to be sure that the run which left {} has ended",
+                path.display()
+            ));
+        }
+    }
+    Ok(false)
+}
+
+/// The file is opened anew each time, which is what makes NFS look at the server's copy.
+fn read_if_there(path: &Path) -> Result<Option<Vec<u8>>> {
+    match fs::read(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound && !path.is_symlink() => Ok(None),
+        read => read.map(Some).doing("read", path),
+    }
+}
+
+fn remove_if_there(path: &Path) -> Result<()> {
+    match fs::remove_file(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+        removed => removed.doing("remove", path),
+    }
+}
