@@ -1,6 +1,6 @@
 //! Many boards to many outcomes.
 
-use super::schedule::{Order, Schedule};
+use super::schedule::{Order, Schedule, Waiting};
 use crate::{
     control::Control,
     error::{Error, ErrorKind, Location, Result},
@@ -8,6 +8,13 @@ use crate::{
     solver::{Outcome, Solver},
 };
 use std::borrow::Borrow;
+
+impl Waiting for Outcome {
+    fn bytes(&self) -> usize {
+        let bytes = |moves: &Vec<_>| size_of_val(moves) + size_of_val(&moves[..]);
+        self.solutions.iter().map(bytes).sum()
+    }
+}
 
 impl Solver {
     /// Solves boards that have one goal on all the threads, and gives their outcomes in order.
@@ -75,7 +82,7 @@ impl Solver {
             outcomes.into_iter().for_each(&mut deliver);
             Ok(())
         };
-        let schedule = Schedule::new(tasks, deliver_all, Order::Input, &control);
-        schedule.run(self.resources().threads(), solve, || Ok(()), &|_| {})
+        let schedule = Schedule::new(tasks, deliver_all, Order::Input, self.resources(), &control);
+        schedule.run(solve, || Ok(()), &|_| {})
     }
 }

@@ -1,6 +1,6 @@
 //! Where a batch's rows go.
 
-use super::schedule::Order;
+use super::schedule::{Order, Waiting};
 use crate::{
     error::{Detail, IoContext, Result},
     results::{Format, Journal, Row, Sheet, Tally},
@@ -26,6 +26,14 @@ enum Sink<'a> {
 pub(super) struct RowLine {
     pub position: u64,
     pub text: String,
+    /// Its lower bound, if it has no answer.
+    pub only_proves: Option<usize>,
+}
+
+impl Waiting for RowLine {
+    fn bytes(&self) -> usize {
+        self.text.capacity()
+    }
 }
 
 impl<'a> Output<'a> {
@@ -73,10 +81,10 @@ impl<'a> Output<'a> {
     }
 
     /// Whether an earlier run has written the row at `position`.
-    pub(super) fn has(&self, position: u64) -> Result<bool> {
-        match &self.sink {
+    pub(super) fn has(&mut self, position: u64) -> Result<bool> {
+        match &mut self.sink {
             Sink::Stream(_) => Ok(false),
-            Sink::File(journal) => journal.has(position),
+            Sink::File(journal) => journal.is_done(position),
         }
     }
 
@@ -88,7 +96,7 @@ impl<'a> Output<'a> {
             }
             Sink::File(journal) => lines
                 .iter()
-                .try_for_each(|line| journal.write(line.position, &line.text)),
+                .try_for_each(|line| journal.write(line.position, &line.text, line.only_proves)),
         }
     }
 
@@ -96,8 +104,8 @@ impl<'a> Output<'a> {
     pub(super) fn close(&mut self, order: Order) -> Result<()> {
         match (&mut self.sink, order) {
             (Sink::Stream(_), _) => Ok(()),
-            (Sink::File(journal), Order::Input) => journal.sort(),
-            (Sink::File(journal), Order::Finish) => journal.sync(),
+            (Sink::File(journal), Order::Input) => journal.finish_in_order(),
+            (Sink::File(journal), Order::Finish) => journal.finish(),
         }
     }
 }

@@ -4,13 +4,10 @@ use super::{output::Output, rows::Batch};
 use crate::{
     error::{Detail, Error, Result},
     input::Instance,
-    results::{Cells, Format, Journal, Row, RowStatus, Sheet, Tally},
+    results::{Format, Journal, Row, RowStatus, StoredRow, Tally},
     solver::Algorithm,
 };
 use std::path::Path;
-
-/// The fields that a stored row must have just as a new one would.
-const QUESTION_FIELDS: [&str; 6] = ["version", "board", "goal", "id", "notation", "weight"];
 
 /// What to do with the rows of boards that hit a limit, on resuming.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -19,19 +16,27 @@ pub enum LimitedRows {
     /// Leave them as they are.
     #[default]
     Keep,
-    /// Solve those boards again.
+    /// Solve those boards again. Each keeps its row until there is one that proves as much.
     Retry,
 }
 
 /// The name of the field in which a stored row differs from what is asked now.
 type Difference = &'static str;
 
+/// Why a stored row cannot stand.
+enum Objection {
+    Differs(Difference),
+    /// It contradicts itself.
+    Damaged,
+}
+
 impl Batch<'_> {
     /// Opens a result file so that [`run`](Self::run) answers only the instances that it lacks. A
     /// file that is not there is started, and a torn last row is dropped.
     ///
     /// Each row must answer the same one of `instances` in the same way, though threads, memory,
-    /// limits and partitions may differ. Otherwise the file is refused, and left as it is.
+    /// limits and partitions may differ. Each solution must replay. Otherwise the file is
+    /// refused, and left as it is. A board that the earlier options did not fit is tried again.
     ///
     /// ```
     /// use slidetile::{
@@ -68,22 +73,32 @@ impl Batch<'_> {
         let mut retried = 0;
         for (position, instance) in (1..=journal.last_position()).zip(instances) {
             let instance = instance?;
-            let line = journal.line(position)?;
-            let Some(line) = line.filter(|_| self.portion.holds(position)) else {
+            let Some(stored) = journal
+                .row(position)?
+                .filter(|_| self.portion.holds(position))
+            else {
                 continue;
             };
-            let differs = |field| {
-                Error::from(Detail::RowDiffers {
-                    path: path.into(),
-                    line: instance.line,
-                    field,
-                })
+            let row = match self.stored_row(stored, &instance, position) {
+                Ok(row) => row,
+                Err(Objection::Damaged) => {
+                    return Err(journal.damage(format!("for board {position}")));
+                }
+                Err(Objection::Differs(field)) => {
+                    return Err(Error::from(Detail::RowDiffers {
+                        path: path.into(),
+                        line: instance.line,
+                        field,
+                    }));
+                }
             };
-            let row = self
-                .stored_row(journal.sheet(), &line, &instance, position)
-                .map_err(differs)?;
-            if row.status == RowStatus::Limit && limited == LimitedRows::Retry {
-                journal.forget(position)?;
+            let is_retried = match row.status {
+                RowStatus::Limit => limited == LimitedRows::Retry,
+                RowStatus::Invalid => instance.boards.is_ok(),
+                _ => false,
+            };
+            if is_retried {
+                journal.reopen(position)?;
                 retried += 1;
             } else {
                 tally.add(&row);
@@ -95,39 +110,54 @@ impl Batch<'_> {
             let cause = format!("{strays} of its rows belong to no board of this input and shard");
             return Err(journal.refusal(cause));
         }
-        if retried > 0 {
-            journal.rewrite()?;
-        }
+
         Output::continuing(journal, tally)
     }
 
-    /// What a stored line says, as far as a tally needs it.
+    /// What a stored row says, as far as a tally needs it.
     fn stored_row(
         &self,
-        sheet: &Sheet,
-        line: &str,
+        stored: &StoredRow,
         instance: &Instance,
         position: u64,
-    ) -> Result<Row, Difference> {
+    ) -> Result<Row, Objection> {
         let blank = self.blank_row(instance, position);
-        let stored = sheet.read(line).ok_or("format")?;
-        let wanted = sheet.read(&blank.line(sheet)).ok_or("format")?;
-        let differs = |field: &&str| stored.get(field) != wanted.get(field);
-        if let Some(field) = QUESTION_FIELDS.into_iter().find(differs) {
-            return Err(field);
+        if let Some(field) = stored.other_question(&blank) {
+            return Err(Objection::Differs(field));
         }
-        self.compare_searches(&stored, instance)?;
-        Ok(Row {
-            status: stored.get("status").parse().map_err(|_| "status")?,
-            length: stored.get("length").parse().ok(),
+        self.compare_searches(stored, instance)
+            .map_err(Objection::Differs)?;
+        let row = Row {
+            status: stored.status().ok_or(Objection::Damaged)?,
+            length: stored.number("length"),
             optimal: matches!(stored.get("optimal"), "true" | "yes"),
-            lower_bound: stored.get("lower_bound").parse().ok(),
+            lower_bound: stored.number("lower_bound"),
             ..blank
-        })
+        };
+        if !self.holds_up(&row, stored.get("moves"), instance) {
+            return Err(Objection::Damaged);
+        }
+        Ok(row)
+    }
+
+    /// Whether a row's answer is right, as far as that shows without a search.
+    fn holds_up(&self, row: &Row, moves: &str, instance: &Instance) -> bool {
+        let Ok((board, goal)) = &instance.boards else {
+            return row.status == RowStatus::Invalid;
+        };
+        match row.status {
+            RowStatus::Solved => self.style.notation.read(moves).is_ok_and(|moves| {
+                let replays = board.play(&moves).is_ok_and(|end| end == *goal);
+                let meets_bound = row.lower_bound == row.length;
+                replays && row.length == Some(moves.len()) && (meets_bound || !row.optimal)
+            }),
+            RowStatus::Unsolvable => !board.can_reach(goal),
+            _ => true,
+        }
     }
 
     /// Checks that a stored row comes from the search that is asked for now, if from any.
-    fn compare_searches(&self, stored: &Cells, instance: &Instance) -> Result<(), Difference> {
+    fn compare_searches(&self, stored: &StoredRow, instance: &Instance) -> Result<(), Difference> {
         let options = self.solver.options();
         let algorithm = stored.get("algorithm");
         if !algorithm.is_empty() {

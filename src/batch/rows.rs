@@ -12,7 +12,7 @@ use crate::{
     input::Instance,
     machine::lock,
     puzzle::Board,
-    results::{Row, Sheet, Tally},
+    results::{Row, RowStatus, Sheet, Tally},
     solver::Solver,
 };
 use std::{fmt, sync::Mutex};
@@ -149,14 +149,18 @@ impl<'a> Batch<'a> {
             .filter_map(move |numbered| task(numbered).transpose());
         let desk = Desk {
             batch: self,
-            schedule: Schedule::new(tasks, |lines| lock(&output).write(lines), order, &control),
+            schedule: Schedule::new(
+                tasks,
+                |lines| lock(&output).write(lines),
+                order,
+                self.solver.resources(),
+                &control,
+            ),
             sheet,
             tally: &tally,
             control: &control,
         };
-        let threads = self.solver.resources().threads();
         let ran = desk.schedule.run(
-            threads,
             |task| desk.answer(task),
             || meanwhile(&desk),
             &*self.on_failure,
@@ -232,9 +236,11 @@ impl Desk<'_> {
         let mut tally = lock(self.tally);
         tally.add(row);
         (self.batch.on_row)(row, &tally);
+        let is_unanswered = matches!(row.status, RowStatus::Limit | RowStatus::Invalid);
         RowLine {
             position: row.position,
             text,
+            only_proves: is_unanswered.then(|| row.lower_bound.unwrap_or(0)),
         }
     }
 }

@@ -6,7 +6,7 @@
 use crate::{
     control::Control,
     error::{Error, Result},
-    machine::{lock, spawn},
+    machine::{Resources, lock, spawn},
 };
 use std::{
     collections::BTreeMap,
@@ -18,6 +18,8 @@ use std::{
 /// The most results that wait for an earlier one. Beyond that, idle threads help with the board
 /// that holds them up.
 const WINDOW: u64 = 2048;
+/// Nor may they take more than one part in this many of the memory.
+const WAITING_MEMORY_PARTS: u64 = 8;
 /// A thread that waits for room looks this often whether it has been cancelled.
 const CANCEL_CHECK: Duration = Duration::from_millis(50);
 
@@ -34,6 +36,12 @@ pub enum Order {
 
 /// A task's number, from 0, which its result is handed in with.
 pub(crate) type Ticket = u64;
+
+/// A result that may have to wait for its turn.
+pub(super) trait Waiting: Send {
+    /// The memory that it holds meanwhile.
+    fn bytes(&self) -> usize;
+}
 
 type Deliver<'a, R> = Box<dyn FnMut(Vec<R>) -> Result<()> + Send + 'a>;
 
@@ -64,6 +72,7 @@ struct Outlet<'a, R> {
     deliver: Deliver<'a, R>,
     /// Results that wait for an earlier one.
     waiting: BTreeMap<Ticket, R>,
+    waiting_bytes: usize,
     /// The first result that has not been delivered in its turn.
     next_ticket: Ticket,
 }
@@ -72,6 +81,7 @@ pub(super) struct Schedule<'a, T, R> {
     /// It is cancelled at the first failure, so it must be a child of the caller's.
     control: &'a Control,
     order: Order,
+    resources: Resources,
     intake: Mutex<Intake<'a, T>>,
     outlet: Mutex<Outlet<'a, R>>,
     /// Tells that results have left the outlet.
@@ -90,17 +100,19 @@ impl Drop for CancelOnPanic<'_> {
     }
 }
 
-impl<'a, T, R: Send> Schedule<'a, T, R> {
+impl<'a, T, R: Waiting> Schedule<'a, T, R> {
     /// `deliver` gets the results that are ready, and is called by one thread at a time.
     pub fn new(
         tasks: impl Iterator<Item = Result<T>> + Send + 'a,
         deliver: impl FnMut(Vec<R>) -> Result<()> + Send + 'a,
         order: Order,
+        resources: Resources,
         control: &'a Control,
     ) -> Self {
         Schedule {
             control,
             order,
+            resources,
             intake: Mutex::new(Intake {
                 tasks: Some(Box::new(tasks)),
                 next_ticket: 0,
@@ -109,6 +121,7 @@ impl<'a, T, R: Send> Schedule<'a, T, R> {
             outlet: Mutex::new(Outlet {
                 deliver: Box::new(deliver),
                 waiting: BTreeMap::new(),
+                waiting_bytes: 0,
                 next_ticket: 0,
             }),
             delivered: Condvar::new(),
@@ -116,15 +129,15 @@ impl<'a, T, R: Send> Schedule<'a, T, R> {
         }
     }
 
-    /// Does every task on so many `threads`, while the calling thread does `meanwhile`. The first
+    /// Does every task on the threads of its resources, while the calling thread does `meanwhile`. The first
     /// failure stops them all, and `on_failure` is told of it at once.
     pub fn run(
         &self,
-        threads: usize,
         work: impl Fn(T) -> Result<R> + Sync,
         meanwhile: impl FnOnce() -> Result<()>,
         on_failure: &(dyn Fn(&Error) + Sync),
     ) -> Result<()> {
+        let threads = self.resources.threads();
         let fail = |error: Error| {
             let mut failure = lock(&self.failure);
             if failure.is_none() {
@@ -153,7 +166,10 @@ impl<'a, T, R: Send> Schedule<'a, T, R> {
     }
 
     fn has_room(&self, intake: &Intake<T>, outlet: &Outlet<R>) -> bool {
-        self.order == Order::Finish || intake.next_ticket < outlet.next_ticket + WINDOW
+        let is_near = intake.next_ticket < outlet.next_ticket + WINDOW;
+        let is_light =
+            outlet.waiting_bytes as u64 <= self.resources.memory() / WAITING_MEMORY_PARTS;
+        self.order == Order::Finish || (is_near && is_light)
     }
 
     /// The next task, once there is room for its result.
@@ -175,9 +191,11 @@ impl<'a, T, R: Send> Schedule<'a, T, R> {
         if self.order == Order::Finish {
             return (outlet.deliver)(vec![result]);
         }
+        outlet.waiting_bytes += result.bytes();
         outlet.waiting.insert(ticket, result);
         let mut ready = Vec::new();
         while let Some(result) = outlet.waiting.remove(&outlet.next_ticket) {
+            outlet.waiting_bytes -= result.bytes();
             ready.push(result);
             outlet.next_ticket += 1;
         }
@@ -191,7 +209,7 @@ impl<'a, T, R: Send> Schedule<'a, T, R> {
 
 /// For a thread that passes tasks on to other processes, and so must not wait.
 #[cfg(feature = "mpi")]
-impl<T, R: Send> Schedule<'_, T, R> {
+impl<T, R: Waiting> Schedule<'_, T, R> {
     /// The next task, unless another thread is taking one or there is no room for its result.
     pub fn try_take(&self) -> Option<(Ticket, T)> {
         let mut intake = self.intake.try_lock().ok()?;

@@ -14,7 +14,8 @@ const BUFFER_BYTES: usize = 256;
 /// The cells of a line, unless there are more than `most`.
 pub(super) fn split(text: &str, delimiter: char, most: usize) -> Option<Vec<String>> {
     let cells: Vec<String> = if text.contains('"') {
-        if text.matches(delimiter).count() > most + MAX_QUOTED_DELIMITERS {
+        // A cell has two quotes and a delimiter.
+        if text.matches([delimiter, '"']).count() > 3 * most + MAX_QUOTED_DELIMITERS {
             return None;
         }
         split_quoted(text, delimiter)?
@@ -28,11 +29,7 @@ pub(super) fn split(text: &str, delimiter: char, most: usize) -> Option<Vec<Stri
 }
 
 fn split_quoted(text: &str, delimiter: char) -> Option<Vec<String>> {
-    // People put a space before an opening quote, where CSV allows none.
-    let spaced = format!("{delimiter} \"");
-    let text = text
-        .trim_start_matches(' ')
-        .replace(&spaced, &format!("{delimiter}\""));
+    let text = without_spaces_before_quotes(text, delimiter);
     let mut reader = csv::ReaderBuilder::new()
         .has_headers(false)
         .delimiter(delimiter as u8)
@@ -40,6 +37,34 @@ fn split_quoted(text: &str, delimiter: char) -> Option<Vec<String>> {
         .from_reader(text.as_bytes());
     let record = reader.records().next()?.ok()?;
     Some(record.iter().map(String::from).collect())
+}
+
+/// People put a space before an opening quote, where CSV allows none.
+fn without_spaces_before_quotes(text: &str, delimiter: char) -> String {
+    let mut pieces: Vec<&str> = text.split('"').collect();
+    let closed = pieces.len() - 1;
+    for (index, outside) in pieces[..closed].iter_mut().enumerate().step_by(2) {
+        let unspaced = outside.trim_end_matches(' ');
+        if unspaced.ends_with(delimiter) || (index == 0 && unspaced.is_empty()) {
+            *outside = unspaced;
+        }
+    }
+    pieces.join("\"")
+}
+
+/// The quoted cell that a line starts with, and the rest of the line.
+pub(super) fn leading_quoted(line: &str) -> Option<(String, &str)> {
+    let mut rest = line.trim_start().strip_prefix('"')?;
+    let mut cell = String::new();
+    loop {
+        let (piece, after) = rest.split_once('"')?;
+        cell += piece;
+        match after.strip_prefix('"') {
+            Some(more) => rest = more,
+            None => return Some((cell, after)),
+        }
+        cell.push('"');
+    }
 }
 
 /// Whether a spreadsheet would run the text as a formula, or it looks like such a text guarded.
@@ -50,11 +75,11 @@ fn needs_guard(text: &str) -> bool {
 }
 
 /// A cell, with an apostrophe before it if a spreadsheet would otherwise run it.
-pub(crate) fn guarded(cell: Cow<str>) -> String {
+pub(crate) fn guarded(cell: Cow<str>) -> Cow<str> {
     if needs_guard(&cell) {
-        format!("'{cell}")
+        format!("'{cell}").into()
     } else {
-        cell.into()
+        cell
     }
 }
 

@@ -12,25 +12,37 @@ use std::{
     path::{Path, PathBuf},
 };
 
+/// Positions come nearly in order, so the spans around the latest one are kept in memory.
+const PAGE_SPANS: usize = 256;
+
 /// A row's bytes in the result file. The holes of the index read as spans of no bytes.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Span {
     pub offset: u64,
-    pub bytes: u64,
+    pub bytes: u32,
+    /// Not 0 if the row's board is to be solved again.
+    pub reopened: u32,
 }
+
+type Page = [Span; PAGE_SPANS];
 
 pub(super) struct RowIndex {
     /// A span for each position.
     file: File,
+    /// The pages that the file holds.
+    pages_written: u64,
     /// The result file, for messages.
     path: PathBuf,
     /// The highest position that has had a row.
     last: u64,
+    page: Box<Page>,
+    page_number: u64,
+    is_page_changed: bool,
 }
 
-fn offset_of(position: u64) -> u64 {
-    position * size_of::<Span>() as u64
+fn offset_of(page_number: u64) -> u64 {
+    page_number * size_of::<Page>() as u64
 }
 
 impl RowIndex {
@@ -38,8 +50,12 @@ impl RowIndex {
         let file = tempfile::tempfile_in(folder_of(path)).or_else(|_| tempfile::tempfile());
         Ok(RowIndex {
             file: file.doing("write beside", path)?,
+            pages_written: 0,
             path: path.into(),
             last: 0,
+            page: Box::new(Page::zeroed()),
+            page_number: 0,
+            is_page_changed: false,
         })
     }
 
@@ -47,25 +63,44 @@ impl RowIndex {
         self.last
     }
 
-    pub fn get(&self, position: u64) -> Result<Option<Span>> {
+    pub fn get(&mut self, position: u64) -> Result<Option<Span>> {
         if position > self.last {
             return Ok(None);
         }
-        let mut span = Span::zeroed();
-        self.file
-            .read_exact_at(bytemuck::bytes_of_mut(&mut span), offset_of(position))
-            .doing("read the index of", &self.path)?;
+        let span = *self.span_mut(position)?;
         Ok((span.bytes > 0).then_some(span))
     }
 
     pub fn set(&mut self, position: u64, span: Span) -> Result<()> {
         self.last = self.last.max(position);
-        self.file
-            .write_all_at(bytemuck::bytes_of(&span), offset_of(position))
-            .doing("write the index of", &self.path)
+        *self.span_mut(position)? = span;
+        self.is_page_changed = true;
+        Ok(())
     }
 
-    pub fn remove(&mut self, position: u64) -> Result<()> {
-        self.set(position, Span::zeroed())
+    fn span_mut(&mut self, position: u64) -> Result<&mut Span> {
+        let page_number = position / PAGE_SPANS as u64;
+        if page_number != self.page_number {
+            self.turn_to(page_number)?;
+        }
+        Ok(&mut self.page[position as usize % PAGE_SPANS])
+    }
+
+    fn turn_to(&mut self, page_number: u64) -> Result<()> {
+        let bytes = bytemuck::bytes_of_mut(&mut *self.page);
+        if self.is_page_changed {
+            let written = self.file.write_all_at(bytes, offset_of(self.page_number));
+            written.doing("write the index of", &self.path)?;
+            self.pages_written = self.pages_written.max(self.page_number + 1);
+            self.is_page_changed = false;
+        }
+        if page_number < self.pages_written {
+            let read = self.file.read_exact_at(bytes, offset_of(page_number));
+            read.doing("read the index of", &self.path)?;
+        } else {
+            bytes.fill(0);
+        }
+        self.page_number = page_number;
+        Ok(())
     }
 }

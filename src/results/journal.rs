@@ -1,23 +1,24 @@
 //! A result file that survives a kill.
 //!
-//! Each row is appended as soon as its board is done, and names its position in the input. When the
-//! batch is complete, the file is replaced by a copy in input order.
+//! Each row is appended as soon as its board is done, and names its position in the input. So is a
+//! better row for a board that had no answer: the old one stays until the file is replaced by a
+//! copy in input order, when the batch ends.
 
 use super::{
     format::Format,
     index::{RowIndex, Span},
-    row::Row,
+    log::{Log, NameFate},
+    row::{Row, RowStatus},
     sheet::Sheet,
+    stored::StoredRow,
 };
 use crate::{
     error::{Detail, Error, IoContext, Result},
-    store::{Draft, Existing},
+    store::Existing,
 };
 use std::{
     fmt::Display,
-    fs::{File, TryLockError},
-    io::{self, BufRead, BufReader, BufWriter, Write},
-    os::unix::fs::FileExt,
+    io::{self, BufRead, BufReader, Write},
     path::{Path, PathBuf},
     time::{Duration, Instant},
 };
@@ -30,17 +31,26 @@ const MAX_ROW_BYTES: u64 = 1 << 30;
 /// How a file of JSON rows starts, since it has no header.
 const JSON_OPENING: &str = "{\"id\":\"";
 
+/// How the bytes of a row end.
+enum RowEnd {
+    Whole,
+    /// The file ends first.
+    Torn,
+    /// A stray quote has made it run on into other rows.
+    Overrun,
+}
+
 /// An open result file, locked against other runs.
 pub(crate) struct Journal {
-    /// As the caller gave it, and with links followed.
+    /// As the caller gave it.
     name: PathBuf,
-    path: PathBuf,
-    file: File,
+    log: Log,
     sheet: Sheet,
+    stored: StoredRow,
     index: RowIndex,
-    /// The length of the header and the whole rows.
-    end: u64,
     is_in_order: bool,
+    /// Whether the file holds rows that later ones replace.
+    has_old_rows: bool,
     synced: Instant,
 }
 
@@ -48,21 +58,15 @@ impl Journal {
     /// Opens or makes the file, and changes nothing in it. Unless it is [scanned](Self::scan), it
     /// is taken to be empty.
     pub fn open(name: &Path, format: Format) -> Result<Journal> {
-        let mut options = File::options();
-        options.read(true).write(true).create(true).truncate(false);
-        let file = options.open(name).doing("write", name)?;
-        if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            return Err(Detail::InUse { path: name.into() }.into());
-        }
-        let path = name.canonicalize().doing("write", name)?;
+        let log = Log::open(name)?;
         Ok(Journal {
             name: name.into(),
-            index: RowIndex::beside(&path)?,
-            path,
-            file,
+            index: RowIndex::beside(&log.path)?,
+            log,
             sheet: Row::sheet(format),
-            end: 0,
+            stored: StoredRow::new(Row::sheet(format)),
             is_in_order: true,
+            has_old_rows: false,
             synced: Instant::now(),
         })
     }
@@ -76,42 +80,78 @@ impl Journal {
         Error::input(format!("cannot resume {}: {cause}", self.name.display()))
     }
 
-    /// Indexes the whole rows that the file holds, and counts them.
+    /// The refusal for a row that has been altered. `which` says where it is.
+    pub fn damage(&self, which: impl Display) -> Error {
+        self.refusal(format!(
+            "its row {which} is damaged; delete that row, and its board is solved again"
+        ))
+    }
+
+    /// Indexes the whole rows that the file holds, and counts the boards that have one.
     pub fn scan(&mut self) -> Result<u64> {
-        let mut reader = BufReader::new(self.file.try_clone().doing("read", &self.path)?);
-        let mut line = Vec::new();
-        let mut rows = 0;
+        let file = self.log.file.try_clone().doing("read", &self.name)?;
+        let mut reader = BufReader::new(file);
+        let mut row = Vec::new();
+        let mut boards = 0;
+        let mut line_number = 1;
         loop {
-            let is_whole = self
-                .read_line(&mut reader, &mut line)
-                .doing("read", &self.path)?;
-            if self.end == 0 {
-                self.check_opening(&line)?;
+            let end = self.read_row(&mut reader, &mut row);
+            let end = end.doing("read", &self.name)?;
+            let is_first = self.log.end == 0;
+            if is_first {
+                self.check_opening(&row)?;
             }
-            if !is_whole {
-                return Ok(rows);
+            let position = match end {
+                RowEnd::Torn => return Ok(boards),
+                RowEnd::Overrun => None,
+                RowEnd::Whole if is_first && self.sheet.format() != Format::Json => {
+                    self.log.end += row.len() as u64;
+                    line_number += 1;
+                    continue;
+                }
+                RowEnd::Whole => self.position_of(&row),
+            };
+            let position = position.ok_or_else(|| self.damage(format!("on line {line_number}")))?;
+            match self.row(position)?.map(StoredRow::status) {
+                None => boards += 1,
+                Some(Some(RowStatus::Limit | RowStatus::Invalid)) => self.has_old_rows = true,
+                Some(_) => {
+                    return Err(self.refusal(format!("it has two rows for board {position}")));
+                }
             }
-            let is_header = self.end == 0 && self.sheet.format() != Format::Json;
-            if !is_header {
-                rows += 1;
-                self.index_stored_row(&line, rows)?;
-            }
-            self.end += line.len() as u64;
+            self.index_row(position, self.log.end, row.len())?;
+            self.log.end += row.len() as u64;
+            line_number += row.iter().filter(|&&byte| byte == b'\n').count();
         }
     }
 
-    /// Reads a row, which in CSV may take several lines, and says whether it is all there.
-    fn read_line(&self, reader: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<bool> {
-        line.clear();
+    /// Reads a row, which in CSV may take several lines.
+    fn read_row(&mut self, reader: &mut impl BufRead, row: &mut Vec<u8>) -> io::Result<RowEnd> {
+        row.clear();
         let mut reader = io::Read::take(reader, MAX_ROW_BYTES);
-        while reader.read_until(b'\n', line)? > 0 {
-            let quotes = || line.iter().filter(|&&byte| byte == b'"').count();
-            let is_inside_quotes = self.sheet.format() != Format::Json && quotes() % 2 == 1;
-            if line.ends_with(b"\n") && !is_inside_quotes {
-                return Ok(true);
+        let mut is_inside_quotes = false;
+        loop {
+            let start = row.len();
+            reader.read_until(b'\n', row)?;
+            let line = &row[start..];
+            if reader.limit() == 0 {
+                return Ok(RowEnd::Overrun);
+            }
+            if !line.ends_with(b"\n") {
+                return Ok(RowEnd::Torn);
+            }
+            let count = |wanted: u8| line.iter().filter(|&&byte| byte == wanted).count();
+            is_inside_quotes ^= count(b'"') % 2 == 1;
+            if !is_inside_quotes || self.sheet.format() != Format::Csv {
+                return Ok(RowEnd::Whole);
+            }
+            // A line that ends within a cell has fewer commas than a row, give or take a lost one.
+            let version_ends_it = line.trim_ascii_end().ends_with(b",1");
+            let is_like_row = count(b',') + 2 >= self.sheet.columns().len();
+            if is_like_row && (version_ends_it || start > 0) {
+                return Ok(RowEnd::Overrun);
             }
         }
-        Ok(false)
     }
 
     /// The first line may be torn, so it need only agree as far as it goes.
@@ -131,35 +171,26 @@ impl Journal {
         Ok(())
     }
 
-    /// `number` counts the file's rows from 1.
-    fn index_stored_row(&mut self, line: &[u8], number: u64) -> Result<()> {
-        let cells = str::from_utf8(line)
-            .ok()
-            .and_then(|line| self.sheet.read(line));
-        let position = cells.and_then(|cells| cells.get("position").parse().ok());
-        let Some(position @ 1..MAX_POSITION) = position else {
-            return Err(self.refusal(format!("its row {number} is damaged")));
-        };
-        if self.has(position)? {
-            return Err(self.refusal(format!("it has two rows for board {position}")));
-        }
-        self.index_at_end(position, line.len())
+    fn position_of(&mut self, row: &[u8]) -> Option<u64> {
+        let position = self.stored.read(row)?.get("position").parse().ok()?;
+        (1..MAX_POSITION).contains(&position).then_some(position)
     }
 
-    fn index_at_end(&mut self, position: u64, bytes: usize) -> Result<()> {
+    fn index_row(&mut self, position: u64, offset: u64, bytes: usize) -> Result<()> {
         self.is_in_order &= position > self.index.last();
         let span = Span {
-            offset: self.end,
-            bytes: bytes as u64,
+            offset,
+            bytes: bytes as u32,
+            reopened: 0,
         };
         self.index.set(position, span)
     }
 
     /// Cuts off all but the whole rows, and writes the header if there is none.
     pub fn start_writing(&mut self) -> Result<()> {
-        self.file.set_len(self.end).doing("write", &self.path)?;
-        if self.end == 0 {
-            self.append(&self.sheet.header())?;
+        self.log.cut_at_end()?;
+        if self.log.end == 0 {
+            self.log.append(&self.sheet.header())?;
         }
         Ok(())
     }
@@ -169,98 +200,123 @@ impl Journal {
         self.index.last()
     }
 
-    pub fn has(&self, position: u64) -> Result<bool> {
-        Ok(self.index.get(position)?.is_some())
+    /// Whether the board at `position` has a row that stands.
+    pub fn is_done(&mut self, position: u64) -> Result<bool> {
+        let span = self.index.get(position)?;
+        Ok(span.is_some_and(|span| span.reopened == 0))
     }
 
-    /// The line of the row at `position`, if there is one.
-    pub fn line(&self, position: u64) -> Result<Option<String>> {
+    /// The row at `position`, if there is one.
+    pub fn row(&mut self, position: u64) -> Result<Option<&StoredRow>> {
         let Some(span) = self.index.get(position)? else {
             return Ok(None);
         };
-        let mut line = vec![0; span.bytes as usize];
-        self.file
-            .read_exact_at(&mut line, span.offset)
-            .doing("read", &self.path)?;
-        Ok(String::from_utf8(line).ok())
+        let line = self.log.read(span.offset, span.bytes as usize)?;
+        Ok(self.stored.read(line))
     }
 
-    /// Forgets a row. It stays in the file until that is [rewritten](Self::rewrite).
-    pub fn forget(&mut self, position: u64) -> Result<()> {
-        self.index.remove(position)
+    /// Lets a board be solved again. Its row stays until there is one as good.
+    pub fn reopen(&mut self, position: u64) -> Result<()> {
+        match self.index.get(position)? {
+            Some(span) => self.index.set(
+                position,
+                Span {
+                    reopened: 1,
+                    ..span
+                },
+            ),
+            None => Ok(()),
+        }
     }
 
-    fn append(&mut self, line: &str) -> Result<()> {
-        self.file
-            .write_all_at(line.as_bytes(), self.end)
-            .doing("write", &self.path)?;
-        self.end += line.len() as u64;
-        Ok(())
-    }
-
-    pub fn write(&mut self, position: u64, line: &str) -> Result<()> {
-        self.index_at_end(position, line.len())?;
-        self.append(line)?;
+    /// Adds a row. One that has no answer, and `only_proves` a bound, gives way to an earlier one
+    /// with a higher bound.
+    pub fn write(&mut self, position: u64, line: &str, only_proves: Option<usize>) -> Result<()> {
+        if let Some(earlier) = self.row(position)? {
+            let proven = earlier.number("lower_bound").unwrap_or(0);
+            if only_proves.is_some_and(|bound| bound < proven) {
+                return Ok(());
+            }
+            self.has_old_rows = true;
+        }
+        let offset = self.log.end;
+        self.log.append(line)?;
+        self.index_row(position, offset, line.len())?;
         if self.synced.elapsed() >= SYNC_EVERY {
             self.sync()?;
         }
         Ok(())
     }
 
-    pub fn sync(&mut self) -> Result<()> {
+    /// Syncs the file. If it has been removed, it is put back.
+    fn sync(&mut self) -> Result<()> {
         self.synced = Instant::now();
-        self.file.sync_data().doing("write", &self.path)
+        match self.log.name_fate()? {
+            NameFate::Ours => self.log.sync(),
+            NameFate::Removed | NameFate::Taken => self.rewrite(),
+        }
     }
 
-    /// Syncs the file, having put its rows in input order.
-    pub fn sort(&mut self) -> Result<()> {
-        if self.is_in_order {
+    /// Syncs the file, with one row for each board.
+    pub fn finish(&mut self) -> Result<()> {
+        if self.has_old_rows {
+            self.rewrite()
+        } else {
             self.sync()
+        }
+    }
+
+    /// Syncs the file, with its rows in input order.
+    pub fn finish_in_order(&mut self) -> Result<()> {
+        if self.is_in_order {
+            self.finish()
         } else {
             self.rewrite()
         }
     }
 
-    /// Replaces the file by one with the indexed rows in order.
-    pub fn rewrite(&mut self) -> Result<()> {
-        let draft = Draft::new(&self.path, Existing::Replace)?;
-        let file = self.take_over(draft.file()).doing("write", &self.path)?;
-        let end = self.copy_rows(&file)?;
-        draft.publish()?;
-        self.file = file;
-        self.end = end;
-        self.is_in_order = true;
-        Ok(())
-    }
-
-    /// A handle on a new file, which gets this one's lock and permissions.
-    fn take_over(&self, new: &File) -> io::Result<File> {
-        let file = new.try_clone()?;
-        file.try_lock().ok();
-        file.set_permissions(self.file.metadata()?.permissions())?;
-        Ok(file)
-    }
-
-    /// Writes the header and the rows, and indexes them where they now are. Returns their length.
-    fn copy_rows(&mut self, file: &File) -> Result<u64> {
-        let mut writer = BufWriter::new(file);
-        let header = self.sheet.header();
-        writer
-            .write_all(header.as_bytes())
-            .doing("write", &self.path)?;
-        let mut offset = header.len() as u64;
-        for position in 1..=self.index.last() {
-            let Some(line) = self.line(position)? else {
-                continue;
-            };
-            writer
-                .write_all(line.as_bytes())
-                .doing("write", &self.path)?;
-            let bytes = line.len() as u64;
-            self.index.set(position, Span { offset, bytes })?;
-            offset += bytes;
+    /// Replaces the file by one with the indexed rows in order. If another file has taken its name,
+    /// that is left alone, and the rows go beside it.
+    fn rewrite(&mut self) -> Result<()> {
+        let path = self.log.path.clone();
+        match self.log.name_fate()? {
+            NameFate::Ours => self.copy_to(&path, Existing::Replace),
+            NameFate::Removed => self.copy_to(&path, Existing::Refuse),
+            NameFate::Taken => {
+                let refuge = path.with_added_extension(format!("saved-{}", std::process::id()));
+                self.copy_to(&refuge, Existing::Refuse)?;
+                Err(Error::system(format!(
+                    "{} was replaced during the run, so the rows are in {}",
+                    self.name.display(),
+                    refuge.display()
+                )))
+            }
         }
-        writer.flush().doing("write", &self.path)?;
-        Ok(offset)
+    }
+
+    fn copy_to(&mut self, path: &Path, existing: Existing) -> Result<()> {
+        let header = self.sheet.header();
+        // The old index must stay right for the old file until the new one has its name.
+        let mut moved = RowIndex::beside(path)?;
+        let index = &mut self.index;
+        let fill = |old: &mut Log, new: &mut dyn Write| {
+            new.write_all(header.as_bytes()).doing("write", path)?;
+            let mut offset = header.len() as u64;
+            for position in 1..=index.last() {
+                let Some(span) = index.get(position)? else {
+                    continue;
+                };
+                let line = old.read(span.offset, span.bytes as usize)?;
+                new.write_all(line).doing("write", path)?;
+                moved.set(position, Span { offset, ..span })?;
+                offset += u64::from(span.bytes);
+            }
+            Ok(())
+        };
+        self.log.move_to(path, existing, fill)?;
+        self.index = moved;
+        self.is_in_order = true;
+        self.has_old_rows = false;
+        Ok(())
     }
 }

@@ -6,8 +6,10 @@
 mod format;
 mod index;
 mod journal;
+mod log;
 mod row;
 mod sheet;
+mod stored;
 mod tally;
 mod text;
 
@@ -15,7 +17,7 @@ pub use crate::store::Draft;
 pub use format::Format;
 pub(crate) use journal::Journal;
 pub use row::{Row, RowIteration, RowStatus};
-pub(crate) use sheet::Cells;
 pub use sheet::Sheet;
+pub(crate) use stored::StoredRow;
 pub use tally::Tally;
 pub use text::printable;

@@ -189,12 +189,17 @@ impl Row {
     /// The row as a line of `sheet`.
     pub fn line(&self, sheet: &Sheet) -> String {
         let mut fields = fields_of(self);
-        if let Some(name) = &self.goal_name
-            && sheet.format() == Format::Text
-        {
-            fields["goal"] = name.as_str().into();
+        if sheet.format() == Format::Text {
+            fields["goal"] = self.goal_in(sheet).into();
         }
         sheet.line_of_fields(fields)
+    }
+
+    /// The goal as `sheet` shows it.
+    pub(super) fn goal_in(&self, sheet: &Sheet) -> Option<&str> {
+        let name = self.goal_name.as_deref();
+        name.filter(|_| sheet.format() == Format::Text)
+            .or(self.goal.as_deref())
     }
 
     /// How the answer contradicts the length that the input gave, if it does.

@@ -7,8 +7,9 @@ use super::{
 use crate::input::guarded;
 use serde::Serialize;
 use serde_json::{Map, Value};
+use std::borrow::Cow;
 
-/// Small, since a reader or a writer is made for each line.
+/// Small, since a writer is made for each line.
 const BUFFER_BYTES: usize = 512;
 /// A number below this is written out in full, where JSON might give it an exponent.
 const SMALL_NUMBER: f64 = 1e-3;
@@ -90,9 +91,7 @@ impl Sheet {
             (Value::Bool(true), Format::Text) => "yes".into(),
             (Value::Bool(false), Format::Text) => "no".into(),
             (Value::Bool(truth), _) => truth.to_string(),
-            (Value::String(text), Format::Text) => printable(text).into(),
-            (Value::String(text), Format::Csv) => guarded(printable_lines(text)),
-            (Value::String(text), Format::Json) => text.clone(),
+            (Value::String(text), _) => self.text(text).into(),
             (Value::Array(items), _) => cells(&mut items.iter()).join(" "),
             (Value::Object(fields), _) => cells(&mut fields.values()).join(":"),
             (Value::Number(number), _) => match number.as_f64() {
@@ -102,7 +101,16 @@ impl Sheet {
         }
     }
 
-    fn delimiter(&self) -> u8 {
+    /// A text as it stands in a cell.
+    pub(super) fn text<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        match self.format {
+            Format::Text => printable(text),
+            Format::Csv => guarded(printable_lines(text)),
+            Format::Json => text.into(),
+        }
+    }
+
+    pub(super) fn delimiter(&self) -> u8 {
         if self.format == Format::Csv {
             b','
         } else {
@@ -121,45 +129,12 @@ impl Sheet {
         writer.write_record(cells).ok();
         String::from_utf8(writer.into_inner().unwrap_or_default()).unwrap_or_default()
     }
-
-    /// The cells of a line, if it is one that this sheet could have written.
-    pub(crate) fn read(&self, line: &str) -> Option<Cells<'_>> {
-        let values: Vec<String> = if self.format == Format::Json {
-            let fields: Map<String, Value> = serde_json::from_str(line).ok()?;
-            let cell = |&name: &&str| Some(self.cell(fields.get(name)?));
-            self.columns.iter().map(cell).collect::<Option<_>>()?
-        } else {
-            let mut reader = csv::ReaderBuilder::new()
-                .has_headers(false)
-                .delimiter(self.delimiter())
-                .buffer_capacity(BUFFER_BYTES)
-                .from_reader(line.as_bytes());
-            let record = reader.records().next()?.ok()?;
-            record.iter().map(String::from).collect()
-        };
-        let columns = &self.columns;
-        (values.len() == columns.len()).then_some(Cells { columns, values })
-    }
 }
 
 pub(super) fn fields_of(record: &impl Serialize) -> Map<String, Value> {
     match serde_json::to_value(record) {
         Ok(Value::Object(fields)) => fields,
         _ => Map::new(),
-    }
-}
-
-/// A line's values, as text.
-pub(crate) struct Cells<'a> {
-    columns: &'a [&'static str],
-    values: Vec<String>,
-}
-
-impl Cells<'_> {
-    /// It is empty if the sheet has no such column.
-    pub fn get(&self, name: &str) -> &str {
-        let column = self.columns.iter().position(|&column| column == name);
-        column.map_or("", |column| &self.values[column])
     }
 }
 

@@ -1,0 +1,136 @@
+//! A file that is only appended to, and that notices what others do to it.
+
+use crate::{
+    error::{Detail, Error, IoContext, Result},
+    store::{Draft, Existing},
+};
+use rustix::fs::{OFlags, fcntl_setfl};
+use std::{
+    fs::{File, TryLockError},
+    io::{self, BufWriter, Write},
+    os::unix::fs::{FileExt, MetadataExt},
+    path::{Path, PathBuf},
+};
+
+/// Lines are mostly read back in order, so this much is read at once.
+const READ_AHEAD_BYTES: usize = 16 << 10;
+
+/// What has become of a log's name.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum NameFate {
+    Ours,
+    Removed,
+    /// Another file has it.
+    Taken,
+}
+
+/// It is locked against other runs.
+pub(super) struct Log {
+    /// With links followed.
+    pub path: PathBuf,
+    pub file: File,
+    /// Its length, not counting anything torn.
+    pub end: u64,
+    /// The bytes that were read last, and their offset.
+    window: Vec<u8>,
+    window_start: u64,
+}
+
+impl Log {
+    /// Opens or makes the file, and changes nothing in it.
+    pub fn open(name: &Path) -> Result<Log> {
+        let mut options = File::options();
+        options.read(true).append(true).create(true);
+        let file = options.open(name).doing("write", name)?;
+        // Where there are no locks, a second writer shows in the file's length.
+        if let Err(TryLockError::WouldBlock) = file.try_lock() {
+            return Err(Detail::InUse { path: name.into() }.into());
+        }
+        Ok(Log {
+            path: name.canonicalize().doing("write", name)?,
+            file,
+            end: 0,
+            window: Vec::new(),
+            window_start: 0,
+        })
+    }
+
+    pub fn cut_at_end(&mut self) -> Result<()> {
+        self.file.set_len(self.end).doing("write", &self.path)
+    }
+
+    pub fn append(&mut self, text: &str) -> Result<()> {
+        if let Err(error) = self.file.write_all(text.as_bytes()) {
+            // Nothing may ever come after a torn line.
+            self.cut_at_end().ok();
+            return Err(Error::io("write", &self.path, error));
+        }
+        self.end += text.len() as u64;
+        Ok(())
+    }
+
+    pub fn read(&mut self, offset: u64, bytes: usize) -> Result<&[u8]> {
+        let window_end = self.window_start + self.window.len() as u64;
+        if offset < self.window_start || offset + bytes as u64 > window_end {
+            let available = (self.end - offset) as usize;
+            self.window
+                .resize(READ_AHEAD_BYTES.max(bytes).min(available), 0);
+            self.window_start = offset;
+            let read = self.file.read_exact_at(&mut self.window, offset);
+            read.inspect_err(|_| self.window.clear())
+                .doing("read", &self.path)?;
+        }
+        Ok(&self.window[(offset - self.window_start) as usize..][..bytes])
+    }
+
+    /// Fails if the file itself has been written to by another.
+    pub fn name_fate(&self) -> Result<NameFate> {
+        let own = self.file.metadata().doing("read", &self.path)?;
+        if own.len() != self.end {
+            let path = self.path.display();
+            return Err(Error::system(format!(
+                "{path} was changed by another program during the run"
+            )));
+        }
+        match self.path.metadata() {
+            Ok(named) if named.dev() == own.dev() && named.ino() == own.ino() => Ok(NameFate::Ours),
+            Ok(_) => Ok(NameFate::Taken),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(NameFate::Removed),
+            Err(error) => Err(Error::io("read", &self.path, error)),
+        }
+    }
+
+    pub fn sync(&self) -> Result<()> {
+        self.file.sync_data().doing("write", &self.path)
+    }
+
+    /// Goes on in a new file at `path`, which `fill` writes from this one. It gets this one's lock
+    /// and permissions, and takes its name only when it is whole.
+    pub fn move_to(
+        &mut self,
+        path: &Path,
+        existing: Existing,
+        fill: impl FnOnce(&mut Log, &mut dyn Write) -> Result<()>,
+    ) -> Result<()> {
+        let draft = Draft::new(path, existing)?;
+        let file = self.hand_over(draft.file()).doing("write", path)?;
+        let mut writer = BufWriter::new(draft.file());
+        fill(self, &mut writer)?;
+        writer.flush().doing("write", path)?;
+        drop(writer);
+        self.end = file.metadata().doing("write", path)?.len();
+        draft.publish()?;
+        self.file = file;
+        self.path = path.into();
+        self.window.clear();
+        Ok(())
+    }
+
+    fn hand_over(&self, new: &File) -> io::Result<File> {
+        let file = new.try_clone()?;
+        file.try_lock().ok();
+        file.set_permissions(self.file.metadata()?.permissions())?;
+        fcntl_setfl(&file, OFlags::APPEND)?;
+        Ok(file)
+    }
+}

@@ -1,0 +1,135 @@
+//! Reads back the lines of a result file.
+
+use super::{
+    format::Format,
+    row::{Row, RowStatus},
+    sheet::Sheet,
+};
+use csv_core::ReadRecordResult;
+use serde::de::{Deserializer as _, Error as _, MapAccess, Visitor};
+use serde_json::value::RawValue;
+use std::fmt;
+
+/// The cells of one line at a time. It is kept, since a reader of CSV takes far longer to set up
+/// than to read a line.
+pub(crate) struct StoredRow {
+    sheet: Sheet,
+    csv: csv_core::Reader,
+    /// The cells one after another, and where each ends.
+    text: String,
+    ends: Vec<usize>,
+}
+
+impl StoredRow {
+    pub(super) fn new(sheet: Sheet) -> StoredRow {
+        StoredRow {
+            csv: csv_core::ReaderBuilder::new()
+                .delimiter(sheet.delimiter())
+                .build(),
+            sheet,
+            text: String::new(),
+            ends: Vec::new(),
+        }
+    }
+
+    /// Takes on the cells of a line, if it is one that the sheet could have written.
+    pub(super) fn read(&mut self, line: &[u8]) -> Option<&StoredRow> {
+        match self.sheet.format() {
+            Format::Json => self.read_json(line)?,
+            Format::Text | Format::Csv => self.read_csv(line)?,
+        }
+        (self.ends.len() == self.sheet.columns().len()).then_some(self)
+    }
+
+    fn read_csv(&mut self, line: &[u8]) -> Option<()> {
+        let mut bytes = std::mem::take(&mut self.text).into_bytes();
+        // The reader wants room to spare in both.
+        bytes.resize(line.len() + 1, 0);
+        self.ends.resize(self.sheet.columns().len() + 1, 0);
+        self.csv.reset();
+        let (ending, read, written, cells) = self.csv.read_record(line, &mut bytes, &mut self.ends);
+        bytes.truncate(written);
+        self.ends.truncate(cells);
+        self.text = String::from_utf8(bytes).ok()?;
+        let is_one_row = ending == ReadRecordResult::Record && line[read..].trim_ascii().is_empty();
+        let is_text = self.ends.iter().all(|&end| self.text.is_char_boundary(end));
+        (is_one_row && is_text).then_some(())
+    }
+
+    fn read_json(&mut self, line: &[u8]) -> Option<()> {
+        let mut parser = serde_json::Deserializer::from_str(str::from_utf8(line).ok()?);
+        let values = parser
+            .deserialize_map(ByColumn(self.sheet.columns()))
+            .ok()?;
+        parser.end().ok()?;
+        self.text.clear();
+        self.ends.clear();
+        for value in values {
+            match value?.get() {
+                "null" => {}
+                escaped if escaped.starts_with('"') && escaped.contains('\\') => {
+                    self.text += &serde_json::from_str::<String>(escaped).ok()?;
+                }
+                plain => self.text += plain.trim_matches('"'),
+            }
+            self.ends.push(self.text.len());
+        }
+        Some(())
+    }
+
+    /// It is empty if the sheet has no such column.
+    pub fn get(&self, name: &str) -> &str {
+        let columns = self.sheet.columns();
+        match columns.iter().position(|&column| column == name) {
+            None => "",
+            Some(0) => &self.text[..self.ends[0]],
+            Some(column) => &self.text[self.ends[column - 1]..self.ends[column]],
+        }
+    }
+
+    pub fn status(&self) -> Option<RowStatus> {
+        self.get("status").parse().ok()
+    }
+
+    pub fn number(&self, name: &str) -> Option<usize> {
+        self.get(name).parse().ok()
+    }
+
+    /// The first field in which it answers another question than `blank` poses.
+    pub fn other_question(&self, blank: &Row) -> Option<&'static str> {
+        let has = |name, text: Option<&str>| self.get(name) == self.sheet.text(text.unwrap_or(""));
+        let agreements = [
+            ("version", self.get("version").parse() == Ok(blank.version)),
+            ("board", has("board", blank.board.as_deref())),
+            ("goal", has("goal", blank.goal_in(&self.sheet))),
+            ("id", has("id", Some(&blank.id))),
+            ("notation", has("notation", Some(&blank.notation))),
+            ("weight", self.get("weight").parse() == Ok(blank.weight)),
+        ];
+        let (field, _) = agreements.into_iter().find(|(_, agrees)| !agrees)?;
+        Some(field)
+    }
+}
+
+/// Picks out of a JSON object the value of each of some columns.
+struct ByColumn<'a>(&'a [&'static str]);
+
+impl<'line> Visitor<'line> for ByColumn<'_> {
+    type Value = Vec<Option<&'line RawValue>>;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<M: MapAccess<'line>>(self, mut map: M) -> Result<Self::Value, M::Error> {
+        let mut values = vec![None; self.0.len()];
+        while let Some((name, value)) = map.next_entry::<&str, &RawValue>()? {
+            if let Some(column) = self.0.iter().position(|&column| column == name)
+                && values[column].replace(value).is_some()
+            {
+                return Err(M::Error::duplicate_field(self.0[column]));
+            }
+        }
+        Ok(values)
+    }
+}
