@@ -81,7 +81,7 @@ pub use control::{Control, Event, Setback};
 pub use distances::{DistanceMethod, DistanceOptions, DistancePlan, Distribution, distances};
 pub use error::{Error, ErrorKind, Result};
 pub use heuristic::Heuristic;
-pub use input::{Claim, Columns, Instance, Notation, ReadOptions, Reader};
+pub use input::{Claim, Columns, FieldChoice, Instance, Notation, ReadOptions, Reader, Remark};
 pub use machine::Resources;
 pub use pdb::Partition;
 pub use puzzle::{Board, Cell, Goal, Move, Scrambler, Size, Tile};

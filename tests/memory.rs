@@ -1,8 +1,14 @@
 //! Peak memory. It belongs to a whole process, so each test here runs again in one of its own.
 
-use slidetile::{Algorithm, Board, Control, Goal, Heuristic, Limit, Options, Solver};
+use slidetile::{
+    Algorithm, Board, Control, Goal, Heuristic, Instance, Limit, Options, ReadOptions, Reader,
+    Solver,
+    batch::{Batch, Output},
+    results::Format,
+};
 use std::{env, fs, process::Command, thread};
 
+const HARD_BOARD: &str = "1 5 9 13/2 6 10 14/3 7 11 15/4 8 12 0";
 const IS_ALONE: &str = "SLIDETILE_TEST_IS_ALONE";
 
 /// Runs `body` in a process that runs no other test.
@@ -59,7 +65,7 @@ fn calls_at_the_same_time_keep_to_one_limit() {
         options.heuristic = Some(Heuristic::Misplaced);
         options.memory = Some(LIMIT);
         let solver = Solver::new(options).unwrap();
-        let board: Board = "1 5 9 13/2 6 10 14/3 7 11 15/4 8 12 0".parse().unwrap();
+        let board: Board = HARD_BOARD.parse().unwrap();
         let solve = || solver.solve(&board, &goal(), &Control::new()).unwrap();
 
         let before = peak_bytes();
@@ -76,5 +82,44 @@ fn calls_at_the_same_time_keep_to_one_limit() {
             assert_eq!(outcome.limit, by_itself.limit);
             assert_eq!(outcome.expanded, by_itself.expanded);
         }
+    });
+}
+
+#[test]
+fn a_long_line_of_json_takes_little_more_than_its_own_bytes() {
+    const TILES: usize = 5_000_000;
+
+    alone(|| {
+        let line = format!("{{\"board\":[{}1]}}", "1,".repeat(TILES));
+        let before = peak_bytes();
+        let instance = Reader::new(line.as_bytes(), ReadOptions::default()).only();
+        assert!(instance.unwrap().boards.is_err());
+        let growth = peak_bytes() - before;
+        assert!(growth < 4 * line.len() as u64, "{growth}");
+    });
+}
+
+#[test]
+fn rows_that_wait_for_a_hard_board_keep_to_the_limit() {
+    const LIMIT: u64 = 16 << 20;
+
+    alone(|| {
+        let mut options = Options::default();
+        options.heuristic = Some(Heuristic::Misplaced);
+        options.node_limit = Some(100_000_000);
+        options.threads = Some(2);
+        options.memory = Some(LIMIT);
+        let solver = Solver::new(options).unwrap();
+        let hard = Instance::new("hard", HARD_BOARD.parse().unwrap(), goal());
+        let large = Goal::Last.board("100".parse().unwrap()).unwrap();
+        let bulky = std::iter::repeat_n(Instance::new("easy", large.clone(), large), 1000);
+        let instances = [hard].into_iter().chain(bulky).map(Ok);
+
+        let before = peak_bytes();
+        let output = Output::stream(std::io::sink(), Format::Csv);
+        let tally = Batch::new(&solver).run(instances, output, &Control::new());
+        assert_eq!(tally.unwrap().solved, 1000);
+        let growth = peak_bytes() - before;
+        assert!(growth < LIMIT, "{growth}");
     });
 }

@@ -2,7 +2,7 @@
 
 use super::{
     kind::ErrorKind,
-    wording::{bad_tiles, excerpt, none_of, parity_mismatch},
+    wording::{bad_tiles, excerpt, none_of, options_needed, parity_mismatch},
 };
 use crate::units::{bytes, grouped};
 use std::{fmt, io, path::PathBuf};
@@ -86,6 +86,22 @@ pub enum Detail {
         /// Both, as [`Columns`](crate::Columns).
         readings: [String; 2],
     },
+    /// An input cannot be read as it is, but can with some [options](crate::ReadOptions).
+    #[error("{fault}; {}", options_needed(*skip, columns.as_deref(), field.as_deref()))]
+    #[non_exhaustive]
+    OptionsNeeded {
+        /// What is wrong without them.
+        fault: String,
+        /// The lines to leave out.
+        skip: usize,
+        /// The [`Columns`](crate::Columns), if any are needed.
+        columns: Option<String>,
+        /// The [`FieldChoice`](crate::FieldChoice), if one is.
+        field: Option<String>,
+    },
+    /// A board is given as moves from the goal, and nothing says what size that has.
+    #[error("moves do not show the size of their board")]
+    SizeNeeded,
     /// An input states another goal than the caller gave.
     #[error("the input's goal is {stated}, which conflicts with the given goal {given}")]
     #[non_exhaustive]
@@ -387,6 +403,8 @@ impl Detail {
             | AmbiguousSize { .. }
             | AmbiguousSides { .. }
             | AmbiguousColumns { .. }
+            | OptionsNeeded { .. }
+            | SizeNeeded
             | GoalConflict { .. }
             | SecondBoard { .. }
             | CannotListAll

@@ -64,3 +64,14 @@ pub(super) fn parity_mismatch(blank_steps: usize) -> String {
          home, and every move changes both by one"
     )
 }
+
+/// `it reads with the columns board,goal, after line 2`
+pub(super) fn options_needed(skip: usize, columns: Option<&str>, field: Option<&str>) -> String {
+    let clauses = [
+        columns.map(|columns| format!("with the columns {columns}")),
+        field.map(|field| format!("with the field {field}")),
+        (skip > 0).then(|| format!("after line {skip}")),
+    ];
+    let clauses: Vec<String> = clauses.into_iter().flatten().collect();
+    format!("the input reads {}", clauses.join(", "))
+}

@@ -1,16 +1,19 @@
 //! Lists in brackets, as Python, NumPy and JSON write them.
 
 use super::{
-    columns::Columns,
+    labels::split_at_mark,
     lines::{Lines, MAX_LINE_BYTES},
+    margins::Margins,
     numbers::Numbers,
     record::Quantity,
     size_hint::SizeHint,
+    tokens::{self, content, lone_cell},
 };
 use crate::{
     error::{Error, Result},
     puzzle::Board,
 };
+use std::ops::Range;
 
 /// A list of results, each with a board in rows, nests four deep.
 const MAX_NESTING: usize = 32;
@@ -57,9 +60,11 @@ impl Nesting {
 }
 
 /// Takes the next lines as one text, if they open an object, a list of lists, or a list that runs
-/// on.
-pub(super) fn take(lines: &mut Lines) -> Option<Result<String>> {
-    let first = lines.text(0)?.trim_start();
+/// on. A label may come first, as in `board = [[...`.
+pub(super) fn take(lines: &mut Lines) -> Option<(Option<String>, Result<String>)> {
+    let line = lines.text(0)?;
+    let (label, first) = split_at_mark(line).unwrap_or(("", line));
+    let first = first.trim_start();
     let before = &first[..first.find(['[', '(', '{'])?];
     if !(before.is_empty() || before.ends_with("array") || before == "tensor") {
         return None;
@@ -71,8 +76,20 @@ pub(super) fn take(lines: &mut Lines) -> Option<Result<String>> {
     if before.is_empty() && is_flat && !first.starts_with('{') && !first.contains('"') {
         return None;
     }
-    let first = lines.next()?.text;
-    Some(take_rest(first, nesting, lines))
+    // So is a labelled list with more after it, such as a length.
+    let has_label = !label.is_empty();
+    let is_alone = || lone_cell(first).ends_with([']', ')', '}']);
+    if has_label && nesting.depth == 0 && !is_alone() {
+        return None;
+    }
+    let label = has_label.then(|| lone_cell(label).to_string());
+    let start = line.len() - first.len();
+    let mut first = lines.next()?.text;
+    first.drain(..start);
+    if has_label && !first.starts_with('{') {
+        first.truncate(content(&first).len());
+    }
+    Some((label, take_rest(first, nesting, lines)))
 }
 
 fn take_rest(mut text: String, mut nesting: Nesting, lines: &mut Lines) -> Result<String> {
@@ -97,83 +114,126 @@ fn take_rest(mut text: String, mut nesting: Nesting, lines: &mut Lines) -> Resul
         let fault = format!("brackets are nested too deep: the limit is {MAX_NESTING}");
         return Err(Error::input(fault));
     }
-    let list = inside_wrapper(&text).unwrap_or(&text);
-    Ok(list.trim().trim_end_matches(',').into())
+    // The text may be long, so it is cut in place.
+    let list = unwrapped(&text).trim_end().trim_end_matches([',', ';']);
+    let start = list.as_ptr().addr() - text.as_ptr().addr();
+    text.truncate(start + list.len());
+    text.drain(..start);
+    Ok(text)
 }
 
-fn inside_wrapper(text: &str) -> Option<&str> {
-    let name = text.trim_start().split('(').next()?;
-    if !WRAPPERS.contains(&name) {
-        return None;
-    }
-    text.get(text.find('[')?..=text.rfind(']')?)
+/// The list inside `array(...)` or the like, or else all the text.
+pub(super) fn unwrapped(text: &str) -> &str {
+    let inside = || {
+        let name = text.trim_start().split('(').next()?;
+        WRAPPERS.contains(&name).then_some(())?;
+        text.get(text.find('[')?..=text.rfind(']')?)
+    };
+    inside().unwrap_or(text)
 }
 
-/// What one record in brackets is.
-pub(super) enum Bracketed<'a> {
-    Object(&'a str),
+/// What some brackets hold.
+pub(super) enum Bracketed {
+    Object(String),
     Board(Result<Board>),
+    /// Objects or boards.
+    List(Items),
 }
 
 pub(super) fn is_object(text: &str) -> bool {
     text.trim_start().starts_with('{') && text.contains(':')
 }
 
-/// The records of a text that was [taken](take): an object, a board in rows, or a list of such.
-pub(super) fn records(text: &str, hint: SizeHint, quantity: Quantity) -> Vec<Bracketed<'_>> {
-    if is_object(text) {
-        return vec![Bracketed::Object(text)];
-    }
-    let as_board = |text: &str| {
-        let numbers = Numbers::read(&with_slashes(text), hint.given)?;
-        Columns::BOARD.read(&numbers, hint).board
-    };
-    let whole = as_board(text);
-    if whole.is_ok() {
-        return vec![Bracketed::Board(whole)];
-    }
-    let items = items(text);
-    let is_record = |item: &&str| {
-        item.contains(':') || (item.len() > LONGEST_SHORT_ROW && as_board(item).is_ok())
-    };
-    let are_rows = quantity == Quantity::One && items.len() > 1;
-    if are_rows || !items.iter().take(ITEMS_SAMPLED).any(is_record) {
-        return vec![Bracketed::Board(whole)];
-    }
-    let record = |item| match item {
-        _ if str::starts_with(item, '{') => Bracketed::Object(item),
-        _ => Bracketed::Board(as_board(item)),
-    };
-    items.into_iter().map(record).collect()
+fn as_board(text: &str, hint: SizeHint) -> Result<Board> {
+    tokens::check_length(text)?;
+    let numbers = Numbers::read(&with_slashes(text), hint.given)?;
+    Margins::BOARD.read(&numbers, hint).board
 }
 
-/// The items of a list that are lists, objects or strings. Anything after the list is left out.
-fn items(list: &str) -> Vec<&str> {
-    let mut nesting = Nesting::default();
-    let mut items = Vec::new();
+/// What a text that was [taken](take) holds.
+pub(super) fn contents(text: Result<String>, hint: SizeHint, quantity: Quantity) -> Bracketed {
+    let text = match text {
+        Ok(text) if is_object(&text) => return Bracketed::Object(text),
+        Ok(text) => text,
+        Err(error) => return Bracketed::Board(Err(error)),
+    };
+    let whole = as_board(&text, hint);
+    if whole.is_ok() {
+        return Bracketed::Board(whole);
+    }
+    let first = item_after(&text, 1);
+    let spans = std::iter::successors(first, |last| item_after(&text, last.end));
+    let sample: Vec<&str> = spans.take(ITEMS_SAMPLED).map(|span| &text[span]).collect();
+    let is_record = |item: &&str| {
+        item.contains(':') || (item.len() > LONGEST_SHORT_ROW && as_board(item, hint).is_ok())
+    };
+    let are_rows = quantity == Quantity::One && sample.len() > 1;
+    if are_rows || !sample.iter().any(is_record) {
+        return Bracketed::Board(whole);
+    }
+    Bracketed::List(Items {
+        text,
+        read: 1,
+        stray: None,
+    })
+}
+
+/// The items of a list that are lists, objects or strings. They are read one at a time.
+pub(super) struct Items {
+    text: String,
+    /// The bytes that have been read.
+    read: usize,
+    /// What has been passed over.
+    stray: Option<Range<usize>>,
+}
+
+impl Items {
+    pub fn next(&mut self, hint: SizeHint) -> Option<Bracketed> {
+        let span = item_after(&self.text, self.read);
+        let between = self.read..span.as_ref().map_or(self.text.len(), |span| span.start);
+        self.stray = Some(between).filter(|between| !tokens::is_empty(&self.text[between.clone()]));
+        let span = span?;
+        self.read = span.end;
+        let item = &self.text[span];
+        Some(if item.starts_with('{') {
+            Bracketed::Object(item.into())
+        } else {
+            Bracketed::Board(as_board(item, hint))
+        })
+    }
+
+    /// Any text between the last two items, or after them all.
+    pub fn stray(&self) -> Option<&str> {
+        Some(self.text[self.stray.clone()?].trim_matches(tokens::is_separator))
+    }
+}
+
+/// The next item of a list, from a byte that lies between its items.
+fn item_after(list: &str, from: usize) -> Option<Range<usize>> {
+    let mut nesting = Nesting {
+        depth: 1,
+        ..Nesting::default()
+    };
     let mut start = None;
-    for (at, letter) in list.char_indices() {
-        let was_between = nesting.is_between_items();
+    for (offset, letter) in list.get(from..)?.char_indices() {
+        let at = from + offset;
         nesting.feed(letter);
-        if nesting.depth == 0 {
-            break;
-        }
-        if nesting.is_between_items() {
-            items.extend(
-                start
-                    .take()
-                    .map(|start| &list[start..at + letter.len_utf8()]),
-            );
-        } else if was_between {
-            start = Some(at);
+        match start {
+            _ if nesting.depth == 0 => break,
+            Some(start) if nesting.is_between_items() => {
+                return Some(start..at + letter.len_utf8());
+            }
+            None if !nesting.is_between_items() => start = Some(at),
+            _ => {}
         }
     }
-    items
+    None
 }
 
 /// A list of rows as one line with `/` between them.
 pub(super) fn with_slashes(list: &str) -> String {
-    list.replace([']', ')', '}'], " / ")
+    tokens::without_number_types(list)
+        .replace([']', ')', '}'], " / ")
         .replace("null", "0")
         .replace("None", "0")
         .replace([',', '"', '\''], " ")

@@ -2,16 +2,17 @@
 
 use super::{
     cells::{DELIMITERS, MAX_COLUMNS, split, unguarded},
-    columns::Columns,
-    fields::{FieldName, Fields},
+    labels::Label,
     lines::{Lines, MAX_LINE_BYTES},
+    margins::Margins,
+    names::{FieldChoice, FieldName},
+    naming::fields_of,
     numbers::Numbers,
-    tokens::{FEWEST_CELLS, fitting},
+    opening::MAX_TITLE_LINES,
+    tokens::{self, FEWEST_CELLS, fitting},
 };
 use crate::error::{Error, Result};
 
-/// How many lines a title and its header may take.
-const MAX_TITLE_LINES: usize = 32;
 /// How many lines a quoted cell may take: the tallest grid, with a rule or a gap after each row.
 const MAX_CELL_LINES: usize = 600;
 
@@ -20,29 +21,52 @@ pub(super) enum Heading {
     /// They are CSV.
     Delimited(CsvHeader),
     /// Their columns are separated by spaces, as the tiles are, so they are bare numbers.
-    Spaced(Columns),
+    Spaced(Margins),
+    /// Nothing: it is one name, which labels the board below it.
+    Label,
 }
 
 pub(super) struct CsvHeader {
+    pub names: Vec<String>,
     text: String,
     delimiter: char,
     /// For each column.
     fields: Vec<Option<FieldName>>,
 }
 
+fn commonest_delimiter(text: &str) -> Option<char> {
+    let present = DELIMITERS
+        .into_iter()
+        .filter(|&delimiter| text.contains(delimiter));
+    present.max_by_key(|&delimiter| text.matches(delimiter).count())
+}
+
+/// The names of a line, if it were a header.
+pub(super) fn names_in(text: &str) -> Option<Vec<String>> {
+    match commonest_delimiter(text) {
+        Some(delimiter) => split(text, delimiter, MAX_COLUMNS),
+        None => {
+            let words = text.split_whitespace().take(MAX_COLUMNS);
+            Some(words.map(String::from).collect())
+        }
+    }
+}
+
 impl Heading {
     /// The heading and the number of lines above it, if one comes before the first board.
-    pub fn find(lines: &mut Lines) -> Option<(usize, Heading)> {
+    pub fn find(lines: &mut Lines, choices: &[FieldChoice]) -> Option<(usize, Heading)> {
         let mut found = None;
         for index in 0..MAX_TITLE_LINES {
             let Some(text) = lines.text(index) else { break };
-            if is_data(text, index) {
+            let is_label = Label::of(text).is_some() && text.contains([':', '=']);
+            if is_label || (is_record(text, index) && !numbers_its_cells(lines, index)) {
                 break;
             }
+            let Some(text) = lines.text(index) else { break };
             if text.trim_start().starts_with("# ") {
                 continue;
             }
-            if let Some((heading, known_names)) = Heading::read(text) {
+            if let Some((heading, known_names)) = Heading::read(text, choices) {
                 found = Some((index, heading));
                 // A lone name can still turn out to be a title.
                 if known_names > 1 {
@@ -54,31 +78,32 @@ impl Heading {
     }
 
     /// The heading, and how many of its names are known.
-    fn read(text: &str) -> Option<(Heading, usize)> {
-        let present = DELIMITERS
-            .into_iter()
-            .filter(|&delimiter| text.contains(delimiter));
-        let delimiter = present.max_by_key(|&delimiter| text.matches(delimiter).count());
-        let names = match delimiter {
-            Some(delimiter) => split(text, delimiter, MAX_COLUMNS)?,
-            None => text
-                .split_whitespace()
-                .take(MAX_COLUMNS)
-                .map(String::from)
-                .collect(),
-        };
-        let fields = fields_of(&names)?;
-        let known_names = fields.iter().flatten().count();
+    fn read(text: &str, choices: &[FieldChoice]) -> Option<(Heading, usize)> {
+        let names = names_in(text)?;
+        let fields = fields_of(&names, choices);
         let has = |field| fields.contains(&Some(field));
-        let heading = match delimiter {
+        if !has(FieldName::Board) && !has(FieldName::Scramble) {
+            return None;
+        }
+        let known_names = fields.iter().flatten().count();
+        // A table of one column shows no delimiter, so only the caller can tell it from a title.
+        let is_chosen = |choice: &FieldChoice| choice.is_for(text);
+        let unseen = choices.iter().any(is_chosen).then_some(',');
+        let heading = match commonest_delimiter(text).or(unseen) {
             Some(delimiter) => Heading::Delimited(CsvHeader {
+                names,
                 text: text.into(),
                 delimiter,
                 fields,
             }),
+            None if Label::of(text).is_some() => Heading::Label,
             // Otherwise any sentence with `board` in it would be one.
             None if known_names < fields.len() => return None,
-            None => Heading::Spaced(Columns {
+            // These would be dropped, so the caller must name the columns.
+            None if has(FieldName::Goal) || has(FieldName::Rows) || has(FieldName::Columns) => {
+                return None;
+            }
+            None => Heading::Spaced(Margins {
                 id: has(FieldName::Id),
                 length: has(FieldName::Length)
                     || has(FieldName::Expected)
@@ -90,7 +115,7 @@ impl Heading {
 }
 
 /// Whether the line at `index` is a record, which no header comes after.
-fn is_data(text: &str, index: usize) -> bool {
+fn is_record(text: &str, index: usize) -> bool {
     if text.trim_start().starts_with(['{', '[']) {
         return true;
     }
@@ -101,49 +126,52 @@ fn is_data(text: &str, index: usize) -> bool {
     is_like_board || (index == 0 && name.is_none())
 }
 
-/// The field of each column, if they hold a board: in one column, or a tile in each of several.
-fn fields_of(names: &[String]) -> Option<Vec<Option<FieldName>>> {
-    let mut fields: Vec<_> = names.iter().map(|name| FieldName::of(name)).collect();
-    if fields.contains(&Some(FieldName::Board)) {
-        return Some(fields);
-    }
-    let mut cells = 0;
-    for (field, name) in fields.iter_mut().zip(names) {
-        if names_a_cell(name.trim()) {
-            *field = Some(FieldName::Board);
-            cells += 1;
-        }
-    }
-    (cells >= FEWEST_CELLS).then_some(fields)
+/// Whether the line at `index` is a header such as `,0,1,2,...`, though it looks like a board.
+fn numbers_its_cells(lines: &mut Lines, index: usize) -> bool {
+    let text = lines.text(index).filter(|text| text.contains(DELIMITERS));
+    let names = text.and_then(names_in).unwrap_or_default();
+    let fields = fields_of(&names, &[]);
+    let cells = fields
+        .iter()
+        .filter(|&&field| field == Some(FieldName::Board));
+    // Under a first column with no name there is an index, unless all the lines are just indented.
+    let is_indented = |next: &str| next.trim_start_matches(' ').starts_with(DELIMITERS);
+    cells.count() >= FEWEST_CELLS && lines.text(index + 1).is_some_and(|next| !is_indented(next))
 }
 
-/// Such as `t0`, `t1` and so on.
-fn names_a_cell(name: &str) -> bool {
-    let stem = name.trim_end_matches(|last: char| last.is_ascii_digit());
-    stem.len() < name.len()
-        && stem.starts_with(char::is_alphabetic)
-        && !stem.contains(['/', '\t', ',', ';'])
+fn has_odd_quotes(text: &str) -> bool {
+    text.matches('"').count() % 2 == 1
 }
 
 impl CsvHeader {
-    fn first_board_column(&self) -> Option<usize> {
-        self.fields
-            .iter()
-            .position(|&field| field == Some(FieldName::Board))
+    /// Where the board starts.
+    fn board_column(&self) -> usize {
+        let is_board = |field| matches!(field, Some(FieldName::Board | FieldName::Scramble));
+        self.fields.iter().copied().position(is_board).unwrap_or(0)
     }
 
-    /// Whether a line is a row, although it starts as a comment does.
-    pub fn is_row(&self, text: &str) -> bool {
-        let Some(column @ 1..) = self.first_board_column() else {
+    /// Whether a line is a row, or starts one.
+    pub fn is_data(&self, text: &str) -> bool {
+        if text.trim_start_matches([' ', '"']).starts_with('#') {
+            return self.is_row_like_comment(text);
+        }
+        !tokens::is_code_fence(text) && (!tokens::is_empty(text) || has_odd_quotes(text))
+    }
+
+    fn is_row_like_comment(&self, text: &str) -> bool {
+        let column = self.board_column();
+        if column == 0 || text.starts_with("# ") {
             return false;
-        };
+        }
         let cells = split(text, self.delimiter, MAX_COLUMNS).unwrap_or_default();
         let is_board = |cell: &String| Numbers::read(cell, None).is_ok();
-        !text.starts_with("# ") && cells.get(column).is_some_and(is_board)
+        let runs_on = text.starts_with('"') && has_odd_quotes(text);
+        runs_on || cells.get(column).is_some_and(is_board)
     }
 
-    /// Takes the next row. A repeat of the header, as in joined files, gives `None`.
-    pub fn take_row(&self, lines: &mut Lines) -> Option<Result<Fields>> {
+    /// Takes the next row, as a cell for each name. A repeat of the header, as in joined files,
+    /// gives `None`.
+    pub fn take_row(&self, lines: &mut Lines) -> Option<Result<Vec<String>>> {
         let text = lines.next()?.text;
         if text == self.text {
             return None;
@@ -156,7 +184,6 @@ impl CsvHeader {
 
     /// Adds the lines that a quoted cell runs on into.
     fn join_quoted_lines(&self, mut text: String, lines: &mut Lines) -> Result<String> {
-        let has_odd_quotes = |text: &str| text.matches('"').count() % 2 == 1;
         let opens_cell =
             || text.starts_with('"') || text.contains(&format!("{}\"", self.delimiter));
         if !has_odd_quotes(&text) || !opens_cell() {
@@ -172,7 +199,7 @@ impl CsvHeader {
         Ok(text)
     }
 
-    fn read_row(&self, text: &str) -> Result<Fields> {
+    fn read_row(&self, text: &str) -> Result<Vec<String>> {
         let cells = split(text, self.delimiter, MAX_COLUMNS);
         let Some(mut cells) = cells.filter(|_| text.len() <= MAX_LINE_BYTES) else {
             return Err(Error::input(format!(
@@ -183,23 +210,31 @@ impl CsvHeader {
             cells.pop();
         }
         // A board whose tiles are separated as the columns are has spilled over into more cells.
-        let mut spilled = cells.len().saturating_sub(self.fields.len());
-        let mut cells = cells.into_iter();
-        let mut tiles = Vec::new();
-        let mut fields = Fields::default();
-        for &field in &self.fields {
-            let cell = cells.next().unwrap_or_default();
-            match field {
-                Some(FieldName::Board) => {
-                    tiles.push(cell);
-                    tiles.extend(cells.by_ref().take(std::mem::take(&mut spilled)));
-                }
-                Some(FieldName::Id) => fields.add(FieldName::Id, unguarded(cell.trim())),
-                Some(field) => fields.add(field, cell),
-                None => {}
-            }
+        let spilled = cells.len().saturating_sub(self.fields.len());
+        if spilled > 0 {
+            let column = self.board_column();
+            let tiles: Vec<String> = cells.drain(column..=column + spilled).collect();
+            cells.insert(column, tiles.join(" "));
         }
-        fields.add(FieldName::Board, tiles.join(" "));
-        Ok(fields)
+        cells.resize(self.fields.len(), String::new());
+        if let Some(column) = self
+            .fields
+            .iter()
+            .position(|&field| field == Some(FieldName::Id))
+        {
+            cells[column] = id_in(&cells[column], text).into();
+        }
+        Ok(cells)
     }
+}
+
+/// The id in a cell of `row`. Spaces around it are padding, unless they were inside its quotes.
+fn id_in<'a>(cell: &'a str, row: &str) -> &'a str {
+    let trimmed = cell.trim();
+    let was_quoted = || row.contains(&format!("\"{}\"", cell.replace('"', "\"\"")));
+    unguarded(if trimmed != cell && was_quoted() {
+        cell
+    } else {
+        trimmed
+    })
 }

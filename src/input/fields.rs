@@ -1,93 +1,16 @@
 //! The named values of a record.
 
-use super::lines::Lines;
+use super::{cells::MAX_COLUMNS, lines::Lines, names::FieldName, notation::Notation};
 use crate::error::{Error, Result, excerpt};
-use serde_json::{Map, Value};
+use serde::de::{self, Deserializer as _, MapAccess, Visitor};
+use serde_json::value::RawValue;
+use std::{borrow::Cow, fmt};
 
-/// The fields that are read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::VariantArray)]
-#[strum(serialize_all = "lowercase")]
-pub(super) enum FieldName {
-    Id,
-    Board,
-    Goal,
-    Size,
-    Length,
-    Expected,
-    Optimal,
-    Moves,
-    Solutions,
-    Notation,
-    Status,
-}
-
-/// Only so much of a name is looked at. No known name is near as long.
-const MAX_NAME_CHARACTERS: usize = 64;
 /// What people write for a value that is missing. An id may be any of them but the first.
 const MISSING_MARKS: [&str; 9] = ["", "-", "?", "na", "n/a", "#n/a", "nan", "null", "none"];
 /// Below this, a float holds every whole number exactly.
-const MAX_LENGTH: f64 = 1e15;
+const MAX_WHOLE_NUMBER: f64 = 1e15;
 
-impl FieldName {
-    /// The names that people give the field, in lower case and with only letters and digits.
-    fn aliases(self) -> &'static [&'static str] {
-        match self {
-            FieldName::Id => &[
-                "id",
-                "name",
-                "label",
-                "no",
-                "number",
-                "instanceid",
-                "puzzleid",
-                "boardid",
-            ],
-            FieldName::Board => &[
-                "board",
-                "puzzle",
-                "tiles",
-                "state",
-                "start",
-                "startstate",
-                "initial",
-                "initialstate",
-                "scramble",
-                "grid",
-            ],
-            FieldName::Goal => &["goal", "goalstate", "target"],
-            FieldName::Size => &["size"],
-            FieldName::Length => &[
-                "length",
-                "len",
-                "optimallength",
-                "solutionlength",
-                "distance",
-                "cost",
-                "depth",
-            ],
-            FieldName::Expected => &["expected", "expectedlength"],
-            FieldName::Optimal => &["optimal"],
-            FieldName::Moves => &["moves", "solution"],
-            FieldName::Solutions => &["solutions"],
-            FieldName::Notation => &["notation"],
-            FieldName::Status => &["status"],
-        }
-    }
-
-    /// The field that a name in an input stands for.
-    pub fn of(name: &str) -> Option<FieldName> {
-        let plain: String = name
-            .chars()
-            .take(MAX_NAME_CHARACTERS)
-            .filter(|letter| letter.is_alphanumeric())
-            .flat_map(char::to_lowercase)
-            .collect();
-        let mut all = <FieldName as strum::VariantArray>::VARIANTS.iter().copied();
-        all.find(|field| field.aliases().contains(&&*plain))
-    }
-}
-
-/// If a field is there twice, the first counts.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Fields(Vec<(FieldName, String)>);
 
@@ -96,9 +19,19 @@ impl Fields {
         self.0.push((field, value.into()));
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// A value as it is written, if the record has the field at all.
+    pub fn written(&self, field: FieldName) -> Option<&str> {
+        let (_, value) = self.0.iter().find(|(name, _)| *name == field)?;
+        Some(value)
+    }
+
     /// A value that is there and is not a mark for a missing one.
     pub fn get(&self, field: FieldName) -> Option<&str> {
-        let (_, value) = self.0.iter().find(|(name, _)| *name == field)?;
+        let value = self.written(field)?;
         let marks = match field {
             FieldName::Id => &MISSING_MARKS[..1],
             _ => &MISSING_MARKS,
@@ -110,12 +43,14 @@ impl Fields {
     }
 
     /// A field that is a whole number, perhaps with an exponent.
-    fn length(&self, field: FieldName) -> Result<Option<usize>> {
+    pub fn whole_number(&self, field: FieldName) -> Result<Option<usize>> {
         let Some(value) = self.get(field) else {
             return Ok(None);
         };
         match value.trim().parse::<f64>() {
-            Ok(number @ 0.0..MAX_LENGTH) if number.fract() == 0.0 => Ok(Some(number as usize)),
+            Ok(number @ 0.0..MAX_WHOLE_NUMBER) if number.fract() == 0.0 => {
+                Ok(Some(number as usize))
+            }
             _ => {
                 let value = excerpt(value);
                 Err(Error::input(format!(
@@ -138,49 +73,86 @@ impl Fields {
         };
         let mut first = None;
         for &field in candidates {
-            first = first.or(self.length(field)?);
+            first = first.or(self.whole_number(field)?);
         }
         Ok(first)
     }
 
-    pub fn from_json(text: &str) -> Result<Fields> {
-        let object: Map<String, Value> = serde_json::from_str(text)
-            .map_err(|error| Error::input(format!("this is not JSON: {error}")))?;
-        let mut fields = Fields::default();
-        for (name, value) in object {
-            let Some(field) = FieldName::of(&name) else {
-                continue;
-            };
-            match value {
-                Value::String(text) => fields.add(field, text),
-                Value::Null => fields.add(field, ""),
-                other => fields.add(field, other.to_string()),
-            }
-        }
-        Ok(fields)
+    /// The notation that the record names, or else `usual`.
+    pub fn notation(&self, usual: Notation) -> Result<Notation> {
+        let named = self.get(FieldName::Notation);
+        named.map_or(Ok(usual), |name| name.trim().parse())
+    }
+}
+
+/// Values that bring their own names.
+#[derive(Default)]
+pub(super) struct Entries<'a> {
+    pub names: Vec<String>,
+    pub values: Vec<Cow<'a, str>>,
+}
+
+/// The entries of a JSON object. A value other than a string stays the text that it is, so that a
+/// number keeps its digits, and a long list takes no memory of its own.
+pub(super) fn from_json(text: &str) -> Result<Entries<'_>> {
+    let mut parser = serde_json::Deserializer::from_str(text);
+    let entries = parser.deserialize_map(Entries::default());
+    let entries = entries.and_then(|entries| parser.end().map(|()| entries));
+    entries.map_err(|error| Error::input(format!("this is not JSON: {error}")))
+}
+
+impl<'a> Visitor<'a> for Entries<'a> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("an object")
     }
 
-    /// Takes a block of `Name: value` lines that starts with a board, as the command prints them.
-    pub fn take_block(lines: &mut Lines) -> Option<Fields> {
-        let (name, board) = lines.text(0)?.split_once(':')?;
-        // A longer name, such as `puzzle`, is the label of a line of numbers.
-        if name.len() > "Board".len() || FieldName::of(name) != Some(FieldName::Board) {
-            return None;
-        }
-        let mut fields = Fields::default();
-        fields.add(FieldName::Board, board.trim());
-        lines.skip(1);
-        while let Some((name, value)) = lines.text(0).and_then(|text| text.split_once(':')) {
-            let value = value.trim();
-            match FieldName::of(name) {
-                Some(FieldName::Board) => break,
-                Some(FieldName::Goal) => fields.add(FieldName::Goal, value),
-                // What follows a comma explains the value.
-                Some(field) => fields.add(field, value.split(", ").next().unwrap_or("")),
-                None => {}
+    fn visit_map<M: MapAccess<'a>>(mut self, mut map: M) -> Result<Self, M::Error> {
+        while let Some((name, value)) = map.next_entry::<String, &RawValue>()? {
+            if self.names.len() == MAX_COLUMNS {
+                let fault = format!("an object may have at most {MAX_COLUMNS} fields");
+                return Err(de::Error::custom(fault));
             }
-            lines.skip(1);
+            self.names.push(name);
+            self.values.push(match value.get() {
+                "null" => "".into(),
+                text if text.starts_with('"') => {
+                    Cow::Owned(serde_json::from_str(text).map_err(de::Error::custom)?)
+                }
+                text => text.into(),
+            });
         }
-        Some(fields)
+        Ok(self)
     }
+}
+
+/// Takes a block of `Name: value` lines that starts with a board, as the command prints them.
+pub(super) fn take_block(lines: &mut Lines) -> Option<Entries<'static>> {
+    let (name, board) = lines.text(0)?.split_once(':')?;
+    // A longer name, such as `puzzle`, is the label of a line of numbers.
+    let starts_block = name.len() <= "Board".len() && FieldName::of(name) == Some(FieldName::Board);
+    let runs_on = board.matches('[').count() > board.matches(']').count();
+    if !starts_block || runs_on || name.contains(['{', '[']) {
+        return None;
+    }
+    let mut entries = Entries::default();
+    while let Some((name, value)) = lines.text(0).and_then(|text| text.split_once(':')) {
+        let value = value.trim();
+        let value = match FieldName::of(name) {
+            Some(FieldName::Board) if !entries.names.is_empty() => break,
+            // That goal is on the lines below.
+            Some(FieldName::Goal) if value.is_empty() => break,
+            Some(FieldName::Board | FieldName::Goal | FieldName::Size) | None => value,
+            // What follows a comma explains the value.
+            Some(_) => value.split(", ").next().unwrap_or(""),
+        };
+        entries.names.push(name.trim().into());
+        entries.values.push(value.to_string().into());
+        lines.skip(1);
+        if entries.names.len() == MAX_COLUMNS {
+            break;
+        }
+    }
+    Some(entries)
 }

@@ -1,6 +1,7 @@
 //! Settles each board's goal, from what the caller and the input say.
 
 use super::{
+    shapes::written_size,
     standalone::{read_goal, size_of_goal},
     tokens::lone_cell,
 };
@@ -19,7 +20,7 @@ pub(super) struct Goals {
     stated: Option<String>,
     /// The size of every board, if the caller gave one.
     given_size: Option<Size>,
-    /// The size that the given or stated goal shows.
+    /// The size that the given or stated goal shows, or that a comment states.
     pub size: Option<Size>,
     /// The last goals that were read, each after its text.
     known: Vec<(String, Board)>,
@@ -38,16 +39,29 @@ impl Goals {
         }
     }
 
-    /// Notes the goal of the boards to come, if `line` is a comment that states one.
+    /// Whether neither the caller nor the input has given a goal for all boards.
+    pub fn is_default(&self) -> bool {
+        self.given.is_none() && self.stated.is_none()
+    }
+
+    /// Notes the goal or the size of the boards to come, if `line` is a comment that states one.
     pub fn note_comment(&mut self, line: &str) {
         let comment = line.trim_start_matches([' ', '\t', '"']).strip_prefix('#');
-        if let Some((name, goal)) = comment.and_then(|comment| comment.split_once([':', '=']))
-            && name.trim().eq_ignore_ascii_case("goal")
-        {
-            let goal = lone_cell(goal);
-            self.size = size_of_goal(goal, self.given_size).or(self.size);
-            self.stated = Some(goal.into());
+        let Some((name, value)) = comment.and_then(|text| text.split_once([':', '='])) else {
+            return;
+        };
+        match &*name.trim().to_ascii_lowercase() {
+            "goal" => self.state(lone_cell(value)),
+            "size" => self.size = written_size(lone_cell(value)).or(self.size),
+            _ => {}
         }
+    }
+
+    /// Notes the goal of the boards to come.
+    pub fn state(&mut self, goal: &str) {
+        let likely = self.given_size.or(self.size);
+        self.size = size_of_goal(goal, likely).or(self.size);
+        self.stated = Some(goal.into());
     }
 
     /// The goal of a board of `size`, whose record may have its `own`. The input's goal replaces

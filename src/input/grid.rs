@@ -4,7 +4,7 @@ use super::{
     lines::Lines,
     numbers::Numbers,
     size_hint::{SizeHint, breaks_of},
-    tokens::{self, is_sound},
+    tokens::{self, FEWEST_CELLS, is_sound},
 };
 use crate::{
     error::{Error, Result},
@@ -102,6 +102,11 @@ fn sized_rows(lines: &mut Lines, from: usize, size: Size) -> Vec<Ahead> {
     })
 }
 
+/// Whether the next line can be a grid's first row.
+pub(super) fn starts_here(lines: &mut Lines) -> bool {
+    flat_line(lines, 0).is_some_and(|row| row.numbers.name.is_none())
+}
+
 /// Takes a board whose size is known.
 pub(super) fn take_sized(lines: &mut Lines, size: Size) -> Result<Board> {
     let rows = sized_rows(lines, 0, size);
@@ -121,7 +126,7 @@ pub(super) fn take_positions(lines: &mut Lines, size: Size) -> Result<Board> {
 
 /// The size that the next line gives, if it is a size line: `3`, `3 4` or `3x4`, with such a board
 /// after it.
-pub(super) fn size_line(lines: &mut Lines) -> Option<Result<Size>> {
+pub(super) fn size_line(lines: &mut Lines, hint: SizeHint) -> Option<Result<Size>> {
     let text = tokens::lone_cell(lines.text(0)?);
     if text.len() > MAX_SIZE_BYTES {
         return None;
@@ -148,11 +153,38 @@ pub(super) fn size_line(lines: &mut Lines) -> Option<Result<Size>> {
         return Some(size);
     }
     // Two numbers above a row of two may be a row themselves.
-    let could_be_row = numbers.values.len() == 2 && columns == 2;
-    let looks_right = flat_line(lines, 1)?.width() == columns && !could_be_row;
+    let is_lone = numbers.values.len() == 1;
+    let could_be_row = !is_lone && columns == 2;
+    let next = flat_line(lines, 1)?;
+    let looks_right = next.width() == columns && !could_be_row;
     let is_followed_by_board =
         |&size: &Size| board(&sized_rows(lines, 1, size), SizeHint::exactly(size)).is_ok();
-    (looks_right || size.as_ref().is_ok_and(is_followed_by_board)).then_some(size)
+    let fits = size.as_ref().is_ok_and(is_followed_by_board);
+
+    // A lone number may instead count boards of another size.
+    let is_beyond_doubt = fits && (looks_right || hint.given == size.as_ref().ok().copied());
+    if is_lone && !is_beyond_doubt {
+        let is_whole_board = !fits && next.width() > FEWEST_CELLS && is_sound(&next.numbers.values);
+        if is_whole_board || largest_grid(lines, 1) > rows.saturating_mul(columns) {
+            return None;
+        }
+    }
+    (looks_right || fits).then_some(size)
+}
+
+/// The cells of the largest sound grid from line `from` on, or 0 if there is none.
+fn largest_grid(lines: &mut Lines, from: usize) -> usize {
+    let mut seen = HashSet::new();
+    let rows = rows_while(lines, from, |rows, row| {
+        let is_as_wide = rows
+            .first()
+            .is_none_or(|first| first.width() == row.width());
+        let is_new = row.numbers.values.iter().all(|&value| seen.insert(value));
+        rows.len() < Size::MAX_SIDE && is_as_wide && is_new
+    });
+    let grids = (2..=rows.len()).rev().map(|height| values(&rows[..height]));
+    let mut sound = grids.filter(|values| is_sound(values));
+    sound.next().map_or(0, |values| values.len())
 }
 
 /// The lines up to and including the next that holds anything, if that starts with `words`.

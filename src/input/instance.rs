@@ -1,9 +1,6 @@
 //! What comes out of the reader.
 
-use super::{
-    fields::{FieldName, Fields},
-    notation::Notation,
-};
+use super::{fields::Fields, names::FieldName, notation::Notation};
 use crate::{
     error::Result,
     puzzle::{Board, Move},
@@ -34,6 +31,8 @@ pub struct Claim {
     pub length: Option<usize>,
     /// Its moves, and then any list of all solutions.
     pub solutions: Vec<Vec<Move>>,
+    /// The notation that it names for them.
+    pub notation: Option<Notation>,
 }
 
 impl Instance {
@@ -65,7 +64,7 @@ impl Instance {
     pub fn claim(&self, notation: Notation) -> Result<Claim> {
         let field = |name| self.fields.get(name);
         let trimmed = |name| field(name).map(str::trim);
-        let notation = trimmed(FieldName::Notation).map_or(Ok(notation), str::parse)?;
+        let notation = self.fields.notation(notation)?;
         let status = trimmed(FieldName::Status);
         // A board that was solved already has no moves.
         let no_moves = (status == Some("solved")).then_some("");
@@ -73,6 +72,7 @@ impl Instance {
         let list = field(FieldName::Solutions).map(|list| list.split([' ', ',']));
         let solutions = first.into_iter().chain(list.into_iter().flatten());
         Ok(Claim {
+            notation: field(FieldName::Notation).map(|_| notation),
             status: status.map(String::from),
             length: trimmed(FieldName::Length).and_then(|length| length.parse().ok()),
             solutions: solutions

@@ -2,9 +2,9 @@
 //! layout is chosen for the file from its first lines.
 
 use super::{
-    columns::Columns,
     grid::flat_line,
     lines::Lines,
+    margins::Margins,
     numbers::Numbers,
     record::Quantity,
     size_hint::SizeHint,
@@ -25,12 +25,12 @@ const ENOUGH_WIDE_LINES: usize = 3;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Layout {
     /// A board a line.
-    Lines(Columns),
+    Lines(Margins),
     /// A row a line.
     Grids,
 }
 
-/// How well some columns explain a sample. The fields compare in turn.
+/// How well some margins explain a sample. The fields compare in turn.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 struct Merit {
     /// The numbers accounted for.
@@ -113,16 +113,16 @@ impl Sample {
             return Some(Layout::Grids);
         }
         let is_board = self.width() == size.cells() && is_sound(&self.lines[0].values);
-        is_board.then_some(Layout::Lines(Columns::BOARD))
+        is_board.then_some(Layout::Lines(Margins::BOARD))
     }
 
     /// The layout, if it is the only one that accounts for every number.
     fn beyond_doubt(&self) -> Option<Layout> {
-        let [(best, columns), (second, _)] = self.best_two();
+        let [(best, margins), (second, _)] = self.best_two();
         let has_enough = self.lines.len() > 1 || self.hint.given.is_some();
         let rivals = second.explained.max(self.explained_as_grids());
         let is_clear = has_enough && best.explained == self.numbers() && rivals < best.explained;
-        is_clear.then_some(Layout::Lines(columns))
+        is_clear.then_some(Layout::Lines(margins))
     }
 
     /// The best layout, now that no more lines will be looked at.
@@ -130,44 +130,44 @@ impl Sample {
         let first = &self.lines[0];
         let is_alone = quantity == Quantity::One && self.lines.len() == 1;
         if is_alone && (is_sound(&first.values) || self.hint.size_of(self.width()).is_some()) {
-            return Ok(Layout::Lines(Columns::BOARD));
+            return Ok(Layout::Lines(Margins::BOARD));
         }
-        let [(best, columns), (second, other)] = self.best_two();
+        let [(best, margins), (second, other)] = self.best_two();
         let as_grids = self.explained_as_grids();
         if as_grids > 0 && (as_grids >= best.explained || self.width() < FEWEST_CELLS) {
             return Ok(Layout::Grids);
         }
-        if best == second && columns.suit(first, self.hint) && other.suit(first, self.hint) {
-            let readings = [columns.to_string(), other.to_string()];
+        if best == second && margins.suit(first, self.hint) && other.suit(first, self.hint) {
+            let readings = [margins.to_string(), other.to_string()];
             return Err(Detail::AmbiguousColumns { readings }.into());
         }
         // With no sound reading, the plainest gives the clearest error.
         let is_plausible =
             is_most(best.explained, self.numbers()) || (self.lines.len() > 1 && best.explained > 0);
         Ok(Layout::Lines(if is_plausible {
-            columns
+            margins
         } else {
-            Columns::BOARD
+            Margins::BOARD
         }))
     }
 
-    fn best_two(&self) -> [(Merit, Columns); 2] {
+    fn best_two(&self) -> [(Merit, Margins); 2] {
         // Where every line is named in words, that is its id.
         let is_named = self.lines.iter().all(|line| line.name.is_some());
-        let options = Columns::ALL
+        let options = Margins::ALL
             .into_iter()
-            .filter(|columns| !is_named || columns.id);
+            .filter(|margins| !is_named || margins.id);
         let mut ranked: Vec<_> = options
-            .map(|columns| (self.merit(columns), columns))
+            .map(|margins| (self.merit(margins), margins))
             .collect();
         ranked.sort_by_key(|&(merit, _)| Reverse(merit));
         [ranked[0], ranked[1]]
     }
 
-    fn merit(&self, columns: Columns) -> Merit {
+    fn merit(&self, margins: Margins) -> Merit {
         let mut merit = Merit::default();
         for line in &self.lines {
-            let board = &line.values[columns.range(line)];
+            let board = &line.values[margins.range(line)];
             let is_settled = self.hint.size_of(board.len()).is_some();
             let has_any_size = || Size::all_with(board.len()).next().is_some();
             if !is_settled && (self.hint.given.is_some() || !has_any_size()) {

@@ -1,6 +1,6 @@
 //! Bytes to numbered lines, whatever the encoding and the line ends.
 
-use crate::error::{Error, IoContext, Location, Result};
+use crate::error::{Error, Location, Result};
 use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use std::{
@@ -12,6 +12,9 @@ use std::{
 /// The longest line or record. A 255x255 board takes less, with its goal and the longest solution
 /// that we write.
 pub(super) const MAX_LINE_BYTES: usize = 64 << 20;
+/// The first lines are kept for trying other options on, up to so many, and so long in all.
+const FIRST_LINES: usize = 64;
+const FIRST_LINES_BYTES: usize = 1 << 18;
 const BYTE_ORDER_MARK: char = '\u{feff}';
 
 /// Turns UTF-16 into UTF-8 and drops a byte-order mark. Other bytes pass as they are.
@@ -47,10 +50,11 @@ pub(super) struct Lines<'a> {
     ahead_bytes: usize,
     /// The lines read.
     count: usize,
+    first_lines: Vec<String>,
     /// Whether the last line ended in a carriage return, which a line feed may follow.
     after_return: bool,
     ended: bool,
-    pub fault: Option<Error>,
+    fault: Option<Error>,
 }
 
 impl<'a> Lines<'a> {
@@ -60,10 +64,35 @@ impl<'a> Lines<'a> {
             ahead: VecDeque::new(),
             ahead_bytes: 0,
             count: 0,
+            first_lines: Vec::new(),
             after_return: false,
             ended: false,
             fault: None,
         }
+    }
+
+    /// The lines of a source that could not be opened.
+    pub fn failed(error: io::Error) -> Self {
+        Lines {
+            ended: true,
+            fault: Some(unreadable(error)),
+            ..Lines::new(io::empty())
+        }
+    }
+
+    /// The number of the last line taken.
+    pub fn taken(&self) -> usize {
+        self.count - self.ahead.len()
+    }
+
+    /// The start of the input, as far as it has been looked at.
+    pub fn first_lines(&self) -> &[String] {
+        &self.first_lines
+    }
+
+    /// The fault that ended the lines, once those before it are taken.
+    pub fn take_fault(&mut self) -> Option<Error> {
+        self.fault.take_if(|_| self.ahead.is_empty())
     }
 
     pub fn next(&mut self) -> Option<Line> {
@@ -79,6 +108,7 @@ impl<'a> Lines<'a> {
             match self.read() {
                 Ok(Some(bytes)) => {
                     let text = to_text(bytes);
+                    self.keep_if_first(&text);
                     self.count += 1;
                     self.ahead_bytes += text.len();
                     self.ahead.push_back(Line {
@@ -95,15 +125,21 @@ impl<'a> Lines<'a> {
         self.ahead.get(index)
     }
 
+    fn keep_if_first(&mut self, text: &str) {
+        let is_among_first = self.count < FIRST_LINES && self.count == self.first_lines.len();
+        let kept_bytes = || self.first_lines.iter().map(String::len).sum::<usize>();
+        if is_among_first && kept_bytes() + text.len() <= FIRST_LINES_BYTES {
+            self.first_lines.push(text.into());
+        }
+    }
+
     /// The text of the line `index` places on.
     pub fn text(&mut self, index: usize) -> Option<&str> {
         Some(&self.peek(index)?.text)
     }
 
     pub fn skip(&mut self, count: usize) {
-        for _ in 0..count {
-            self.next();
-        }
+        for _ in (0..count).map_while(|_| self.next()) {}
     }
 
     /// The next line's bytes, without its end.
@@ -112,7 +148,7 @@ impl<'a> Lines<'a> {
         loop {
             let buffer = match self.source.fill_buf() {
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
-                buffer => buffer.doing("read", Path::new("the input"))?,
+                buffer => buffer.map_err(unreadable)?,
             };
             if std::mem::take(&mut self.after_return) && buffer.first() == Some(&b'\n') {
                 self.source.consume(1);
@@ -133,6 +169,10 @@ impl<'a> Lines<'a> {
             self.source.consume(length);
         }
     }
+}
+
+fn unreadable(error: io::Error) -> Error {
+    Error::io("read", Path::new("the input"), error)
 }
 
 fn append(line: &mut Vec<u8>, piece: &[u8]) -> Result<()> {

@@ -2,16 +2,22 @@
 
 use super::{
     cells::{self, DELIMITERS},
-    size_hint::breaks_of,
-    tokens::{self, CELLS_IN_HEX, FEWEST_CELLS, characters, compact, fitting, tile, whole_number},
+    characters::dashed_tiles,
+    shapes::{size_in_name, split_at_tag, with_row_marks},
+    size_hint::{SizeHint, breaks_of},
+    tokens::{
+        self, CELLS_IN_HEX, FEWEST_CELLS, characters, compact, fitting, is_sound, tile,
+        whole_number,
+    },
 };
 use crate::{
     error::{Error, Result, excerpt},
     puzzle::Size,
 };
 
-/// The cells of the largest board, an id and a length.
-const MAX_NUMBERS: usize = Size::MAX_SIDE * Size::MAX_SIDE + 2;
+/// An id and a length.
+const MARGINS: usize = 2;
+const MAX_NUMBERS: usize = Size::MAX_SIDE * Size::MAX_SIDE + MARGINS;
 /// An id, a board in one token, and a length.
 const MOST_TOKENS_WITH_COMPACT: usize = 3;
 /// A name that has grown longer than this is some other text.
@@ -43,7 +49,7 @@ pub(super) struct Numbers {
     pub first: String,
     /// How many values come before each break between rows.
     pub breaks: Vec<usize>,
-    /// From a tag such as `(3x3)`.
+    /// From a tag such as `(3x3)`, or from the name.
     pub size: Option<Size>,
     pub extent: Extent,
 }
@@ -51,10 +57,77 @@ pub(super) struct Numbers {
 impl Numbers {
     /// `size` is that of every board, if it is known.
     pub fn read(line: &str, size: Option<Size>) -> Result<Numbers> {
-        let text = tokens::content(line);
-        match Numbers::from_characters(text, size).or_else(|| Numbers::from_cells(text, size)) {
-            Some(numbers) => Ok(numbers),
-            None => Numbers::from_tokens(text, size),
+        let mut numbers = match Numbers::after_quoted_name(line, size) {
+            Some(numbers) => numbers,
+            None => Numbers::from_text(tokens::content(line), size)?,
+        };
+        let named = numbers.name.as_deref().and_then(size_in_name);
+        // A name such as `12x34` need not be a size.
+        let suits =
+            |size: &Size| (size.cells()..=size.cells() + MARGINS).contains(&numbers.values.len());
+        numbers.size = numbers.size.or(named.filter(suits));
+        Ok(numbers)
+    }
+
+    fn from_text(text: &str, size: Option<Size>) -> Result<Numbers> {
+        tokens::check_length(text)?;
+        let text = &*tokens::without_number_types(text);
+        // One dash may be the blank of a board in one word.
+        let compact = Numbers::from_characters(text, size);
+        let is_dashed = compact.is_none() || text.matches('-').count() > 1;
+        if is_dashed && let Some(values) = dashed_tiles(text) {
+            let first = values[0].to_string();
+            return Ok(Numbers {
+                values,
+                first,
+                ..Numbers::default()
+            });
+        }
+        if let Some(numbers) = compact.or_else(|| Numbers::from_cells(text, size)) {
+            return Ok(numbers);
+        }
+        let mut numbers = Numbers::from_tokens(&with_row_marks(text), size)?;
+        numbers.fill_empty_cell(text, size);
+        Ok(numbers)
+    }
+
+    /// Reads a line that starts with a name in quotes, which may hold anything.
+    fn after_quoted_name(line: &str, size: Option<Size>) -> Option<Numbers> {
+        let (name, rest) = cells::leading_quoted(line)?;
+        let is_tiles = |numbers: Numbers| numbers.name.is_none();
+        if tokens::is_empty(&name) || Numbers::from_text(&name, size).is_ok_and(is_tiles) {
+            return None;
+        }
+        let rest = tokens::content(rest).trim_start_matches([' ', '\t', ',', ';', '|', ':']);
+        let numbers = Numbers::from_text(rest, size).ok()?;
+        let is_board = numbers.name.is_none() && numbers.values.len() >= FEWEST_CELLS;
+        is_board.then_some(Numbers {
+            name: Some(name),
+            ..numbers
+        })
+    }
+
+    /// Takes a line's one empty cell as the blank, if it has all the other tiles of a board.
+    fn fill_empty_cell(&mut self, text: &str, size: Option<Size>) {
+        let cells = self.values.len() + 1;
+        let hint = SizeHint {
+            given: size,
+            likely: None,
+        };
+        let lacks_only_blank = || {
+            let is_bare = self.is_flat() && self.name.is_none();
+            is_bare && !self.values.contains(&0) && is_sound(&self.values)
+        };
+        if cells <= FEWEST_CELLS || hint.size_of(cells).is_none() || !lacks_only_blank() {
+            return;
+        }
+        let has_each_cell = |&mark: &char| text.matches(mark).count() + 1 == cells;
+        let delimiter = DELIMITERS.into_iter().find(has_each_cell);
+        let gap = delimiter.and_then(|mark| text.split(mark).position(tokens::is_empty));
+        // At either end, it may be only the padding of a wide grid's row.
+        let is_inside = |gap: &usize| (1..self.values.len()).contains(gap);
+        if let Some(gap) = gap.filter(|gap| size.is_some() || is_inside(gap)) {
+            self.values.insert(gap, 0);
         }
     }
 
@@ -98,7 +171,10 @@ impl Numbers {
             _ => Numbers::default(),
         };
         let parts: Vec<Numbers> = cells.iter().map(read).collect();
-        if parts.len() < 2 {
+        let has_blank = |part: &Numbers| part.values.contains(&0);
+        let starts_with_name =
+            || is_letter_for_blank(&parts[0].first) && parts[1..].iter().any(has_blank);
+        if parts.len() < 2 || starts_with_name() {
             return None;
         }
         if parts
@@ -135,10 +211,13 @@ impl Numbers {
     /// Reads numbers with any separators between them, and any name or tag before them.
     fn from_tokens(line: &str, size: Option<Size>) -> Result<Numbers> {
         let mut numbers = Numbers::default();
-        let (label, mut text) = line.split_once(':').unwrap_or(("", line));
-        let mut name = label.trim().trim_matches('"').to_string();
-        if let Some((before, tag, after)) = split_at_size_tag(text) {
-            name.push_str(before.trim());
+        let labelled = line.split_once(':').or_else(|| line.split_once(" = "));
+        let mut text = labelled.map_or(line, |(_, text)| text);
+        // All that comes before the numbers is the name.
+        let before = |part: &str| part.as_ptr().addr() - line.as_ptr().addr();
+        let mut name_end = None;
+        if let Some((name, tag, after)) = split_at_tag(text) {
+            name_end = Some(before(name) + name.len());
             numbers.size = Some(tag);
             text = after;
         }
@@ -150,17 +229,21 @@ impl Numbers {
             return Ok(Numbers {
                 values,
                 first: leading[0].into(),
+                name: name_in(&line[..name_end.unwrap_or(before(leading[0]))]),
                 ..numbers
             });
         }
 
+        let mut numbers_start = 0;
+        let mut letter_for_blank = None;
         let mut tokens = tokens.peekable();
         while let Some(token) = tokens.next() {
             if numbers.values.len() > MAX_NUMBERS {
-                let side = Size::MAX_SIDE;
-                return Err(Error::input(format!(
-                    "there are more numbers than a board of {side}x{side} has, which is the limit"
-                )));
+                return Err(tokens::too_many_numbers());
+            }
+            let is_first = numbers.values.is_empty();
+            if is_first {
+                numbers_start = before(token);
             }
             let may_be_board = leading.len() <= MOST_TOKENS_WITH_COMPACT
                 && numbers.values.len() <= 1
@@ -168,32 +251,59 @@ impl Numbers {
             if may_be_board && let Some(values) = nearly_sound_compact(token, size) {
                 let length = tokens.next_if(|token| whole_number(token).is_some());
                 // A number before the board is its id.
-                name = [name, std::mem::take(&mut numbers.first)].join(" ");
+                numbers_start = before(token);
                 numbers.values = values;
                 numbers.extent = Extent::Closed {
                     length: length.and_then(whole_number),
                 };
             } else if let Some(value) = tile(token) {
                 numbers.add_tile(value, token);
+            } else if !is_first && is_letter_for_blank(token) {
+                letter_for_blank = Some(token);
+                numbers.add_tile(0, token);
             } else if let Some(rows) = split_at_slashes(token, leading.len()) {
                 numbers.add_rows(rows);
-            } else if numbers.values.is_empty() && name.len() <= MAX_NAME_BYTES {
-                name = [&name, token].join(" ");
-            } else {
+            } else if !is_first || before(token) > MAX_NAME_BYTES {
                 return Err(not_a_tile(token));
             }
         }
         if numbers.values.is_empty() {
             return Err(not_a_board(line.trim()));
         }
+        let blanks = || numbers.values.iter().filter(|&&value| value == 0).count();
+        if let Some(letter) = letter_for_blank.filter(|_| blanks() > 1) {
+            return Err(not_a_tile(letter));
+        }
         numbers
             .breaks
             .retain(|&at| at > 0 && at < numbers.values.len());
         numbers.breaks.dedup();
-        numbers.name = Some(name.trim())
-            .filter(|name| !name.is_empty())
-            .map(String::from);
+        numbers.name = name_in(&line[..name_end.unwrap_or(numbers_start)]);
+        if labelled.is_none() {
+            numbers.take_name_as_blank(size);
+        }
         Ok(numbers)
+    }
+
+    /// A first `B` is the blank and not a name, unless the rest is a board without it.
+    fn take_name_as_blank(&mut self, size: Option<Size>) {
+        let hint = SizeHint {
+            given: size,
+            likely: None,
+        };
+        // Four tiles are likelier to be the rest of a row.
+        let is_board = |values: &[usize]| {
+            values.len() > FEWEST_CELLS && hint.board(values, &self.breaks).is_ok()
+        };
+        let is_blank = self.name.as_deref().is_some_and(is_letter_for_blank)
+            && !self.values.contains(&0)
+            && !is_board(&self.values)
+            && !is_board(&self.values[..self.values.len() - 1]);
+        if is_blank {
+            self.first = self.name.take().unwrap_or_default();
+            self.values.insert(0, 0);
+            self.breaks.iter_mut().for_each(|at| *at += 1);
+        }
     }
 
     fn add_tile(&mut self, value: usize, token: &str) {
@@ -222,14 +332,19 @@ pub(super) fn not_a_board(text: &str) -> Error {
     Error::input(format!("{} is not a board", excerpt(text)))
 }
 
-/// The text before a tag such as `(3x3)`, its size, and the text after it.
-fn split_at_size_tag(text: &str) -> Option<(&str, Size, &str)> {
-    let (before, rest) = text.split_once('(')?;
-    let (tag, after) = rest.split_once(')')?;
-    if !tag.contains(['x', 'X']) {
-        return None;
-    }
-    Some((before, tag.parse().ok()?, after))
+fn is_letter_for_blank(token: &str) -> bool {
+    token.eq_ignore_ascii_case("b")
+}
+
+/// The name in the text before some numbers, without what parts it from them.
+fn name_in(text: &str) -> Option<String> {
+    let is_padding = |letter: char| letter.is_whitespace() || ",;|:=\"'[({".contains(letter);
+    let name = if text.starts_with(tokens::is_separator) {
+        text.trim_matches(|letter| is_padding(letter) || tokens::is_separator(letter))
+    } else {
+        text.trim_end_matches(is_padding)
+    };
+    (!name.is_empty()).then(|| name.into())
 }
 
 /// The tiles of a 4x4 that is written `1 2 ... 9 a b c d e f 0`.
@@ -257,6 +372,7 @@ fn split_at_slashes(token: &str, token_count: usize) -> Option<Vec<Vec<usize>>> 
     let values = |piece: &str| match piece {
         _ if has_whole_rows => characters(piece),
         "" => Some(Vec::new()),
+        _ if token.contains('/') && is_letter_for_blank(piece) => Some(vec![0]),
         _ => Some(vec![tile(piece)?]),
     };
     token.split('/').take(MAX_NUMBERS).map(values).collect()

@@ -1,11 +1,6 @@
 //! One board, goal or instance from a text that was typed.
 
-use super::{
-    instance::Instance,
-    lines::Lines,
-    reader::{ReadOptions, Reader},
-    standalone::{read_goal, with_line_breaks},
-};
+use super::{instance::Instance, options::ReadOptions, reader::Reader, standalone::read_goal};
 use crate::{
     error::{Error, Result},
     puzzle::{Board, Goal, Size},
@@ -16,8 +11,7 @@ impl Instance {
     /// Reads the [only](Reader::only) instance of a text, in which `\n` written out breaks a line
     /// too.
     pub fn parse(text: &str, options: ReadOptions) -> Result<Instance> {
-        let text = with_line_breaks(text);
-        Reader::from_lines(Lines::new(text.as_bytes()), options).only()
+        Reader::typed(text, options).only()
     }
 }
 

@@ -1,51 +1,20 @@
 //! The one reader of boards, for files and for single boards alike.
 
 use super::{
-    bare::{self, BareReader},
-    brackets::{self, Bracketed},
-    columns::Columns,
-    csv_header::{CsvHeader, Heading},
-    fields::Fields,
-    goals::Goals,
     instance::Instance,
     lines::{Lines, decoded},
-    named,
-    record::{Quantity, Record},
-    size_hint::SizeHint,
-    standalone::{check_goal, unwanted_second},
-    tokens,
+    options::ReadOptions,
+    record::Record,
+    records::Records,
+    remark::Remark,
+    remedy::Remedy,
+    standalone::{unwanted_second, with_line_breaks},
+    unpack::unpacked,
 };
-use crate::{
-    error::{Error, Result},
-    puzzle::Size,
-};
-use std::{
-    collections::VecDeque,
-    io::{BufReader, Read},
-};
+use crate::error::{Error, Result};
+use std::io::{BufReader, Cursor, Read};
 
-/// What the caller knows of an input.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct ReadOptions {
-    /// The size of every board.
-    pub size: Option<Size>,
-    /// The goal of every board: a name, or a board in any form. It is an error if the input names
-    /// another.
-    pub goal: Option<String>,
-    /// What a line of bare numbers holds. By default it is worked out from the first lines.
-    pub columns: Option<Columns>,
-}
-
-impl ReadOptions {
-    /// Fails if the goal is a goal for no size of board. Otherwise that shows only in each
-    /// instance.
-    pub fn check(&self) -> Result<()> {
-        self.goal.as_deref().map_or(Ok(()), check_goal)
-    }
-}
-
-/// Streams the instances of a text in any of the forms that `docs/input.md` lists.
+/// Streams the instances of an input in any of the forms that `docs/input.md` lists.
 ///
 /// A faulty record is an [`Instance`] that says so, and reading goes on. An `Err` is a fault of the
 /// whole input, and is the last item.
@@ -63,173 +32,149 @@ impl ReadOptions {
 /// # Ok::<(), slidetile::Error>(())
 /// ```
 pub struct Reader<'a> {
-    lines: Lines<'a>,
-    /// The size of every board, if the caller gave one.
-    size: Option<Size>,
-    goals: Goals,
-    header: Option<CsvHeader>,
-    bare: BareReader,
-    /// The records that have been read and not handed out, and the line that they start on.
-    pending: VecDeque<Record>,
-    line: usize,
-    /// The instances handed out.
-    count: u64,
-    failed: bool,
+    records: Records<'a>,
+    on_remark: Box<dyn FnMut(&Remark) + Send + 'a>,
+    progress: Progress,
+}
+
+enum Progress {
+    Unread,
+    /// Every record so far is faulty, and these options would mend them.
+    Misread(Remedy),
+    Reading,
+    Failed,
 }
 
 impl<'a> Reader<'a> {
-    /// Reads UTF-8, UTF-16 or Windows-1252, with any line ends.
+    /// Reads UTF-8, UTF-16 or Windows-1252 with any line ends, or a NumPy array, and sees through
+    /// gzip and zstd.
     pub fn new(source: impl Read + Send + 'a, options: ReadOptions) -> Self {
-        Reader::from_lines(Lines::new(BufReader::new(decoded(source))), options)
+        let lines = match unpacked(source) {
+            Ok(text) => Lines::new(BufReader::new(decoded(text))),
+            Err(error) => Lines::failed(error),
+        };
+        Reader::from_lines(lines, options)
     }
 
-    pub(super) fn from_lines(lines: Lines<'a>, options: ReadOptions) -> Self {
+    /// Reads a text that was typed, in which `\n` written out breaks a line too.
+    pub fn typed(text: &str, options: ReadOptions) -> Self {
+        Reader::from_lines(Lines::new(Cursor::new(with_line_breaks(text))), options)
+    }
+
+    fn from_lines(lines: Lines<'a>, options: ReadOptions) -> Self {
         Reader {
-            lines,
-            size: options.size,
-            goals: Goals::new(options.goal, options.size),
-            header: None,
-            bare: BareReader::new(Quantity::Many, options.columns),
-            pending: VecDeque::new(),
-            line: 0,
-            count: 0,
-            failed: false,
+            records: Records::new(lines, options),
+            on_remark: Box::new(|_| {}),
+            progress: Progress::Unread,
+        }
+    }
+
+    /// Tells `listener` of whatever has to be inferred or is passed over, once each.
+    ///
+    /// ```
+    /// use slidetile::{ReadOptions, Reader};
+    ///
+    /// let mut remarks = Vec::new();
+    /// Reader::typed(r#"{"board": "1 2/0 3", "depth": 1, "seed": 7}"#, ReadOptions::default())
+    ///     .on_remark(|remark| remarks.push(remark.to_string()))
+    ///     .only()?;
+    /// assert_eq!(remarks, [r#"taking "depth" as the optimal length; ignoring "seed""#]);
+    /// # Ok::<(), slidetile::Error>(())
+    /// ```
+    #[must_use]
+    pub fn on_remark(self, listener: impl FnMut(&Remark) + Send + 'a) -> Self {
+        Reader {
+            on_remark: Box::new(listener),
+            ..self
         }
     }
 
     /// The instance of an input that should hold just one. Its bare numbers are taken as a whole
     /// board wherever they can be, and not as an id or a length.
     pub fn only(mut self) -> Result<Instance> {
-        self.bare.quantity = Quantity::One;
-        let first = self
-            .next()
-            .ok_or_else(|| Error::input("there is no board"))??;
+        let first = self.first_record()?;
+        let first = self.instance(first);
+        self.last(first)
+    }
+
+    /// As [`only`](Self::only), but if the input is two grids and nothing more, the second is the
+    /// goal.
+    pub fn start_and_goal(mut self) -> Result<Instance> {
+        let record = self.first_record()?;
+        let may_have_goal = record.is_bare_grid() && self.records.leaves_goal_open();
+        let mut first = self.instance(record);
+        if may_have_goal
+            && let Ok((board, goal)) = &mut first.boards
+            && let Some(second) = self.next_record()?
+        {
+            let line = second.line;
+            let is_goal = second.is_bare() && second.size() == Some(board.size());
+            if !is_goal || self.next_record()?.is_some() {
+                return Err(unwanted_second(line, second.board));
+            }
+            *goal = second.board?;
+            (self.on_remark)(&Remark::SecondIsGoal { line });
+        }
+        self.last(first)
+    }
+
+    fn first_record(&mut self) -> Result<Record> {
+        self.records.expect_one();
+        self.next_record()?
+            .ok_or_else(|| Error::input("there is no board"))
+    }
+
+    /// `instance`, unless another follows it.
+    fn last(mut self, instance: Instance) -> Result<Instance> {
         // What follows a faulty board may be the rest of it.
-        match self.next().filter(|_| first.boards.is_ok()).transpose()? {
-            None => Ok(first),
+        match self
+            .next()
+            .filter(|_| instance.boards.is_ok())
+            .transpose()?
+        {
+            None => Ok(instance),
             Some(second) => Err(unwanted_second(second.line, second.boards)),
         }
     }
 
     fn next_record(&mut self) -> Result<Option<Record>> {
-        while self.pending.is_empty()
-            && let Some(line) = self.lines.peek(0)
-        {
-            self.line = line.number;
-            if !is_data(&line.text, self.header.as_ref()) {
-                self.skip_comment();
-            } else if !self.take_heading() {
-                self.take_records()?;
-            }
+        let record = self.records.next();
+        for remark in self.records.remarks.take_new() {
+            (self.on_remark)(remark);
         }
-        Ok(self.pending.pop_front())
-    }
-
-    fn skip_comment(&mut self) {
-        if let Some(line) = self.lines.next() {
-            self.goals.note_comment(&line.text);
-        }
-    }
-
-    /// Takes a row of names and any title above it, if they come before the first board.
-    fn take_heading(&mut self) -> bool {
-        if self.count > 0 || self.header.is_some() {
-            return false;
-        }
-        let Some((title_lines, heading)) = Heading::find(&mut self.lines) else {
-            return false;
-        };
-        for _ in 0..title_lines {
-            self.skip_comment();
-        }
-        self.lines.skip(1);
-        match heading {
-            Heading::Delimited(header) => self.header = Some(header),
-            Heading::Spaced(columns) => self.bare.follow_header(columns),
-        }
-        true
-    }
-
-    /// Takes the records that start on the next line: mostly one, but a list may hold many.
-    fn take_records(&mut self) -> Result<()> {
-        let Reader { lines, pending, .. } = self;
-        let hint = SizeHint {
-            given: self.size,
-            likely: self.goals.size,
-        };
-        if let Some(header) = &self.header {
-            pending.extend(
-                header
-                    .take_row(lines)
-                    .map(|fields| named::record(fields, hint)),
-            );
-        } else if let Some(list) = brackets::take(lines) {
-            let record = |item| match item {
-                Bracketed::Object(text) => named::record(Fields::from_json(text), hint),
-                Bracketed::Board(board) => Record::of(board),
-            };
-            match &list {
-                Ok(list) => {
-                    let items = brackets::records(list, hint, self.bare.quantity);
-                    pending.extend(items.into_iter().map(record));
-                }
-                Err(error) => pending.push_back(Record::of(Err(error.clone()))),
-            }
-        } else if let Some(fields) = Fields::take_block(lines) {
-            pending.push_back(named::record(Ok(fields), hint));
-        } else {
-            pending.extend(self.bare.take(lines, hint)?);
-        }
-        Ok(())
-    }
-
-    /// Whether a fault in reading may have cut the record short, and so should take the blame.
-    fn is_cut_short(&mut self, record: &Record) -> bool {
-        record.board.is_err() && self.lines.fault.is_some() && self.lines.peek(0).is_none()
+        record
     }
 
     fn instance(&mut self, record: Record) -> Instance {
-        self.count += 1;
-        let boards = record.board.and_then(|board| {
-            let goal = self.goals.settle(record.goal, board.size())?;
-            Ok((board, goal))
-        });
-        Instance {
-            id: record.id.unwrap_or_else(|| self.count.to_string()),
-            line: self.line,
-            boards,
-            expected: record.expected,
-            fields: record.fields,
+        let mut instance = self.records.instance(record);
+        let Err(fault) = &mut instance.boards else {
+            self.progress = Progress::Reading;
+            return instance;
+        };
+        if let Progress::Unread = self.progress {
+            self.progress =
+                Remedy::find(&self.records).map_or(Progress::Reading, Progress::Misread);
         }
+        if let Progress::Misread(remedy) = &self.progress {
+            *fault = remedy.offered_for(fault);
+        }
+        instance
     }
-}
-
-/// Whether a line is part of a record, in a file that may have a header.
-fn is_data(text: &str, header: Option<&CsvHeader>) -> bool {
-    let Some(header) = header else {
-        return !bare::holds_no_data(text);
-    };
-    if text.trim_start_matches([' ', '"']).starts_with('#') {
-        return header.is_row(text);
-    }
-    !bare::is_code_fence(text) && !tokens::is_empty(text)
 }
 
 impl Iterator for Reader<'_> {
     type Item = Result<Instance>;
 
     fn next(&mut self) -> Option<Result<Instance>> {
-        if self.failed {
+        if let Progress::Failed = self.progress {
             return None;
         }
-        let own_fault = match self.next_record() {
-            Ok(Some(record)) if !self.is_cut_short(&record) => {
-                return Some(Ok(self.instance(record)));
+        match self.next_record() {
+            Ok(record) => Some(Ok(self.instance(record?))),
+            Err(fault) => {
+                self.progress = Progress::Failed;
+                Some(Err(fault))
             }
-            other => other.err(),
-        };
-        let fault = self.lines.fault.take().or(own_fault)?;
-        self.failed = true;
-        Some(Err(fault))
+        }
     }
 }

@@ -43,6 +43,15 @@ impl SizeHint {
         }
     }
 
+    /// The hint for a board that may state its own size, which must be any that was given.
+    pub fn stating(self, stated: Option<Size>) -> Result<SizeHint> {
+        stated.map_or(Ok(()), |size| self.check(size))?;
+        Ok(SizeHint {
+            given: self.given.or(stated),
+            ..self
+        })
+    }
+
     /// The board of some numbers that end rows at `breaks`, if they show rows at all.
     pub fn board(self, values: &[usize], breaks: &[usize]) -> Result<Board> {
         let cells = values.len();

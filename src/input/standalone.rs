@@ -1,13 +1,16 @@
 //! A board or a goal that stands alone, as in a cell of a table.
 
 use super::{
-    bare::{self, BareReader},
+    bare::BareReader,
     brackets::{self, Bracketed},
-    columns::Columns,
+    characters::board_in_words,
     lines::Lines,
+    margins::Margins,
     numbers::{Numbers, not_a_board, not_a_tile},
     record::Quantity,
+    remark::Remarks,
     size_hint::SizeHint,
+    tokens,
 };
 use crate::{
     error::{Detail, Error, Location, Result, excerpt},
@@ -28,6 +31,7 @@ pub(super) fn unwanted_second<T>(line: usize, record: Result<T>) -> Error {
 }
 
 pub(super) fn read_board(text: &str, hint: SizeHint) -> Result<Board> {
+    tokens::check_length(text)?;
     if brackets::is_object(text) || text.contains('#') {
         return Err(not_a_board(text));
     }
@@ -40,20 +44,25 @@ pub(super) fn read_board(text: &str, hint: SizeHint) -> Result<Board> {
             },
         );
     }
+    if let Some(board) = board_in_words(text, hint) {
+        return Ok(board);
+    }
+    let text = brackets::unwrapped(text);
     let numbers = if text.contains('[') {
         Numbers::read(&brackets::with_slashes(text), hint.given)?
     } else {
         Numbers::read(text, hint.given)?
     };
     match &numbers.name {
-        Some(name) => Err(not_a_tile(name)),
-        None => Columns::BOARD.read(&numbers, hint).board,
+        Some(name) if numbers.size.is_none() => Err(not_a_tile(name)),
+        _ => Margins::BOARD.read(&numbers, hint).board,
     }
 }
 
 /// A board on several lines, which are all numbers.
 fn read_lines(text: &str, hint: SizeHint) -> Result<Board> {
-    let is_wordy = |letter: char| letter.is_alphabetic() && !"xX".contains(letter);
+    let text = brackets::unwrapped(text);
+    let is_wordy = |letter: char| letter.is_alphabetic() && !"xXbB".contains(letter);
     if let Some(token) = text
         .split_whitespace()
         .find(|token| token.contains(is_wordy))
@@ -65,7 +74,7 @@ fn read_lines(text: &str, hint: SizeHint) -> Result<Board> {
     let mut first = None;
     while let Some(line) = lines.peek(0) {
         let number = line.number;
-        if bare::holds_no_data(&line.text) {
+        if tokens::holds_no_data(&line.text) {
             lines.skip(1);
         } else if let Some(board) = take_board(&mut reader, &mut lines, hint)? {
             if first.is_some() {
@@ -74,7 +83,7 @@ fn read_lines(text: &str, hint: SizeHint) -> Result<Board> {
             first = Some(board?);
         }
     }
-    match lines.fault {
+    match lines.take_fault() {
         Some(fault) => Err(fault),
         None => first.ok_or_else(|| Error::input("there is no board")),
     }
@@ -86,14 +95,14 @@ fn take_board(
     lines: &mut Lines,
     hint: SizeHint,
 ) -> Result<Option<Result<Board>>> {
-    let Some(list) = brackets::take(lines) else {
-        return Ok(reader.take(lines, hint)?.map(|record| record.board));
+    let Some((_, text)) = brackets::take(lines) else {
+        let record = reader.take(lines, hint, &mut Remarks::default())?;
+        return Ok(record.map(|record| record.board));
     };
-    let board = |list: String| match brackets::records(&list, hint, Quantity::One).pop() {
-        Some(Bracketed::Board(board)) => board,
-        _ => Err(not_a_board(&list)),
-    };
-    Ok(Some(list.and_then(board)))
+    Ok(Some(match brackets::contents(text, hint, Quantity::One) {
+        Bracketed::Board(board) => board,
+        _ => Err(Error::input("a list of records is not a board")),
+    }))
 }
 
 /// A goal's name or board. `likely` is the size of a board that does not show its rows, if it has

@@ -1,6 +1,10 @@
 //! The smallest pieces of a line: separators, comments, and the ways to write a tile.
 
-use crate::puzzle::Size;
+use crate::{
+    error::{Error, Result},
+    puzzle::Size,
+};
+use std::borrow::Cow;
 
 /// Those of a 2x2.
 pub(super) const FEWEST_CELLS: usize = 4;
@@ -8,6 +12,10 @@ pub(super) const FEWEST_CELLS: usize = 4;
 const CELLS_IN_DIGITS: usize = 9;
 pub(super) const CELLS_IN_HEX: usize = 16;
 const HEX: u32 = 16;
+/// Room for the largest board and its goal, even in floats as NumPy writes them.
+const MAX_BOARD_BYTES: usize = 4 << 20;
+/// How NumPy prints a number, as in `np.int64(5)`.
+const NUMBER_TYPE_PREFIX: &str = "np.";
 
 /// Besides white space: punctuation, quotes straight and curled, the zero-width space, and the mark
 /// that ends a DOS file.
@@ -40,9 +48,67 @@ pub(super) fn is_empty(text: &str) -> bool {
         .all(|letter| is_separator(letter) || RULE_MARKS.contains(letter))
 }
 
-/// A whole number, perhaps as a spreadsheet or NumPy writes it (`3.0`, `3.`). One that is too large
-/// comes out as the largest.
+/// Whether a line can be passed over, in a file with no header.
+pub(super) fn holds_no_data(text: &str) -> bool {
+    let opens_list = text.trim_start().starts_with(['[', '{', '(']);
+    // The command's own prompts come before its output.
+    let is_prompt = text.starts_with("Enter ");
+    is_code_fence(text) || is_prompt || (!opens_list && is_empty(content(text)))
+}
+
+/// Text that is pasted from Markdown has these around it.
+pub(super) fn is_code_fence(text: &str) -> bool {
+    text.starts_with("```")
+}
+
+/// Fails if a text is too long for any board, before copies are made of it.
+pub(super) fn check_length(text: &str) -> Result<()> {
+    if text.len() > MAX_BOARD_BYTES {
+        return Err(too_many_numbers());
+    }
+    Ok(())
+}
+
+pub(super) fn too_many_numbers() -> Error {
+    let side = Size::MAX_SIDE;
+    Error::input(format!(
+        "there is more than a board of {side}x{side} has, which is the limit"
+    ))
+}
+
+/// The text with `5` for each `np.int64(5)`.
+pub(super) fn without_number_types(text: &str) -> Cow<'_, str> {
+    if !text.contains(NUMBER_TYPE_PREFIX) {
+        return text.into();
+    }
+    let mut pieces = text.split(NUMBER_TYPE_PREFIX);
+    let mut plain = pieces.next().unwrap_or("").to_string();
+    for piece in pieces {
+        let call = piece
+            .split_once('(')
+            .and_then(|(_, rest)| rest.split_once(')'));
+        match call.filter(|(number, _)| whole_number(number).is_some()) {
+            Some((number, rest)) => plain.extend([number, rest]),
+            None => plain.extend([NUMBER_TYPE_PREFIX, piece]),
+        }
+    }
+    plain.into()
+}
+
+/// A whole number, perhaps as a spreadsheet or NumPy writes it (`3.0`, `3.`, `3.0e+00`). One that
+/// is too large comes out as the largest.
 pub(super) fn whole_number(token: &str) -> Option<usize> {
+    in_digits(token).or_else(|| with_exponent(token))
+}
+
+fn with_exponent(token: &str) -> Option<usize> {
+    // Without its sign, the exponent could be hex digits.
+    let is_such = token.starts_with(|first: char| first.is_ascii_digit()) && token.contains('+');
+    let number: f64 = is_such.then(|| token.parse().ok())??;
+    (number.fract() == 0.0).then_some(number as usize)
+}
+
+fn in_digits(token: &str) -> Option<usize> {
     let (whole, fraction) = token.split_once('.').unwrap_or((token, ""));
     let is_whole = !whole.is_empty()
         && whole.bytes().all(|digit| digit.is_ascii_digit())
