@@ -5,6 +5,7 @@ mod common;
 use common::{BAD_INPUT, BINARY, CONTRADICTION, DONE, FAULT, LIMIT, Place, Ran, UNSOLVABLE};
 use rustix::pty::{self, OpenptFlags};
 use serde_json::{Value, json};
+use std::collections::HashMap;
 use std::{fs::File, io::Write, path::Path};
 
 const EASY: &str = "'1 2 3/4 0 5/7 8 6'";
@@ -345,4 +346,80 @@ fn it_has_the_habits_of_a_good_command() {
         .shell("OMPI_COMM_WORLD_SIZE=4 $0 distances 2x2")
         .exits(DONE)
         .reports("built without MPI");
+}
+
+#[test]
+fn a_flag_that_does_nothing_gets_a_notice() {
+    let place = Place::new();
+    let solve = |flags| place.run(&format!("solve '1 2/0 3' {flags}")).exits(DONE);
+    for (flags, notice) in [
+        (
+            "--algorithm astar --effort 5",
+            "--effort does nothing with --algorithm astar",
+        ),
+        (
+            "--all --effort 2",
+            "--effort does nothing with --algorithm idastar",
+        ),
+        (
+            "--algorithm fast --prune parent",
+            "--prune does nothing with --algorithm fast",
+        ),
+        (
+            "--algorithm bfs --no-build",
+            "--no-build does nothing with --algorithm bfs",
+        ),
+        (
+            "--heuristic manhattan --no-mirror",
+            "--no-mirror does nothing with --heuristic manhattan",
+        ),
+    ] {
+        solve(flags).reports(notice);
+    }
+    assert_eq!(solve("--effort 2 --prune parent --no-mirror").err, "");
+    let default = format!("[default: {}]", slidetile::Options::default().effort);
+    place.run("solve --help").prints(&default);
+}
+
+#[test]
+fn a_hint_about_notation_goes_by_the_one_that_was_used() {
+    let place = Place::new();
+    let check = |record: &str| place.feed("check --file -", record).exits(CONTRADICTION);
+    check(r#"{"board": "1 2/0 3", "moves": "L"}"#).prints("--notation tile reaches it");
+    check(r#"{"board": "1 2/0 3", "moves": "R", "notation": "tile"}"#)
+        .prints("they reach it in blank notation, but the record says tile");
+}
+
+#[test]
+fn with_no_answer_nothing_is_said_of_one() {
+    let place = Place::new();
+    let board = place.output("scramble 30 --seed 1");
+    let ran = place.feed("solve - --node-limit 5100000", &board);
+    assert_eq!(ran.exits(LIMIT).err, "");
+}
+
+#[test]
+fn a_comparison_concludes_from_the_averages_that_it_shows() {
+    let place = Place::new();
+    let ran =
+        place.run("compare --sizes 4,12 --walk 30 --seed 1 --heuristic manhattan --format json");
+    let runs = place.read("comparison/results.csv");
+    let mut runs = csv::Reader::from_reader(runs.as_bytes());
+    let runs: Vec<HashMap<String, String>> = runs.deserialize().map(Result::unwrap).collect();
+    let report = place.read("comparison/report.html");
+    for (summary, runs) in ran.rows().iter().zip(runs.chunks(10)) {
+        let mean = |field| {
+            runs.iter()
+                .map(|run| run[field].parse::<f64>().unwrap())
+                .sum::<f64>()
+                / 10.0
+        };
+        let seconds = summary["mean_seconds"].as_f64().unwrap();
+        assert!((seconds - mean("seconds")).abs() < 2e-6);
+        assert_eq!(summary["mean_expanded"], mean("expanded").round() as u64);
+        let nodes = slidetile::units::grouped(mean("expanded").round() as u64);
+        assert!(report.contains(&format!("<td>{nodes}<td>")));
+        assert!(report.contains(&format!("the fewest nodes, {nodes} on average")));
+    }
+    assert!(report.contains("The larger board was easier"));
 }

@@ -97,3 +97,12 @@ fn a_batch_resumes_with_other_ranks_after_one_is_killed() {
     let job = launch(&place, 2, SHARED_MEMORY, "batch nowhere");
     Ran::of(job).exits(FAULT).reports("nowhere");
 }
+
+#[test]
+fn tasks_that_were_not_joined_stop() {
+    let place = Place::new();
+    let as_root = "OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1";
+    // A launcher that MPI does not know leaves each task a world of its own.
+    let ran = place.shell(&format!("{as_root} PMI_SIZE=2 PMI_RANK=0 $0 distances 3x3"));
+    ran.refuses(BAD_INPUT, "--mpi=pmix");
+}

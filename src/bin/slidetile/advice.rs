@@ -1,7 +1,7 @@
 //! The library's facts in the command's words: which flag to give, or which command to run.
 
 use slidetile::{
-    Algorithm, Board, Error, Goal, Outcome, Setback, Status,
+    Algorithm, Board, Error, Goal, Outcome, Remark, Setback, Status,
     batch::{RowStyle, Wording},
     error::{Detail, WantedTables},
     units,
@@ -31,15 +31,37 @@ pub fn explain_setback(setback: &Setback) -> String {
     }
 }
 
+/// A reader's remark, with the flag that would have it read otherwise.
+pub fn explain_remark(remark: &Remark) -> String {
+    let advice = match remark {
+        Remark::Lines { .. } => "--columns and --size say otherwise".into(),
+        Remark::Square { .. } => "--size says otherwise".into(),
+        Remark::Grids { .. } => "--columns board,goal reads them in pairs".into(),
+        Remark::Fields { .. } => "--field WHAT=NAME says otherwise".into(),
+        Remark::IgnoredBoard { name, .. } => {
+            let as_goal = command_line(["--field", &format!("goal={name}")]);
+            let as_nothing = command_line(["--field", &format!("_={name}")]);
+            format!("if it is the goal, add {as_goal}, and if not, {as_nothing}")
+        }
+        Remark::PossibleHeader { line, .. } => {
+            format!("if it is, add --skip {line}, and if not, --columns board")
+        }
+        _ => return remark.to_string(),
+    };
+    format!("{remark}; {advice}")
+}
+
 /// What to add to the library's message.
 fn remedy(detail: &Detail) -> Option<String> {
     let remedy = match detail {
         Detail::AmbiguousSize { .. } => "give --size, or put / between rows",
-        Detail::AmbiguousSides { .. } => "give --size",
+        Detail::AmbiguousSides { .. } | Detail::SizeNeeded => "give --size",
         Detail::AmbiguousColumns { .. } => {
             "settle it with --size and --columns id,board,length (leaving out what is not there)"
         }
-        Detail::SecondBoard { .. } => "`slidetile batch` takes many",
+        Detail::SecondBoard { .. } => {
+            "`slidetile batch` takes many, and --columns board,goal takes it as the goal"
+        }
         Detail::TooManyStates { .. } => "--max-depth, without --dir, gives its first layers",
         Detail::ForeignCount { .. } => "choose another --dir",
         Detail::FileExists { .. } => "choose another name, or add --force",
@@ -61,6 +83,27 @@ fn in_terms_of_flags(detail: &Detail) -> Option<String> {
     Some(match detail {
         Detail::GoalConflict { stated, given, .. } => {
             format!("the input's goal is {stated}, which conflicts with --goal {given}")
+        }
+        Detail::OptionsNeeded {
+            fault,
+            skip,
+            columns,
+            field,
+            ..
+        } => {
+            let skip = (*skip > 0).then(|| skip.to_string());
+            let flags = [
+                ("--skip", &skip),
+                ("--columns", columns),
+                ("--field", field),
+            ];
+            let needed = flags
+                .into_iter()
+                .filter_map(|(flag, value)| Some([flag, value.as_ref()?]));
+            format!(
+                "{fault}; the input can be read with {}",
+                command_line(needed.flatten())
+            )
         }
         Detail::CannotListAll { .. } => {
             "--all lists optimal solutions, so it needs --algorithm idastar and no --weight".into()
@@ -121,8 +164,20 @@ fn build_command(wanted: &WantedTables) -> String {
     if let Some(folder) = &folder {
         words.extend(["--tables", folder]);
     }
-    // Only a zero byte cannot be quoted, and no argument holds one.
-    shlex::try_join(words).unwrap_or_default()
+    command_line(words)
+}
+
+/// Words as a shell needs them. `=` and `,` within a word need no quotes, though `shlex` adds them.
+fn command_line<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
+    let quoted = |word: &'a str| {
+        let is_plain = |letter: char| letter.is_ascii_alphanumeric() || "=,._-".contains(letter);
+        if !word.is_empty() && word.chars().all(is_plain) {
+            return word.into();
+        }
+        // Only a zero byte cannot be quoted, and no argument can hold one.
+        shlex::try_quote(word).unwrap_or_default()
+    };
+    words.into_iter().map(quoted).collect::<Vec<_>>().join(" ")
 }
 
 /// The default style of rows, with the command's advice in them.

@@ -1,15 +1,18 @@
 //! Standard output, standard error and the progress line.
 
 use crate::{
-    advice::explain_setback,
+    advice::{explain_remark, explain_setback},
     exit::Exit,
     failure::{Failure, Result, cannot},
+    outlet::Outlet,
     signals::Signals,
 };
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-use slidetile::{Control, ErrorKind, Event, results::printable, units};
+use rustix::stdio;
+use slidetile::{Control, ErrorKind, Event, Reader, results::printable, units};
 use std::{
     io::{self, IsTerminal, Write},
+    os::fd::BorrowedFd,
     sync::{
         Arc,
         atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
@@ -35,6 +38,8 @@ pub struct Console {
     /// The second at which the next plain line of progress is due.
     next_log: Arc<AtomicU64>,
     signals: Signals,
+    out: Outlet<BorrowedFd<'static>>,
+    err: Outlet<BorrowedFd<'static>>,
     silent_control: Control,
 }
 
@@ -49,13 +54,16 @@ impl Console {
             .unwrap_or_else(|_| ProgressStyle::default_spinner());
         let bar = ProgressBar::with_draw_target(None, target).with_style(style);
         let silent_control = Control::new();
+        let signals = Signals::cancelling(&silent_control);
         Console {
             shares_terminal: !bar.is_hidden() && io::stdout().is_terminal(),
             bar,
             quiet: Arc::new(quiet.into()),
             started: Instant::now(),
             next_log: Arc::new(LOG_SECONDS.into()),
-            signals: Signals::cancelling(&silent_control),
+            out: Outlet::new(stdio::stdout(), &signals),
+            err: Outlet::new(stdio::stderr(), &signals),
+            signals,
             silent_control,
         }
     }
@@ -73,6 +81,28 @@ impl Console {
     /// Fails once a stop has been asked for.
     pub fn check(&self) -> slidetile::Result<()> {
         self.silent_control.check()
+    }
+
+    pub fn signals(&self) -> &Signals {
+        &self.signals
+    }
+
+    /// Does something that may take long and cannot look for a signal, which then ends the process.
+    /// There must be nothing to save or clean up.
+    pub fn abandonable<T>(&self, work: impl FnOnce() -> T) -> Result<T> {
+        Ok(self.signals.abandonable(|| self.check().map(|()| work()))?)
+    }
+
+    /// Shows what a reader says of its input.
+    pub fn remarking<'a>(&'a self, reader: Reader<'a>) -> Reader<'a> {
+        reader.on_remark(|remark| match explain_remark(remark) {
+            doubt if remark.is_doubt() => self.warn(&format!("warning: {doubt}")),
+            text => self.notice(&text),
+        })
+    }
+
+    pub fn is_quiet(&self) -> bool {
+        self.quiet.load(Relaxed)
     }
 
     /// The time since the command began.
@@ -143,7 +173,7 @@ impl Console {
 
     /// A line on standard error, except with `--quiet`.
     pub fn notice(&self, text: &str) {
-        if !self.quiet.load(Relaxed) {
+        if !self.is_quiet() {
             self.warn(text);
         }
     }
@@ -153,7 +183,7 @@ impl Console {
         let line = format!("slidetile: {}\n", printable(text));
         // If standard error is closed, there is nowhere to say so.
         self.bar
-            .suspend(|| io::stderr().write_all(line.as_bytes()).ok());
+            .suspend(|| self.err.clone().write_all(line.as_bytes()).ok());
     }
 
     /// Text on standard output.
@@ -205,10 +235,7 @@ fn nodes_so_far(generated: u64, seconds: f64, forecast: Option<u64>) -> String {
 /// Standard output, unbuffered, and clear of the progress line.
 impl Write for &Console {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let write_now = || {
-            io::stdout().write_all(bytes)?;
-            io::stdout().flush()
-        };
+        let write_now = || self.out.clone().write_all(bytes);
         if self.shares_terminal {
             self.bar.suspend(write_now)?;
         } else {

@@ -66,7 +66,8 @@ impl EvaluateArgs {
             control: console.control(),
         };
         let source = Source::open(&self.file, console)?;
-        let mut instances = Reader::new(source, self.boards.options()).peekable();
+        let reader = Reader::new(source, self.boards.options());
+        let mut instances = console.remarking(reader).peekable();
         if instances.peek().is_none() {
             return Err(Failure::no_boards());
         }

@@ -2,10 +2,10 @@
 //!
 //! The doc comments of fields are the command's help, so they end without a full stop.
 
-use crate::{advice::advising_style, failure::Result, values};
+use crate::{advice::advising_style, console::Console, failure::Result, values};
 use slidetile::{
-    Algorithm, Columns, Heuristic, Notation, Options, Partition, ReadOptions, Resources, Size,
-    batch::RowStyle, pdb::TableFolder,
+    Algorithm, Columns, FieldChoice, Heuristic, Notation, Options, Partition, ReadOptions,
+    Resources, Size, Solver, batch::RowStyle, pdb::TableFolder,
 };
 use std::{path::PathBuf, time::Duration};
 
@@ -18,9 +18,20 @@ pub struct BoardFlags {
     /// last (1 2 ... 0, the default), first (0 1 2 ...), spiral, or a board
     #[arg(long, value_parser = values::goal)]
     goal: Option<String>,
-    /// What a line of bare numbers holds: id,board,length, leaving out what is not there
+    /// What a line holds, with commas between: id, size, board, goal, moves, length, _ (one to
+    /// ignore) and a final ... (the rest)
     #[arg(long)]
     columns: Option<Columns>,
+    /// The CSV or JSON field that holds the board, goal, id, length, size or moves; _=NAME ignores
+    /// one. It may be repeated
+    #[arg(long, value_name = "WHAT=NAME")]
+    field: Vec<FieldChoice>,
+    /// Leave out the first N lines
+    #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true)]
+    skip: usize,
+    /// Whose way a move's letter names, unless its record says
+    #[arg(long, default_value = "blank", ignore_case = true, value_parser = values::notation())]
+    pub notation: Notation,
 }
 
 impl BoardFlags {
@@ -29,6 +40,9 @@ impl BoardFlags {
         options.size = self.size;
         options.goal = self.goal.clone();
         options.columns = self.columns;
+        options.fields = self.field.clone();
+        options.skip = self.skip;
+        options.notation = self.notation;
         options
     }
 }
@@ -39,7 +53,8 @@ pub struct MachineFlags {
     /// Threads to use [default: all that affinity and cgroup limits allow]
     #[arg(long, value_name = "N", value_parser = values::threads)]
     pub threads: Option<usize>,
-    /// Memory to keep to, such as 512M or 16G [default: most of what is allowed]
+    /// Memory to keep to, such as 512M or 16G. It does not cover open tables, the line or JSON list
+    /// being read, or a few megabytes a thread [default: most of what is allowed]
     #[arg(long, value_name = "SIZE", value_parser = values::memory)]
     pub memory: Option<u64>,
 }
@@ -94,6 +109,18 @@ pub struct TableFlags {
 }
 
 impl TableFlags {
+    /// Those given that matter only where tables are used.
+    fn given(&self) -> impl Iterator<Item = &'static str> {
+        let flags = [
+            ("--tables", self.folder.tables.is_some()),
+            ("--no-build", self.no_build),
+            ("--no-mirror", self.no_mirror),
+        ];
+        flags
+            .into_iter()
+            .filter_map(|(flag, is_given)| is_given.then_some(flag))
+    }
+
     pub fn options(&self) -> Options {
         let mut options = self.machine.options();
         options.partition = self.partition.clone();
@@ -127,21 +154,18 @@ pub struct SearchFlags {
     /// Multiply the estimate by W: quicker, but up to W times too long
     #[arg(long, value_name = "W", default_value_t = Options::default().weight)]
     weight: f64,
-    /// For fast: from 0 (plain reduction) to 10; each step doubles the time
-    #[arg(long, value_name = "N", default_value_t = Options::default().effort)]
-    effort: u8,
-    /// What idastar leaves out
-    #[arg(long, value_enum, default_value = "duplicates")]
-    prune: Prune,
+    /// For fast: from 0 (plain reduction) to 10; each step doubles the time [default: 5]
+    #[arg(long, value_name = "N")]
+    effort: Option<u8>,
+    /// What idastar leaves out [default: duplicates]
+    #[arg(long, value_enum)]
+    prune: Option<Prune>,
     /// Give up on a board after this long, not counting the building of tables
     #[arg(long, value_name = "SECONDS", value_parser = values::seconds)]
     time_limit: Option<Duration>,
     /// Give up on a board after generating this many nodes
     #[arg(long, value_name = "NODES")]
     node_limit: Option<u64>,
-    /// Whose way a move's letter names
-    #[arg(long, default_value = "blank", ignore_case = true, value_parser = values::notation())]
-    notation: Notation,
     /// Write runs of moves as R2D
     #[arg(long)]
     compact: bool,
@@ -150,22 +174,48 @@ pub struct SearchFlags {
 }
 
 impl SearchFlags {
-    pub fn options(&self) -> Options {
+    fn options(&self) -> Options {
         let mut options = self.tables.options();
         options.algorithm = self.algorithm;
         options.heuristic = self.heuristic;
         options.all = self.all;
         options.weight = self.weight;
-        options.effort = self.effort;
-        options.prune_duplicates = self.prune == Prune::Duplicates;
+        options.effort = self.effort.unwrap_or(options.effort);
+        options.prune_duplicates = self.prune != Some(Prune::Parent);
         options.time_limit = self.time_limit;
         options.node_limit = self.node_limit;
         options
     }
 
-    pub fn style(&self) -> RowStyle {
+    /// The solver, after a notice of any flag that it will not heed.
+    pub fn solver(&self, console: &Console) -> Result<Solver> {
+        let solver = Solver::new(self.options())?;
+        let algorithm = solver.options().resolved_algorithm();
+        let may_run = |wanted| algorithm == wanted || algorithm == Algorithm::Auto;
+        let search = format!("--algorithm {algorithm}");
+        let without_tables = match self.heuristic {
+            _ if matches!(algorithm, Algorithm::Bfs | Algorithm::Fast) => Some(search.clone()),
+            Some(Heuristic::Pdb) | None => None,
+            Some(heuristic) => Some(format!("--heuristic {heuristic}")),
+        };
+        let notice = |flag: &str, cause: &str| {
+            console.notice(&format!("{flag} does nothing with {cause}"));
+        };
+        if self.effort.is_some() && !may_run(Algorithm::Fast) {
+            notice("--effort", &search);
+        }
+        if self.prune.is_some() && !may_run(Algorithm::IdaStar) {
+            notice("--prune", &search);
+        }
+        if let Some(cause) = without_tables {
+            self.tables.given().for_each(|flag| notice(flag, &cause));
+        }
+        Ok(solver)
+    }
+
+    pub fn style(&self, notation: Notation) -> RowStyle {
         let mut style = advising_style();
-        style.notation = self.notation;
+        style.notation = notation;
         style.compact = self.compact;
 
         style

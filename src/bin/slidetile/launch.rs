@@ -1,6 +1,10 @@
 //! This process's place among others that `mpirun` or `srun` started with it.
 
-use crate::{console::Console, exit::Exit, failure::Result};
+use crate::{
+    console::Console,
+    exit::Exit,
+    failure::{Failure, Result},
+};
 #[cfg(feature = "mpi")]
 use slidetile::cluster::Cluster;
 use slidetile::{
@@ -50,6 +54,14 @@ impl Seat {
     }
 }
 
+/// What one of several processes does if they cannot be joined.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Unjoined {
+    Stop,
+    /// It has been given a part of its own.
+    GoOn,
+}
+
 /// Does work alone, or with the other ranks if it has joined any.
 pub struct Launch {
     leads: bool,
@@ -66,8 +78,8 @@ impl Launch {
             && !knows_mpi
         {
             console.warn(&format!(
-                "warning: started as one of {ranks} ranks, but built without MPI, so each does the \
-                 whole job; build with --features mpi"
+                "warning: started as one of {ranks} ranks, but built without MPI, so they share no \
+                 work; build with --features mpi"
             ));
         }
         Launch {
@@ -78,22 +90,34 @@ impl Launch {
     }
 
     /// For work that the ranks share.
-    pub fn together(console: &Console) -> Result<Launch> {
-        #[cfg(feature = "mpi")]
-        if let Some(Seat { ranks, .. }) = Seat::from_environment() {
-            let cluster = Cluster::join()?;
-            if cluster.ranks() != ranks {
-                console.warn(&format!(
-                    "warning: {ranks} tasks were started, but MPI did not join them: try srun \
-                     --mpi=pmix"
-                ));
-            }
-            return Ok(Launch {
-                leads: cluster.rank() == 0,
-                cluster: Some(cluster),
-            });
+    #[cfg(feature = "mpi")]
+    pub fn together(console: &Console, unjoined: Unjoined) -> Result<Launch> {
+        let Some(Seat { ranks, .. }) = Seat::from_environment() else {
+            return Ok(Launch::apart(console));
+        };
+        let cluster = Cluster::join()?;
+        if cluster.ranks() != ranks && unjoined == Unjoined::Stop {
+            return Err(Failure::usage(format!(
+                "{ranks} tasks were started, but MPI did not join them, so each would do the whole \
+                 job: use srun --mpi=pmix, or mpirun"
+            )));
         }
-        Ok(Launch::apart(console))
+        Ok(Launch {
+            leads: cluster.rank() == 0,
+            cluster: Some(cluster),
+        })
+    }
+
+    /// For work that the ranks would share, if they could be joined. It is left to the first.
+    #[cfg(not(feature = "mpi"))]
+    pub fn together(console: &Console, unjoined: Unjoined) -> Result<Launch> {
+        match Seat::from_environment().filter(|_| unjoined == Unjoined::Stop) {
+            Some(Seat { ranks, rank }) if rank > 0 => Err(Failure::usage(format!(
+                "started as rank {rank} of {ranks}, but built without MPI, so it would do the whole \
+                 job again: build with --features mpi, or give each its own part with --shard"
+            ))),
+            _ => Ok(Launch::apart(console)),
+        }
     }
 
     /// Whether this process reads the input and prints the output.

@@ -7,6 +7,7 @@ mod canvas;
 mod check;
 mod compare;
 mod console;
+mod crashes;
 mod distances;
 mod evaluate;
 mod exit;
@@ -14,6 +15,7 @@ mod failure;
 mod flags;
 mod launch;
 mod manual;
+mod outlet;
 mod pdb;
 mod scramble;
 mod signals;
@@ -25,7 +27,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use console::Console;
 use exit::Exit;
 use failure::Result;
-use launch::Launch;
+use launch::{Launch, Unjoined};
 use std::process::ExitCode;
 
 const AFTER_HELP: &str = "\
@@ -72,7 +74,8 @@ impl Command {
     /// Joins the other ranks, if there are any and they can share the work.
     fn launch(&self, console: &Console) -> Result<Launch> {
         match self {
-            Command::Batch(_) | Command::Distances(_) => Launch::together(console),
+            Command::Batch(args) if args.is_sharded() => Launch::together(console, Unjoined::GoOn),
+            Command::Batch(_) | Command::Distances(_) => Launch::together(console, Unjoined::Stop),
             _ => Ok(Launch::apart(console)),
         }
     }
@@ -96,7 +99,8 @@ impl Command {
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
+    crashes::explain_them();
+    let cli = Cli::parse_from(values::arguments());
     let console = Console::new(cli.quiet);
     let exit = match cli.command.launch(&console) {
         Err(failure) => console.fail(&failure),
@@ -110,5 +114,8 @@ fn main() -> ExitCode {
             }),
     };
     console.clear();
+    if let Exit::Signal(number) = exit {
+        console.signals().pass_on(number);
+    }
     ExitCode::from(exit.code())
 }

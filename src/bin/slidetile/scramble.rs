@@ -61,7 +61,7 @@ impl ScrambleArgs {
         };
         for id in 1..=self.count {
             let board = match &self.walk {
-                Some(moves) => scrambler.walk(moves.clone()),
+                Some(moves) => console.abandonable(|| scrambler.walk(moves.clone()))?,
                 None => scrambler.uniform(),
             };
             text += &match self.format {

@@ -3,26 +3,21 @@
 use crate::{
     console::Console,
     failure::{Failure, Result, cannot},
+    outlet::is_ready,
 };
-use rustix::{
-    event::{PollFd, PollFlags, Timespec, poll},
-    io::Errno,
-};
+use rustix::event::PollFlags;
 use std::{
     fs::File,
     io::{self, Read, Seek, SeekFrom},
-    os::{fd::AsFd, unix::fs::MetadataExt},
+    os::{
+        fd::AsFd,
+        unix::fs::{FileExt, MetadataExt},
+    },
     path::{Path, PathBuf},
 };
 
 /// The path that stands for standard input or output.
 pub const STANDARD_STREAM: &str = "-";
-
-/// A read that has to wait looks for a signal this often.
-const PATIENCE: Timespec = Timespec {
-    tv_sec: 0,
-    tv_nsec: 100_000_000,
-};
 
 /// A file, a pipe or a terminal whose reading stops when a signal comes.
 pub struct Source {
@@ -36,7 +31,9 @@ impl Source {
         if path == STANDARD_STREAM {
             return Source::standard_input(console);
         }
-        Source::new(File::open(path), path, console)
+        // Opening a FIFO waits for a writer.
+        let opened = console.abandonable(|| File::open(path))?;
+        Source::new(opened, path, console)
     }
 
     pub fn standard_input(console: &Console) -> Result<Source> {
@@ -70,6 +67,15 @@ impl Source {
         Ok(())
     }
 
+    /// The same input from the same place, unless it is a pipe or the like.
+    pub fn reread(&mut self) -> Option<Rereading> {
+        self.file.metadata().ok().filter(|found| found.is_file())?;
+        Some(Rereading {
+            offset: self.file.stream_position().ok()?,
+            file: self.file.try_clone().ok()?,
+        })
+    }
+
     /// Lets `look` read the input, and then starts it again.
     pub fn preview<T>(&mut self, look: impl FnOnce(&mut Source) -> Result<T>) -> Result<T> {
         let name = self.name.clone();
@@ -90,13 +96,19 @@ impl Source {
         copy.rewind()?;
         Ok(copy)
     }
+}
 
-    /// Waits a little, and says whether a read would return at once.
-    fn is_ready(&self) -> bool {
-        let mut watched = [PollFd::new(&self.file, PollFlags::IN)];
-        let ready = poll(&mut watched, Some(&PATIENCE));
-        // Any other error is left for the read to report.
-        !matches!(ready, Ok(0) | Err(Errno::INTR))
+/// A file that is read a second time, without moving the first reader's place.
+pub struct Rereading {
+    file: File,
+    offset: u64,
+}
+
+impl Read for Rereading {
+    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        let count = self.file.read_at(bytes, self.offset)?;
+        self.offset += count as u64;
+        Ok(count)
     }
 }
 
@@ -104,7 +116,7 @@ impl Read for Source {
     fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
         loop {
             self.console.check().map_err(io::Error::other)?;
-            if self.is_ready() {
+            if is_ready(&self.file, PollFlags::IN) {
                 return self.file.read(bytes);
             }
         }

@@ -6,7 +6,7 @@ use slidetile::{
     Algorithm, Error, Existing, Heuristic, Notation, Partition, ReadOptions, Resources,
     results::Format,
 };
-use std::{ops::RangeInclusive, path::Path, str::FromStr, time::Duration};
+use std::{ffi::OsString, ops::RangeInclusive, path::Path, str::FromStr, time::Duration};
 
 /// From 1M to 1024T.
 const MEMORY_BYTES: RangeInclusive<u64> = 1 << 20..=1 << 50;
@@ -14,6 +14,29 @@ const MAX_WALK: usize = 1_000_000_000;
 
 /// The default of a flag that lists heuristics.
 pub const EVERY_HEURISTIC: &str = "misplaced,manhattan,linear-conflict,pdb";
+
+/// The command line. A board that starts with the blank `-` would be taken for a flag, so it gets
+/// another mark for the blank.
+pub fn arguments() -> impl Iterator<Item = OsString> {
+    let mut may_be_flag = true;
+    std::env::args_os().map(move |argument| {
+        may_be_flag &= argument != "--";
+        match argument.to_str().and_then(|text| text.strip_prefix('-')) {
+            Some(rest) if may_be_flag && is_rest_of_board(rest) => format!("_{rest}").into(),
+            _ => argument,
+        }
+    })
+}
+
+fn is_rest_of_board(text: &str) -> bool {
+    /// The tiles of a 2x2.
+    const FEWEST_DIGITS: usize = 3;
+    let is_in_board = |letter: char| {
+        letter.is_ascii_hexdigit() || letter.is_whitespace() || ",;|/-\\n".contains(letter)
+    };
+    let digits = text.bytes().filter(u8::is_ascii_digit).count();
+    digits >= FEWEST_DIGITS && text.chars().all(is_in_board)
+}
 
 /// A parser whose names are listed in help and in completions.
 fn one_of<T>(

@@ -12,12 +12,12 @@ use crate::{
 };
 use serde::Serialize;
 use slidetile::{
-    Goal, Instance, Notation, Reader,
+    Goal, Reader,
     results::{Format, Sheet, printable},
     units,
 };
 use std::path::{Path, PathBuf};
-use verdict::{Verdict, judge, replay};
+use verdict::{ReadIn, Verdict, judge, replay};
 
 /// Replay moves, and say whether they reach the goal
 #[derive(clap::Args)]
@@ -34,9 +34,6 @@ pub struct CheckArgs {
     /// Replay every solution in the output of solve or batch; - is standard input
     #[arg(long, value_name = "RESULTS", conflicts_with = "board")]
     file: Option<PathBuf>,
-    /// Whose way a move's letter names, where the results do not say
-    #[arg(long, default_value = "blank", ignore_case = true, value_parser = values::notation())]
-    notation: Notation,
     /// The form of the verdicts
     #[arg(long, ignore_case = true, default_value = "text", value_parser = values::format())]
     format: Format,
@@ -61,9 +58,9 @@ impl CheckArgs {
     fn check_file<'a>(&self, path: &Path, console: &'a Console) -> Result<VerdictList<'a>> {
         let instances = Reader::new(Source::open(path, console)?, self.boards.options());
         let mut verdicts = VerdictList::begin(self.format, console)?;
-        for instance in instances {
+        for instance in console.remarking(instances) {
             let instance = instance?;
-            let verdict = judge(&instance, self.notation);
+            let verdict = judge(&instance, self.boards.notation);
             verdicts.add(&instance.id, &instance.id, &verdict)?;
         }
         let VerdictList {
@@ -86,15 +83,16 @@ impl CheckArgs {
 
     fn check_moves<'a>(&self, console: &'a Console) -> Result<VerdictList<'a>> {
         let text = self.board.as_deref().unwrap_or_default();
-        let instance = Instance::parse(text, self.boards.options())?;
+        let reader = Reader::typed(text, self.boards.options());
+        let instance = console.remarking(reader).start_and_goal()?;
         let (board, goal) = instance.boards?;
-        let notation = self.notation;
+        let notation = self.boards.notation;
         let moves = notation.read(&self.moves.join(" "))?;
         let size = board.size();
         let label = format!("{size}, goal {}, {notation} notation", Goal::of(&goal));
 
         let mut verdicts = VerdictList::begin(self.format, console)?;
-        let verdict = replay(&board, &goal, &moves, notation);
+        let verdict = replay(&board, &goal, &moves, ReadIn::ByFlag(notation));
         verdicts.add(&instance.id, &label, &verdict)?;
         Ok(verdicts)
     }

@@ -14,8 +14,31 @@ pub enum Verdict {
     Invalid(String),
 }
 
-/// Judges moves, which were read in `notation`.
-pub fn replay(board: &Board, goal: &Board, moves: &[Move], notation: Notation) -> Verdict {
+/// The notation that some moves were read in, and who chose it.
+#[derive(Clone, Copy)]
+pub enum ReadIn {
+    ByFlag(Notation),
+    ByRecord(Notation),
+}
+
+impl ReadIn {
+    /// What to say of moves that are right in the other notation.
+    fn hint(self) -> String {
+        let other = |notation| match notation {
+            Notation::Blank => Notation::Tile,
+            Notation::Tile => Notation::Blank,
+        };
+        match self {
+            ReadIn::ByFlag(notation) => format!("--notation {} reaches it", other(notation)),
+            ReadIn::ByRecord(notation) => format!(
+                "they reach it in {} notation, but the record says {notation}",
+                other(notation)
+            ),
+        }
+    }
+}
+
+pub fn replay(board: &Board, goal: &Board, moves: &[Move], read_in: ReadIn) -> Verdict {
     let played = board.play(moves);
     let fault = match &played {
         Ok(end) if end == goal => {
@@ -33,11 +56,7 @@ pub fn replay(board: &Board, goal: &Board, moves: &[Move], notation: Notation) -
     // The moves may be right, and the flags wrong.
     let opposites: Vec<Move> = moves.iter().map(|way| way.opposite()).collect();
     if board.play(&opposites).is_ok_and(|end| end == *goal) {
-        let other = match notation {
-            Notation::Blank => Notation::Tile,
-            _ => Notation::Blank,
-        };
-        return Verdict::Wrong(format!("{fault}; --notation {other} reaches it"));
+        return Verdict::Wrong(format!("{fault}; {}", read_in.hint()));
     }
     match played.map(|end| Goal::of(&end)) {
         Ok(reached) if Goal::NAMED.contains(&reached) => {
@@ -72,8 +91,11 @@ fn judge_claim(instance: &Instance, notation: Notation) -> Result<Verdict> {
     let Some(first) = claim.solutions.first() else {
         return Err(Failure::usage("the record has no moves"));
     };
+    let read_in = claim
+        .notation
+        .map_or(ReadIn::ByFlag(notation), ReadIn::ByRecord);
     for moves in &claim.solutions {
-        let length = match replay(board, goal, moves, notation) {
+        let length = match replay(board, goal, moves, read_in) {
             Verdict::Reaches { length } => length,
             fault => return Ok(fault),
         };

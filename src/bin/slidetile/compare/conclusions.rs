@@ -1,25 +1,21 @@
 //! What the runs of a comparison show, as sentences of HTML. None holds a user's text.
 
-use super::{
-    experiment::Comparison,
-    measure::{Measure, duration},
-    series::Series,
-};
-use slidetile::units;
+use super::{experiment::Comparison, measure::Measure, series::Series};
 
 pub fn conclusions(comparison: &Comparison) -> Vec<String> {
     let mut sentences: Vec<String> = comparison.by_size().map(on_one_size).collect();
+    sentences.extend(on_sizes(comparison));
     sentences.push(on_limits(comparison));
     sentences.extend(on_lengths(comparison));
     sentences
 }
 
-/// By their totals, the least first. Those with a stopped run come after all that have none.
+/// By their averages, the least first. Those with a stopped run come after all that have none.
 fn ranked(rivals: &[Series], measure: Measure) -> Vec<&Series> {
     let mut ranking: Vec<&Series> = rivals.iter().collect();
     ranking.sort_by(|one, other| {
-        let one = one.total(measure);
-        let other = other.total(measure);
+        let one = one.mean(measure);
+        let other = other.mean(measure);
         let by_limits = one.is_lower_bound.cmp(&other.is_lower_bound);
         by_limits.then(one.value.total_cmp(&other.value))
     });
@@ -37,25 +33,61 @@ fn on_one_size(rivals: &[Series]) -> String {
         );
     }
 
-    let fewest = leanest.total(Measure::Nodes).value;
+    // Ratios are of the figures as the table rounds them.
+    let fewest = leanest.mean(Measure::Nodes).value.round();
     let mut text = format!(
-        "On the {size}, <b>{}</b> expanded the fewest nodes, {} over all starts",
+        "On the {size}, <b>{}</b> expanded the fewest nodes, {} on average",
         leanest.heuristic,
-        units::grouped(fewest as u64)
+        Measure::Nodes.write(leanest.mean(Measure::Nodes))
     );
     let mut separator = ":";
     for other in &by_nodes[1..] {
         let heuristic = other.heuristic;
         let hedge = if other.stopped() > 0 { "at least " } else { "" };
-        let ratio = other.total(Measure::Nodes).value / fewest;
+        let ratio = other.mean(Measure::Nodes).value.round() / fewest;
         text += &format!("{separator} {heuristic} {hedge}{ratio:.1} times as many");
         separator = ",";
     }
 
     let quickest = ranked(rivals, Measure::Time)[0];
     let heuristic = quickest.heuristic;
-    let time = duration(quickest.total(Measure::Time).value);
-    format!("{text}. The least time was <b>{heuristic}</b>'s, {time} without tables.")
+    let time = Measure::Time.write(quickest.mean(Measure::Time));
+    format!("{text}. The least average time was <b>{heuristic}</b>'s, {time} without tables.")
+}
+
+/// Sets the smallest board beside the largest, under the heuristic that is leanest on the smallest.
+fn on_sizes(comparison: &Comparison) -> Option<String> {
+    let cells = |rivals: &&[Series]| rivals[0].size().cells();
+    let smallest = comparison.by_size().min_by_key(cells)?;
+    let largest = comparison.by_size().max_by_key(cells)?;
+    let small = ranked(smallest, Measure::Nodes)[0];
+    let large = largest
+        .iter()
+        .find(|series| series.heuristic == small.heuristic)?;
+    if cells(&smallest) == cells(&largest) || small.stopped() + large.stopped() > 0 {
+        return None;
+    }
+    let nodes = |series: &Series| series.mean(Measure::Nodes);
+    let verdict = if nodes(large).value < nodes(small).value {
+        "easier"
+    } else {
+        "no easier"
+    };
+    let figures = |series: &Series| {
+        format!(
+            "on the {} its estimate averaged {:.1} of {:.1} moves, and it expanded {} nodes",
+            series.size(),
+            series.mean_estimate(),
+            series.mean_length().value,
+            Measure::Nodes.write(nodes(series))
+        )
+    };
+    Some(format!(
+        "The larger board was {verdict} for {}: {}; {}.",
+        small.heuristic,
+        figures(small),
+        figures(large)
+    ))
 }
 
 fn on_limits(comparison: &Comparison) -> String {

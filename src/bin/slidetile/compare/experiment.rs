@@ -2,7 +2,7 @@
 
 use super::series::{Series, Trial};
 use crate::{console::Console, failure::Result};
-use slidetile::{Control, Goal, Heuristic, Options, Scrambler, Size, Solver, units};
+use slidetile::{Goal, Heuristic, Options, Scrambler, Size, Solver, units};
 use std::{ops::RangeInclusive, time::Instant};
 
 /// What to compare.
@@ -28,7 +28,6 @@ pub struct Comparison {
 impl Experiment {
     /// Runs one search at a time, so that none slows another.
     pub fn run(self, console: &Console) -> Result<Comparison> {
-        let control = console.control();
         let runs = self.sizes.len() * self.heuristics.len() * self.starts;
         let runs = units::counted(runs as u64, "run");
         let mut done = 0;
@@ -39,7 +38,7 @@ impl Experiment {
         let mut series = Vec::new();
         for &size in &self.sizes {
             for &heuristic in &self.heuristics {
-                series.push(self.run_series(size, heuristic, &control, &mut count_run)?);
+                series.push(self.run_series(size, heuristic, console, &mut count_run)?);
             }
         }
         Ok(Comparison {
@@ -52,9 +51,10 @@ impl Experiment {
         &self,
         size: Size,
         heuristic: Heuristic,
-        control: &Control,
+        console: &Console,
         mut after_each: impl FnMut(),
     ) -> Result<Series> {
+        let control = &console.control();
         let goal = self.goal.board(size)?;
         let mut options = self.options.clone();
         options.heuristic = Some(heuristic);
@@ -68,7 +68,7 @@ impl Experiment {
         let mut scrambler = Scrambler::new(&goal, self.seed);
         let mut trials = Vec::new();
         for _ in 0..self.starts {
-            let board = scrambler.walk(self.walk.clone());
+            let board = console.abandonable(|| scrambler.walk(self.walk.clone()))?;
             let outcome = solver.solve(&board, &goal, control)?;
             trials.push(Trial { board, outcome });
             after_each();

@@ -21,6 +21,13 @@ pub struct Figure {
     pub is_lower_bound: bool,
 }
 
+impl Figure {
+    /// What is written before the value.
+    pub fn sign(self) -> &'static str {
+        if self.is_lower_bound { "≥ " } else { "" }
+    }
+}
+
 impl Measure {
     pub fn of(self, outcome: &Outcome) -> Figure {
         Figure {
@@ -34,7 +41,7 @@ impl Measure {
 
     /// `≥ 3,000,000`, `1.5 ms`
     pub fn write(self, figure: Figure) -> String {
-        let sign = if figure.is_lower_bound { "≥ " } else { "" };
+        let sign = figure.sign();
         let value = match self {
             Measure::Time => duration(figure.value),
             Measure::Nodes => units::grouped(figure.value.round() as u64),

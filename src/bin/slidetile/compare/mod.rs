@@ -116,7 +116,7 @@ impl CompareArgs {
         self.publish(&comparison)?;
         console.print(&sheets::summary(&comparison, self.format))?;
         console.notice(&format!(
-            "the report is {}; in its medians, a run that hit a limit counts as far as it got",
+            "the report is {}; in its averages, a run that hit a limit counts as far as it got",
             self.out.join(REPORT_FILE).display()
         ));
         Ok(Exit::Done)

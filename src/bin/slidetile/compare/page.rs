@@ -70,6 +70,11 @@ fn preparation(series: &Series) -> String {
     }
 }
 
+fn mean_length(series: &Series) -> String {
+    let length = series.mean_length();
+    format!("{}{:.1}", length.sign(), length.value)
+}
+
 fn algorithm_name(algorithm: Algorithm) -> &'static str {
     match algorithm {
         Algorithm::IdaStar => "IDA*",

@@ -1,4 +1,4 @@
-//! A mark for every run, grouped by size and heuristic, with a bar at each median.
+//! A mark for every run, grouped by size and heuristic, with a bar at each average.
 //!
 //! Along the axis, each size has a place one unit wide, centred on its index. Whole lengths are in
 //! pixels.
@@ -34,7 +34,7 @@ const LEGEND_MARK_RADIUS: u32 = 5;
 const LEGEND_TEXT_Y: i32 = 12;
 const LEGEND_TEXT_GAP: i32 = 12;
 
-/// The part of its place that a size's lanes fill, and of its lane that a median's bar does.
+/// The part of its place that a size's lanes fill, and of its lane that an average's bar does.
 const FILL: f64 = 0.84;
 /// The part of its lane over which a series's marks are spread.
 const SPREAD: f64 = 0.6;
@@ -107,7 +107,7 @@ fn draw_chart(canvas: &Canvas, comparison: &Comparison, measure: Measure) -> Dra
     let mut mesh = chart.configure_mesh();
     canvas::quieten(&mut mesh);
     mesh.x_labels(sizes.len() + 1)
-        .x_desc("Board size (a bar marks each median)")
+        .x_desc("Board size (a bar marks each average)")
         .x_label_formatter(&size_label)
         .y_labels(VALUE_LABELS)
         .y_desc(format!("{} (log scale)", name(measure)))
@@ -138,9 +138,9 @@ fn draw_series(chart: &mut Chart, series: &Series, measure: Measure, lane: &Lane
             chart.draw_series([Circle::new(point, MARK_RADIUS, fill)])?;
         }
     }
-    let median = series.median(measure).value;
+    let mean = series.mean(measure).value;
     let reach = lane.width * FILL / 2.0;
-    let ends = [(lane.centre - reach, median), (lane.centre + reach, median)];
+    let ends = [(lane.centre - reach, mean), (lane.centre + reach, mean)];
     chart.draw_series([PathElement::new(ends, BLACK.stroke_width(STROKE))])?;
     Ok(())
 }

@@ -40,6 +40,19 @@ impl Series {
         sum as f64 / self.trials.len() as f64
     }
 
+    /// Of the optimal lengths, or of the bounds that stopped runs had proved.
+    pub fn mean_length(&self) -> Figure {
+        let sum: usize = self
+            .trials
+            .iter()
+            .map(|trial| trial.outcome.lower_bound)
+            .sum();
+        Figure {
+            value: sum as f64 / self.trials.len() as f64,
+            is_lower_bound: self.stopped() > 0,
+        }
+    }
+
     /// In the order of the starts.
     pub fn figures(&self, measure: Measure) -> impl Iterator<Item = Figure> {
         let trials = self.trials.iter();
@@ -74,9 +87,10 @@ impl Series {
         }
     }
 
-    pub fn total(&self, measure: Measure) -> Figure {
+    pub fn mean(&self, measure: Measure) -> Figure {
+        let total: f64 = self.figures(measure).map(|figure| figure.value).sum();
         Figure {
-            value: self.figures(measure).map(|figure| figure.value).sum(),
+            value: total / self.trials.len() as f64,
             is_lower_bound: self.stopped() > 0,
         }
     }

@@ -11,7 +11,7 @@ use slidetile::{
 
 const MICROSECONDS_A_SECOND: f64 = 1e6;
 
-const SUMMARY_COLUMNS: [&str; 7] = [
+const SUMMARY_COLUMNS: [&str; 9] = [
     "size",
     "heuristic",
     "solved",
@@ -19,6 +19,8 @@ const SUMMARY_COLUMNS: [&str; 7] = [
     "median_expanded",
     "median_seconds",
     "table_seconds",
+    "mean_expanded",
+    "mean_seconds",
 ];
 
 #[derive(Serialize)]
@@ -65,6 +67,8 @@ pub fn summary(comparison: &Comparison, format: Format) -> String {
             "median_expanded": series.median(Measure::Nodes).value.round() as u64,
             "median_seconds": to_microsecond(series.median(Measure::Time).value),
             "table_seconds": to_microsecond(series.preparation.as_secs_f64()),
+            "mean_expanded": series.mean(Measure::Nodes).value.round() as u64,
+            "mean_seconds": to_microsecond(series.mean(Measure::Time).value),
         }));
     }
     text

@@ -131,7 +131,7 @@ impl<'a> Dialogue<'a> {
         let reader = || Reader::new(all, self.options.clone());
         let alone = reader().only();
         if alone.as_ref().is_ok_and(|instance| instance.boards.is_ok()) {
-            return Ok(Posed::Outright(alone?));
+            return Ok(Posed::Outright(self.console.remarking(reader()).only()?));
         }
         self.prompt(GOAL_PROMPT)?;
 

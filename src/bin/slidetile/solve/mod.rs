@@ -15,7 +15,7 @@ use crate::{
 use answer::Answer;
 use dialogue::{Dialogue, Posed};
 use slidetile::{
-    Algorithm, Instance, Reader, Solver,
+    Algorithm, Instance, Reader,
     results::{Draft, Format, Row, RowStatus},
 };
 use std::path::{Path, PathBuf};
@@ -58,9 +58,9 @@ pub struct SolveArgs {
 
 impl SolveArgs {
     pub fn run(self, console: &Console) -> Result<Exit> {
-        let solver = Solver::new(self.search.options())?;
+        let solver = self.search.solver(console)?;
         let options = solver.options();
-        let style = self.search.style();
+        let style = self.search.style(self.boards.notation);
         let posed = self.pose(console)?;
         let instance = posed.instance();
         let existing = values::existing(self.force);
@@ -98,7 +98,7 @@ impl SolveArgs {
         }
         let fell_back =
             options.algorithm == Algorithm::Auto && outcome.algorithm == Algorithm::Fast;
-        if fell_back && !outcome.optimal {
+        if fell_back && outcome.moves().is_some() && !outcome.optimal {
             console.notice(
                 "this answer is not proven optimal; --algorithm idastar proves an optimum, but may \
                  take very long",
@@ -115,7 +115,10 @@ impl SolveArgs {
             None if self.board.is_empty() => {
                 return Dialogue::open(self.boards.options(), self.format, console)?.ask();
             }
-            None => Instance::parse(&text, self.boards.options())?,
+            None => {
+                let reader = Reader::typed(&text, self.boards.options());
+                console.remarking(reader).start_and_goal()?
+            }
         };
         Ok(Posed::Outright(instance))
     }
@@ -125,7 +128,8 @@ impl SolveArgs {
         if let Some(page) = &self.html {
             source.check_apart(page)?;
         }
-        Ok(Reader::new(source, self.boards.options()).only()?)
+        let reader = Reader::new(source, self.boards.options());
+        Ok(console.remarking(reader).start_and_goal()?)
     }
 
     fn print_row(&self, row: &Row, console: &Console) -> Result<()> {

@@ -1,28 +1,30 @@
 //! `slidetile batch`
 
+mod progress;
+
 use crate::{
     console::Console,
     exit::{Exit, Mishaps},
     failure::{Failure, Result, cannot},
     flags::{BoardFlags, SearchFlags},
     launch::Launch,
+    outlet::Outlet,
     source::{STANDARD_STREAM, Source},
     values,
 };
+use progress::{Census, RowWatcher};
+use rustix::stdio;
 use slidetile::{
-    Algorithm, Existing, Options, Reader, Solver,
+    Algorithm, Existing, Options, Reader,
     batch::{Batch, LimitedRows, Order, Output, Portion},
-    results::{Format, Row, RowStatus, Tally},
+    results::{Format, Tally},
     units,
 };
 use std::{
     fs::File,
+    os::fd::BorrowedFd,
     path::{Path, PathBuf},
-    sync::atomic::{AtomicU64, Ordering::Relaxed},
 };
-
-/// So many faulty rows are also named on standard error.
-const MAX_WARNINGS: u64 = 100;
 
 /// Solve a file of boards
 #[derive(clap::Args)]
@@ -63,15 +65,13 @@ pub struct BatchArgs {
 
 impl BatchArgs {
     pub fn run(self, launch: &Launch, console: &Console) -> Result<Exit> {
-        let solver = Solver::new(self.search.options())?;
+        let solver = self.search.solver(console)?;
         let control = console.control();
-        let watcher = RowWatcher {
-            console,
-            faults: AtomicU64::new(0),
-        };
+        let watcher = RowWatcher::new(console);
+        let portion = self.shard.unwrap_or(Portion::WHOLE);
         let batch = Batch::new(&solver)
-            .style(self.search.style())
-            .portion(self.shard.unwrap_or(Portion::WHOLE))
+            .style(self.search.style(self.boards.notation))
+            .portion(portion)
             .order(self.order())
             .on_row(|row, tally| watcher.watch(row, tally))
             // This ends a read that waits on a pipe.
@@ -83,7 +83,12 @@ impl BatchArgs {
 
         let mut source = Source::open(&self.file, console)?;
         let output = self.open_output(&batch, &mut source, console)?;
-        let instances = Reader::new(source, self.boards.options());
+        watcher.begin(source.reread().map(|input| Census {
+            input,
+            options: self.boards.options(),
+            portion,
+        }));
+        let instances = console.remarking(Reader::new(source, self.boards.options()));
         let tally = launch.lead(&batch, instances, output, &control)?;
         console.clear();
         if tally.rows() == 0 && self.shard.is_none() {
@@ -102,6 +107,10 @@ impl BatchArgs {
             limited: tally.limited,
         };
         Ok(mishaps.exit())
+    }
+
+    pub fn is_sharded(&self) -> bool {
+        self.shard.is_some()
     }
 
     fn order(&self) -> Order {
@@ -137,12 +146,23 @@ impl BatchArgs {
             _ => return Ok(Output::stream(console, format)),
         };
         source.check_apart(path)?;
+        // As with `/dev/stdout`. Opened anew, the file would have two writers at two places.
+        if let Some(stream) = standard_stream_at(path).filter(|_| !self.resume) {
+            return Ok(Output::stream(
+                Outlet::new(stream, console.signals()),
+                format,
+            ));
+        }
         match path.metadata() {
             // A pipe or a device can be neither sorted nor resumed.
             Ok(found) if !found.is_file() => {
-                let opened = File::options().write(true).open(path);
+                // Opening a FIFO waits for a reader.
+                let opened = console.abandonable(|| File::options().write(true).open(path))?;
                 let device = opened.map_err(cannot("write", path))?;
-                Ok(Output::stream(device, format))
+                Ok(Output::stream(
+                    Outlet::new(device, console.signals()),
+                    format,
+                ))
             }
             Ok(_) if self.resume => source.preview(|source| {
                 let instances = Reader::new(source, self.boards.options());
@@ -157,6 +177,16 @@ impl BatchArgs {
     }
 }
 
+/// Standard output or standard error, if it goes to the file at `path`.
+fn standard_stream_at(path: &Path) -> Option<BorrowedFd<'static>> {
+    let named = rustix::fs::stat(path).ok()?;
+    let is_same = |stream: &BorrowedFd| {
+        let own = rustix::fs::fstat(stream);
+        own.is_ok_and(|own| own.st_dev == named.st_dev && own.st_ino == named.st_ino)
+    };
+    [stdio::stdout(), stdio::stderr()].into_iter().find(is_same)
+}
+
 fn format_by_ending(path: &Path) -> Option<Format> {
     match path.extension()?.to_string_lossy().to_lowercase().as_str() {
         "csv" => Some(Format::Csv),
@@ -168,31 +198,6 @@ fn format_by_ending(path: &Path) -> Option<Format> {
 /// Whether the user has asked neither for proofs nor for answers without them.
 fn leaves_proof_to_chance(options: &Options) -> bool {
     options.algorithm == Algorithm::Auto && options.weight == Options::default().weight
-}
-
-/// Shows progress, and names faulty rows.
-struct RowWatcher<'a> {
-    console: &'a Console,
-    faults: AtomicU64,
-}
-
-impl RowWatcher<'_> {
-    fn watch(&self, row: &Row, tally: &Tally) {
-        let fault = match row.status {
-            RowStatus::Invalid => row.error.clone(),
-            _ => row.contradiction(),
-        };
-        if let Some(fault) = fault
-            && self.faults.fetch_add(1, Relaxed) < MAX_WARNINGS
-        {
-            self.console.warn(&format!("board {}: {fault}", row.id));
-        }
-        self.console.status(|| {
-            let boards = units::counted(tally.rows(), "board");
-            let speed = (tally.rows() - tally.resumed) as f64 / self.console.seconds();
-            format!("{boards} done, {speed:.1} a second")
-        });
-    }
 }
 
 fn summary(tally: &Tally, seconds: f64) -> String {

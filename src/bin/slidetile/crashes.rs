@@ -1,0 +1,43 @@
+//! Two crashes that the world outside can cause, turned into a message and an exit code.
+//!
+//! The handlers are set directly. `signal_hook` would first run the one that was there, and Rust's
+//! own for SIGBUS restores the default, of which a second thread would then die.
+#![allow(unsafe_code)]
+
+use crate::exit::Exit;
+use libc::c_int;
+use signal_hook::low_level;
+use std::io;
+
+pub fn explain_them() {
+    handle(libc::SIGBUS, on_lost_page);
+    handle(libc::SIGABRT, on_abort);
+}
+
+fn handle(number: c_int, handler: extern "C" fn(c_int)) {
+    // SAFETY: both handlers only read `errno`, write to a descriptor, and end the process, all of
+    // which POSIX allows within a signal handler.
+    unsafe { libc::signal(number, handler as libc::sighandler_t) };
+}
+
+/// Tables are the only files that are mapped.
+extern "C" fn on_lost_page(_: c_int) {
+    let message = "slidetile: error: a table's file was cut short or became unreadable while in \
+                   use; the results so far are sound\n";
+    end_with(message, Exit::Fault);
+}
+
+/// Rust aborts when even a small allocation fails, and leaves the cause in `errno`.
+extern "C" fn on_abort(number: c_int) {
+    if io::Error::last_os_error().raw_os_error() == Some(libc::ENOMEM) {
+        let message = "slidetile: error: the system gives no more memory; raise its limit (as with \
+                       ulimit -v), or lower --memory or --threads\n";
+        end_with(message, Exit::Limit);
+    }
+    low_level::emulate_default_handler(number).ok();
+}
+
+fn end_with(message: &str, exit: Exit) -> ! {
+    rustix::io::write(rustix::stdio::stderr(), message.as_bytes()).ok();
+    low_level::exit(exit.code().into())
+}
