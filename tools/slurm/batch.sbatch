@@ -12,4 +12,5 @@
 set -euo pipefail
 boards=${1:?give a file of boards} results=${2:?give a file for the results}
 
-srun --cpus-per-task "$SLURM_CPUS_ON_NODE" --kill-on-bad-exit slidetile batch "$boards" --output "$results" --resume "${@:3}"
+srun --mpi=pmix --cpus-per-task "$SLURM_CPUS_ON_NODE" --kill-on-bad-exit \
+    slidetile batch "$boards" --output "$results" --resume "${@:3}"

@@ -13,5 +13,5 @@ set -euo pipefail
 size=${1:?give a SIZE} dir=${2:?give a DIR}
 
 slidetile distances "$size" --dir "$dir" --plan --ranks "$SLURM_JOB_NUM_NODES"
-srun --cpus-per-task "$SLURM_CPUS_ON_NODE" --kill-on-bad-exit \
+srun --mpi=pmix --cpus-per-task "$SLURM_CPUS_ON_NODE" --kill-on-bad-exit \
     slidetile distances "$size" --dir "$dir" --format csv --antipodes "$size-antipodes.txt" >"$size.csv"
