@@ -421,5 +421,5 @@ fn a_comparison_concludes_from_the_averages_that_it_shows() {
         assert!(report.contains(&format!("<td>{nodes}<td>")));
         assert!(report.contains(&format!("the fewest nodes, {nodes} on average")));
     }
-    assert!(report.contains("The larger board was easier"));
+    assert!(report.contains("was easier on the larger board"));
 }

@@ -56,6 +56,7 @@ fn a_stated_shape_wins() {
             "board,id\n\"{}\",1",
             WIDE_NESTED.replace('[', "(").replace(']', ")")
         ),
+        format!("board\n\"array({})\"", WIDE_NESTED.replace(' ', "\n")),
         format!("# size: 2x8\n{WIDE_FLAT}"),
     ] {
         assert_boards(&contents, &[WIDE]);
@@ -262,7 +263,9 @@ fn what_is_inferred_or_ignored_is_said_once() {
     let plain = batch(twice(SMALL), "");
     assert_eq!(plain.err.lines().count(), 1, "only the summary: {plain:?}");
 
-    batch(format!("id,board\n1,{}", FIFTEEN.replace('/', " ")), "").reports("as a square");
+    let flat = FIFTEEN.replace('/', " ");
+    batch(format!("id,board\n1,{flat}"), "").reports("as a square");
+    batch(format!("[[{flat}], [{flat}]]"), "").reports("as a square");
 
     let walked = format!("board,depth\n{SMALL},40");
     batch(&walked, "").exits(CONTRADICTION).reports("--field");

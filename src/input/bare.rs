@@ -74,7 +74,11 @@ impl BareReader {
             likely: self.stated_size.or(hint.likely),
             ..hint
         };
-        if let Some(record) = self.take_unspaced(lines, hint, remarks) {
+        let numbers = Numbers::read(lines.text(0).unwrap_or(""), hint.given);
+        let shows_rows = numbers
+            .as_ref()
+            .is_ok_and(|numbers| !numbers.breaks.is_empty());
+        if !shows_rows && let Some(record) = self.take_unspaced(lines, hint, remarks) {
             return Ok(Some(record));
         }
         if let Some(size) = grid::size_line(lines, hint) {
@@ -84,7 +88,7 @@ impl BareReader {
             self.stated_size = record.size();
             return Ok(Some(record));
         }
-        let numbers = Numbers::read(lines.text(0).unwrap_or(""), hint.given);
+
         if self.expects_note && numbers.as_ref().map_or(true, is_note) {
             if let Some(note) = lines.next() {
                 remarks.add(Remark::ignored_text(note.number, &note.text));

@@ -174,6 +174,7 @@ pub(super) fn contents(text: Result<String>, hint: SizeHint, quantity: Quantity)
     Bracketed::List(Items {
         text,
         read: 1,
+        latest: 0,
         stray: None,
     })
 }
@@ -183,6 +184,8 @@ pub(super) struct Items {
     text: String,
     /// The bytes that have been read.
     read: usize,
+    /// Where the latest item starts.
+    latest: usize,
     /// What has been passed over.
     stray: Option<Range<usize>>,
 }
@@ -193,6 +196,7 @@ impl Items {
         let between = self.read..span.as_ref().map_or(self.text.len(), |span| span.start);
         self.stray = Some(between).filter(|between| !tokens::is_empty(&self.text[between.clone()]));
         let span = span?;
+        self.latest = span.start;
         self.read = span.end;
         let item = &self.text[span];
         Some(if item.starts_with('{') {
@@ -200,6 +204,12 @@ impl Items {
         } else {
             Bracketed::Board(as_board(item, hint))
         })
+    }
+
+    /// Whether the latest item is one flat list.
+    pub fn was_flat(&self) -> bool {
+        let item = self.text.get(self.latest + 1..self.read).unwrap_or("");
+        !item.contains(['[', '(', '{', '/', ':'])
     }
 
     /// Any text between the last two items, or after them all.

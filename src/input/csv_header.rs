@@ -62,11 +62,12 @@ impl Heading {
             if is_label || (is_record(text, index) && !numbers_its_cells(lines, index)) {
                 break;
             }
+            let is_column = heads_one_column(lines, index, choices);
             let Some(text) = lines.text(index) else { break };
             if text.trim_start().starts_with("# ") {
                 continue;
             }
-            if let Some((heading, known_names)) = Heading::read(text, choices) {
+            if let Some((heading, known_names)) = Heading::read(text, choices, is_column) {
                 found = Some((index, heading));
                 // A lone name can still turn out to be a title.
                 if known_names > 1 {
@@ -78,7 +79,7 @@ impl Heading {
     }
 
     /// The heading, and how many of its names are known.
-    fn read(text: &str, choices: &[FieldChoice]) -> Option<(Heading, usize)> {
+    fn read(text: &str, choices: &[FieldChoice], is_column: bool) -> Option<(Heading, usize)> {
         let names = names_in(text)?;
         let fields = fields_of(&names, choices);
         let has = |field| fields.contains(&Some(field));
@@ -86,10 +87,7 @@ impl Heading {
             return None;
         }
         let known_names = fields.iter().flatten().count();
-        // A table of one column shows no delimiter, so only the caller can tell it from a title.
-        let is_chosen = |choice: &FieldChoice| choice.is_for(text);
-        let unseen = choices.iter().any(is_chosen).then_some(',');
-        let heading = match commonest_delimiter(text).or(unseen) {
+        let heading = match commonest_delimiter(text).or(is_column.then_some(',')) {
             Some(delimiter) => Heading::Delimited(CsvHeader {
                 names,
                 text: text.into(),
@@ -137,6 +135,17 @@ fn numbers_its_cells(lines: &mut Lines, index: usize) -> bool {
     // Under a first column with no name there is an index, unless all the lines are just indented.
     let is_indented = |next: &str| next.trim_start_matches(' ').starts_with(DELIMITERS);
     cells.count() >= FEWEST_CELLS && lines.text(index + 1).is_some_and(|next| !is_indented(next))
+}
+
+/// Whether the line at `index` heads a table of one column, which shows no delimiter: the caller has
+/// chosen its name, or a quoted cell of several lines comes next.
+fn heads_one_column(lines: &mut Lines, index: usize, choices: &[FieldChoice]) -> bool {
+    let text = lines.text(index).unwrap_or("");
+    if choices.iter().any(|choice| choice.is_for(text)) {
+        return true;
+    }
+    let opens_cell = |next: &str| next.starts_with('"') && has_odd_quotes(next);
+    Label::of(text).is_some() && lines.text(index + 1).is_some_and(opens_cell)
 }
 
 fn has_odd_quotes(text: &str) -> bool {

@@ -20,6 +20,9 @@ pub(super) struct Label<'a> {
 impl Label<'_> {
     /// The label that a line starts with, or is.
     pub fn of(line: &str) -> Option<Label<'_>> {
+        if line.starts_with(|first: char| first.is_ascii_digit()) {
+            return None;
+        }
         let (name, rest) = match split_at_mark(line) {
             Some(parts) => parts,
             None if line.len() <= MAX_LONE_LABEL_BYTES => (lone_cell(line), ""),

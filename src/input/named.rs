@@ -62,8 +62,8 @@ fn board(fields: &Fields, hint: SizeHint) -> Result<Board> {
 
 /// The size of a record's board, if it is a square only for want of any word on its shape.
 pub(super) fn assumed_square(record: &Record, hint: SizeHint) -> Option<Size> {
-    let size = record.size().filter(|&size| hint.likely != Some(size))?;
-    let other = Size::all_with(size.cells()).find(|&other| other != size)?;
+    let size = record.size()?;
+    let other = hint.rival_of(size)?;
     let likely = Some(other);
     let otherwise = board(&record.fields, SizeHint { likely, ..hint }).ok()?;
     (otherwise.size() == other).then_some(size)

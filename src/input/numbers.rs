@@ -57,6 +57,9 @@ pub(super) struct Numbers {
 impl Numbers {
     /// `size` is that of every board, if it is known.
     pub fn read(line: &str, size: Option<Size>) -> Result<Numbers> {
+        if let Some(numbers) = Numbers::from_plain_rows(line) {
+            return Ok(numbers);
+        }
         let mut numbers = match Numbers::after_quoted_name(line, size) {
             Some(numbers) => numbers,
             None => Numbers::from_text(tokens::content(line), size)?,
@@ -67,6 +70,31 @@ impl Numbers {
             |size: &Size| (size.cells()..=size.cells() + MARGINS).contains(&numbers.values.len());
         numbers.size = numbers.size.or(named.filter(suits));
         Ok(numbers)
+    }
+
+    /// Reads a board as this crate prints it, or any numbers with single spaces between them.
+    /// Most long inputs are nothing else, and this is several times as quick as the general way.
+    fn from_plain_rows(line: &str) -> Option<Numbers> {
+        let mut numbers = Numbers::default();
+        let mut value = None;
+        for byte in line.bytes().chain([b' ']) {
+            if byte.is_ascii_digit() {
+                let longer = 10 * value.unwrap_or(0) + usize::from(byte - b'0');
+                value = Some((longer < MAX_NUMBERS).then_some(longer)?);
+                continue;
+            }
+            numbers.values.push(value.take()?);
+            match byte {
+                b' ' | b'/' if numbers.values.len() > MAX_NUMBERS => return None,
+                b' ' => {}
+                b'/' => numbers.breaks.push(numbers.values.len()),
+                _ => return None,
+            }
+        }
+        numbers.first = line.split([' ', '/']).next()?.into();
+        // With fewer words, one of them may be a board with a character a tile.
+        let words = numbers.values.len() - numbers.breaks.len();
+        (words > MOST_TOKENS_WITH_COMPACT).then_some(numbers)
     }
 
     fn from_text(text: &str, size: Option<Size>) -> Result<Numbers> {
@@ -376,4 +404,25 @@ fn split_at_slashes(token: &str, token_count: usize) -> Option<Vec<Vec<usize>>> 
         _ => Some(vec![tile(piece)?]),
     };
     token.split('/').take(MAX_NUMBERS).map(values).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::truth::seeded;
+    use proptest::prelude::*;
+
+    proptest! {
+        #![proptest_config(seeded(2000))]
+
+        #[test]
+        fn the_quick_way_reads_what_the_general_way_does(line in "([0-9]{1,3}[ /]){3,17}[0-9]") {
+            if let Some(quick) = Numbers::from_plain_rows(&line) {
+                let general = Numbers::from_text(&line, None).unwrap();
+                prop_assert!(general.extent == Extent::Open && general.name.is_none());
+                prop_assert_eq!(quick.values, general.values);
+                prop_assert_eq!(quick.breaks, general.breaks);
+            }
+        }
+    }
 }

@@ -396,9 +396,15 @@ impl<'a> Records<'a> {
         if let Some(stray) = items.stray() {
             self.remarks.add(Remark::ignored_text(line, stray));
         }
-        let record = self.bracketed(item?, line, hint);
+        let record = self.bracketed(item?, line, hint)?;
+        if self.count == 0
+            && items.was_flat()
+            && let Some(size) = record.size().filter(|&size| hint.rival_of(size).is_some())
+        {
+            self.remarks.add(Remark::Square { size });
+        }
         self.list = Some((items, line));
-        Some(record?.on(line))
+        Some(record.on(line))
     }
 
     /// The record in some brackets, or `None` for a list, whose items then come next.

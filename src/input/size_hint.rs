@@ -32,6 +32,12 @@ impl SizeHint {
         self.likely.filter(fits).or_else(|| square().filter(fits))
     }
 
+    /// Another size that the tiles of `size` could have had, if they did not show their rows.
+    pub fn rival_of(self, size: Size) -> Option<Size> {
+        let is_known = self.given.is_some() || self.likely == Some(size);
+        Size::all_with(size.cells()).find(|&other| other != size && !is_known)
+    }
+
     /// Fails if another size was given.
     pub fn check(self, size: Size) -> Result<()> {
         match self.given {

@@ -8,6 +8,7 @@ use crate::{
 use std::io::{self, BufReader, Cursor, Read};
 
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
+const ZIP_MAGIC: &[u8] = b"PK\x03\x04";
 /// Enough to tell them all apart. No board is shorter, so waiting for these holds up no answer.
 const MAGIC_BYTES: u64 = 4;
 
@@ -24,6 +25,10 @@ pub(super) fn unpacked<'a>(source: impl Read + Send + 'a) -> io::Result<Bytes<'a
     } else {
         (magic, source)
     };
+    if magic == ZIP_MAGIC {
+        let fault = "this is a zip archive, as .npz and .xlsx files are: save it as .npy or as CSV";
+        return Err(io::Error::other(Error::input(fault)));
+    }
     if magic.starts_with(&npy::MAGIC[..MAGIC_BYTES as usize]) {
         let blame = |error| blamed(".npy", error);
         let text = npy::as_text(BufReader::new(source)).map_err(blame)?;

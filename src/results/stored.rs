@@ -123,12 +123,17 @@ impl<'line> Visitor<'line> for ByColumn<'_> {
 
     fn visit_map<M: MapAccess<'line>>(self, mut map: M) -> Result<Self::Value, M::Error> {
         let mut values = vec![None; self.0.len()];
+        let mut usual = 0;
         while let Some((name, value)) = map.next_entry::<&str, &RawValue>()? {
-            if let Some(column) = self.0.iter().position(|&column| column == name)
-                && values[column].replace(value).is_some()
-            {
+            // The fields are in the columns' order, unless another program has rewritten them.
+            let mut columns = (usual..self.0.len()).chain(0..usual);
+            let Some(column) = columns.find(|&column| self.0[column] == name) else {
+                continue;
+            };
+            if values[column].replace(value).is_some() {
                 return Err(M::Error::duplicate_field(self.0[column]));
             }
+            usual = column + 1;
         }
         Ok(values)
     }

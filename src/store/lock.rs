@@ -140,6 +140,7 @@ mod tests {
         for (flock, rival) in [
             (NO_FLOCK, "one"),
             (NO_FLOCK, "other"),
+            (LOCAL_FLOCK, "one"),
             (LOCAL_FLOCK, "other"),
             (File::try_lock, "one"),
         ] {

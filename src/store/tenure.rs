@@ -9,7 +9,10 @@ use crate::{
     control::Control,
     error::{Detail, Error, IoContext, Result},
 };
-use rustix::process::{Pid, test_kill_process};
+use rustix::{
+    io::Errno,
+    process::{Pid, test_kill_process},
+};
 use std::{
     fs::{self, File},
     hash::{BuildHasher, RandomState},
@@ -24,6 +27,9 @@ use std::{
 const BEAT_EVERY: Duration = Duration::from_secs(1);
 /// A holder that misses this many beats is taken for dead.
 const BEATS_MISSED: u32 = 30;
+/// The same, where the system's lock has said so too. The number of its process may live on in
+/// another, after a reboot or in a container.
+const BEATS_MISSED_ON_HOST: u32 = 2;
 /// Others look this many times between two beats.
 const LOOKS_A_BEAT: u32 = 4;
 
@@ -72,7 +78,7 @@ pub(super) struct Tenure {
 
 impl Tenure {
     /// Takes the tenure, or returns `None` if a live process has it. `is_alone_on_host` says that
-    /// none on this host can.
+    /// the system's lock knows of none.
     pub fn try_take(
         path: &Path,
         applicant: &Applicant,
@@ -88,10 +94,12 @@ impl Tenure {
             let Some(seen) = read_if_there(path)? else {
                 continue;
             };
-            let is_known_dead = process_on(&applicant.host, &seen).is_some_and(|process| {
-                is_alone_on_host || test_kill_process(process) == Err(rustix::io::Errno::SRCH)
-            });
-            if !is_known_dead && is_beating(path, &seen, applicant.beat_every, control)? {
+            let beats = match process_on(&applicant.host, &seen) {
+                Some(process) if test_kill_process(process) == Err(Errno::SRCH) => 0,
+                Some(_) if is_alone_on_host => BEATS_MISSED_ON_HOST,
+                _ => BEATS_MISSED,
+            };
+            if is_beating(path, &seen, applicant.beat_every, beats, control)? {
                 return Ok(None);
             }
             // If two applicants both get here, the loser's deed fails its next check.
@@ -149,11 +157,17 @@ fn process_on(host: &str, text: &[u8]) -> Option<Pid> {
     Pid::from_raw(process.parse().ok().filter(|&process| process > 0)?)
 }
 
-/// Watches a file that held `seen`, until it changes or its holder has missed too many beats.
-fn is_beating(path: &Path, seen: &[u8], every: Duration, control: &Control) -> Result<bool> {
+/// Watches a file that held `seen`, until it changes or its holder has missed so many `beats`.
+fn is_beating(
+    path: &Path,
+    seen: &[u8],
+    every: Duration,
+    beats: u32,
+    control: &Control,
+) -> Result<bool> {
     let started = Instant::now();
     let mut has_told = false;
-    while started.elapsed() < every * BEATS_MISSED {
+    while started.elapsed() < every * beats {
         thread::sleep(every / LOOKS_A_BEAT);
         control.check()?;
         match read_if_there(path)? {
@@ -161,8 +175,10 @@ fn is_beating(path: &Path, seen: &[u8], every: Duration, control: &Control) -> R
             Some(now) if now != seen => return Ok(true),
             Some(_) => {}
         }
-        if started.elapsed() > 2 * every && !std::mem::replace(&mut has_told, true) {
-            let seconds = (every * BEATS_MISSED).as_secs();
+        if started.elapsed() > every * (BEATS_MISSED_ON_HOST + 1)
+            && !std::mem::replace(&mut has_told, true)
+        {
+            let seconds = (every * beats).as_secs();
             control.notice(format!(
                 "waiting {seconds} s to be sure that the run which left {} has ended",
                 path.display()

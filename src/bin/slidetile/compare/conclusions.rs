@@ -67,7 +67,8 @@ fn on_sizes(comparison: &Comparison) -> Option<String> {
     if cells(&smallest) == cells(&largest) || small.stopped() + large.stopped() > 0 {
         return None;
     }
-    let nodes = |series: &Series| series.mean(Measure::Nodes);
+    // One unlucky start can outweigh all the others in an average.
+    let nodes = |series: &Series| series.median(Measure::Nodes);
     let verdict = if nodes(large).value < nodes(small).value {
         "easier"
     } else {
@@ -75,7 +76,7 @@ fn on_sizes(comparison: &Comparison) -> Option<String> {
     };
     let figures = |series: &Series| {
         format!(
-            "on the {} its estimate averaged {:.1} of {:.1} moves, and it expanded {} nodes",
+            "on the {} its estimate averaged {:.1} of {:.1} moves, and it expanded a median of {} nodes",
             series.size(),
             series.mean_estimate(),
             series.mean_length().value,
@@ -83,7 +84,7 @@ fn on_sizes(comparison: &Comparison) -> Option<String> {
         )
     };
     Some(format!(
-        "The larger board was {verdict} for {}: {}; {}.",
+        "A typical start was {verdict} on the larger board, for {}: {}; {}.",
         small.heuristic,
         figures(small),
         figures(large)
