@@ -86,6 +86,9 @@ fn a_goal_is_never_dropped() {
         }
     }
 
+    let goals_first = format!("Goal: {NEAR}\nStart: {SMALL}\nGoal: last\nStart: {SMALL}");
+    assert_eq!(batch(goals_first, "").column("length"), [1, 2]);
+
     let grids = format!("{SMALL_GRID}\n\n{NEAR_GRID}\n");
     for contents in [&grids, &format!("3\n{SMALL_FLAT}\n{NEAR_FLAT}")] {
         let ran = run("solve --file", contents, "").reports("as the goal");

@@ -206,6 +206,10 @@ impl Items {
         })
     }
 
+    pub fn has_more(&self) -> bool {
+        item_after(&self.text, self.read).is_some()
+    }
+
     /// Whether the latest item is one flat list.
     pub fn was_flat(&self) -> bool {
         let item = self.text.get(self.latest + 1..self.read).unwrap_or("");

@@ -128,7 +128,8 @@ impl<'a> Visitor<'a> for Entries<'a> {
 }
 
 /// Takes a block of `Name: value` lines that starts with a board, as the command prints them.
-pub(super) fn take_block(lines: &mut Lines) -> Option<Entries<'static>> {
+/// Where `goals_lead`, a goal is the next block's.
+pub(super) fn take_block(lines: &mut Lines, goals_lead: bool) -> Option<Entries<'static>> {
     let (name, board) = lines.text(0)?.split_once(':')?;
     // A longer name, such as `puzzle`, is the label of a line of numbers.
     let starts_block = name.len() <= "Board".len() && FieldName::of(name) == Some(FieldName::Board);
@@ -141,8 +142,8 @@ pub(super) fn take_block(lines: &mut Lines) -> Option<Entries<'static>> {
         let value = value.trim();
         let value = match FieldName::of(name) {
             Some(FieldName::Board) if !entries.names.is_empty() => break,
-            // That goal is on the lines below.
-            Some(FieldName::Goal) if value.is_empty() => break,
+            // A goal with no value here is on the lines below.
+            Some(FieldName::Goal) if goals_lead || value.is_empty() => break,
             Some(FieldName::Board | FieldName::Goal | FieldName::Size) | None => value,
             // What follows a comma explains the value.
             Some(_) => value.split(", ").next().unwrap_or(""),

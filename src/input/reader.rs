@@ -139,7 +139,7 @@ impl<'a> Reader<'a> {
 
     fn next_record(&mut self) -> Result<Option<Record>> {
         let record = self.records.next();
-        for remark in self.records.remarks.take_new() {
+        for remark in self.records.scanner.remarks.take_new() {
             (self.on_remark)(remark);
         }
         record

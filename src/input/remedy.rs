@@ -40,9 +40,9 @@ pub(super) struct Remedy {
 impl Remedy {
     /// The first that makes sense of the lines which `records` has seen so far.
     pub fn find(records: &Records) -> Option<Remedy> {
-        let seen = records.lines.first_lines();
+        let seen = records.scanner.lines.first_lines();
         let mut candidates = for_fields(records, seen);
-        if records.naming.names.is_empty() && records.options().columns.is_none() {
+        if records.scanner.naming.names.is_empty() && records.options().columns.is_none() {
             candidates.extend(for_heading(records, seen));
             candidates.extend(USUAL_COLUMNS.map(|columns| Remedy {
                 skip: records.opening_lines,
@@ -79,7 +79,7 @@ impl Remedy {
 
 /// An unknown name may hold the board, and one that merely suggests a field may mean something else.
 fn for_fields(records: &Records, seen: &[String]) -> Vec<Remedy> {
-    let mut names = records.naming.names.clone();
+    let mut names = records.scanner.naming.names.clone();
     if names.is_empty() {
         // A header with no known name has been taken for a title, or for the first record.
         let line = seen.get(records.opening_lines.saturating_sub(1));
@@ -87,7 +87,7 @@ fn for_fields(records: &Records, seen: &[String]) -> Vec<Remedy> {
     }
     let mut remedies = Vec::new();
     for name in names.iter().take(MOST_NAMES_TRIED) {
-        let lacks_board = !records.naming.has(FieldName::Board);
+        let lacks_board = !records.scanner.naming.has(FieldName::Board);
         let fields: &[FieldName] = match FieldName::suggested_by(name) {
             Some((FieldName::Board, _)) => &[FieldName::Board, FieldName::Moves],
             Some((FieldName::Moves, _)) if lacks_board => &[FieldName::Moves],

@@ -164,3 +164,8 @@ pub(super) fn fitting(values: &[usize]) -> usize {
 pub(super) fn is_sound(values: &[usize]) -> bool {
     fitting(values) == values.len()
 }
+
+/// `B` is the blank where there is no other, and where it is no name or hex digit.
+pub(super) fn is_letter_for_blank(token: &str) -> bool {
+    token.eq_ignore_ascii_case("b")
+}
