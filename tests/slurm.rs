@@ -111,3 +111,11 @@ fn the_default_memory_keeps_within_the_job() {
         ran.reports("may use 83.9 MB");
     }
 }
+
+#[test]
+fn a_stored_array_of_version_1_still_gives_each_task_its_boards() {
+    let place = cluster();
+    place.write("results.array", "v1 0 30 10\n");
+    run_array(&place, &[10]).remove(0).exits(DONE);
+    assert_eq!(solved_ids(&place), [2, 6, 10]);
+}

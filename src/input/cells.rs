@@ -1,6 +1,7 @@
 //! The cells of a line of CSV.
 
-use std::borrow::Cow;
+use csv_core::ReadRecordResult;
+use std::{borrow::Cow, cell::RefCell};
 
 /// From the one that is least likely to stand inside a cell.
 pub(super) const DELIMITERS: [char; 4] = ['\t', ';', '|', ','];
@@ -8,8 +9,13 @@ pub(super) const DELIMITERS: [char; 4] = ['\t', ';', '|', ','];
 pub(super) const MAX_COLUMNS: usize = 70_000;
 /// Quoted cells may hold the delimiters of a few boards.
 const MAX_QUOTED_DELIMITERS: usize = 3 * MAX_COLUMNS;
-/// Small, since a reader is made for each line.
-const BUFFER_BYTES: usize = 256;
+
+thread_local! {
+    /// One for each delimiter. A reader takes far longer to set up than to read a line.
+    static READERS: RefCell<[csv_core::Reader; DELIMITERS.len()]> = RefCell::new(
+        DELIMITERS.map(|delimiter| csv_core::ReaderBuilder::new().delimiter(delimiter as u8).build()),
+    );
+}
 
 /// The cells of a line, unless there are more than `most`.
 pub(super) fn split(text: &str, delimiter: char, most: usize) -> Option<Vec<String>> {
@@ -30,13 +36,25 @@ pub(super) fn split(text: &str, delimiter: char, most: usize) -> Option<Vec<Stri
 
 fn split_quoted(text: &str, delimiter: char) -> Option<Vec<String>> {
     let text = without_spaces_before_quotes(text, delimiter);
-    let mut reader = csv::ReaderBuilder::new()
-        .has_headers(false)
-        .delimiter(delimiter as u8)
-        .buffer_capacity(BUFFER_BYTES)
-        .from_reader(text.as_bytes());
-    let record = reader.records().next()?.ok()?;
-    Some(record.iter().map(String::from).collect())
+    let which = DELIMITERS.iter().position(|&known| known == delimiter)?;
+    // The reader wants room to spare in both.
+    let mut bytes = vec![0; text.len() + 1];
+    let mut ends = vec![0; text.matches(delimiter).count() + 2];
+    let count = READERS.with_borrow_mut(|readers| {
+        let reader = &mut readers[which];
+        reader.reset();
+        let (ending, _, written, count) =
+            reader.read_record(text.as_bytes(), &mut bytes, &mut ends);
+        if ending == ReadRecordResult::Record {
+            return count;
+        }
+        // No more input ends the last cell.
+        let (_, _, _, last) = reader.read_record(&[], &mut bytes[written..], &mut ends[count..]);
+        count + last
+    });
+    let starts = [0].into_iter().chain(ends.iter().copied());
+    let cell = |(start, &end): (usize, &usize)| String::from_utf8(bytes[start..end].into()).ok();
+    starts.zip(&ends[..count]).map(cell).collect()
 }
 
 /// People put a space before an opening quote, where CSV allows none.

@@ -126,7 +126,10 @@ fn is_record(text: &str, index: usize) -> bool {
 
 /// Whether the line at `index` is a header such as `,0,1,2,...`, though it looks like a board.
 fn numbers_its_cells(lines: &mut Lines, index: usize) -> bool {
-    let text = lines.text(index).filter(|text| text.contains(DELIMITERS));
+    let is_boxed = |text: &str| text.trim_start().starts_with('|');
+    let text = lines
+        .text(index)
+        .filter(|text| text.contains(DELIMITERS) && !is_boxed(text));
     let names = text.and_then(names_in).unwrap_or_default();
     let fields = fields_of(&names, &[]);
     let cells = fields

@@ -80,11 +80,11 @@ fn numbers_the_cells(names: &[String], numeric: &[usize]) -> bool {
         .first()
         .is_some_and(|first| first.trim().is_empty() || plain(first) == UNNAMED);
     let is_telling = |name: &String| ["id", "length"].contains(&&*plain(name));
-    let is_boxed = names.last().is_some_and(|last| last.trim().is_empty());
+
     if names.iter().any(is_telling) {
         return numbers().eq(0..count) || numbers().eq(1..=count);
     }
-    has_index && !is_boxed && numbers().eq(0..count)
+    has_index && numbers().eq(0..count)
 }
 
 /// Such as `t0`, `t1` and so on.

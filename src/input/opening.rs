@@ -42,9 +42,12 @@ fn is_prose(line: &str) -> bool {
         digits >= DIGITS_OF_BOARD && !word.contains(['-', ':', '.'])
     };
     let tiles = words().filter(|word| tile(word).is_some()).count();
+    let starts_as_row = words().take(2).all(|word| tile(word).is_some());
     let has_board =
         Numbers::read(line, None).is_ok_and(|numbers| numbers.values.len() >= FEWEST_CELLS);
-    words().any(is_word) && tiles < FEWEST_CELLS && !has_board && !words().any(is_like_board)
+    let has_tiles =
+        tiles >= FEWEST_CELLS || starts_as_row || has_board || words().any(is_like_board);
+    words().any(is_word) && !has_tiles
 }
 
 /// The number that is all of the next line, if what follows is not just more such lines.

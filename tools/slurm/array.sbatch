@@ -12,7 +12,7 @@
 set -euo pipefail
 boards=${1:?give a file of boards}
 task=${SLURM_ARRAY_TASK_ID:?submit this with --array}
-record=results.array
+record=results.array version=v1
 
 refuse() {
     echo "array.sbatch: $1" >&2
@@ -37,11 +37,12 @@ count=$SLURM_ARRAY_TASK_COUNT
 first=${SLURM_ARRAY_TASK_MIN:-1} last=${SLURM_ARRAY_TASK_MAX:-$count} step=${SLURM_ARRAY_TASK_STEP:-1}
 if [ ! -e "$record" ] && is_whole; then
     # The tasks all write the same line, and a rename shows it whole.
-    echo "$first $last $step" >"$record.$task"
+    echo "$version $first $last $step" >"$record.$task"
     mv "$record.$task" "$record"
 fi
 [ -e "$record" ] || refuse "submit the whole array first, as a range of two tasks or more"
-read -r first last step <"$record"
+read -r found first last step <"$record"
+[ "$found" = "$version" ] || refuse "$record is not of the version $version"
 holds "$task" || refuse "task $task is not in the array $first-$last:$step, which $record keeps"
 
 exec slidetile batch "$boards" --shard "$(((task - first) / step + 1))/$(((last - first) / step + 1))" \

@@ -9,16 +9,17 @@ use slidetile::{
 };
 use std::{
     sync::{
-        Arc, Mutex, OnceLock,
+        Arc, OnceLock,
         atomic::{AtomicU64, Ordering::Relaxed},
     },
     thread,
+    time::Duration,
 };
 
 /// So many faulty rows are also named on standard error.
 const MAX_WARNINGS: u64 = 100;
 /// A shorter run has no need of a total.
-const SECONDS_BEFORE_COUNTING: f64 = 0.5;
+const WAIT_BEFORE_COUNTING: Duration = Duration::from_millis(500);
 
 /// What it takes to count the boards of a file.
 pub struct Census {
@@ -40,8 +41,6 @@ impl Census {
 pub struct RowWatcher<'a> {
     console: &'a Console,
     faults: AtomicU64,
-    /// It is taken once progress is worth showing.
-    census: Mutex<Option<Census>>,
     total: Arc<OnceLock<u64>>,
     /// When the solving began, in seconds of the command.
     began: OnceLock<f64>,
@@ -52,7 +51,7 @@ impl<'a> RowWatcher<'a> {
         RowWatcher {
             console,
             faults: AtomicU64::new(0),
-            census: Mutex::new(None),
+
             total: Arc::default(),
             began: OnceLock::new(),
         }
@@ -61,8 +60,14 @@ impl<'a> RowWatcher<'a> {
     /// Starts the clock. A pipe has no census, and so no total.
     pub fn begin(&self, census: Option<Census>) {
         self.began.get_or_init(|| self.console.seconds());
-        if let Ok(mut waiting) = self.census.lock() {
-            *waiting = census;
+        if let Some(census) = census.filter(|_| !self.console.is_quiet()) {
+            let total = self.total.clone();
+            let count = move || {
+                thread::sleep(WAIT_BEFORE_COUNTING);
+                total.set(census.count())
+            };
+            // If no thread can be had, there is simply no total.
+            thread::Builder::new().spawn(count).ok();
         }
     }
 
@@ -76,11 +81,8 @@ impl<'a> RowWatcher<'a> {
         {
             self.console.warn(&format!("board {}: {fault}", row.id));
         }
-        let seconds = self.console.seconds() - self.began.get().unwrap_or(&0.0);
-        if seconds >= SECONDS_BEFORE_COUNTING && !self.console.is_quiet() {
-            self.start_counting();
-        }
         self.console.status(|| {
+            let seconds = self.console.seconds() - self.began.get().unwrap_or(&0.0);
             so_far(
                 tally.rows(),
                 tally.resumed,
@@ -88,15 +90,6 @@ impl<'a> RowWatcher<'a> {
                 seconds,
             )
         });
-    }
-
-    /// If no thread can be had, there is simply no total.
-    fn start_counting(&self) {
-        if let Some(census) = self.census.lock().ok().and_then(|mut census| census.take()) {
-            let total = self.total.clone();
-            let count = move || total.set(census.count());
-            thread::Builder::new().spawn(count).ok();
-        }
     }
 }
 
