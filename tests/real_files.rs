@@ -72,7 +72,7 @@ fn a_stated_shape_wins() {
 fn a_goal_is_never_dropped() {
     let pairs = [
         format!(r#"{{"state": "{SMALL}", "target_state": "{NEAR}"}}"#),
-        format!("start,Final State\n{SMALL},{NEAR}"),
+        format!("start_board,Final State\n{SMALL},{NEAR}"),
         format!("Start:\n{SMALL_GRID}\n\nGoal:\n{NEAR_GRID}"),
         format!("Goal state\n{NEAR_GRID}\nInitial state\n{SMALL_GRID}"),
         format!("initial: {SMALL_FLAT}\n\ngoal: {NEAR_FLAT}"),
@@ -198,6 +198,7 @@ fn what_is_unclear_is_refused_with_the_flags_that_settle_it() {
             "--skip 2 --columns id,board,length,...",
             2,
         ),
+        (format!("easy\n{SMALL}"), "--skip 1", 2),
         (format!("3 3 1\n\n{SMALL_GRID}"), "--skip 1", 2),
         (
             format!(r#"{{"hint": "go", "q": "{SMALL}"}}"#),

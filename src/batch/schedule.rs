@@ -129,8 +129,8 @@ impl<'a, T, R: Waiting> Schedule<'a, T, R> {
         }
     }
 
-    /// Does every task on the threads of its resources, while the calling thread does `meanwhile`. The first
-    /// failure stops them all, and `on_failure` is told of it at once.
+    /// Does every task on the threads of its resources, while the calling thread does `meanwhile`.
+    /// The first failure stops them all, and `on_failure` is told of it at once.
     pub fn run(
         &self,
         work: impl Fn(T) -> Result<R> + Sync,

@@ -47,8 +47,8 @@ pub enum Setback {
     CheckpointDamaged(Error),
     /// The folder cannot take a table, so the table lasts only as long as its solver.
     TableNotStored(Error),
-    /// A table's file was written to while in use. It is opened and verified again, and the searches
-    /// that were using it start again.
+    /// A table's file was written to while in use. It is opened and verified again, and the
+    /// searches that were using it start again.
     TableChanged(Error),
 }
 

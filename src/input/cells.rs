@@ -12,9 +12,14 @@ const MAX_QUOTED_DELIMITERS: usize = 3 * MAX_COLUMNS;
 
 thread_local! {
     /// One for each delimiter. A reader takes far longer to set up than to read a line.
-    static READERS: RefCell<[csv_core::Reader; DELIMITERS.len()]> = RefCell::new(
-        DELIMITERS.map(|delimiter| csv_core::ReaderBuilder::new().delimiter(delimiter as u8).build()),
-    );
+    static READERS: RefCell<[csv_core::Reader; DELIMITERS.len()]> =
+        RefCell::new(DELIMITERS.map(reader_for));
+}
+
+fn reader_for(delimiter: char) -> csv_core::Reader {
+    csv_core::ReaderBuilder::new()
+        .delimiter(delimiter as u8)
+        .build()
 }
 
 /// The cells of a line, unless there are more than `most`.

@@ -140,8 +140,8 @@ fn numbers_its_cells(lines: &mut Lines, index: usize) -> bool {
     cells.count() >= FEWEST_CELLS && lines.text(index + 1).is_some_and(|next| !is_indented(next))
 }
 
-/// Whether the line at `index` heads a table of one column, which shows no delimiter: the caller has
-/// chosen its name, or a quoted cell of several lines comes next.
+/// Whether the line at `index` heads a table of one column, which shows no delimiter: the caller
+/// has chosen its name, or a quoted cell of several lines comes next.
 fn heads_one_column(lines: &mut Lines, index: usize, choices: &[FieldChoice]) -> bool {
     let text = lines.text(index).unwrap_or("");
     if choices.iter().any(|choice| choice.is_for(text)) {

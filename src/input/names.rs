@@ -10,7 +10,9 @@ use strum::VariantArray;
 /// Only so much of a name is looked at. No known name is near as long.
 const MAX_NAME_CHARACTERS: usize = 64;
 
-/// A goal's name may be any of these stems with any of these nouns, as in `final_state`.
+/// A board's or a goal's name may be one of these stems with one of these nouns, as in
+/// `final_state`.
+const START_STEMS: [&str; 4] = ["start", "starting", "initial", "scrambled"];
 const GOAL_STEMS: [&str; 6] = ["goal", "target", "final", "end", "ending", "solved"];
 const BOARD_NOUNS: [&str; 8] = [
     "state",
@@ -118,6 +120,7 @@ impl FieldName {
             noun.is_some_and(|noun| BOARD_NOUNS.contains(&noun))
         };
         match self {
+            FieldName::Board => START_STEMS.into_iter().any(is_noun_after),
             FieldName::Goal => GOAL_STEMS.into_iter().any(is_noun_after),
             FieldName::Size => ["shape", "dims", "dimensions"].contains(&plain),
             FieldName::Rows => ["rows", "nrows", "numrows", "height"].contains(&plain),

@@ -16,10 +16,22 @@ const DIGITS_OF_BOARD: usize = 8;
 /// The lines of words, comments and gaps that come next, if something else follows them.
 pub(super) fn title_lines(lines: &mut Lines) -> usize {
     for index in 0..MAX_TITLE_LINES {
-        match lines.text(index) {
-            Some(text) if tokens::holds_no_data(text) || is_prose(text) => {}
-            Some(_) => return index,
-            None => break,
+        let Some(text) = lines.text(index) else { break };
+        if tokens::holds_no_data(text) {
+            continue;
+        }
+        if !is_prose(text) {
+            return index;
+        }
+        // One word straight above a board may as well be a faulty record.
+        let is_one_word =
+            !tokens::lone_cell(text).contains(|letter| is_separator(letter) || letter == ':');
+        if is_one_word
+            && !lines
+                .text(index + 1)
+                .is_some_and(|next| tokens::holds_no_data(next) || is_prose(next))
+        {
+            return index;
         }
     }
     0

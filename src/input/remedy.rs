@@ -77,7 +77,8 @@ impl Remedy {
     }
 }
 
-/// An unknown name may hold the board, and one that merely suggests a field may mean something else.
+/// An unknown name may hold the board, and one that merely suggests a field may mean something
+/// else.
 fn for_fields(records: &Records, seen: &[String]) -> Vec<Remedy> {
     let mut names = records.scanner.naming.names.clone();
     if names.is_empty() {
@@ -109,8 +110,10 @@ fn for_fields(records: &Records, seen: &[String]) -> Vec<Remedy> {
 /// A first line that is too short for a board may be a heading.
 fn for_heading(records: &Records, seen: &[String]) -> Option<Remedy> {
     let first = seen.get(records.opening_lines)?;
-    let numbers = Numbers::read(first, None).ok()?;
-    let is_short = numbers.is_flat() && (2..FEWEST_CELLS).contains(&numbers.values.len());
+    let is_short = match Numbers::read(first, None) {
+        Ok(numbers) => numbers.is_flat() && (2..FEWEST_CELLS).contains(&numbers.values.len()),
+        Err(_) => !first.contains(|letter: char| letter.is_ascii_digit()),
+    };
     (is_short || numbers_columns(first)).then(|| Remedy {
         skip: records.opening_lines + 1,
         ..Remedy::default()

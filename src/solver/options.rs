@@ -94,8 +94,8 @@ impl Options {
         self.heuristic.is_some() || self.partition.is_some()
     }
 
-    /// The algorithm, once the other options have had their say: a weight turns `Auto` into A\*, and
-    /// a heuristic, a partition or `all` turns it into IDA\*.
+    /// The algorithm, once the other options have had their say: a weight turns `Auto` into A\*,
+    /// and a heuristic, a partition or `all` turns it into IDA\*.
     pub fn resolved_algorithm(&self) -> Algorithm {
         match self.algorithm {
             Algorithm::Auto if self.is_weighted() => Algorithm::AStar,

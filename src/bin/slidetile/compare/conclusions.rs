@@ -76,7 +76,8 @@ fn on_sizes(comparison: &Comparison) -> Option<String> {
     };
     let figures = |series: &Series| {
         format!(
-            "on the {} its estimate averaged {:.1} of {:.1} moves, and it expanded a median of {} nodes",
+            "on the {} its estimate averaged {:.1} of {:.1} moves, and it expanded a median of \
+             {} nodes",
             series.size(),
             series.mean_estimate(),
             series.mean_length().value,
