@@ -226,6 +226,8 @@ fn what_is_unclear_is_refused_with_the_flags_that_settle_it() {
     let scrambled = batch("D R", "--columns moves --size 3 --notation tile");
     assert_eq!(scrambled.column("board"), [SMALL]);
 
+    assert!(!batch("nonsense", "").err.contains("--columns"));
+
     let headed = format!("0,1,2,3,4,5,6,7,8\n{with_commas}");
     batch(&headed, "--quiet").reports("--skip 1");
     assert_eq!(batch(&headed, "--skip 1").column("board"), [SMALL]);

@@ -125,7 +125,10 @@ fn reads(text: &str, options: ReadOptions) -> bool {
     let mut records = Records::new(Lines::new(text.as_bytes()), options);
     let mut verdicts = Vec::new();
     while let Ok(Some(record)) = records.next() {
+        let has_no_moves = record.fields.written(FieldName::Scramble) == Some("");
         verdicts.push(match records.instance(record).boards {
+            // Any word is an id with no moves after it.
+            _ if has_no_moves => false,
             // Almost any numbers hold a 2x2 somewhere.
             Ok((board, _)) => board.size().cells() > FEWEST_CELLS,
             // These are moves, and the user will hear what else they need.

@@ -130,27 +130,27 @@ impl Journal {
         row.clear();
         let mut reader = io::Read::take(reader, MAX_ROW_BYTES);
         let mut is_inside_quotes = false;
+        let mut has_line_like_row = false;
         loop {
             let start = row.len();
             reader.read_until(b'\n', row)?;
             let line = &row[start..];
-            if reader.limit() == 0 {
-                return Ok(RowEnd::Overrun);
-            }
             if !line.ends_with(b"\n") {
-                return Ok(RowEnd::Torn);
+                let is_overrun = has_line_like_row || reader.limit() == 0;
+                return Ok(if is_overrun {
+                    RowEnd::Overrun
+                } else {
+                    RowEnd::Torn
+                });
             }
             let count = |wanted: u8| line.iter().filter(|&&byte| byte == wanted).count();
             is_inside_quotes ^= count(b'"') % 2 == 1;
             if !is_inside_quotes || self.sheet.format() != Format::Csv {
                 return Ok(RowEnd::Whole);
             }
-            // A line that ends within a cell has fewer commas than a row, give or take a lost one.
-            let version_ends_it = line.trim_ascii_end().ends_with(b",1");
-            let is_like_row = count(b',') + 2 >= self.sheet.columns().len();
-            if is_like_row && (version_ends_it || start > 0) {
-                return Ok(RowEnd::Overrun);
-            }
+            // The stray quote may have been one of the row's commas.
+            let commas_of_row = self.sheet.columns().len() - 1;
+            has_line_like_row |= count(b',') + 1 >= commas_of_row;
         }
     }
 
