@@ -43,7 +43,7 @@ impl Remedy {
         let seen = records.scanner.lines.first_lines();
         let mut candidates = for_fields(records, seen);
         if records.scanner.naming.names.is_empty() && records.options().columns.is_none() {
-            candidates.extend(for_heading(records, seen));
+            candidates.splice(..0, for_heading(records, seen));
             candidates.extend(USUAL_COLUMNS.map(|columns| Remedy {
                 skip: records.opening_lines,
                 columns: Some(columns),
