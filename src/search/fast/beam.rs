@@ -277,16 +277,17 @@ impl<'a> Beam<'a> {
         const BITS: u32 = RecentMoves::BITS;
         let differing = (BITS - (self.at ^ path).leading_zeros()).div_ceil(Move::BITS);
         let mut undo = self.at;
-        for _ in 0..differing {
-            self.field.slide(Move::from_bits(undo as usize).opposite());
+        self.field.slide_all((0..differing).map(|_| {
+            let last = Move::from_bits(undo as usize);
             undo >>= Move::BITS;
-        }
+            last.opposite()
+        }));
         let mut redo = path.unbounded_shl(BITS - Move::BITS * differing);
-        for _ in 0..differing {
-            self.field
-                .slide(Move::from_bits((redo >> (BITS - Move::BITS)) as usize));
+        self.field.slide_all((0..differing).map(|_| {
+            let first = Move::from_bits((redo >> (BITS - Move::BITS)) as usize);
             redo <<= Move::BITS;
-        }
+            first
+        }));
         self.at = path;
     }
 

@@ -226,6 +226,24 @@ impl Field {
         self.blank = from;
     }
 
+    /// [`slide`](Self::slide) for each of `ways`. The blank's cell stays in a register meanwhile, so
+    /// that no move waits for the last one's stores.
+    #[inline(always)]
+    pub fn slide_all(&mut self, ways: impl Iterator<Item = Move>) {
+        let tiles = self.tiles.as_mut_slice();
+        let cells = self.cells.as_mut_slice();
+        let mut blank = self.blank;
+        for way in ways {
+            let from = blank.wrapping_add_signed(self.offsets[way as usize]);
+            let tile = tiles[from as usize];
+            tiles[blank as usize] = tile;
+            cells[tile as usize] = blank;
+            blank = from;
+        }
+        tiles[blank as usize] = NO_TILE;
+        self.blank = blank;
+    }
+
     /// Makes a move that is final.
     pub fn play(&mut self, way: Move) {
         self.slide(way);
