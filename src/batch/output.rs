@@ -80,6 +80,11 @@ impl<'a> Output<'a> {
         }
     }
 
+    /// Whether it may hold rows of an earlier run.
+    pub(super) fn is_file(&self) -> bool {
+        matches!(self.sink, Sink::File(_))
+    }
+
     /// Whether an earlier run has written the row at `position`.
     pub(super) fn has(&mut self, position: u64) -> Result<bool> {
         match &mut self.sink {

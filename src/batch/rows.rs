@@ -135,13 +135,16 @@ impl<'a> Batch<'a> {
         let sheet = output.sheet.clone();
         let tally = Mutex::new(output.tally);
         let order = output.order_for(self.order);
+        let is_file = output.is_file();
         let output = Mutex::new(output);
 
         let portion = self.portion;
         let task = |(position, instance): (u64, Result<Instance>)| {
             control.check()?;
             let instance = instance?;
-            let is_wanted = portion.holds(position) && !lock(&output).has(position)?;
+            // A stream has no earlier rows, and asking would mean waiting for a write.
+            let is_done = || Ok::<_, Error>(is_file && lock(&output).has(position)?);
+            let is_wanted = portion.holds(position) && !is_done()?;
             Ok(is_wanted.then_some(Task { instance, position }))
         };
         let tasks = (1..)

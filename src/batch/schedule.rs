@@ -1,7 +1,7 @@
 //! Hands tasks to threads, and their results on in order.
 //!
 //! There is no thread for reading or for writing. Each worker takes the next task and delivers its
-//! own result, so a board costs no switch between threads.
+//! own result, unless another is delivering, so a board costs no switch between threads.
 
 use crate::{
     control::Control,
@@ -69,12 +69,31 @@ impl<T> Intake<'_, T> {
 }
 
 struct Outlet<'a, R> {
-    deliver: Deliver<'a, R>,
-    /// Results that wait for an earlier one.
+    /// `None` while a thread is delivering. That thread also delivers what gets ready meanwhile.
+    deliver: Option<Deliver<'a, R>>,
+    /// Results that wait for an earlier one, or for that thread.
     waiting: BTreeMap<Ticket, R>,
     waiting_bytes: usize,
-    /// The first result that has not been delivered in its turn.
-    next_ticket: Ticket,
+    /// The results that have left.
+    released: u64,
+    /// Whether a thread waits for room.
+    is_watched: bool,
+}
+
+impl<R: Waiting> Outlet<'_, R> {
+    /// Removes the results whose turn it is.
+    fn release(&mut self, order: Order) -> Vec<R> {
+        let mut ready = Vec::new();
+        while let Some(first) = self.waiting.first_entry()
+            && (order == Order::Finish || *first.key() == self.released)
+        {
+            let result = first.remove();
+            self.waiting_bytes -= result.bytes();
+            self.released += 1;
+            ready.push(result);
+        }
+        ready
+    }
 }
 
 pub(super) struct Schedule<'a, T, R> {
@@ -119,10 +138,11 @@ impl<'a, T, R: Waiting> Schedule<'a, T, R> {
                 fault: None,
             }),
             outlet: Mutex::new(Outlet {
-                deliver: Box::new(deliver),
+                deliver: Some(Box::new(deliver)),
                 waiting: BTreeMap::new(),
                 waiting_bytes: 0,
-                next_ticket: 0,
+                released: 0,
+                is_watched: false,
             }),
             delivered: Condvar::new(),
             failure: Mutex::new(None),
@@ -166,10 +186,12 @@ impl<'a, T, R: Waiting> Schedule<'a, T, R> {
     }
 
     fn has_room(&self, intake: &Intake<T>, outlet: &Outlet<R>) -> bool {
-        let is_near = intake.next_ticket < outlet.next_ticket + WINDOW;
+        let is_near = intake.next_ticket < outlet.released + WINDOW;
         let is_light =
             outlet.waiting_bytes as u64 <= self.resources.memory() / WAITING_MEMORY_PARTS;
-        self.order == Order::Finish || (is_near && is_light)
+        // In the order of finishing, no result waits for a board, but only for a slow reader.
+        let is_held_up = self.order == Order::Input || !outlet.waiting.is_empty();
+        !is_held_up || (is_near && is_light)
     }
 
     /// The next task, once there is room for its result.
@@ -177,33 +199,36 @@ impl<'a, T, R: Waiting> Schedule<'a, T, R> {
         let mut intake = lock(&self.intake);
         loop {
             self.control.check()?;
-            let outlet = lock(&self.outlet);
+            let mut outlet = lock(&self.outlet);
             if self.has_room(&intake, &outlet) {
                 break;
             }
+            outlet.is_watched = true;
             drop(self.delivered.wait_timeout(outlet, CANCEL_CHECK));
         }
         Ok(intake.next())
     }
 
     pub fn finish(&self, ticket: Ticket, result: R) -> Result<()> {
-        let outlet = &mut *lock(&self.outlet);
-        if self.order == Order::Finish {
-            return (outlet.deliver)(vec![result]);
-        }
+        let mut outlet = lock(&self.outlet);
         outlet.waiting_bytes += result.bytes();
         outlet.waiting.insert(ticket, result);
-        let mut ready = Vec::new();
-        while let Some(result) = outlet.waiting.remove(&outlet.next_ticket) {
-            outlet.waiting_bytes -= result.bytes();
-            ready.push(result);
-            outlet.next_ticket += 1;
-        }
-        if ready.is_empty() {
+        let Some(mut deliver) = outlet.deliver.take() else {
             return Ok(());
+        };
+        loop {
+            let ready = outlet.release(self.order);
+            if ready.is_empty() {
+                outlet.deliver = Some(deliver);
+                return Ok(());
+            }
+            if std::mem::take(&mut outlet.is_watched) {
+                self.delivered.notify_all();
+            }
+            drop(outlet);
+            deliver(ready)?;
+            outlet = lock(&self.outlet);
         }
-        self.delivered.notify_all();
-        (outlet.deliver)(ready)
     }
 }
 

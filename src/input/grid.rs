@@ -201,8 +201,8 @@ pub(super) fn heading(lines: &mut Lines, from: usize, words: &str) -> Option<usi
 
 /// Takes a grid whose height is not given. `usual` is the size of the grid before it.
 pub(super) fn take_unsized(lines: &mut Lines, usual: Option<Size>) -> Result<Board> {
-    let stack = Stack::new(lines, usual);
-    let rows = &stack.rows[..stack.height().min(stack.rows.len())];
+    let coming = ComingRows::new(lines, usual);
+    let rows = &coming.rows[..coming.height().min(coming.rows.len())];
     lines.skip(rows.last().map_or(1, |row| row.lines));
     if let [row] = rows {
         let fault = format!("a row of {} numbers belongs to no grid", row.width());
@@ -212,7 +212,7 @@ pub(super) fn take_unsized(lines: &mut Lines, usual: Option<Size>) -> Result<Boa
 }
 
 /// The coming rows, of which the first few are one grid.
-struct Stack {
+struct ComingRows {
     rows: Vec<Ahead>,
     /// Of the first.
     width: usize,
@@ -222,8 +222,8 @@ struct Stack {
     usual_height: Option<usize>,
 }
 
-impl Stack {
-    fn new(lines: &mut Lines, usual: Option<Size>) -> Stack {
+impl ComingRows {
+    fn new(lines: &mut Lines, usual: Option<Size>) -> ComingRows {
         let width = flat_line(lines, 0).map_or(0, |row| row.width());
         let mut seen = HashSet::new();
         let mut most_height = Size::MAX_SIDE;
@@ -235,7 +235,7 @@ impl Stack {
             let enough = (2 * most_height).max(width).min(2 * Size::MAX_SIDE);
             rows.len() <= enough && (rows.is_empty() || row.width() > 1)
         });
-        Stack {
+        ComingRows {
             rows,
             width,
             most_height,

@@ -16,7 +16,8 @@ use crate::{
 
 /// The next record, with the goal that a label gives it.
 pub(super) fn next_labelled(scanner: &mut Scanner) -> Result<Option<Record>> {
-    while role_ahead(scanner) == Some(Role::Goal) {
+    let mut role = role_ahead(scanner);
+    while role == Some(Role::Goal) {
         let line = scanner.skip_to_data().unwrap_or(0);
         let goal = take_labelled_goal(scanner, None)?;
         scanner.goals_lead |= scanner.is_at_first;
@@ -26,6 +27,7 @@ pub(super) fn next_labelled(scanner: &mut Scanner) -> Result<Option<Record>> {
             }
             Ok(goal) if scanner.goals_lead => {
                 scanner.goals.state(&goal);
+                role = role_ahead(scanner);
                 continue;
             }
             Ok(_) => Error::input("this goal follows a board that has no label, such as Start:"),
@@ -33,7 +35,7 @@ pub(super) fn next_labelled(scanner: &mut Scanner) -> Result<Option<Record>> {
         };
         return Ok(Some(Record::of(Err(fault)).on(line)));
     }
-    let is_labelled = role_ahead(scanner) == Some(Role::Start);
+    let is_labelled = role == Some(Role::Start);
     let label = is_labelled.then(|| take_lone_label(scanner)).flatten();
     let Some(start) = scanner.next_unlabelled(scanner.hint())? else {
         if let Some(label) = label {

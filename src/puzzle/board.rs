@@ -6,7 +6,7 @@ use super::{
     size::{Cell, Size},
 };
 use crate::error::{Detail, Error, Result};
-use std::fmt;
+use std::{fmt, iter::repeat_n};
 
 /// A tile's number; 0 is the blank.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -177,21 +177,24 @@ impl Board {
 impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let is_grid = f.alternate();
-        let between_rows = if is_grid { "\n" } else { "/" };
+        let between_rows = if is_grid { '\n' } else { '/' };
         let digits = (self.tiles.len() - 1).ilog10() as usize + 1;
         let width = if is_grid { digits } else { 0 };
-        for (row, tiles) in self.tiles.chunks(self.size.columns()).enumerate() {
-            if row > 0 {
-                f.write_str(between_rows)?;
+        // A row of results has two boards, and `write!` for each tile would be most of its time.
+        let mut text = String::with_capacity(self.tiles.len() * (digits + 1));
+        let mut buffer = itoa::Buffer::new();
+        for tiles in self.tiles.chunks(self.size.columns()) {
+            for tile in tiles {
+                let number = buffer.format(tile.0);
+                text.extend(repeat_n(' ', width.saturating_sub(number.len())));
+                text.push_str(number);
+                text.push(' ');
             }
-            for (column, tile) in tiles.iter().enumerate() {
-                if column > 0 {
-                    f.write_str(" ")?;
-                }
-                write!(f, "{:width$}", tile.0)?;
-            }
+            text.pop();
+            text.push(between_rows);
         }
-        Ok(())
+        text.pop();
+        f.write_str(&text)
     }
 }
 

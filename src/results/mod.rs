@@ -3,6 +3,7 @@
 //! A [`Batch`](crate::batch::Batch) makes rows and writes them, and a [`Reader`](crate::Reader)
 //! reads them back as instances, each with its [`Claim`](crate::Claim).
 
+mod field;
 mod format;
 mod index;
 mod journal;

@@ -1,9 +1,6 @@
 //! One result.
 
-use super::{
-    format::Format,
-    sheet::{Sheet, fields_of},
-};
+use super::{field::FieldValue, format::Format, sheet::Sheet};
 use crate::{
     choice,
     error::{Error, Result},
@@ -188,11 +185,38 @@ impl Row {
 
     /// The row as a line of `sheet`.
     pub fn line(&self, sheet: &Sheet) -> String {
-        let mut fields = fields_of(self);
-        if sheet.format() == Format::Text {
-            fields["goal"] = self.goal_in(sheet).into();
+        sheet.line_of_fields(|name| self.field(name, sheet))
+    }
+
+    fn field(&self, name: &str, sheet: &Sheet) -> FieldValue<'_> {
+        match name {
+            "id" => FieldValue::Text(&self.id),
+            "board" => FieldValue::text(self.board.as_deref()),
+            "goal" => FieldValue::text(self.goal_in(sheet)),
+            "size" => FieldValue::text(self.size.as_deref()),
+            "status" => FieldValue::Text(self.status.name()),
+            "error" => FieldValue::text(self.error.as_deref()),
+            "length" => FieldValue::of(self.length),
+            "moves" => FieldValue::text(self.moves.as_deref()),
+            "notation" => FieldValue::Text(&self.notation),
+            "optimal" => FieldValue::of(self.optimal),
+            "lower_bound" => FieldValue::of(self.lower_bound),
+            "expected" => FieldValue::of(self.expected),
+            "algorithm" => FieldValue::text(self.algorithm.as_deref()),
+            "heuristic" => FieldValue::text(self.heuristic.as_deref()),
+            "partition" => FieldValue::text(self.partition.as_deref()),
+            "initial_estimate" => FieldValue::of(self.initial_estimate),
+            "generated" => FieldValue::of(self.generated),
+            "expanded" => FieldValue::of(self.expanded),
+            "seconds" => FieldValue::of(self.seconds),
+            "solutions" => FieldValue::of(&self.solutions),
+            "iterations" => FieldValue::of(&self.iterations),
+            "weight" => FieldValue::of(self.weight),
+            "position" => FieldValue::of(self.position),
+            "version" => FieldValue::of(self.version),
+            "goal_name" => FieldValue::text(self.goal_name.as_deref()),
+            _ => FieldValue::text(None),
         }
-        sheet.line_of_fields(fields)
     }
 
     /// The goal as `sheet` shows it.
@@ -218,5 +242,29 @@ impl Row {
             format!("at least {bound} are needed")
         };
         Some(format!("expected {expected} moves, but {found}"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_row_is_written_as_serde_sees_it() {
+        let row: Row = serde_json::from_value(serde_json::json!({
+            "id": "=a,\"b\"", "board": "1 2/0 3", "goal": "1 2/3 0", "size": "2x2",
+            "status": "limit", "error": "two\nlines", "length": 1, "moves": "R",
+            "notation": "blank", "optimal": true, "lower_bound": 2, "expected": 3,
+            "algorithm": "idastar", "heuristic": "pdb", "partition": "own", "initial_estimate": 4,
+            "generated": 5, "expanded": 6, "seconds": 0.000007, "solutions": ["R", "L"],
+            "iterations": [{ "bound": 8, "generated": 9 }], "weight": 1.5, "position": 10,
+            "version": 11, "goal_name": "last",
+        }))
+        .unwrap();
+        for format in [Format::Json, Format::Csv] {
+            let sheet = Sheet::new(format, COLUMNS.into_iter().chain(["goal_name", "other"]));
+            assert_eq!(row.line(&sheet), sheet.line(&row));
+            assert_eq!(Row::default().line(&sheet), sheet.line(&Row::default()));
+        }
     }
 }

@@ -1,16 +1,17 @@
 //! Records as lines of text, JSON or CSV, in which users' text stays text.
 
 use super::{
+    field::FieldValue,
     format::Format,
     text::{printable, printable_json, printable_lines},
 };
 use crate::input::guarded;
-use serde::Serialize;
-use serde_json::{Map, Value};
+use serde::{Serialize, Serializer};
+use serde_json::Value;
 use std::borrow::Cow;
 
 /// Small, since a writer is made for each line.
-const BUFFER_BYTES: usize = 512;
+const BUFFER_BYTES: usize = 1000;
 /// A number below this is written out in full, where JSON might give it an exponent.
 const SMALL_NUMBER: f64 = 1e-3;
 
@@ -60,44 +61,88 @@ impl Sheet {
     pub fn header(&self) -> String {
         match self.format {
             Format::Json => String::new(),
-            Format::Text | Format::Csv => self.join(self.columns.iter().copied()),
+            Format::Text | Format::Csv => self.cells(FieldValue::Text),
         }
     }
 
     /// The line of a record, with its end. The record is a struct or a map. Of its fields, those
     /// that the sheet lacks are left out; the sheet's that it lacks are empty.
     pub fn line(&self, record: &impl Serialize) -> String {
-        self.line_of_fields(fields_of(record))
+        let fields = serde_json::to_value(record).unwrap_or_default();
+        self.line_of_fields(|name| FieldValue::Other(fields[name].clone()))
     }
 
-    pub(super) fn line_of_fields(&self, mut fields: Map<String, Value>) -> String {
-        let mut take = |name: &str| fields.get_mut(name).map(Value::take).unwrap_or_default();
-        let names = self.columns.iter();
-        if self.format != Format::Json {
-            return self.join(names.map(|name| self.cell(&take(name))));
+    /// The line of the record that has a `field` for each name.
+    pub(super) fn line_of_fields<'a>(
+        &self,
+        field: impl Fn(&'static str) -> FieldValue<'a>,
+    ) -> String {
+        match self.format {
+            Format::Json => self.object(field),
+            Format::Text | Format::Csv => self.cells(field),
         }
-        let object = Value::Object(names.map(|&name| (name.into(), take(name))).collect());
-        format!("{}\n", printable_json(&object.to_string()))
     }
 
-    /// A value as it stands in a cell. The items of a list have spaces between them, and those of
-    /// an object colons.
-    fn cell(&self, value: &Value) -> String {
-        let cells = |values: &mut dyn Iterator<Item = &Value>| -> Vec<String> {
-            values.map(|value| self.cell(value)).collect()
-        };
-        match (value, self.format) {
-            (Value::Null, _) => String::new(),
-            (Value::Bool(true), Format::Text) => "yes".into(),
-            (Value::Bool(false), Format::Text) => "no".into(),
-            (Value::Bool(truth), _) => truth.to_string(),
-            (Value::String(text), _) => self.text(text).into(),
-            (Value::Array(items), _) => cells(&mut items.iter()).join(" "),
-            (Value::Object(fields), _) => cells(&mut fields.values()).join(":"),
-            (Value::Number(number), _) => match number.as_f64() {
-                Some(small) if small.abs() < SMALL_NUMBER => small.to_string(),
-                _ => number.to_string(),
-            },
+    fn object<'a>(&self, field: impl Fn(&'static str) -> FieldValue<'a>) -> String {
+        let mut writer = serde_json::Serializer::new(Vec::with_capacity(BUFFER_BYTES));
+        let entries = self.columns.iter().map(|&name| (name, field(name)));
+        // Writing text to memory cannot fail.
+        writer.collect_map(entries).ok();
+        let json = String::from_utf8(writer.into_inner()).unwrap_or_default();
+        [&printable_json(&json), "\n"].concat()
+    }
+
+    fn cells<'a>(&self, field: impl Fn(&'static str) -> FieldValue<'a>) -> String {
+        let mut record = csv::ByteRecord::with_capacity(BUFFER_BYTES, self.columns.len());
+        let mut cell = Vec::with_capacity(BUFFER_BYTES);
+        for name in &self.columns {
+            cell.clear();
+            match field(name) {
+                FieldValue::Text(text) => cell.extend_from_slice(self.text(text).as_bytes()),
+                FieldValue::Other(value) => self.write_value(&value, &mut cell),
+            }
+            record.push_field(&cell);
+        }
+        // Quoting `#` keeps a row from being read as a comment.
+        let mut writer = csv::WriterBuilder::new()
+            .delimiter(self.delimiter())
+            .comment(Some(b'#'))
+            .buffer_capacity(BUFFER_BYTES)
+            .from_writer(Vec::new());
+        // Writing text to memory cannot fail.
+        writer.write_byte_record(&record).ok();
+        String::from_utf8(writer.into_inner().unwrap_or_default()).unwrap_or_default()
+    }
+
+    /// Adds a value to a cell. The items of a list have spaces between them, and those of an object
+    /// colons.
+    fn write_value(&self, value: &Value, cell: &mut Vec<u8>) {
+        let small = value.as_f64().filter(|number| number.abs() < SMALL_NUMBER);
+        match (value, self.format, small) {
+            (Value::Null, ..) => {}
+            (Value::Bool(true), Format::Text, _) => cell.extend(b"yes"),
+            (Value::Bool(false), Format::Text, _) => cell.extend(b"no"),
+            (Value::String(text), ..) => cell.extend_from_slice(self.text(text).as_bytes()),
+            (Value::Array(items), ..) => self.write_list(items, b' ', cell),
+            (Value::Object(fields), ..) => self.write_list(fields.values(), b':', cell),
+            (.., Some(small)) => cell.extend(small.to_string().as_bytes()),
+            (Value::Bool(_) | Value::Number(_), ..) => {
+                serde_json::to_writer(cell, value).ok();
+            }
+        }
+    }
+
+    fn write_list<'a>(
+        &self,
+        items: impl IntoIterator<Item = &'a Value>,
+        gap: u8,
+        cell: &mut Vec<u8>,
+    ) {
+        for (index, item) in items.into_iter().enumerate() {
+            if index > 0 {
+                cell.push(gap);
+            }
+            self.write_value(item, cell);
         }
     }
 
@@ -116,25 +161,6 @@ impl Sheet {
         } else {
             b'\t'
         }
-    }
-
-    fn join(&self, cells: impl Iterator<Item: AsRef<[u8]>>) -> String {
-        // Quoting `#` keeps a row from being read as a comment.
-        let mut writer = csv::WriterBuilder::new()
-            .delimiter(self.delimiter())
-            .comment(Some(b'#'))
-            .buffer_capacity(BUFFER_BYTES)
-            .from_writer(Vec::new());
-        // Writing text to memory cannot fail.
-        writer.write_record(cells).ok();
-        String::from_utf8(writer.into_inner().unwrap_or_default()).unwrap_or_default()
-    }
-}
-
-pub(super) fn fields_of(record: &impl Serialize) -> Map<String, Value> {
-    match serde_json::to_value(record) {
-        Ok(Value::Object(fields)) => fields,
-        _ => Map::new(),
     }
 }
 

@@ -14,7 +14,8 @@ fn escaped(
     needs_escape: impl Fn(char) -> bool,
     escape: impl Fn(char) -> String,
 ) -> Cow<'_, str> {
-    if !text.contains(&needs_escape) {
+    let is_plain = text.bytes().all(|byte| matches!(byte, b' '..=b'~'));
+    if is_plain || !text.contains(&needs_escape) {
         return text.into();
     }
     let piece = |letter| {
