@@ -1,12 +1,16 @@
 //! Mapped memory, on huge pages where the system has them.
 #![allow(unsafe_code)]
 
+use super::huge::{self, Copying, HUGE_PAGE};
 use crate::error::{Detail, Result};
 use bytemuck::Pod;
 use memmap2::{Mmap, MmapMut};
-use std::{fs::File, io, os::unix::fs::MetadataExt};
-
-const HUGE_PAGE: usize = 2 << 20;
+use std::{
+    fs::File,
+    io,
+    os::unix::fs::MetadataExt,
+    sync::atomic::{AtomicUsize, Ordering::Relaxed},
+};
 
 /// Zeroed memory that becomes resident only where it is written.
 pub(crate) struct BitArray {
@@ -57,6 +61,8 @@ pub(crate) struct MappedFile {
     file: File,
     /// From before it was mapped.
     first: Stamp,
+    /// The pieces that have been put on huge pages.
+    enlarged: AtomicUsize,
 }
 
 /// What a file's inode says of its history.
@@ -89,11 +95,25 @@ impl MappedFile {
         let map = unsafe { Mmap::map(&file)? };
         #[cfg(target_os = "linux")]
         map.advise(memmap2::Advice::HugePage).ok();
-        Ok(MappedFile { map, file, first })
+        Ok(MappedFile {
+            map,
+            file,
+            first,
+            enlarged: AtomicUsize::new(0),
+        })
     }
 
     pub fn bytes(&self) -> &[u8] {
         &self.map
+    }
+
+    /// Puts another piece on huge pages, and says whether there was one left.
+    pub fn enlarge_pages(&self, copying: Copying) -> bool {
+        let Some(piece) = huge::piece(&self.map, self.enlarged.fetch_add(1, Relaxed)) else {
+            return false;
+        };
+        huge::enlarge(&self.map, piece, copying);
+        true
     }
 
     /// Whether the file may have been written to. A write sets its times before it sets any byte.
@@ -105,5 +125,25 @@ impl MappedFile {
         // That one also moves when the file is merely removed or given away.
         let is_unexplained = now.changed != self.first.changed && now.status == self.first.status;
         now.contents != self.first.contents || is_unexplained
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{huge::PIECE, *};
+    use std::{io::Write, os::unix::fs::FileExt};
+
+    #[test]
+    fn a_file_that_may_not_be_copied_stays_shared() {
+        let bytes = vec![1; PIECE + 3 * HUGE_PAGE];
+        let mut file = tempfile::tempfile().unwrap();
+        file.write_all(&bytes).unwrap();
+        let mapped = MappedFile::new(file.try_clone().unwrap()).unwrap();
+        let steps = (0..).take_while(|_| mapped.enlarge_pages(Copying::Forbidden));
+        assert_eq!(steps.count(), 2);
+        assert!(mapped.bytes() == bytes && !mapped.has_changed());
+
+        file.write_all_at(b"other", PIECE as u64).unwrap();
+        assert!(mapped.bytes()[PIECE..].starts_with(b"other"));
     }
 }

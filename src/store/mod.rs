@@ -3,6 +3,7 @@
 mod cadence;
 mod checksum;
 mod compressed;
+mod huge;
 mod lock;
 mod manifest;
 mod map;
@@ -15,6 +16,7 @@ mod volume;
 pub(crate) use cadence::Cadence;
 pub(crate) use checksum::{checksum, checksum_of_file};
 pub(crate) use compressed::{is_zstd, zstd_decoder};
+pub(crate) use huge::Copying;
 pub(crate) use lock::Lock;
 pub(crate) use manifest::{MANIFEST, MANIFEST_DRAFT, commit, load};
 pub(crate) use map::{BitArray, MappedFile};
