@@ -26,6 +26,10 @@ from pathlib import Path
 THREADS = 2
 BYTES_A_KIBIBYTE = 1024
 BYTES_A_MEGABYTE = 1e6
+A_BILLION = 1e9
+NODE_LIMIT = 100_000_000
+# The exit code of a batch in which a board hit a limit.
+LIMIT_CODE = 4
 # Two ranks on this host, over shared memory.
 MPIRUN = "mpirun -n 2 --oversubscribe --mca btl self,vader --mca oob_tcp_if_include lo --mca pml ob1"
 # By side, the number of boards that `fast` is timed on.
@@ -56,7 +60,7 @@ class Build:
     binary: Path
     folder: Path
 
-    def _time(self, *words: object) -> Ran:
+    def _time(self, *words: object, codes: tuple[int, ...] = (0,)) -> Ran:
         """Times a process, and reads the peak resident memory of its largest part."""
         command = [str(word) for word in words]
         path = self.folder / "output"
@@ -65,12 +69,12 @@ class Build:
             process = subprocess.Popen(command, stdout=output)
             _, status, usage = os.wait4(process.pid, 0)
             seconds = time.perf_counter() - started
-        if status != 0:
+        if os.waitstatus_to_exitcode(status) not in codes:
             sys.exit(f"failed: {' '.join(command)}")
         return Ran(seconds, usage.ru_maxrss * BYTES_A_KIBIBYTE / BYTES_A_MEGABYTE, path)
 
-    def run(self, *words: object, threads: int = THREADS) -> Ran:
-        return self._time(self.binary, *words, "--quiet", "--threads", threads)
+    def run(self, *words: object, codes: tuple[int, ...] = (0,)) -> Ran:
+        return self._time(self.binary, *words, "--quiet", "--threads", THREADS, codes=codes)
 
     def run_as_ranks(self, *words: object) -> Ran:
         root = ["--allow-run-as-root"] if os.geteuid() == 0 else []
@@ -135,6 +139,28 @@ class Suites:
         yield from self._published("korf100.txt")
         yield from self._published("antipodes80.txt")
         yield Work("10,000 random 4x4", lambda build: build.run(*random_fifteens(build)))
+        yield Work("the same, tables just copied by cp", with_copied_tables)
+
+    def eight(self) -> Iterator[Work]:
+        def do(build: Build) -> Ran:
+            return build.run("batch", build.scramble(3, 1_000_000), "--tables", build.fresh())
+
+        yield Work("a million random 3x3, no tables yet", do)
+
+    def node_time(self) -> Iterator[Work]:
+        """The builds stop at the same limit, but may find solutions after different counts."""
+        if self._data is None:
+            sys.exit("this suite needs --data")
+        path = self._data / "korf-felner-easy10.txt"
+        partition = ["--partition", "6-6-6-6"]
+
+        def do(build: Build) -> Ran:
+            flags = [*partition, "--node-limit", NODE_LIMIT, *build.tables("--goal", "first", *partition)]
+            ran = build.run("batch", path, "--format", "json", *flags, codes=(0, LIMIT_CODE))
+            ran.seconds *= A_BILLION / (ran.mean("generated") * len(ran.lines()))
+            return ran
+
+        yield Work("a billion nodes on 5x5, 6-6-6-6", do)
 
     def twentyfour(self) -> Iterator[Work]:
         size = ["--size", "5x5", "--goal", "first"]
@@ -179,6 +205,8 @@ class Suites:
 
 SUITES: dict[str, Callable[[Suites], Iterator[Work]]] = {
     "fifteen": Suites.fifteen,
+    "eight": Suites.eight,
+    "node-time": Suites.node_time,
     "twentyfour": Suites.twentyfour,
     "twentyfour-large": Suites.twentyfour_large,
     "textbook": Suites.textbook,
@@ -192,8 +220,15 @@ SUITES: dict[str, Callable[[Suites], Iterator[Work]]] = {
 
 
 def random_fifteens(build: Build) -> list[object]:
-    """The arguments that solve them."""
+    """The arguments that solve them, with the folder of tables last."""
     return ["batch", build.scramble(4, 10_000, "--goal", "first"), *build.tables()]
+
+
+def with_copied_tables(build: Build) -> Ran:
+    *arguments, folder = random_fifteens(build)
+    copy = build.fresh()
+    subprocess.run(["cp", "-r", str(folder), copy], check=True)
+    return build.run(*arguments, copy)
 
 
 def walked_twentyfours(partition: str) -> Work:
