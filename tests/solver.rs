@@ -132,6 +132,24 @@ fn every_3x3_and_2x4_board_is_solved_at_its_true_distance() {
 }
 
 #[test]
+fn auto_takes_to_tiny_tables_after_many_boards_unless_it_may_not_build() {
+    let goal = goal("3x3", 8);
+    let heuristics = |solver: Solver| {
+        let mut scrambler = Scrambler::new(&goal, 1);
+        let outcomes = (0..200).map(|_| solve(&solver, &scrambler.uniform(), &goal));
+        let mut used: Vec<Heuristic> = outcomes.filter_map(|outcome| outcome.heuristic).collect();
+        used.dedup();
+        used
+    };
+    let without_building = solver(|options| options.build_tables = false);
+    assert_eq!(
+        heuristics(solver(|_| {})),
+        [Heuristic::LinearConflict, Heuristic::Pdb]
+    );
+    assert_eq!(heuristics(without_building), [Heuristic::LinearConflict]);
+}
+
+#[test]
 fn every_search_agrees_with_a_plain_one() {
     const SAMPLES: usize = 25;
 

@@ -33,6 +33,7 @@ impl Cluster {
         if self.rank() == LEADER {
             return Err(Error::input("rank 0 leads a batch, and cannot follow"));
         }
+        self.share_tables(batch);
         let control = control.child();
         let threads = batch.solver.resources().threads();
         let (give, blanks) = channel::unbounded();

@@ -26,7 +26,15 @@ impl Cluster {
         if self.rank() != LEADER {
             return Err(Error::input("only rank 0 can lead a batch"));
         }
+        self.share_tables(batch);
         batch.run_beside(instances, output, control, |desk| self.hand_out(desk))
+    }
+
+    /// Ranks on one host keep to one copy of the tables.
+    pub(super) fn share_tables(&self, batch: &Batch) {
+        if self.ranks() > 1 {
+            batch.solver.share_tables();
+        }
     }
 
     fn hand_out(&self, desk: &Desk) -> Result<()> {

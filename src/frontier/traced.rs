@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Trail {
+pub(super) struct TracedPath {
     /// The marks, and above them the moves, the last lowest. A `u128` would pad the item by its
     /// alignment, so it is kept in halves.
     low: u64,
@@ -16,7 +16,7 @@ pub(super) struct Trail {
     hash: u64,
 }
 
-impl Trail {
+impl TracedPath {
     #[inline(always)]
     fn moves(self) -> u128 {
         ((u128::from(self.high) << u64::BITS) | u128::from(self.low)) >> MARK_BITS
@@ -34,9 +34,9 @@ impl Traced {
 
     /// The blank's steps backwards, each as the cell that it is on and the cell that it came from.
     #[inline(always)]
-    fn steps(&self, trail: Trail, at: Whereabouts) -> impl Iterator<Item = (usize, usize)> {
+    fn steps(&self, path: TracedPath, at: Whereabouts) -> impl Iterator<Item = (usize, usize)> {
         let size = self.size;
-        let mut moves = trail.moves();
+        let mut moves = path.moves();
         let mut blank = at.blank;
         (0..at.depth).map(move |_| {
             let here = blank;
@@ -48,7 +48,7 @@ impl Traced {
 
     /// The tile on `cell`, which is named by where it started.
     #[inline(always)]
-    fn tile(&self, trail: Trail, at: Whereabouts, cell: usize) -> usize {
+    fn tile(&self, path: TracedPath, at: Whereabouts, cell: usize) -> usize {
         let undo = |cell, (here, before)| {
             if cell == before {
                 here
@@ -58,61 +58,61 @@ impl Traced {
                 cell
             }
         };
-        self.steps(trail, at).fold(cell, undo)
+        self.steps(path, at).fold(cell, undo)
     }
 }
 
 impl Packing for Traced {
-    type Item = Trail;
+    type Item = TracedPath;
     const MAX_DEPTH: usize = (u128::BITS as usize - MARK_BITS) / Move::BITS as usize;
 
-    fn start(&self) -> Trail {
-        Trail::default()
+    fn start(&self) -> TracedPath {
+        TracedPath::default()
     }
 
     #[inline(always)]
-    fn child(&self, trail: Trail, at: Whereabouts, way: Move) -> Trail {
+    fn child(&self, path: TracedPath, at: Whereabouts, way: Move) -> TracedPath {
         let from = self.size.beside(at.blank, way);
         let slide = Slide {
-            tile: self.tile(trail, at, from),
+            tile: self.tile(path, at, from),
             from,
             to: at.blank,
         };
-        let moves = (trail.moves() << Move::BITS) | way as u128;
+        let moves = (path.moves() << Move::BITS) | way as u128;
         let bits = (moves << MARK_BITS) | u128::from(mark_of(way.opposite()));
-        Trail {
+        TracedPath {
             low: bits as u64,
             high: (bits >> u64::BITS) as u64,
-            hash: trail.hash ^ slide.hash(),
+            hash: path.hash ^ slide.hash(),
         }
     }
 
     #[inline(always)]
-    fn marks(trail: Trail) -> u8 {
-        trail.low as u8 & MARK_MASK
+    fn marks(path: TracedPath) -> u8 {
+        path.low as u8 & MARK_MASK
     }
 
     #[inline(always)]
-    fn marked(trail: Trail, marks: u8) -> Trail {
-        Trail {
-            low: trail.low | u64::from(marks),
-            ..trail
+    fn marked(path: TracedPath, marks: u8) -> TracedPath {
+        TracedPath {
+            low: path.low | u64::from(marks),
+            ..path
         }
     }
 
     #[inline(always)]
-    fn hash(trail: Trail) -> u64 {
-        trail.hash
+    fn hash(path: TracedPath) -> u64 {
+        path.hash
     }
 
     /// Only the cells that either path has crossed can differ.
     #[inline(always)]
-    fn same(&self, one: Trail, other: Trail, at: Whereabouts) -> bool {
+    fn same(&self, one: TracedPath, other: TracedPath, at: Whereabouts) -> bool {
         let agree = |(_, cell)| self.tile(one, at, cell) == self.tile(other, at, cell);
         one.hash == other.hash && self.steps(one, at).chain(self.steps(other, at)).all(agree)
     }
 
-    fn holds(&self, trails: &[Trail], position: &Position, at: Whereabouts) -> bool {
+    fn holds(&self, trails: &[TracedPath], position: &Position, at: Whereabouts) -> bool {
         let mut hash = 0;
         for (tile, cell) in position.placements() {
             hash ^= Slide {
@@ -122,12 +122,12 @@ impl Packing for Traced {
             }
             .hash();
         }
-        let is_position = |trail: Trail| {
+        let is_position = |path: TracedPath| {
             let mut placements = position.placements();
-            placements.all(|(tile, cell)| self.tile(trail, at, cell) == tile)
+            placements.all(|(tile, cell)| self.tile(path, at, cell) == tile)
         };
         trails
             .iter()
-            .any(|&trail| trail.hash == hash && is_position(trail))
+            .any(|&path| path.hash == hash && is_position(path))
     }
 }

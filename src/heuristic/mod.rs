@@ -6,7 +6,7 @@ mod named;
 mod plane;
 mod simple;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod views;
 
 pub(crate) use estimator::Estimator;
@@ -14,4 +14,4 @@ pub(crate) use linear_conflict::LinearConflict;
 pub use named::Heuristic;
 pub(crate) use plane::PlaneGroups;
 pub(crate) use simple::{Manhattan, Misplaced};
-pub(crate) use views::{PartState, View, Views};
+pub(crate) use views::{Part, PartState, View, Views};

@@ -8,7 +8,7 @@ use crate::{
 };
 use std::fmt::Debug;
 
-fn views(partition: &str, goal: &Board) -> Vec<View> {
+pub(crate) fn views(partition: &str, goal: &Board) -> Vec<View> {
     let shelf = Shelf::new(None, Resources::default());
     let view = |placed: Vec<Placed>| {
         let patterns: Vec<_> = placed.iter().map(|placed| placed.pattern).collect();
@@ -37,7 +37,9 @@ fn no_heuristic_exceeds_the_true_distance() {
             let position = Position::new(&board, &goal);
             let manhattan = Manhattan::new(size).estimate(&position).unwrap();
             assert!(Misplaced.estimate(&position).unwrap() <= manhattan);
-            let tabled = views.iter().map(|view| view.value(&position));
+            let tabled = views
+                .iter()
+                .map(|view| View::best_estimate(std::slice::from_ref(view), &position));
             let others = [conflict.estimate(&position), plane.estimate(&position)];
             for estimate in tabled.chain(others).map(Result::unwrap) {
                 assert!((manhattan..=distance).contains(&estimate), "{board}");

@@ -3,58 +3,70 @@
 use super::estimator::Estimator;
 use crate::{
     error::Result,
-    machine::Kernel,
-    pdb::{Entry, Placed, Projection, Table, next_distance},
-    puzzle::{Move, Position, Size, Slide},
-    rank::{PADDED_CELLS, Step, members},
+    pdb::{Descent, Entry, Placed, Projection, Table, next_distance},
+    puzzle::{Position, Size, Slide},
+    rank::{Atlas, PADDED_CELLS, Rotation, members},
 };
 use std::sync::Arc;
 
 /// A table, fitted to some of a board's tiles.
 pub(crate) struct Part {
     pub table: Arc<Table>,
-    /// The tile's step on the table's own board, by `4 * cell + move` for the blank's move to a
-    /// cell of ours.
-    pub steps: Box<[Step; Move::ALL.len() * PADDED_CELLS]>,
     projection: Projection,
 }
 
 /// What a node carries for a part.
 #[derive(Clone, Copy, Default)]
-#[repr(C, align(8))]
 pub(crate) struct PartState {
     pub cells: u32,
     pub order: u16,
     pub distance: u16,
 }
 
+impl PartState {
+    /// The estimate of a view whose parts are in these `states`.
+    pub fn sum(states: &[PartState]) -> usize {
+        states.iter().map(|state| usize::from(state.distance)).sum()
+    }
+}
+
 impl Part {
-    fn new(size: Size, placed: Placed, table: Arc<Table>) -> Part {
-        let projection = Projection::new(size, placed);
-        let mut steps = Box::new([Step::NONE; _]);
-        for blank in 0..size.cells() {
-            for (way, next) in size.neighbours(blank) {
-                let from = projection.image(next);
-                let step = Step::new(from, projection.image(blank), table.classes.domino(from));
-                steps[Move::ALL.len() * next + way as usize] = step;
-            }
-        }
-        Part {
-            table,
-            steps,
-            projection,
+    pub fn tiles(&self) -> usize {
+        self.table.classes.tiles()
+    }
+
+    /// Where each cell of the board is on the table's own.
+    pub fn images(&self) -> [u8; PADDED_CELLS] {
+        self.projection.images()
+    }
+
+    /// Its state in a solvable position, with a distance that is right only modulo 4. That is enough
+    /// to tell which moves lead down.
+    pub fn relative_state(&self, position: &Position) -> PartState {
+        let entry = self.projection.entry(position);
+        PartState {
+            cells: entry.cells,
+            order: entry.order,
+            distance: self.table.residue(entry),
         }
     }
 
+    /// The state once one of its tiles has slid between two cells of the board.
     #[inline(always)]
-    fn state(&self, position: &Position) -> Result<PartState> {
-        let entry @ Entry { cells, order, .. } = self.projection.entry(position);
-        let distance = self.table.distance(entry)?.into();
-        Ok(PartState {
-            cells,
-            order,
-            distance,
-        })
+    pub fn after(&self, state: PartState, from: usize, to: usize) -> PartState {
+        let from = self.projection.image(from);
+        let to = self.projection.image(to);
+        let rotation = Rotation::of(state.cells, from, to);
+        let entry = Entry {
+            cells: state.cells ^ (1 << from) ^ (1 << to),
+            blank: from,
+            order: self.table.orders.rotated(state.order, rotation),
+        };
+        PartState {
+            cells: entry.cells,
+            order: entry.order,
+            distance: next_distance(state.distance, self.table.bit(self.table.index(entry))),
+        }
     }
 }
 
@@ -63,7 +75,7 @@ impl Part {
 pub(crate) struct View {
     pub parts: Vec<Part>,
     /// By tile.
-    pub part_of: [u8; PADDED_CELLS],
+    part_of: [u8; PADDED_CELLS],
 }
 
 impl View {
@@ -74,28 +86,46 @@ impl View {
             for tile in members(placed.cells) {
                 part_of[tile as usize] = parts.len() as u8;
             }
-            parts.push(Part::new(size, placed, table));
+            let projection = Projection::new(size, placed);
+            parts.push(Part { table, projection });
         }
         View { parts, part_of }
     }
 
-    /// The parts' states in a solvable position.
-    pub fn states(&self, position: &Position) -> Result<Vec<PartState>> {
-        Kernel::best().run(
-            #[inline(always)]
-            || {
-                let mut states = Vec::with_capacity(self.parts.len());
-                for part in &self.parts {
-                    states.push(part.state(position)?);
-                }
-                Ok(states)
-            },
-        )
+    /// For each of `views`, its parts' states in a solvable position.
+    pub fn states_of_all(views: &[View], position: &Position) -> Result<Vec<Vec<PartState>>> {
+        let parts = views.iter().flat_map(|view| &view.parts);
+        let mut walks = Vec::with_capacity(parts.clone().count());
+        walks.extend(parts.map(|part| Descent::new(&part.table, &part.projection, position)));
+        Descent::finish_all(&mut walks)?;
+
+        let mut states = walks.iter().map(|walk| PartState {
+            cells: walk.start().cells,
+            order: walk.start().order,
+            distance: walk.steps().into(),
+        });
+        let of_view = |view: &View| states.by_ref().take(view.parts.len()).collect();
+        Ok(views.iter().map(of_view).collect())
     }
 
-    pub fn value(&self, position: &Position) -> Result<usize> {
-        let states = self.states(position)?;
-        Ok(states.iter().map(|state| usize::from(state.distance)).sum())
+    /// One that serves every part of `views`, of which there must be some.
+    pub fn atlas(views: &[View]) -> &'static Atlas {
+        let parts = views.iter().flat_map(|view| &view.parts);
+        let sizes = parts.fold(0, |sizes, part| sizes | (1 << part.tiles()));
+        Atlas::of(views[0].parts[0].table.header().pattern().size(), sizes)
+    }
+
+    /// Brings the parts' `states` up to date with a `slide`.
+    pub fn follow(&self, states: &mut [PartState], slide: Slide) {
+        let index = usize::from(self.part_of[slide.tile]);
+        states[index] = self.parts[index].after(states[index], slide.from, slide.to);
+    }
+
+    /// The largest estimate of any of `views`.
+    pub fn best_estimate(views: &[View], position: &Position) -> Result<usize> {
+        let states = View::states_of_all(views, position)?;
+        let estimates = states.iter().map(|parts| PartState::sum(parts));
+        Ok(estimates.fold(0, usize::max))
     }
 }
 
@@ -145,8 +175,9 @@ impl Estimator for Views<'_> {
 
     fn start(&self, position: &Position) -> Result<Self::State> {
         let mut states = Self::State::default();
-        for (state, view) in states.iter_mut().zip(self.0) {
-            *state = ViewState::new(&view.states(position)?);
+        let views = &self.0[..self.0.len().min(states.len())];
+        for (state, parts) in states.iter_mut().zip(View::states_of_all(views, position)?) {
+            *state = ViewState::new(&parts);
         }
         Ok(states)
     }
@@ -155,9 +186,7 @@ impl Estimator for Views<'_> {
     fn after(&self, mut states: Self::State, position: &Position, slide: Slide) -> Self::State {
         for (state, view) in states.iter_mut().zip(self.0) {
             let index = usize::from(view.part_of[slide.tile]);
-            let Part {
-                table, projection, ..
-            } = &view.parts[index];
+            let Part { table, projection } = &view.parts[index];
             let stored = table.bit(table.index(projection.entry(position)));
             let old = state.residue(index);
             *state = state.changed(index, old, next_distance(old, stored));

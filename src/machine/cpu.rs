@@ -13,6 +13,8 @@ pub(crate) enum Level {
     Avx2,
     #[cfg(target_arch = "x86_64")]
     Avx512,
+    #[cfg(target_arch = "aarch64")]
+    Neon,
 }
 
 /// A [`Level`] that this processor is known to have: only detection makes one.
@@ -22,8 +24,10 @@ pub(crate) struct Kernel(Level);
 impl Kernel {
     /// Every kernel that runs here, slowest first.
     pub fn available() -> Vec<Kernel> {
-        #[cfg_attr(not(target_arch = "x86_64"), allow(unused_mut))]
+        #[allow(unused_mut)]
         let mut kernels = vec![Kernel(Level::Portable)];
+        #[cfg(target_arch = "aarch64")]
+        kernels.push(Kernel(Level::Neon));
         #[cfg(target_arch = "x86_64")]
         {
             use std::arch::is_x86_feature_detected as has;
@@ -60,6 +64,8 @@ impl Kernel {
     pub fn run<T>(self, work: impl FnOnce() -> T) -> T {
         match self.0 {
             Level::Portable => work(),
+            #[cfg(target_arch = "aarch64")]
+            Level::Neon => work(),
             // SAFETY: a `Kernel` of this level exists only if `available` detected these features.
             #[cfg(target_arch = "x86_64")]
             Level::Avx2 => unsafe { with_avx2(work) },

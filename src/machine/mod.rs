@@ -2,6 +2,7 @@
 
 mod cores;
 mod cpu;
+mod lanes;
 mod memory;
 mod resources;
 mod threads;
@@ -10,5 +11,6 @@ pub(crate) use cores::Cores;
 #[cfg(target_arch = "x86_64")]
 pub(crate) use cpu::Level;
 pub(crate) use cpu::{Kernel, copy_past_cache, prefetch, prefetch_all, prefetch_one};
+pub(crate) use lanes::{ByteTable, LANES, LaneSet, LaneWork, Lanes, first_lanes};
 pub use resources::Resources;
-pub(crate) use threads::{Pool, lock, spawn};
+pub(crate) use threads::{Pool, lock, read, spawn, write};

@@ -54,7 +54,7 @@ pub(super) fn payload_offset(pattern: Pattern) -> usize {
 }
 
 /// The size of the whole file, unpacked.
-pub(super) fn file_bytes(pattern: Pattern) -> u64 {
+pub(crate) fn file_bytes(pattern: Pattern) -> u64 {
     (payload_offset(pattern) + payload_bytes(pattern)) as u64
 }
 

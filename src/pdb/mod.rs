@@ -22,6 +22,7 @@
 
 mod builder;
 mod convert;
+mod descent;
 mod folder;
 mod header;
 mod one_bit;
@@ -38,9 +39,11 @@ mod value;
 mod verify;
 
 pub use convert::{pack, unpack};
+pub(crate) use descent::Descent;
 pub use folder::{ListedTable, TableFolder};
 pub use header::Header;
-pub(crate) use one_bit::next_distance;
+pub(crate) use header::file_bytes;
+pub(crate) use one_bit::{next_distance, rises_in_lanes};
 pub(crate) use partition::Mirror;
 pub use partition::Partition;
 pub use pattern::Pattern;

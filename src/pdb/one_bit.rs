@@ -3,6 +3,8 @@
 //! A move changes a pattern's distance by exactly one. The two candidates, one more and one less,
 //! are two apart, so they differ in bit 1. That is the bit that a table stores.
 
+use crate::machine::Lanes;
+
 /// What a table stores of a distance.
 #[inline(always)]
 pub(super) fn stored_bit(distance: u16) -> u8 {
@@ -14,6 +16,13 @@ pub(super) fn stored_bit(distance: u16) -> u8 {
 #[inline(always)]
 pub(super) fn rises(old: u16, stored: u8) -> bool {
     stored_bit(old.wrapping_add(1)) == stored
+}
+
+/// [`rises`] for eight moves, as 1 or 0. Only the lowest bits of `stored` matter.
+#[inline(always)]
+pub(crate) fn rises_in_lanes<L: Lanes>(old: L, stored: L) -> L {
+    let one = L::splat(1);
+    (((old + one) >> 1) ^ stored ^ one) & one
 }
 
 /// The distance after that move.

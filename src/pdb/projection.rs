@@ -7,7 +7,7 @@ use crate::{
 };
 
 /// A state of a pattern.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Entry {
     /// The cells that its tiles are on.
     pub cells: u32,
@@ -84,14 +84,25 @@ impl Projection {
         self.images[cell].into()
     }
 
+    /// [`image`](Self::image) for every cell.
+    pub fn images(&self) -> [u8; PADDED_CELLS] {
+        self.images
+    }
+
+    /// Where each tile is on the table's own board, by its number there.
+    #[inline(always)]
+    pub(super) fn cells(&self, position: &Position) -> impl Iterator<Item = u32> {
+        let cell_of = |&tile: &u8| self.image(position.cells[usize::from(tile)].into());
+        self.tiles.iter().map(cell_of)
+    }
+
     #[inline(always)]
     pub fn entry(&self, position: &Position) -> Entry {
-        let cell_of = |&tile: &u8| self.image(position.cells[usize::from(tile)].into());
-        let cells: u32 = self.tiles.iter().map(|tile| 1 << cell_of(tile)).sum();
+        let cells: u32 = self.cells(position).map(|cell| 1 << cell).sum();
         let mut order = [0; MAX_TILES];
-        for (number, tile) in self.tiles.iter().enumerate() {
-            let earlier = cells & ((1 << cell_of(tile)) - 1);
-            order[earlier.count_ones() as usize] = number as u8;
+        for (number, cell) in (0..).zip(self.cells(position)) {
+            let earlier = cells & ((1 << cell) - 1);
+            order[earlier.count_ones() as usize] = number;
         }
         Entry {
             cells,

@@ -6,21 +6,24 @@ use super::{
 use crate::{
     control::{Control, Setback},
     error::{Detail, Error, ErrorKind, Result, WantedTables},
-    machine::{Kernel, Pool, Resources, lock},
-    store::{Draft, Existing, Folder, Lock, MANIFEST, Volume, free_space},
+    machine::{Kernel, Pool, Resources, read, write},
+    store::{Copying, Draft, Existing, Folder, Lock, MANIFEST, Volume, free_space},
     units,
 };
 use std::{
     collections::HashMap,
     fs,
     path::Path,
-    sync::{Arc, Mutex, TryLockError},
+    sync::{Arc, Mutex, RwLock, TryLockError},
 };
 
 /// Larger tables are built only on request.
 const AUTOMATIC_BYTES: u64 = 1_000_000_000;
 /// Smaller tables take so little time that building them is no news.
 const NOTICE_BYTES: u64 = 4_000_000;
+/// Copies of tables may take one part in this many of the memory, which is what the search's
+/// fringes and its pruner leave.
+const COPY_MEMORY_PARTS: u64 = 8;
 /// Checkpoints take at most about a sixth of a build.
 const CHECKPOINT_RATIO: f64 = 5.0;
 
@@ -67,7 +70,7 @@ pub(crate) struct Shelf {
     /// Without one, tables live in memory only.
     folder: Option<TableFolder>,
     resources: Resources,
-    open: Mutex<HashMap<Pattern, Arc<Table>>>,
+    open: RwLock<HashMap<Pattern, Arc<Table>>>,
     /// Held while tables are opened or built, since that takes every thread and all the memory.
     busy: Mutex<()>,
 }
@@ -77,7 +80,7 @@ impl Shelf {
         Shelf {
             folder,
             resources,
-            open: Mutex::default(),
+            open: RwLock::default(),
             busy: Mutex::default(),
         }
     }
@@ -85,7 +88,7 @@ impl Shelf {
     /// Whether the table can be had without building it.
     pub fn has(&self, pattern: Pattern) -> bool {
         let has_file = |folder: &TableFolder| folder.files_of(pattern).next().is_some();
-        lock(&self.open).contains_key(&pattern) || self.folder.as_ref().is_some_and(has_file)
+        read(&self.open).contains_key(&pattern) || self.folder.as_ref().is_some_and(has_file)
     }
 
     pub fn plan(&self, pattern: Pattern) -> TablePlan {
@@ -110,20 +113,39 @@ impl Shelf {
                 }
             }
             let table = |&pattern: &Pattern| {
-                if let Some(table) = lock(&self.open).get(&pattern) {
+                if let Some(table) = read(&self.open).get(&pattern) {
                     return Ok(table.clone());
                 }
                 let table = Arc::new(self.fetch(pattern, building, control)?);
-                lock(&self.open).insert(pattern, table.clone());
+                write(&self.open).insert(pattern, table.clone());
                 Ok(table)
             };
             patterns.iter().map(table).collect()
         })
     }
 
+    /// Puts a piece of one open table on huge pages, unless all are done. Tables that `copying`
+    /// allows to be copied still are not, if they are too large for the memory.
+    pub fn enlarge_pages(&self, copying: Copying) {
+        let open: Vec<Arc<Table>> = read(&self.open).values().cloned().collect();
+        let bytes: u64 = open.iter().map(|table| table.payload().len() as u64).sum();
+        let fits = bytes <= self.resources.memory() / COPY_MEMORY_PARTS;
+        let copying = if fits { copying } else { Copying::Forbidden };
+        for table in open {
+            if table.enlarge_pages(copying) {
+                return;
+            }
+        }
+    }
+
+    /// Whether the file of an open table may have been written to.
+    pub fn has_changed(&self) -> bool {
+        read(&self.open).values().any(|table| table.has_changed())
+    }
+
     /// Forgets the open tables whose files have been written to, and says whether there were any.
     pub fn forget_changed(&self, control: &Control) -> bool {
-        let mut open = lock(&self.open);
+        let mut open = write(&self.open);
         let changed = open.extract_if(|_, table| table.has_changed());
         let changed: Vec<Pattern> = changed.map(|(pattern, _)| pattern).collect();
         drop(open);

@@ -2,16 +2,15 @@
 
 use super::{
     header::{self, CHUNK, Header},
-    one_bit::rises,
     packed::{Packed, is_packed},
     pattern::Pattern,
     projection::Entry,
 };
 use crate::{
     error::{Detail, Error, ErrorKind, IoContext, Result},
-    machine::{Pool, Resources, prefetch},
-    rank::{Class, Classes, MAX_EDGES, Orders},
-    store::{BitArray, MappedFile},
+    machine::{Pool, Resources},
+    rank::{Classes, Orders},
+    store::{BitArray, Copying, MappedFile},
 };
 use rayon::prelude::*;
 use std::{fmt, fs::File, path::Path};
@@ -119,6 +118,14 @@ impl Table {
         }
     }
 
+    /// Puts a piece of it on huge pages, and says whether there was one left to put.
+    pub(super) fn enlarge_pages(&self, copying: Copying) -> bool {
+        match &self.payload {
+            Payload::Mapped { file, .. } => file.enlarge_pages(copying),
+            Payload::Owned(_) => false,
+        }
+    }
+
     pub(super) fn pattern(&self) -> Pattern {
         self.header.pattern
     }
@@ -144,63 +151,26 @@ impl Table {
         (self.payload()[index / 8] >> (index % 8)) & 1
     }
 
-    /// The whole distance of a reachable entry: the steps of a walk downhill to the goal.
-    #[inline(always)]
-    pub(crate) fn distance(&self, mut entry: Entry) -> Result<u8> {
+    /// The distance of a reachable entry, modulo 4. Bit 0 is in its class's colour, and bit 1 in the
+    /// table.
+    pub(crate) fn residue(&self, entry: Entry) -> u16 {
         let masks = self.classes.masks;
-        let goal = self.pattern().goal_class() * self.orders.count();
-        let mut index = self.index(entry);
-        // The distance modulo 4: its bit 0 is in the class's colour, and its bit 1 in the table.
         let parity = masks.colour(entry.cells) ^ masks.colour(self.pattern().cells);
-        let mut residue = parity as u16 + 2 * u16::from(self.bit(index));
-        let mut neighbours = [(entry, index); MAX_EDGES];
-        for steps in 0..self.header.histogram.len() {
-            if index == goal {
-                return Ok(steps as u8);
-            }
-            let listed = self.list_neighbours(entry, &mut neighbours);
-            let is_lower = |&&(_, index): &&(Entry, usize)| !rises(residue, self.bit(index));
-            let Some(&lower) = listed.iter().find(is_lower) else {
-                break;
-            };
-            (entry, index) = lower;
-            residue = residue.wrapping_sub(1);
-        }
-        let name = self.pattern().file_name();
-        let fault = format!("table {name} is wrong: no way leads down to its goal; delete it");
-        Err(Error::new(ErrorKind::Damaged, fault))
+        parity as u16 + 2 * u16::from(self.bit(self.index(entry)))
     }
 
-    /// Lists the entries one move away, with their indices, and starts loading their bits.
+    /// The largest distance of any entry.
     #[inline(always)]
-    fn list_neighbours<'a>(
-        &self,
-        entry: Entry,
-        room: &'a mut [(Entry, usize); MAX_EDGES],
-    ) -> &'a [(Entry, usize)] {
-        let masks = self.classes.masks;
-        let payload = self.payload();
-        let class = Class {
-            cells: entry.cells,
-            region: masks.region(entry.cells, entry.blank),
-        };
-        let mut count = 0;
-        masks.edges(
-            class,
-            #[inline(always)]
-            |edge| {
-                let next = Entry {
-                    cells: edge.cells,
-                    blank: edge.blank,
-                    order: self.orders.rotated(entry.order, edge.rotation),
-                };
-                let index = self.index(next);
-                prefetch(payload, index / 8);
-                room[count] = (next, index);
-                count += 1;
-            },
-        );
-        &room[..count]
+    pub(crate) fn most_moves(&self) -> usize {
+        self.header.histogram.len().saturating_sub(1)
+    }
+
+    /// The fault of a table in which a walk downhill gets stuck.
+    #[cold]
+    pub(crate) fn no_way_down(&self) -> Error {
+        let name = self.pattern().file_name();
+        let fault = format!("table {name} is wrong: no way leads down to its goal; delete it");
+        Error::new(ErrorKind::Damaged, fault)
     }
 }
 

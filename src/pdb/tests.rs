@@ -108,7 +108,11 @@ fn tables_equal_a_plain_search() {
         let truth = plain_distances(pattern.size, pattern.cells, pattern.blank as usize);
         for (position, distance) in truth.into_values() {
             let entry = projection.entry(&position);
-            assert_eq!(table.distance(entry).unwrap(), distance, "{pattern}");
+            assert_eq!(
+                Descent::distance(&table, &projection, &position).unwrap(),
+                distance,
+                "{pattern}"
+            );
             layers[usize::from(distance)].insert(table.index(entry));
         }
         let histogram: Vec<u64> = layers.iter().map(|layer| layer.len() as u64).collect();

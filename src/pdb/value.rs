@@ -1,6 +1,7 @@
 //! What one table says of a board.
 
 use super::{
+    descent::Descent,
     pattern::Pattern,
     projection::{Placed, Projection},
     table::Table,
@@ -58,11 +59,11 @@ impl Table {
         let position = Position::new(board, goal);
         position.check_solvable()?;
         let value = |placed: Placed| {
-            let entry = Projection::new(goal.size(), placed).entry(&position);
+            let projection = Projection::new(goal.size(), placed);
             let tiles = members(placed.cells).map(|home| goal.tiles()[home as usize]);
             Ok(PatternValue {
                 tiles: tiles.collect(),
-                moves: self.distance(entry)?.into(),
+                moves: Descent::distance(self, &projection, &position)?.into(),
             })
         };
         fits.into_iter().map(value).collect()

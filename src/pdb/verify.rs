@@ -2,6 +2,7 @@
 
 use super::{
     builder::{Build, BuildNeeds, Reached},
+    descent::Descent,
     header::{self, CHUNK, Header},
     packed::is_packed,
     projection::Projection,
@@ -125,7 +126,7 @@ fn check_sample(table: &Table, path: &Path, control: &Control) -> Result<()> {
     for _ in 0..SAMPLE {
         control.check()?;
         let slide = position.slide(dice.any_move(pattern.size, position.blank, None));
-        let next = table.distance(projection.entry(&position))?;
+        let next = Descent::distance(table, &projection, &position)?;
         if next.abs_diff(distance) != u8::from(pattern.has_home(slide.tile)) {
             let flaw = "wrong: two neighbouring states have distances that cannot both hold";
             return Err(Error::damaged(path, flaw));

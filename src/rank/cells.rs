@@ -1,6 +1,9 @@
 //! Sets of cells as the bits of an integer, and the moves of a pattern's tiles on them.
 
-use super::rotation::{MAX_TILES, Rotation};
+use super::{
+    rotation::{MAX_TILES, Rotation},
+    slides::{SlideSet, WAYS},
+};
 use crate::puzzle::{Move, Size};
 
 /// The most cells of a board whose classes can be listed.
@@ -68,7 +71,7 @@ impl CellMasks {
 
     /// `cells` moved up, left, right and down.
     #[inline(always)]
-    fn shifted(self, cells: u32) -> [u32; 4] {
+    fn shifted(self, cells: u32) -> [u32; WAYS] {
         let inner = !self.first_column;
         [
             cells >> self.width,
@@ -110,22 +113,60 @@ impl CellMasks {
         (occupied & self.odd_cells).count_ones() as usize % 2
     }
 
+    /// For each way, the cells of the tiles that can slide so. One above the region moves down into
+    /// it, and so on.
+    #[inline(always)]
+    fn movers(self, class: Class) -> [u32; WAYS] {
+        self.shifted(class.region)
+            .map(|beside| beside & class.cells)
+    }
+
+    #[inline(always)]
+    fn edge_from(self, cells: u32, way: usize, from: u32) -> Edge {
+        let width = self.width as i32;
+        let to = from.wrapping_add_signed([width, 1, -1, -width][way]);
+        Edge {
+            cells: cells ^ (1 << from) ^ (1 << to),
+            blank: from,
+            rotation: Rotation::of(cells, from, to),
+        }
+    }
+
     /// Calls `visit` for each move out of `class`.
     #[inline(always)]
     pub fn edges(self, class: Class, mut visit: impl FnMut(Edge)) {
-        // A tile above the region moves down into it, and so on.
-        let width = self.width as i32;
-        let offsets = [width, 1, -1, -width];
-        for (beside_region, offset) in self.shifted(class.region).into_iter().zip(offsets) {
-            for from in members(beside_region & class.cells) {
-                let to = from.wrapping_add_signed(offset);
-                visit(Edge {
-                    cells: class.cells ^ (1 << from) ^ (1 << to),
-                    blank: from,
-                    rotation: Rotation::of(class.cells, from, to),
-                });
+        for (way, movers) in self.movers(class).into_iter().enumerate() {
+            for from in members(movers) {
+                visit(self.edge_from(class.cells, way, from));
             }
         }
+    }
+
+    /// The moves out of `class`.
+    #[inline(always)]
+    pub fn slides(self, class: Class) -> SlideSet {
+        SlideSet::new(self.movers(class))
+    }
+
+    /// What the first of `slides` does to a pattern on `cells`.
+    #[inline(always)]
+    pub fn edge(self, cells: u32, slides: SlideSet) -> Edge {
+        let (way, from) = slides.way_and_cell();
+        self.edge_from(cells, way, from)
+    }
+
+    /// The slides that bring a tile nearer to `home`.
+    pub fn slides_towards(self, home: u32) -> SlideSet {
+        let first = |count: u32| !u32::MAX.unbounded_shl(count);
+        let columns = |count: u32| self.first_column * first(count);
+        let column = home % self.width;
+        let row_start = home - column;
+        SlideSet::new([
+            first(row_start),
+            columns(column),
+            !columns(column + 1),
+            !first(row_start + self.width),
+        ])
     }
 
     /// Every set of so many cells, ascending as numbers (by Gosper's method).

@@ -11,14 +11,11 @@ use std::{
 /// The bits that say which region a domino lies in.
 const REGION_BITS: usize = 4;
 const REGION_MASK: u64 = (1 << REGION_BITS) - 1;
-/// A set of cells is looked up in two halves, whose tables stay in the cache.
-const LOW_CELLS: usize = MAX_CELLS / 2;
-const HIGH_CELLS: usize = MAX_CELLS - LOW_CELLS;
 
 /// The classes of one set of occupied cells.
 #[derive(Clone, Copy)]
 #[repr(C, packed(4))]
-pub(crate) struct Footprint {
+pub(super) struct Footprint {
     /// For each **domino** of the board, which of the free regions it lies in. Two free neighbours
     /// are in one region, so one number serves both cells, and all fit in 64 bits.
     regions: u64,
@@ -26,27 +23,26 @@ pub(crate) struct Footprint {
 }
 
 impl Footprint {
-    /// A placeholder.
-    pub const NONE: Footprint = Footprint {
-        regions: 0,
-        first_class: 0,
-    };
-
-    /// The number of the class whose blank is on a free cell of a [`domino`](Classes::domino).
+    /// The number of the class whose blank is on a free cell of a `domino`.
     #[inline(always)]
     pub fn class(&self, domino: u8) -> usize {
-        let region = self.regions.wrapping_shr(domino.into()) & REGION_MASK;
+        let shift = u32::from(domino) * REGION_BITS as u32;
+        let region = self.regions.wrapping_shr(shift) & REGION_MASK;
         self.first_class as usize + region as usize
     }
 }
 
 /// A footprint's index is the sum of one entry for its high cells and one for its low cells.
-struct FootprintIndex {
-    by_low: [u16; 1 << LOW_CELLS],
-    by_high: [u32; 1 << HIGH_CELLS],
+/// Both tables stay in the cache.
+pub(super) struct FootprintIndex {
+    pub by_low: [u16; 1 << Self::LOW_CELLS],
+    pub by_high: [u32; 1 << Self::HIGH_CELLS],
 }
 
 impl FootprintIndex {
+    pub const LOW_CELLS: usize = MAX_CELLS / 2;
+    pub const HIGH_CELLS: usize = MAX_CELLS - Self::LOW_CELLS;
+
     /// Takes all the sets of one size, ascending.
     fn new(sets: impl Iterator<Item = u32>) -> Box<FootprintIndex> {
         let mut index = Box::new(FootprintIndex {
@@ -67,25 +63,9 @@ impl FootprintIndex {
     /// The low cells and the high ones, each masked so that it needs no bounds check.
     #[inline(always)]
     fn halves(cells: u32) -> (usize, usize) {
-        let low = cells as usize % (1 << LOW_CELLS);
-        let high = (cells as usize >> LOW_CELLS) % (1 << HIGH_CELLS);
+        let low = cells as usize % (1 << Self::LOW_CELLS);
+        let high = (cells as usize >> Self::LOW_CELLS) % (1 << Self::HIGH_CELLS);
         (low, high)
-    }
-}
-
-/// The footprints of some [`Classes`], to be kept beside a hot loop's other data.
-#[derive(Clone, Copy)]
-pub(crate) struct Footprints<'a> {
-    index: &'a FootprintIndex,
-    footprints: &'a [Footprint],
-}
-
-impl<'a> Footprints<'a> {
-    /// The footprint of k occupied `cells`.
-    #[inline(always)]
-    pub fn get(self, cells: u32) -> &'a Footprint {
-        let (low, high) = FootprintIndex::halves(cells);
-        &self.footprints[self.index.by_high[high] as usize + usize::from(self.index.by_low[low])]
     }
 }
 
@@ -96,13 +76,13 @@ pub(crate) struct Classes {
     tiles: usize,
     index: Box<FootprintIndex>,
     footprints: Box<[Footprint]>,
-    /// Where each cell's domino is in [`Footprint::regions`].
+    /// The domino of each cell.
     dominoes: [u8; PADDED_CELLS],
     /// The number of classes of each colour.
     by_colour: [usize; 2],
 }
 
-/// Cuts a path that snakes along the rows into dominoes, and gives each cell's bit offset.
+/// Cuts a path that snakes along the rows into dominoes, and gives each cell's.
 fn dominoes(size: Size) -> [u8; PADDED_CELLS] {
     std::array::from_fn(|cell| {
         let (row, column) = size.locate(cell);
@@ -112,7 +92,7 @@ fn dominoes(size: Size) -> [u8; PADDED_CELLS] {
             size.columns() - 1 - column
         };
         let along_snake = row * size.columns() + along_row;
-        (along_snake / 2 * REGION_BITS) as u8
+        (along_snake / 2) as u8
     })
 }
 
@@ -143,7 +123,8 @@ impl Classes {
                 // The first region is mostly the largest, and its number is there already.
                 if number > 0 {
                     for cell in members(region) {
-                        footprint.regions |= number << dominoes[cell as usize];
+                        let domino = usize::from(dominoes[cell as usize]);
+                        footprint.regions |= number << (domino * REGION_BITS);
                     }
                 }
             }
@@ -178,21 +159,27 @@ impl Classes {
     /// The number of the class with k occupied `cells` and the blank on a free cell.
     #[inline(always)]
     pub fn number(&self, cells: u32, blank: u32) -> usize {
-        self.footprints().get(cells).class(self.domino(blank))
+        let (low, high) = FootprintIndex::halves(cells);
+        let index = self.index.by_high[high] as usize + usize::from(self.index.by_low[low]);
+        self.footprints[index].class(self.dominoes[blank as usize % PADDED_CELLS])
     }
 
-    #[inline(always)]
-    pub fn footprints(&self) -> Footprints<'_> {
-        Footprints {
-            index: &self.index,
-            footprints: &self.footprints,
-        }
+    pub fn tiles(&self) -> usize {
+        self.tiles
     }
 
-    /// What [`Footprint::class`] needs to know of the blank's cell.
-    #[inline(always)]
-    pub fn domino(&self, cell: u32) -> u8 {
-        self.dominoes[cell as usize % PADDED_CELLS]
+    pub(super) fn index(&self) -> &FootprintIndex {
+        &self.index
+    }
+
+    pub(super) fn dominoes(&self) -> [u8; PADDED_CELLS] {
+        self.dominoes
+    }
+
+    /// Each set of k cells with its footprint, in the order of the index.
+    pub(super) fn all_footprints(&self) -> impl Iterator<Item = (u32, Footprint)> {
+        let sets = self.masks.sets_of(self.tiles);
+        sets.zip(self.footprints.iter().copied())
     }
 
     /// Every class, by its number.

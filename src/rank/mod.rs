@@ -15,18 +15,22 @@
 //! lane bit, when a tile passes its partner. That is a masked swap inside the word
 //! ([`Word::flip`]), so a move is a permutation of words with a few swaps ([`Shuffle`]).
 
+mod atlas;
 mod cells;
 mod classes;
 mod orders;
 mod rotation;
 mod sequence;
 mod shuffle;
+mod slides;
 mod word;
 
+pub(crate) use atlas::{AnyClassAtlas, Atlas, ClassAtlas, OrderAtlas, RotatedOrders};
 pub(crate) use cells::{CellMasks, Class, MAX_CELLS, MAX_EDGES, PADDED_CELLS, members};
-pub(crate) use classes::{Classes, Footprint, Footprints};
-pub(crate) use orders::{Orders, Rotations};
-pub(crate) use rotation::{MAX_TILES, Rotation, Step};
+pub(crate) use classes::Classes;
+pub(crate) use orders::Orders;
+pub(crate) use rotation::{MAX_TILES, Rotation};
 pub(crate) use sequence::{MAX_PAIRS, Sequence, Supply, rotate};
 pub(crate) use shuffle::Shuffle;
+pub(crate) use slides::SlideSet;
 pub(crate) use word::{Flip, Flips, Word, count_ones, merge};

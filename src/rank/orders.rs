@@ -17,36 +17,6 @@ const ROTATED_LENGTH: usize = Rotation::COUNT * ROW_LENGTH + (1 << u16::BITS);
 /// XOR that lane in.
 type Rotated = [u16; ROTATED_LENGTH];
 
-/// The table that rotates some [`Orders`], to be kept beside a hot loop's other data.
-#[derive(Clone, Copy)]
-pub(crate) struct Rotations<'a> {
-    rotated: &'a Rotated,
-    orders: u16,
-    lane_mask: u16,
-    lane_bits: u8,
-}
-
-impl<'a> Rotations<'a> {
-    /// What [`apply`](Self::apply) needs to rotate an order. It is a reference, so that a caller
-    /// can prefetch it.
-    #[inline(always)]
-    pub fn entry(&self, order: u16, rotation: Rotation) -> &'a u16 {
-        let sequence = u32::from(order).wrapping_shr(self.lane_bits.into()) as u16;
-        &self.rotated[rotation.index() * ROW_LENGTH + usize::from(sequence)]
-    }
-
-    #[inline(always)]
-    pub fn apply(&self, entry: u16, order: u16) -> u16 {
-        entry ^ (order & self.lane_mask)
-    }
-
-    /// k!
-    #[inline(always)]
-    pub fn orders(&self) -> usize {
-        self.orders.into()
-    }
-}
-
 /// Numbers the k! orders of k tiles as `sequence << lane_bits | lane`, and rotates them in one
 /// look-up.
 pub(crate) struct Orders {
@@ -120,18 +90,8 @@ impl Orders {
 
     #[inline(always)]
     pub fn rotated(&self, order: u16, rotation: Rotation) -> u16 {
-        let rotations = self.rotations();
-        rotations.apply(*rotations.entry(order, rotation), order)
-    }
-
-    #[inline(always)]
-    pub fn rotations(&self) -> Rotations<'_> {
-        Rotations {
-            rotated: &self.rotated,
-            orders: self.count() as u16,
-            lane_mask: self.lane_mask(),
-            lane_bits: self.lane_bits() as u8,
-        }
+        let sequence = usize::from(order >> self.lane_bits());
+        self.rotated[rotation.index() * ROW_LENGTH + sequence] ^ (order & self.lane_mask())
     }
 
     #[inline(always)]

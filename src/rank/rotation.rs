@@ -1,5 +1,7 @@
 //! What a tile's move does to the order of a pattern's tiles.
 
+use crate::machine::Lanes;
+
 /// The most tiles in a pattern: 8! orders fit in 16 bits.
 pub(crate) const MAX_TILES: usize = 8;
 
@@ -21,7 +23,7 @@ impl Rotation {
 
     /// The rotation when the tile on cell `from`, one of the occupied `cells`, slides to cell `to`.
     #[inline(always)]
-    pub(super) fn of(cells: u32, from: u32, to: u32) -> Rotation {
+    pub fn of(cells: u32, from: u32, to: u32) -> Rotation {
         let [old_place, new_place] =
             Rotation::cells_before(from, to).map(|before| (cells & before).count_ones());
         if old_place == new_place {
@@ -29,6 +31,28 @@ impl Rotation {
         } else {
             Rotation::between(old_place, new_place)
         }
+    }
+
+    /// [`of`](Self::of) for eight moves, each from the one cell in `left` to that in `entered`.
+    #[inline(always)]
+    pub fn in_lanes<L: Lanes>(cells: L, left: L, entered: L) -> L {
+        let one = L::splat(1);
+        let old_place = (cells & (left - one)).count_ones();
+        let new_place = ((cells ^ left) & (entered - one)).count_ones();
+        let between = (old_place << MAX_TILES.ilog2()) + new_place;
+        let identity = L::splat(Rotation::IDENTITY.0.into());
+        old_place.equals(new_place).select(identity, between)
+    }
+
+    /// [`keeps_order`](Self::keeps_order) for eight, as a mask.
+    #[inline(always)]
+    pub(super) fn keep_orders<L: Lanes>(rotations: L) -> L {
+        rotations.equals(L::splat(Rotation::IDENTITY.0.into()))
+    }
+
+    /// Every rotation, by its index.
+    pub(super) fn all() -> impl Iterator<Item = Rotation> {
+        (0..Rotation::COUNT as u8).map(Rotation)
     }
 
     /// The cells whose tiles come before the moving one: before its move, and after it.
@@ -46,51 +70,5 @@ impl Rotation {
     #[inline(always)]
     pub fn keeps_order(self) -> bool {
         self == Rotation::IDENTITY
-    }
-}
-
-/// A tile's move between two cells, made ready for any occupied cells.
-#[derive(Clone, Copy)]
-pub(crate) struct Step {
-    /// [`Rotation::cells_before`]; or no cells for a horizontal move, which gives the identity.
-    before: [u32; 2],
-    /// The two cells.
-    both: u32,
-    /// The [domino](super::Classes::domino) of the cell that the tile leaves.
-    pub domino: u8,
-}
-
-impl Step {
-    /// A placeholder.
-    pub const NONE: Step = Step {
-        before: [0; 2],
-        both: 0,
-        domino: 0,
-    };
-
-    pub fn new(from: u32, to: u32, domino: u8) -> Step {
-        let is_horizontal = from.abs_diff(to) == 1;
-        Step {
-            before: if is_horizontal {
-                [0; 2]
-            } else {
-                Rotation::cells_before(from, to)
-            },
-            both: (1 << from) | (1 << to),
-            domino,
-        }
-    }
-
-    /// The cells occupied after the move.
-    #[inline(always)]
-    pub fn cells(&self, cells: u32) -> u32 {
-        cells ^ self.both
-    }
-
-    #[inline(always)]
-    pub fn rotation(&self, cells: u32) -> Rotation {
-        let old_place = (cells & self.before[0]).count_ones();
-        let new_place = (cells & self.before[1]).count_ones();
-        Rotation::between(old_place, new_place)
     }
 }

@@ -125,7 +125,7 @@ impl<E: Estimator> IdaStar<'_, E> {
             count: 0,
         };
         if let Some(pruner) = self.pruner {
-            for branch in pruner.branches(state) {
+            for branch in pruner.fork(state).branches() {
                 visit.add(branch.way(), branch.state());
             }
         } else {

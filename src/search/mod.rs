@@ -2,6 +2,7 @@
 
 pub(crate) mod astar;
 pub(crate) mod bfs;
+pub(crate) mod downhill;
 pub(crate) mod fast;
 mod found;
 pub(crate) mod idastar;

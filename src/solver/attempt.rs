@@ -14,8 +14,9 @@ use crate::{
     heuristic::{
         Estimator, Heuristic, LinearConflict, Manhattan, Misplaced, PlaneGroups, View, Views,
     },
+    machine::Kernel,
     puzzle::{Board, Position},
-    search::{Found, Pruning, Weight, astar, bfs, fast::FastSearch, idastar, tuned},
+    search::{Found, Pruning, Weight, astar, bfs, downhill, fast::FastSearch, idastar, tuned},
     units,
 };
 use std::sync::Arc;
@@ -188,14 +189,14 @@ impl<'a> Attempt<'a> {
         }
     }
 
-    /// Tries without tables first, so that an easy board waits for none.
+    /// Tries without tables first, so that a few easy boards wait for none.
     fn auto(&self) -> Result<Answer> {
         let tables = &self.equipment.tables;
         let size = self.start.size;
         let is_small = size.cells() <= Algorithm::AUTO_OPTIMAL_CELLS;
         let fitted = is_small.then(|| self.fit()).transpose()?;
         let patience = match &fitted {
-            Some(fitted) if fitted.is_open() => {
+            Some(fitted) if fitted.is_open() || tables.are_overdue(fitted) => {
                 return self.with_tables(Algorithm::IdaStar, fitted);
             }
             Some(fitted) if tables.are_at_hand(fitted) => NODES_BEFORE_OPENING,
@@ -208,6 +209,9 @@ impl<'a> Attempt<'a> {
         };
         let estimator = LinearConflict::new(size);
         let found = idastar::search(&self.start, &estimator, settings, &self.budget)?;
+        if let Some(fitted) = &fitted {
+            fitted.count_nodes_without(self.budget.generated());
+        }
         let lost_patience = found.stop == Some(Stop::Nodes) && self.budget.nodes_left() > 0;
         if !lost_patience {
             return Ok(Answer::informed(
@@ -303,20 +307,27 @@ impl<'a> Attempt<'a> {
     fn with_tables(&self, algorithm: Algorithm, fitted: &Fitted) -> Result<Answer> {
         let settings = self.settings();
         let views = self.budget.excuse(|| self.views(fitted))?;
-        let found = if algorithm == Algorithm::IdaStar && settings.weight == Weight::ONE {
+        let is_optimal_idastar = algorithm == Algorithm::IdaStar && settings.weight == Weight::ONE;
+        let found = if !is_optimal_idastar {
+            self.plain(algorithm, &Views(&views))?
+        } else if let [whole] = views[0].parts.as_slice()
+            && !settings.all
+            && downhill::fits(whole, &self.budget)
+        {
+            downhill::search(&self.start, whole, &self.budget)?
+        } else {
             tuned::search(&tuned::Problem {
                 start: &self.start,
                 views: &views,
                 backward: &|| self.backward_views(fitted),
+                on_nodes: &|nodes| self.equipment.tables.count_nodes_with(nodes),
                 both_directions: fitted.partition.both_directions(),
-                most_parts: fitted.partition.most_parts(),
                 pruning: settings.pruning,
                 all: settings.all,
                 budget: &self.budget,
                 cores: &self.equipment.cores,
+                kernel: Kernel::best(),
             })?
-        } else {
-            self.plain(algorithm, &Views(&views))?
         };
         Ok(Answer::from_tables(
             found,

@@ -11,7 +11,7 @@ use super::{
 use crate::{
     control::{Budget, Control},
     error::Result,
-    heuristic::{Estimator, Heuristic, LinearConflict, Misplaced},
+    heuristic::{Estimator, Heuristic, LinearConflict, Misplaced, View},
     machine::Resources,
     pdb::TablePlan,
     puzzle::{Board, Position},
@@ -73,6 +73,12 @@ impl Solver {
     /// outcomes, not errors.
     pub fn solve(&self, board: &Board, goal: &Board, control: &Control) -> Result<Outcome> {
         self.solve_within(self.resources().memory(), board, goal, control)
+    }
+
+    /// Says that other processes on this host use the same tables, so that all keep to one copy.
+    #[cfg(feature = "mpi")]
+    pub(crate) fn share_tables(&self) {
+        self.0.tables.share();
     }
 
     /// Solves a board while each of the other threads does too. All get equal shares of the memory,
@@ -144,11 +150,7 @@ impl Solver {
         TableWatch::over(tables, control, |watch| {
             watch.begin();
             let fitted = tables.fit(Setting::of(goal))?;
-            let mut most = 0;
-            for view in tables.views(&fitted, goal, control)?.iter() {
-                most = most.max(view.value(start)?);
-            }
-            Ok(most)
+            View::best_estimate(&tables.views(&fitted, goal, control)?, start)
         })
     }
 

@@ -5,18 +5,30 @@ use crate::{
     control::Control,
     error::{Result, WantedTables},
     heuristic::{PlaneGroups, View},
-    machine::{Resources, lock},
-    pdb::{Building, Mirror, Partition, Pattern, Placed, Shelf, TableFolder},
+    machine::{Resources, lock, read, write},
+    pdb::{Building, Mirror, Partition, Pattern, Placed, Shelf, TableFolder, file_bytes},
     puzzle::{Board, Goal, Size},
     rank::MAX_CELLS,
+    store::Copying,
 };
 use std::{
-    collections::HashMap,
-    sync::{Arc, Mutex, OnceLock},
+    collections::{BTreeMap, BTreeSet},
+    sync::{
+        Arc, Mutex, OnceLock, RwLock,
+        atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
+    },
 };
 
+/// The bytes of tables that are opened, and that are built, in the time that a search without them
+/// takes for a node.
+const BYTES_OPENED_A_NODE: u64 = 200;
+const BYTES_BUILT_A_NODE: u64 = 1;
+
+/// Small pages slow so many nodes down by about the time that moving a piece to huge ones takes.
+const NODES_A_PIECE: u64 = 1 << 20;
+
 /// All that tables depend on of a goal.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Setting {
     pub size: Size,
     /// The blank's home.
@@ -39,11 +51,18 @@ pub(super) struct Fitted {
     /// The patterns of each view.
     placed: Vec<Vec<Placed>>,
     views: OnceLock<Arc<Vec<View>>>,
+    /// The nodes that searches have spent without its tables.
+    nodes_without: AtomicU64,
 }
 
 impl Fitted {
     pub fn is_open(&self) -> bool {
         self.views.get().is_some()
+    }
+
+    /// Notes the `nodes` of a search that did without its tables.
+    pub fn count_nodes_without(&self, nodes: u64) {
+        self.nodes_without.fetch_add(nodes, Relaxed);
     }
 
     /// Whether it needs no table that `other` does not.
@@ -60,11 +79,15 @@ impl Fitted {
 pub(super) struct Tables {
     pub shelf: Shelf,
     options: Options,
-    fitted: Mutex<HashMap<Setting, Arc<Fitted>>>,
+    fitted: RwLock<BTreeMap<Setting, Arc<Fitted>>>,
     /// The times that tables have been forgotten. It is locked while they are looked at.
-    edition: Mutex<u64>,
+    edition: RwLock<u64>,
     /// Only the last is kept, since there is no end to the settings of large boards.
     plane: Mutex<Option<(Setting, Arc<PlaneGroups>)>>,
+    /// The nodes that searches have generated with tables.
+    nodes_with: AtomicU64,
+    /// Whether other processes of one job use the same files.
+    are_shared: AtomicBool,
 }
 
 impl Tables {
@@ -73,21 +96,49 @@ impl Tables {
         Tables {
             shelf: Shelf::new(folder, resources),
             options: options.clone(),
-            fitted: Mutex::default(),
-            edition: Mutex::default(),
+            fitted: RwLock::default(),
+            edition: RwLock::default(),
             plane: Mutex::default(),
+            nodes_with: AtomicU64::new(0),
+            are_shared: AtomicBool::new(false),
         }
     }
 
     /// A number that changes when the file of an open table does. Views that are fitted after that
     /// have sound tables again.
     pub fn edition(&self, control: &Control) -> u64 {
-        let mut edition = lock(&self.edition);
+        let known = read(&self.edition);
+        if !self.shelf.has_changed() {
+            return *known;
+        }
+        drop(known);
+        let mut edition = write(&self.edition);
         if self.shelf.forget_changed(control) {
-            lock(&self.fitted).clear();
+            write(&self.fitted).clear();
             *edition += 1;
         }
         *edition
+    }
+
+    /// Keeps this process from making copies of its own.
+    #[cfg(feature = "mpi")]
+    pub fn share(&self) {
+        self.are_shared.store(true, Relaxed);
+    }
+
+    /// Notes the `nodes` that a search has just generated. So the tables move to huge pages at the
+    /// pace at which that pays, and a short run never waits for it.
+    pub fn count_nodes_with(&self, nodes: u64) {
+        let before = self.nodes_with.fetch_add(nodes, Relaxed);
+        if before / NODES_A_PIECE == (before + nodes) / NODES_A_PIECE {
+            return;
+        }
+        let copying = if self.are_shared.load(Relaxed) {
+            Copying::Forbidden
+        } else {
+            Copying::Allowed
+        };
+        self.shelf.enlarge_pages(copying);
     }
 
     /// Whether the pattern databases for a size are the [`plane`](Self::plane) ones.
@@ -109,8 +160,7 @@ impl Tables {
     }
 
     pub fn fit(&self, setting: Setting) -> Result<Arc<Fitted>> {
-        let mut known = lock(&self.fitted);
-        if let Some(fitted) = known.get(&setting) {
+        if let Some(fitted) = read(&self.fitted).get(&setting) {
             return Ok(fitted.clone());
         }
         let partition = match &self.options.partition {
@@ -127,14 +177,27 @@ impl Tables {
             partition,
             setting,
             views: OnceLock::new(),
+            nodes_without: AtomicU64::new(0),
         });
-        known.insert(setting, fitted.clone());
-        Ok(fitted)
+        let mut known = write(&self.fitted);
+        Ok(known.entry(setting).or_insert(fitted).clone())
     }
 
     /// Whether none of the tables would have to be built.
     pub fn are_at_hand(&self, fitted: &Fitted) -> bool {
         fitted.patterns().all(|pattern| self.shelf.has(pattern))
+    }
+
+    /// Whether doing without the tables has by now taken as long as getting them would.
+    pub fn are_overdue(&self, fitted: &Fitted) -> bool {
+        let nodes = fitted.nodes_without.load(Relaxed);
+        let tables: BTreeSet<Pattern> = fitted.patterns().collect();
+        let bytes: u64 = tables.into_iter().map(file_bytes).sum();
+        if self.are_at_hand(fitted) {
+            nodes * BYTES_OPENED_A_NODE > bytes
+        } else {
+            self.options.build_tables && nodes * BYTES_BUILT_A_NODE > bytes
+        }
     }
 
     /// The views, once their tables are opened or built. `goal` is the caller's, for errors.

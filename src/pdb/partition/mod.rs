@@ -126,14 +126,6 @@ impl Partition {
         self.grids[0].size
     }
 
-    /// The most patterns of any grid.
-    pub(crate) fn most_parts(&self) -> usize {
-        self.grids
-            .iter()
-            .map(|grid| grid.patterns.len())
-            .fold(0, usize::max)
-    }
-
     /// Whether the search may run from the goal to the start, with the grids that fit the start.
     pub(crate) fn both_directions(&self) -> bool {
         self.directions == Directions::Both

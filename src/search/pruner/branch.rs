@@ -1,20 +1,24 @@
 //! A move that the automaton allows, in 32 bits.
+//!
+//! ```text
+//! 31                    13      8   5      0
+//! [ the state after it ][ cell ][way][ free ]
+//! ```
 
-use crate::{puzzle::Move, rank::PADDED_CELLS};
+use crate::{machine::Lanes, puzzle::Move, rank::PADDED_CELLS};
 
 const CELL_BITS: u32 = PADDED_CELLS.ilog2();
-const WAY_SHIFT: u32 = Branch::FREE_BITS;
-const CELL_SHIFT: u32 = WAY_SHIFT + Move::BITS;
+const FREE_MASK: u32 = (1 << CELL_BITS) - 1;
+const WAY_SHIFT: u32 = CELL_BITS;
+/// The cell starts a byte, as the free bits do, so that both can be looked up as bytes.
+const CELL_SHIFT: u32 = u8::BITS;
 const STATE_SHIFT: u32 = CELL_SHIFT + CELL_BITS;
 
-/// From the lowest bit: some free bits, the move, the blank's cell after it, and the automaton's
-/// state after it.
+/// A move, with the blank's cell and the automaton's state after it.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Branch(pub u32);
 
 impl Branch {
-    /// The low bits, which are for whoever holds the branch.
-    pub const FREE_BITS: u32 = 7;
     /// The states that a branch can name.
     pub(super) const STATES: u32 = 1 << (u32::BITS - STATE_SHIFT);
 
@@ -28,33 +32,64 @@ impl Branch {
     }
 
     #[inline(always)]
-    fn field(self, shift: u32, bits: u32) -> u32 {
-        (self.0 >> shift) & ((1 << bits) - 1)
-    }
-
-    /// `4 * cell + move`
-    #[inline(always)]
-    pub fn arrival(self) -> usize {
-        self.field(WAY_SHIFT, Move::BITS + CELL_BITS) as usize
-    }
-
-    #[inline(always)]
-    pub fn way_bits(self) -> u32 {
-        self.field(WAY_SHIFT, Move::BITS)
-    }
-
-    #[inline(always)]
     pub fn way(self) -> Move {
-        Move::from_bits(self.way_bits() as usize)
-    }
-
-    #[inline(always)]
-    pub fn cell(self) -> usize {
-        self.field(CELL_SHIFT, CELL_BITS) as usize
+        Move::from_bits((self.0 >> WAY_SHIFT) as usize)
     }
 
     #[inline(always)]
     pub fn state(self) -> u32 {
         self.0 >> STATE_SHIFT
+    }
+
+    /// The moves of eight branches.
+    #[inline(always)]
+    pub fn ways<L: Lanes>(branches: L) -> L {
+        (branches >> WAY_SHIFT) & L::splat(Move::MASK as u32)
+    }
+
+    /// Eight `branches`, with the cells of the `previous` ones in their free bits.
+    #[inline(always)]
+    pub fn after<L: Lanes>(previous: L, branches: L) -> L {
+        let cells = (previous >> CELL_SHIFT) & L::splat(FREE_MASK);
+        (branches & L::splat(!FREE_MASK)) | cells
+    }
+
+    /// For branches from [`after`](Self::after): in byte 0 the cell that the tile enters, and in
+    /// byte 1 the one that it leaves.
+    #[inline(always)]
+    pub fn ends<L: Lanes>(branches: L) -> L {
+        branches & L::splat((FREE_MASK << CELL_SHIFT) | FREE_MASK)
+    }
+}
+
+/// The branches of one state, with their number in the free bits of the first.
+#[derive(Clone, Copy)]
+#[repr(align(16))]
+pub(crate) struct Fork([u32; Move::ALL.len()]);
+
+impl Fork {
+    pub(super) fn new(branches: impl Iterator<Item = Branch>) -> Fork {
+        let mut padded = [0; _];
+        for (index, branch) in branches.enumerate() {
+            padded[index] = branch.0;
+            padded[0] += 1;
+        }
+        Fork(padded)
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        (self.0[0] & FREE_MASK) as usize
+    }
+
+    /// The branches, and then numbers that mean nothing.
+    #[inline(always)]
+    pub fn padded(&self) -> &[u32; Move::ALL.len()] {
+        &self.0
+    }
+
+    #[inline(always)]
+    pub fn branches(self) -> impl Iterator<Item = Branch> {
+        self.0.into_iter().take(self.len()).map(Branch)
     }
 }

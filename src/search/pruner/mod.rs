@@ -7,12 +7,10 @@ mod branch;
 mod trie;
 
 pub(crate) use branch::Branch;
+use branch::Fork;
 pub(crate) use trie::Pruning;
 
-use crate::{
-    machine::lock,
-    puzzle::{Move, Size},
-};
+use crate::{machine::lock, puzzle::Size};
 use std::{
     collections::BTreeMap,
     sync::{Mutex, OnceLock},
@@ -64,13 +62,10 @@ const DEEPER_ON_LARGE_BOARDS: [Deeper; 2] = [
 const MEMORY_PARTS: u64 = 2;
 const MEGABYTE: u64 = 1_000_000;
 
-/// The free bits of a state's first branch that say how many it has.
-const COUNT_MASK: usize = 0b111;
-
 /// For boards of up to 25 cells.
 pub(crate) struct Pruner {
-    /// Each state's [`Branch`]es, with their number in the free bits of the first.
-    pub branches: Vec<[u32; Move::ALL.len()]>,
+    /// By state.
+    forks: Vec<Fork>,
 }
 
 impl Pruner {
@@ -111,7 +106,7 @@ impl Pruner {
             .entry((size, pruning, depth))
             .or_insert_with(|| Box::leak(Box::default()));
         once.get_or_init(|| Pruner {
-            branches: Trie::new(size, pruning, depth).states(pack),
+            forks: Trie::new(size, pruning, depth).forks(),
         })
     }
 
@@ -121,20 +116,15 @@ impl Pruner {
     }
 
     #[inline(always)]
-    pub fn branches(&self, state: u32) -> impl Iterator<Item = Branch> {
-        let branches = self.branches[state as usize];
-        let count = branches[0] as usize & COUNT_MASK;
-        branches.into_iter().take(count).map(Branch)
+    pub fn fork(&self, state: u32) -> &Fork {
+        &self.forks[state as usize]
     }
-}
 
-fn pack(branches: &mut dyn Iterator<Item = Branch>) -> [u32; Move::ALL.len()] {
-    let mut packed = [0; _];
-    for (index, branch) in branches.enumerate() {
-        packed[index] = branch.0;
-        packed[0] += 1;
+    /// By state.
+    #[inline(always)]
+    pub fn forks(&self) -> &[Fork] {
+        &self.forks
     }
-    packed
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! Finds the stretches of moves to refuse, by a breadth-first search from every cell at once, and
 //! links them as Aho and Corasick link words.
 
-use super::branch::Branch;
+use super::branch::{Branch, Fork};
 use crate::{
     puzzle::{Move, Size},
     rank::PADDED_CELLS,
@@ -194,7 +194,7 @@ impl Trie {
 
     /// The branches of each state of the automaton. Only the needed stretches are states, since any
     /// other acts as its suffix does.
-    pub fn states<T>(&self, pack: impl Fn(&mut dyn Iterator<Item = Branch>) -> T) -> Vec<T> {
+    pub fn forks(&self) -> Vec<Fork> {
         let mut state_of: Vec<u32> = Vec::with_capacity(self.stretches.len());
         let mut count = 0;
         for stretch in &self.stretches {
@@ -212,7 +212,7 @@ impl Trie {
         };
         let state = |stretch: &Stretch| {
             let links = Move::ALL.into_iter().zip(stretch.next);
-            pack(&mut links.filter(|&(_, next)| next != Link::REFUSED).map(branch))
+            Fork::new(links.filter(|&(_, next)| next != Link::REFUSED).map(branch))
         };
         self.stretches
             .iter()

@@ -7,6 +7,13 @@ pub(super) struct Choice {
     pub views: Vec<usize>,
 }
 
+/// A choice, and its cost.
+#[derive(Clone)]
+struct Priced {
+    choice: Choice,
+    cost: u64,
+}
+
 /// The single views that get a partner tried.
 const FINALISTS: usize = 2;
 /// A single view is measured up to this multiple of the best cost so far, since a partner may make
@@ -20,43 +27,47 @@ pub(super) fn improve<E>(
     current: Choice,
     counts: &[usize],
     most_views: usize,
-    mut cost: impl FnMut(&Choice, u64) -> Result<u64, E>,
+    mut cost: impl FnMut(&Choice, Option<u64>) -> Result<u64, E>,
 ) -> Result<Choice, E> {
-    let mut best = (cost(&current, u64::MAX)?, current);
+    let mut price = |choice: Choice, limit| {
+        let cost = cost(&choice, limit)?;
+        Ok(Priced { choice, cost })
+    };
+    let mut best = price(current, None)?;
+
     let mut singles = Vec::new();
     for (direction, &count) in counts.iter().enumerate() {
-        for choice in (0..count).map(|view| Choice {
-            direction,
-            views: vec![view],
-        }) {
-            let measured = cost(&choice, best.0.saturating_mul(HANDICAP))?;
-            if measured < best.0 {
-                best = (measured, choice.clone());
-            }
-            singles.push((measured, choice));
+        for view in 0..count {
+            let views = vec![view];
+            let single = price(Choice { direction, views }, Some(best.cost * HANDICAP))?;
+            best.give_way_to(&single);
+            singles.push(single);
         }
     }
-    singles.sort_by_key(|single| single.0);
+    singles.sort_by_key(|single| single.cost);
+
     for mut leader in singles.into_iter().take(FINALISTS) {
-        while leader.1.views.len() < most_views && leader.0 <= best.0.saturating_mul(HANDICAP) {
-            let Choice { direction, views } = leader.1.clone();
-            for view in (0..counts[direction]).filter(|view| !views.contains(view)) {
-                let choice = Choice {
-                    direction,
-                    views: [&views[..], &[view]].concat(),
-                };
-                let measured = cost(&choice, leader.0)?;
-                if measured < leader.0 {
-                    leader = (measured, choice);
-                }
+        while leader.choice.views.len() < most_views && leader.cost <= best.cost * HANDICAP {
+            let base = leader.choice.clone();
+            for view in (0..counts[base.direction]).filter(|view| !base.views.contains(view)) {
+                let mut larger = base.clone();
+                larger.views.push(view);
+                leader.give_way_to(&price(larger, Some(leader.cost))?);
             }
-            if leader.0 < best.0 {
-                best = leader.clone();
-            }
-            if leader.1.views.len() == views.len() {
+            best.give_way_to(&leader);
+            if leader.choice == base {
                 break;
             }
         }
     }
-    Ok(best.1)
+    Ok(best.choice)
+}
+
+impl Priced {
+    /// Becomes `other`, if that is cheaper.
+    fn give_way_to(&mut self, other: &Priced) {
+        if other.cost < self.cost {
+            self.clone_from(other);
+        }
+    }
 }

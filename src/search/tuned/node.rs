@@ -1,92 +1,144 @@
-//! A node that needs no other: it can go to another thread, or wait for the next iteration, all by
-//! itself.
+//! A node is a few 32-bit words, and needs no other node: it can go to another thread, or wait for
+//! the next iteration, all by itself.
+//!
+//! ```text
+//!           31       24       16        8        0
+//! BRANCH    [ the pruner's state ][ cell ][ move ]    the move that made it: a `Branch`
+//! SLACKS    [view 3 ][view 2 ][view 1 ][view 0 ]
+//! TRAIL     [ the first 12 moves       ][ depth ]
+//!           [ the next 16 moves                 ]
+//!
+//! then, for each view, for each two of its parts, a *pair*:
+//!           [ distance ][ one part's cells      ]    a distance is kept modulo 128
+//!           [ distance ][ the other's cells     ]
+//!           [ other's order  ][ one's order     ]
+//! ```
+//!
+//! There is no array of tiles. The part that a move changes is the one that has the tile's cell.
+//!
+//! A view's **slack** is half of what the bound leaves after the node's depth and the view's
+//! estimate. A move adds one to the depth, and takes the estimate up or down by one. So it either
+//! uses up one slack or none, and a node is within the bound while no slack is negative.
 
 use super::super::pruner::Branch;
-use crate::{
-    heuristic::{PartState, View},
-    puzzle::Position,
-};
+use crate::{heuristic::PartState, machine::Lanes, puzzle::Move, rank::MAX_CELLS};
 
-/// The most views that one search looks up.
-pub(super) const MAX_VIEWS: usize = 3;
-/// The moves that a node remembers.
-pub(super) const REMEMBERED: usize = 32;
-/// The longest path that a node can count.
+/// Where the words are.
+pub(super) const BRANCH: usize = 0;
+pub(super) const SLACKS: usize = 1;
+pub(super) const TRAIL: usize = 2;
+/// The words before the pairs, and those of a pair.
+pub(super) const HEAD_WORDS: usize = 4;
+pub(super) const PAIR_WORDS: usize = 3;
+
+/// The most views that one search looks up: a word has a byte for each.
+pub(super) const MAX_VIEWS: usize = 4;
+/// A slack is stored with this added, so that its byte's top bit is set unless it is negative.
+const SLACK_BIAS: u8 = 0x80;
+const NO_SLACKS: u32 = u32::from_le_bytes([SLACK_BIAS; MAX_VIEWS]);
+const ONE_SLACK_EACH: u32 = u32::from_le_bytes([1; MAX_VIEWS]);
+
+/// The longest path that a node can count, and whose slack it can hold.
 pub(super) const MAX_BOUND: usize = 254;
+const DEPTH_BITS: u32 = u8::BITS;
+/// The moves that a node remembers.
+pub(super) const REMEMBERED: usize = ((u64::BITS - DEPTH_BITS) / Move::BITS) as usize;
 
-/// A view with its parts' states at the start.
-pub(super) struct Rooted<'a> {
-    pub view: &'a View,
-    pub states: Vec<PartState>,
+pub(super) const DISTANCE_SHIFT: u32 = MAX_CELLS as u32;
+pub(super) const ORDER_BITS: u32 = u16::BITS;
+
+/// The pairs of a view of so many parts. An odd part shares its pair with one that has no cells.
+pub(super) fn pairs(parts: usize) -> usize {
+    parts.div_ceil(2)
 }
 
-impl Rooted<'_> {
-    pub fn estimate(&self) -> usize {
-        self.states
-            .iter()
-            .map(|state| usize::from(state.distance))
-            .sum()
-    }
-}
-
-/// A node with `PARTS` parts over all its views, on a board of up to `CELLS` cells. The 4x4's fills
-/// one cache line.
-#[derive(Clone, Copy)]
-#[repr(C, align(16))]
-pub(super) struct Node<const PARTS: usize, const CELLS: usize> {
-    pub parts: [PartState; PARTS],
-    pub tiles: [u8; CELLS],
-    /// The first [`REMEMBERED`] moves, the last of them lowest. The rest of a solution is found
-    /// again from there, which costs next to nothing.
-    pub path: u64,
-    /// The branch that made the node, which holds the pruner's state and the blank's cell.
-    pub branch: Branch,
-    /// For each view, half of what the bound leaves after the moves made and the view's estimate.
-    pub slack: [i8; MAX_VIEWS],
-    pub moves: u8,
-}
-
-impl<const PARTS: usize, const CELLS: usize> Node<PARTS, CELLS> {
-    pub const ZERO: Self = Node {
-        parts: [PartState {
-            cells: 0,
-            order: 0,
-            distance: 0,
-        }; _],
-        tiles: [0; _],
-        path: 0,
-        branch: Branch(0),
-        slack: [0; _],
-        moves: 0,
-    };
-
-    /// The start, unless a view's estimate is over the bound.
-    pub fn root(views: &[&Rooted], start: &Position, bound: usize) -> Option<Self> {
-        let mut node = Node {
-            branch: Branch::start(start.blank),
-            ..Self::ZERO
-        };
-        node.parts
-            .iter_mut()
-            .zip(views.iter().flat_map(|rooted| &rooted.states))
-            .for_each(|(part, state)| *part = *state);
-        node.tiles
-            .iter_mut()
-            .zip(&start.tiles)
-            .for_each(|(tile, &home)| *tile = home as u8);
-        for (slack, rooted) in node.slack.iter_mut().zip(views) {
-            *slack = (bound.checked_sub(rooted.estimate())? / 2) as i8;
+/// The words of the start, whose blank is on `blank`, from each view's parts. There is none if a
+/// view's estimate is over the bound.
+pub(super) fn root<'a>(
+    blank: usize,
+    views: impl Iterator<Item = &'a [PartState]>,
+    bound: usize,
+) -> Option<Vec<u32>> {
+    let mut words = vec![0; HEAD_WORDS];
+    let mut slacks = [SLACK_BIAS; MAX_VIEWS];
+    for (slack, parts) in slacks.iter_mut().zip(views) {
+        *slack += (bound.checked_sub(PartState::sum(parts))? / 2) as u8;
+        for pair in parts.chunks(2) {
+            words.extend(pair_words(
+                pair[0],
+                pair.get(1).copied().unwrap_or_default(),
+            ));
         }
-        Some(node)
+    }
+    words[BRANCH] = Branch::start(blank).0;
+    words[SLACKS] = u32::from_le_bytes(slacks);
+    Some(words)
+}
+
+fn pair_words(one: PartState, other: PartState) -> [u32; PAIR_WORDS] {
+    let placed = |part: PartState| part.cells | (u32::from(part.distance) << DISTANCE_SHIFT);
+    let orders = u32::from(one.order) | (u32::from(other.order) << ORDER_BITS);
+    [placed(one), placed(other), orders]
+}
+
+/// Makes a node with these `slacks` fit a bound that is two moves larger.
+pub(super) fn loosen(slacks: &mut u32) {
+    *slacks += ONE_SLACK_EACH;
+}
+
+/// The first [`REMEMBERED`] moves of a path. The rest of a solution is found again from there,
+/// which costs less than carrying it in every node.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Trail(u64);
+
+impl Trail {
+    pub fn new([early, late]: [u32; 2]) -> Trail {
+        Trail(((u64::from(late) << u32::BITS) | u64::from(early)) >> DEPTH_BITS)
     }
 
-    /// Makes the node fit a bound that is two moves larger.
-    pub fn loosen(&mut self) {
-        self.slack = self.slack.map(|slack| slack.saturating_add(1));
+    /// What it has of a path of `length` moves.
+    pub fn moves(self, length: usize) -> Vec<Move> {
+        let indices = 0..length.min(REMEMBERED) as u32;
+        let nth = |index| Move::from_bits((self.0 >> (Move::BITS * index)) as usize);
+        indices.map(nth).collect()
     }
+}
 
-    /// Lower is more promising: the sum of all views' estimates.
-    pub fn promise(&self) -> u16 {
-        self.parts.iter().map(|part| part.distance).sum()
+/// The depths of eight nodes, from the first word of their trails.
+#[inline(always)]
+pub(super) fn depths<L: Lanes>(early: L) -> L {
+    early & L::splat(u8::MAX.into())
+}
+
+/// Eight trails, each with one more move. A move that they have no room for is shifted out.
+#[inline(always)]
+pub(super) fn extended<L: Lanes>([early, late]: [L; 2], ways: L) -> [L; 2] {
+    let place = (depths(early) << Move::BITS.ilog2()) + L::splat(DEPTH_BITS);
+    [
+        (early + L::splat(1)) | ways.shift_left(place),
+        late | ways.shift_left(place - L::splat(u32::BITS)),
+    ]
+}
+
+/// The mask of the nodes that are within the bound in every view.
+#[inline(always)]
+pub(super) fn are_within<L: Lanes>(slacks: L) -> L {
+    (slacks & L::splat(NO_SLACKS)).equals(L::splat(NO_SLACKS))
+}
+
+/// The slacks once one view's estimate has risen in the lanes where `rises` is 1.
+#[inline(always)]
+pub(super) fn tightened<L: Lanes>(slacks: L, view: usize, rises: L) -> L {
+    slacks - (rises << (view as u32 * u8::BITS))
+}
+
+/// For eight nodes that are within the bound, the sum of their estimates in so many `views`.
+#[inline(always)]
+pub(super) fn estimate_sums<L: Lanes>(slacks: L, moves_left: L, views: usize) -> L {
+    let mut sums = L::splat(0);
+    for view in 0..views as u32 {
+        let slack = (slacks >> (view * u8::BITS)) & L::splat(u32::from(SLACK_BIAS) - 1);
+        sums = sums + moves_left - slack - slack;
     }
+    sums
 }

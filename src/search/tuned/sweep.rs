@@ -1,27 +1,49 @@
-//! Searches some subtrees to a bound, sharing them among threads by work stealing.
+//! Searches some subtrees to a bound, on as many threads as they deserve.
 
 use super::{
-    engine::{BATCH, Engine, Worker},
-    node::Node,
+    backlog::Backlog,
+    block::Block,
+    engine::{Engine, Stint, Worker},
+    fringe::Fringe,
+    measure::Measure,
+    node::Trail,
+    problem::Problem,
+    seeds::Seeds,
+    stack::MAX_BATCH,
 };
 use crate::{
     control::{Budget, Stop},
     machine::{Cores, lock},
 };
-use crossbeam::{deque::Injector, utils::Backoff};
 use std::{
     sync::{
         Mutex,
-        atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::*},
+        atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed},
     },
-    thread::Scope,
-    time::Duration,
+    thread::{self, Scope},
 };
 
 /// The nodes between two looks at the limits and at the other threads.
-const POLL_NODES: u64 = 4096;
+const FEWEST_STINT_NODES: u64 = 256;
+const MOST_STINT_NODES: u64 = 8192;
+/// A batch starts with so many parents, and gets another for so many nodes generated.
+const MIN_BATCH: usize = 12;
+const NODES_FOR_EACH_PARENT: usize = 48;
 /// The nodes that the caller's thread generates for each helper that it may start.
-const RECRUIT_NODES: u64 = 16_384;
+const RECRUIT_NODES: u64 = 32_768;
+/// A thread keeps so many nodes for itself, and offers a share of the rest, up to a limit.
+const KEPT_NODES: usize = 128;
+const OFFER_SHARE: usize = 4;
+const MOST_OFFERED: usize = 64;
+
+/// How much of the fringe a sweep keeps.
+#[derive(Clone, Copy)]
+pub(super) struct Gathering {
+    /// The most nodes.
+    pub room: usize,
+    /// The floor to start with.
+    pub floor: u8,
+}
 
 /// What a sweep is to do.
 #[derive(Clone, Copy)]
@@ -33,250 +55,180 @@ pub(super) struct Aim {
     /// Whether to go on after the first solution.
     pub all: bool,
     /// Gives up after this much [`cost`](Swept::cost).
-    pub patience: u64,
-    /// The most nodes kept of the fringe; 0 for none.
-    pub fringe: usize,
-    /// Children of shallower nodes are left out of the fringe from the start.
-    pub floor: u8,
+    pub patience: Option<u64>,
+    pub gathering: Option<Gathering>,
 }
 
-pub(super) struct Swept<const PARTS: usize, const CELLS: usize> {
-    pub goals: Vec<u64>,
-    pub stop: Option<Stop>,
+pub(super) struct Swept {
+    pub goals: Vec<Trail>,
+    pub fringe: Fringe,
     /// Look-ups and nodes generated, which together follow the time taken.
     pub cost: u64,
-    /// Children that were just over the bound: all of those whose parents had made at least `floor`
-    /// moves.
-    pub fringe: Vec<Node<PARTS, CELLS>>,
-    pub floor: u8,
-}
-
-struct Sweep<'a, 'e, const PARTS: usize, const CELLS: usize> {
-    engine: &'a Engine<'e, PARTS, CELLS>,
-    aim: Aim,
-    budget: &'a Budget<'a>,
-    cores: &'a Cores,
-    seeds: &'a [Node<PARTS, CELLS>],
-    /// The indices of the seeds not yet started, the most promising last.
-    waiting: Mutex<Vec<u32>>,
-    /// Subtrees that busy threads have put up for idle ones to steal.
-    offered: Injector<Vec<Node<PARTS, CELLS>>>,
-    /// Threads that hold work, and offers not yet taken. The sweep is over when this is 0 and no
-    /// seeds are left.
-    busy: AtomicUsize,
-    hungry: AtomicUsize,
-    /// Threads that have joined and not left. They share the room for the fringe.
-    workers: AtomicUsize,
-    ended: AtomicBool,
-    cost: AtomicU64,
-    result: Mutex<Swept<PARTS, CELLS>>,
+    stop: Option<Stop>,
 }
 
 /// Searches the subtrees of `seeds`, the most promising first.
-pub(super) fn sweep<'e, const PARTS: usize, const CELLS: usize>(
-    engine: &Engine<'e, PARTS, CELLS>,
-    worker: &mut Worker<'e, PARTS, CELLS>,
-    seeds: &[Node<PARTS, CELLS>],
+pub(super) fn sweep(
+    engine: &Engine,
+    seeds: Vec<Block>,
     aim: Aim,
-    (budget, cores): (&Budget, &Cores),
-) -> Swept<PARTS, CELLS> {
+    problem: &Problem,
+) -> Result<Swept, Stop> {
+    let remoteness = Measure::Remoteness {
+        views: engine.optics.lenses.len(),
+        bound: aim.bound,
+    };
     let sweep = Sweep {
         engine,
         aim,
-        budget,
-        cores,
-        seeds,
-        waiting: Mutex::new(by_promise(seeds)),
-        offered: Injector::new(),
-        busy: AtomicUsize::new(0),
-        hungry: AtomicUsize::new(0),
+        budget: problem.budget,
+        cores: problem.cores,
+        on_nodes: problem.on_nodes,
+        backlog: Backlog::new(Seeds::new(seeds, engine.kernel, remoteness)),
         workers: AtomicUsize::new(0),
-        ended: AtomicBool::new(false),
         cost: AtomicU64::new(0),
-        result: Mutex::new(Swept {
+        swept: Mutex::new(Swept {
             goals: Vec::new(),
-            stop: None,
+            fringe: empty_fringe(engine, aim),
             cost: 0,
-            fringe: Vec::new(),
-            floor: aim.floor,
+            stop: None,
         }),
     };
-    std::thread::scope(|scope| sweep.work(worker, Some(scope)));
-    Swept {
-        cost: sweep.cost.into_inner(),
-        ..sweep
-            .result
-            .into_inner()
-            .unwrap_or_else(|error| error.into_inner())
+    thread::scope(|scope| sweep.work(Duty::Caller(scope)));
+    let mut swept = sweep.swept.into_inner().expect("no thread has panicked");
+    swept.cost = sweep.cost.into_inner();
+    match swept.stop {
+        Some(stop) if aim.all || swept.goals.is_empty() => Err(stop),
+        _ => Ok(swept),
     }
+}
+
+fn empty_fringe(engine: &Engine, aim: Aim) -> Fringe {
+    let floor = aim.gathering.map(|gathering| gathering.floor);
+    Fringe::new(engine.optics.width, floor)
+}
+
+struct Sweep<'a> {
+    engine: &'a Engine<'a>,
+    aim: Aim,
+    budget: &'a Budget<'a>,
+    cores: &'a Cores,
+    on_nodes: &'a (dyn Fn(u64) + Sync),
+    backlog: Backlog,
+    /// Threads that have joined and not left. They share the room for the fringe.
+    workers: AtomicUsize,
+    cost: AtomicU64,
+    swept: Mutex<Swept>,
+}
+
+#[derive(Clone, Copy)]
+enum Duty<'scope, 'env> {
+    /// It stays to the end, and starts helpers in this scope.
+    Caller(&'scope Scope<'scope, 'env>),
+    /// It leaves when its core is wanted.
+    Helper,
 }
 
 /// Ends the sweep if its thread panics, so that the others do not wait for it.
-struct EndOnPanic<'a>(&'a AtomicBool);
+struct EndOnPanic<'a>(&'a Backlog);
 
 impl Drop for EndOnPanic<'_> {
     fn drop(&mut self) {
-        self.0.fetch_or(std::thread::panicking(), Relaxed);
+        if thread::panicking() {
+            self.0.end();
+        }
     }
 }
 
-impl<'e, const PARTS: usize, const CELLS: usize> Sweep<'_, 'e, PARTS, CELLS> {
-    /// The caller's thread has a `scope` to start helpers in. A helper leaves when its core is
-    /// wanted.
-    fn work<'s>(&'s self, worker: &mut Worker<'e, PARTS, CELLS>, scope: Option<&'s Scope<'s, '_>>) {
-        let _guard = EndOnPanic(&self.ended);
-        let must_leave = || scope.is_none() && self.cores.are_overbooked();
-        let mut generated = 0;
+impl<'a> Sweep<'a> {
+    /// One thread's part in the sweep.
+    fn work<'scope>(&'scope self, duty: Duty<'scope, '_>) {
+        let _guard = EndOnPanic(&self.backlog);
+        let mut worker = Worker::new(self.engine, empty_fringe(self.engine, self.aim));
         self.workers.fetch_add(1, Relaxed);
-        worker.stack.clear();
-        worker.floor = if self.aim.fringe == 0 {
-            u8::MAX
-        } else {
-            self.aim.floor
-        };
-        while !must_leave() && self.take_work(worker) {
-            while !self.ended.load(Relaxed) && (!worker.stack.is_empty() || self.take_seeds(worker))
-            {
-                worker.batch = if generated < POLL_NODES {
-                    BATCH / 2
-                } else {
-                    BATCH
-                };
-                self.engine.run(
-                    worker,
-                    self.aim.bound as u8,
-                    POLL_NODES.min(self.budget.nodes_left()),
-                );
-                generated += worker.generated;
-                self.account(worker);
-                if must_leave() {
-                    self.offer(std::mem::take(&mut worker.stack));
-                    break;
-                } else if self.hungry.load(Relaxed) > self.offered.len()
-                    && worker.stack.len() > 2 * BATCH
-                {
-                    // The bottom of the stack holds the largest subtrees.
-                    let share = (worker.stack.len() / 4).min(BATCH);
-                    self.offer(worker.stack.drain(..share).collect());
-                }
-                if let Some(scope) = scope.filter(|_| generated >= RECRUIT_NODES) {
-                    (0..generated / RECRUIT_NODES)
-                        .map_while(|_| self.cores.borrow())
-                        .for_each(|core| {
-                            let help = move || (self.work(&mut Worker::new(), None), drop(core));
-                            // Without the thread, the search only takes longer.
-                            std::thread::Builder::new().spawn_scoped(scope, help).ok();
-                        });
-                    generated = generated.min(64 * RECRUIT_NODES);
+
+        let mut generated = 0;
+        while !self.must_leave(duty)
+            && let Some(nodes) = self.backlog.take()
+        {
+            worker.stack.put_under(nodes);
+            while !worker.stack.is_empty() && !self.backlog.is_ended() {
+                self.engine.run(&mut worker, self.stint_after(generated));
+                generated += worker.toil.generated;
+                self.account(&mut worker);
+                self.share(&mut worker, duty);
+                if let Duty::Caller(scope) = duty {
+                    self.recruit(scope, generated / RECRUIT_NODES);
                 }
             }
-            self.busy.fetch_sub(1, AcqRel);
+            self.backlog.rest();
         }
+
         self.workers.fetch_sub(1, Relaxed);
-        let mut result = lock(&self.result);
-        result.goals.append(&mut worker.goals);
-        result.floor = result.floor.max(worker.floor);
-        if result.fringe.is_empty() {
-            std::mem::swap(&mut result.fringe, &mut worker.fringe);
-        } else {
-            result.fringe.append(&mut worker.fringe);
-        }
+        let mut swept = lock(&self.swept);
+        swept.goals.append(&mut worker.goals);
+        swept.fringe.join(worker.fringe);
     }
 
-    fn offer(&self, nodes: Vec<Node<PARTS, CELLS>>) {
-        self.busy.fetch_add(1, AcqRel);
-        self.offered.push(nodes);
+    fn must_leave(&self, duty: Duty) -> bool {
+        matches!(duty, Duty::Helper) && self.cores.are_overbooked()
     }
 
-    fn take_seeds(&self, worker: &mut Worker<PARTS, CELLS>) -> bool {
-        let mut waiting = lock(&self.waiting);
-        let (all, started) = (waiting.len(), self.seeds.len() - waiting.len());
-        // Few at first, when a solution is likely to be near.
-        let rest = all.saturating_sub((started / 8).clamp(BATCH / 4, 8 * BATCH));
-        worker.stack.extend(
-            waiting
-                .drain(rest..)
-                .map(|index| self.seeds[index as usize]),
-        );
-        rest < all
-    }
-
-    /// Waits for work and counts the thread as busy, or returns false at the end of the sweep.
-    fn take_work(&self, worker: &mut Worker<PARTS, CELLS>) -> bool {
-        self.busy.fetch_add(1, AcqRel);
-        if !self.ended.load(Relaxed) && self.take_seeds(worker) {
-            return true;
+    /// Large batches hide the memory's latency best, but on the way down to a solution most of each
+    /// is wasted. So they grow with the nodes that a thread has `generated` in vain.
+    fn stint_after(&self, generated: u64) -> Stint {
+        let nodes = generated.clamp(FEWEST_STINT_NODES, MOST_STINT_NODES);
+        Stint {
+            bound: self.aim.bound as u8,
+            batch: (generated as usize / NODES_FOR_EACH_PARENT).clamp(MIN_BATCH, MAX_BATCH),
+            nodes: nodes.min(self.budget.nodes_left()),
         }
-        self.busy.fetch_sub(1, AcqRel);
-        self.hungry.fetch_add(1, Relaxed);
-        let backoff = Backoff::new();
-        while !self.ended.load(Relaxed) && self.busy.load(Acquire) > 0 {
-            if let Some(nodes) = self.offered.steal().success() {
-                worker.stack.extend_from_slice(&nodes);
-                self.hungry.fetch_sub(1, Relaxed);
-                return true;
-            }
-            if backoff.is_completed() {
-                std::thread::sleep(Duration::from_micros(20))
-            } else {
-                backoff.snooze()
-            }
-        }
-        self.hungry.fetch_sub(1, Relaxed);
-        false
     }
 
     /// Hands in the counts, keeps the fringe small, and ends the sweep if there is cause.
-    fn account(&self, worker: &mut Worker<PARTS, CELLS>) {
-        let cost = worker.generated + std::mem::take(&mut worker.lookups);
-        self.budget.count(
-            std::mem::take(&mut worker.generated),
-            std::mem::take(&mut worker.expanded),
-        );
-        let room = self.aim.fringe / self.workers.load(Relaxed);
-        if worker.fringe.len() > room {
-            worker.floor = floor_for(&worker.fringe, room / 2);
-            worker.fringe.retain(|node| node.moves > worker.floor);
+    fn account(&self, worker: &mut Worker) {
+        let toil = std::mem::take(&mut worker.toil);
+        self.budget.count(toil.generated, toil.expanded);
+        (self.on_nodes)(toil.generated);
+        if let Some(Gathering { room, .. }) = self.aim.gathering {
+            worker
+                .fringe
+                .fit(self.engine.kernel, room / self.workers.load(Relaxed));
         }
-        let patient = self.cost.fetch_add(cost, Relaxed) + cost <= self.aim.patience;
-        if !patient || !self.aim.all && !worker.goals.is_empty() {
-            self.ended.store(true, Relaxed);
+        let own_cost = toil.generated + toil.lookups;
+        let cost = self.cost.fetch_add(own_cost, Relaxed) + own_cost;
+        let gives_up = self.aim.patience.is_some_and(|patience| cost > patience);
+        let is_satisfied = !self.aim.all && !worker.goals.is_empty();
+        if gives_up || is_satisfied {
+            self.backlog.end();
         } else if let Err(stop) = self.budget.poll(self.aim.proven, self.aim.forecast) {
-            lock(&self.result).stop = Some(stop);
-            self.ended.store(true, Relaxed);
+            lock(&self.swept).stop = Some(stop);
+            self.backlog.end();
         }
     }
-}
 
-/// The lowest floor that leaves at most `most` of `fringe`.
-pub(super) fn floor_for<const PARTS: usize, const CELLS: usize>(
-    fringe: &[Node<PARTS, CELLS>],
-    most: usize,
-) -> u8 {
-    let (mut counts, mut deeper) = ([0; 256], 0);
-    fringe
-        .iter()
-        .for_each(|node| counts[usize::from(node.moves)] += 1);
-    let too_many = |&moves: &u8| {
-        deeper += counts[usize::from(moves)];
-        deeper > most
-    };
-    (0..=u8::MAX).rev().find(too_many).unwrap_or(0)
-}
-
-/// The indices of `seeds`, the most promising last: a counting sort.
-fn by_promise<const PARTS: usize, const CELLS: usize>(seeds: &[Node<PARTS, CELLS>]) -> Vec<u32> {
-    let promises: Vec<u16> = seeds.iter().map(Node::promise).collect();
-    let worst = promises.iter().copied().max().unwrap_or(0);
-    let mut starts = vec![0; usize::from(worst) + 2];
-    promises
-        .iter()
-        .for_each(|&promise| starts[usize::from(worst - promise) + 1] += 1);
-    (1..starts.len()).for_each(|index| starts[index] += starts[index - 1]);
-    let mut sorted = vec![0; seeds.len()];
-    for (index, promise) in (0..).zip(promises) {
-        sorted[starts[usize::from(worst - promise)]] = index;
-        starts[usize::from(worst - promise)] += 1;
+    /// Gives away all of the stack before leaving, or its largest subtrees to an idle thread.
+    fn share(&self, worker: &mut Worker, duty: Duty) {
+        let held = worker.stack.len();
+        if self.must_leave(duty) {
+            while !worker.stack.is_empty() {
+                self.backlog.offer(worker.stack.take_bottom(held));
+            }
+        } else if held > KEPT_NODES && self.backlog.is_wanting() {
+            let given = (held / OFFER_SHARE).min(MOST_OFFERED);
+            self.backlog.offer(worker.stack.take_bottom(given));
+        }
     }
-    sorted
+
+    /// Starts up to so many `helpers`, on idle cores.
+    fn recruit<'scope>(&'scope self, scope: &'scope Scope<'scope, '_>, helpers: u64) {
+        for core in (0..helpers).map_while(|_| self.cores.borrow()) {
+            let help = move || {
+                self.work(Duty::Helper);
+                drop(core);
+            };
+            // Without the thread, the search only takes longer.
+            thread::Builder::new().spawn_scoped(scope, help).ok();
+        }
+    }
 }

@@ -1,0 +1,129 @@
+//! Eight 32-bit numbers at a time: the few operations that the search loop is written in, for AVX2,
+//! NEON and any processor.
+//!
+//! There is no gather among them. NEON has none, and AVX2's waits for each miss of the cache, where
+//! a plain loop can prefetch.
+
+#![allow(unsafe_code)]
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "aarch64")]
+mod neon;
+mod portable;
+#[cfg(test)]
+mod tests;
+
+use super::cpu::{Kernel, Level};
+use std::ops::{Add, BitAnd, BitOr, BitXor, Shl, Shr, Sub};
+
+/// The numbers in a vector.
+pub(crate) const LANES: usize = 8;
+
+/// What [`Lanes::look_up`] looks in.
+pub(crate) type ByteTable = [u8; 32];
+
+/// A set of lanes, with a bit for each.
+pub(crate) type LaneSet = u8;
+
+/// A vector. Its arithmetic wraps, and `<<` and `>>` take counts below 32. A **mask** is a vector
+/// whose lanes each have all bits set or none.
+pub(crate) trait Lanes:
+    Copy
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + BitAnd<Output = Self>
+    + BitOr<Output = Self>
+    + BitXor<Output = Self>
+    + Shl<u32, Output = Self>
+    + Shr<u32, Output = Self>
+{
+    fn splat(value: u32) -> Self;
+
+    fn load(values: &[u32; LANES]) -> Self;
+
+    fn store(self, values: &mut [u32; LANES]);
+
+    /// Shifts each lane by its own count. One above 31 leaves 0.
+    fn shift_left(self, counts: Self) -> Self;
+
+    /// As [`shift_left`](Self::shift_left), the other way.
+    fn shift_right(self, counts: Self) -> Self;
+
+    fn count_ones(self) -> Self;
+
+    /// The mask of the lanes that are equal.
+    fn equals(self, other: Self) -> Self;
+
+    /// The mask of the lanes that are greater. All must be below 2^31.
+    fn exceeds(self, other: Self) -> Self;
+
+    /// For a mask: the lanes of `set` where it is set, and those of `clear` elsewhere.
+    fn select(self, set: Self, clear: Self) -> Self;
+
+    /// For a mask: the lanes that are set.
+    fn lane_set(self) -> LaneSet;
+
+    /// Lane `i` becomes the old lane `sources[i] % 8`.
+    fn permute(self, sources: Self) -> Self;
+
+    /// Replaces each of the vector's *bytes*, which must be indices of `table`, by its entry.
+    fn look_up(self, table: &ByteTable) -> Self;
+
+    /// The sources with which [`permute`](Self::permute) brings the lanes of `kept` to the front,
+    /// in their order.
+    #[inline(always)]
+    fn packing(kept: LaneSet) -> Self {
+        Self::load(&PACKINGS.0[usize::from(kept)])
+    }
+}
+
+/// The first `count` lanes, or all if there are no more.
+#[inline(always)]
+pub(crate) fn first_lanes(count: usize) -> LaneSet {
+    !(u32::MAX << count.min(LANES)) as LaneSet
+}
+
+/// For each set of lanes, its members. No entry straddles two cache lines.
+#[repr(align(64))]
+struct Packings([[u32; LANES]; 1 << LANES]);
+
+static PACKINGS: Packings = {
+    let mut packings = [[0; LANES]; 1 << LANES];
+    let mut set = 0;
+    while set < packings.len() {
+        let mut left = set;
+        let mut place = 0;
+        while left != 0 {
+            packings[set][place] = left.trailing_zeros();
+            left &= left - 1;
+            place += 1;
+        }
+        set += 1;
+    }
+    Packings(packings)
+};
+
+/// Work that is written once for every kind of vector.
+pub(crate) trait LaneWork {
+    type Output;
+
+    /// Only inlined code gets the kernel's instructions, so mark this and everything hot beneath it
+    /// `#[inline(always)]`.
+    fn run<L: Lanes>(self) -> Self::Output;
+}
+
+impl Kernel {
+    /// Does `work` with this kernel's vectors. Nothing outside this module can name their types, so
+    /// this is the only way to come by one.
+    pub fn run_on_lanes<W: LaneWork>(self, work: W) -> W::Output {
+        match self.level() {
+            Level::Portable => work.run::<portable::Portable>(),
+            // SAFETY: a `Kernel` of either level exists only if these features were detected.
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx2 | Level::Avx512 => unsafe { avx2::run(work) },
+            #[cfg(target_arch = "aarch64")]
+            Level::Neon => work.run::<neon::Neon>(),
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! The whole distance of an entry, from a table that has one bit of it: the steps of a walk
+//! downhill to the goal.
+//!
+//! Each move that a walk tries is a miss of the cache. Most moves that bring a tile nearer its home
+//! lead downhill, so those are tried first, and only a few at a time.
+
+use super::{
+    one_bit::rises,
+    projection::{Entry, Projection},
+    table::Table,
+};
+use crate::{
+    error::Result,
+    machine::{Kernel, prefetch},
+    puzzle::Position,
+    rank::{Class, MAX_TILES, PADDED_CELLS, SlideSet, members},
+};
+
+/// The moves that a walk tries at once.
+const TRIES: usize = 2;
+
+/// A neighbour, whose bit is on its way from memory.
+#[derive(Clone, Copy, Default)]
+struct Probe {
+    entry: Entry,
+    index: usize,
+}
+
+/// A walk under way.
+pub(crate) struct Descent<'a> {
+    table: &'a Table,
+    start: Entry,
+    at: Entry,
+    is_over: bool,
+    /// The index of the goal.
+    goal: usize,
+    /// The distance left, modulo 4.
+    residue: u16,
+    steps: u8,
+    /// By cell, the number of the tile that is on it.
+    tile_on: [u8; PADDED_CELLS],
+    /// By tile, the slides that would bring it nearer its home, from any cell.
+    homeward_by_tile: [SlideSet; MAX_TILES],
+    /// Those of them that start where the tiles are.
+    homeward: SlideSet,
+    /// The moves from here that have not been probed.
+    untried: SlideSet,
+    probes: [Probe; TRIES],
+}
+
+impl<'a> Descent<'a> {
+    /// From a solvable `position`, as a `projection` onto the table shows it.
+    pub fn new(table: &'a Table, projection: &Projection, position: &Position) -> Self {
+        let masks = table.classes.masks;
+        let pattern = table.pattern();
+        let entry = projection.entry(position);
+        let index = table.index(entry);
+        let goal = pattern.goal_class() * table.orders.count();
+        let mut walk = Descent {
+            table,
+            start: entry,
+            at: entry,
+            is_over: index == goal,
+            goal,
+            residue: table.residue(entry),
+            steps: 0,
+            tile_on: [0; _],
+            homeward_by_tile: [SlideSet::NONE; _],
+            homeward: SlideSet::NONE,
+            untried: SlideSet::NONE,
+            probes: [Probe::default(); _],
+        };
+        let tiles = projection.cells(position).zip(members(pattern.cells));
+        for (tile, (cell, home)) in (0..).zip(tiles) {
+            walk.homeward_by_tile[usize::from(tile)] = masks.slides_towards(home);
+            walk.place(tile, cell);
+        }
+        walk.untried = walk.moves();
+        walk
+    }
+
+    /// Takes all the walks to their goals. They go in step, so that they wait for memory together.
+    pub fn finish_all(walks: &mut [Descent]) -> Result<()> {
+        Kernel::best().run(
+            #[inline(always)]
+            || {
+                while walks.iter().any(|walk| !walk.is_over) {
+                    for walk in walks.iter_mut().filter(|walk| !walk.is_over) {
+                        walk.probe()?;
+                    }
+                    for walk in walks.iter_mut().filter(|walk| !walk.is_over) {
+                        walk.step_down();
+                    }
+                }
+                Ok(())
+            },
+        )
+    }
+
+    /// The whole distance of one solvable position.
+    pub fn distance(table: &Table, projection: &Projection, position: &Position) -> Result<u8> {
+        let mut walks = [Descent::new(table, projection, position)];
+        Descent::finish_all(&mut walks)?;
+        Ok(walks[0].steps)
+    }
+
+    pub fn start(&self) -> Entry {
+        self.start
+    }
+
+    pub fn steps(&self) -> u8 {
+        self.steps
+    }
+
+    #[inline(always)]
+    fn place(&mut self, tile: u8, cell: u32) {
+        self.tile_on[cell as usize] = tile;
+        let own = self.homeward_by_tile[usize::from(tile)].within(SlideSet::leaving(cell));
+        self.homeward = self.homeward.with(own);
+    }
+
+    #[inline(always)]
+    fn moves(&self) -> SlideSet {
+        let masks = self.table.classes.masks;
+        masks.slides(Class {
+            cells: self.at.cells,
+            region: masks.region(self.at.cells, self.at.blank),
+        })
+    }
+
+    /// Starts loading the bits of the likeliest moves that are left.
+    #[inline(always)]
+    fn probe(&mut self) -> Result<()> {
+        let table = self.table;
+        let has_gone_too_far = usize::from(self.steps) >= table.most_moves();
+        if self.untried == SlideSet::NONE || has_gone_too_far {
+            return Err(table.no_way_down());
+        }
+        let mut slide = SlideSet::NONE;
+        for probe in &mut self.probes {
+            let likely = self.untried.within(self.homeward);
+            // When no move is left, the last is probed again.
+            slide = likely.or_else(self.untried).or_else(slide).first();
+            self.untried = self.untried.without(slide);
+            let edge = table.classes.masks.edge(self.at.cells, slide);
+            probe.entry = Entry {
+                cells: edge.cells,
+                blank: edge.blank,
+                order: table.orders.rotated(self.at.order, edge.rotation),
+            };
+            probe.index = table.index(probe.entry);
+            prefetch(table.payload(), probe.index / u8::BITS as usize);
+        }
+        Ok(())
+    }
+
+    /// Makes a move that was probed, if one leads down.
+    #[inline(always)]
+    fn step_down(&mut self) {
+        let is_lower = |probe: &&Probe| !rises(self.residue, self.table.bit(probe.index));
+        let Some(&Probe { entry, index }) = self.probes.iter().find(is_lower) else {
+            return;
+        };
+        let left = entry.blank;
+        let entered = (entry.cells & !self.at.cells).trailing_zeros();
+        self.homeward = self.homeward.without(SlideSet::leaving(left));
+        self.place(self.tile_on[left as usize], entered);
+        self.at = entry;
+        self.is_over = index == self.goal;
+        self.residue = self.residue.wrapping_sub(1);
+        self.steps += 1;
+        self.untried = self.moves();
+    }
+}

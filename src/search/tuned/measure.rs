@@ -1,0 +1,103 @@
+//! Counts and picks stored nodes by a number that each has. That stands in for sorting them, which
+//! would take longer than making them did.
+
+use super::{
+    block::{Block, HeadColumns, vectors},
+    node,
+};
+use crate::machine::{Kernel, LANES, LaneWork, Lanes};
+use std::ops::Range;
+
+/// Every measure is below this.
+pub(super) const MEASURES: u32 = 1 << 10;
+
+#[derive(Clone, Copy)]
+pub(super) enum Measure {
+    /// The moves that a node has made.
+    Depth,
+    /// The sum of its estimates, for a node of so many `views` that is within the `bound`.
+    Remoteness { views: usize, bound: usize },
+}
+
+impl Measure {
+    /// How many nodes of `blocks` have each measure.
+    pub fn census(self, kernel: Kernel, blocks: &[Block]) -> Vec<usize> {
+        kernel.run_on_lanes(Census {
+            measure: self,
+            blocks,
+        })
+    }
+
+    /// Appends those nodes of `from` whose measures are `wanted`.
+    pub fn select(self, kernel: Kernel, wanted: Range<u32>, from: &Block, into: &mut Block) {
+        kernel.run_on_lanes(Picking {
+            measure: self,
+            wanted,
+            from,
+            into,
+        });
+    }
+
+    #[inline(always)]
+    fn of<L: Lanes>(self, heads: &HeadColumns, at: usize) -> L {
+        let depths = node::depths(heads[node::TRAIL].load::<L>(at));
+        match self {
+            Measure::Depth => depths,
+            Measure::Remoteness { views, bound } => {
+                let moves_left = L::splat(bound as u32) - depths;
+                let slacks = heads[node::SLACKS].load(at);
+                node::estimate_sums(slacks, moves_left, views) & L::splat(MEASURES - 1)
+            }
+        }
+    }
+}
+
+struct Census<'a> {
+    measure: Measure,
+    blocks: &'a [Block],
+}
+
+impl LaneWork for Census<'_> {
+    type Output = Vec<usize>;
+
+    #[inline(always)]
+    fn run<L: Lanes>(self) -> Vec<usize> {
+        let mut counts = vec![0; MEASURES as usize];
+        let mut measures = [0; LANES];
+        for block in self.blocks {
+            for at in vectors(block.len) {
+                self.measure.of::<L>(block.head(), at).store(&mut measures);
+                for &measure in measures.iter().take(block.len - at) {
+                    counts[measure as usize] += 1;
+                }
+            }
+        }
+        counts
+    }
+}
+
+struct Picking<'a> {
+    measure: Measure,
+    wanted: Range<u32>,
+    from: &'a Block,
+    into: &'a mut Block,
+}
+
+impl LaneWork for Picking<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<L: Lanes>(self) {
+        let heads = self.from.head();
+        let start = L::splat(self.wanted.start);
+        let end = L::splat(self.wanted.end);
+        self.into.append_picked::<L>(
+            self.from,
+            #[inline(always)]
+            |at| {
+                let measures = self.measure.of::<L>(heads, at);
+                end.exceeds(measures).lane_set() & !start.exceeds(measures).lane_set()
+            },
+        );
+    }
+}
