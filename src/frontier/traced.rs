@@ -112,7 +112,7 @@ impl Packing for Traced {
         one.hash == other.hash && self.steps(one, at).chain(self.steps(other, at)).all(agree)
     }
 
-    fn holds(&self, trails: &[TracedPath], position: &Position, at: Whereabouts) -> bool {
+    fn holds(&self, paths: &[TracedPath], position: &Position, at: Whereabouts) -> bool {
         let mut hash = 0;
         for (tile, cell) in position.placements() {
             hash ^= Slide {
@@ -126,7 +126,7 @@ impl Packing for Traced {
             let mut placements = position.placements();
             placements.all(|(tile, cell)| self.tile(path, at, cell) == tile)
         };
-        trails
+        paths
             .iter()
             .any(|&path| path.hash == hash && is_position(path))
     }

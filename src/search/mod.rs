@@ -13,5 +13,5 @@ mod weight;
 
 pub(crate) use found::Found;
 pub use found::Iteration;
-pub(crate) use pruner::Pruning;
+pub(crate) use pruner::{Pruner, Pruning};
 pub(crate) use weight::Weight;

@@ -16,10 +16,12 @@ use crate::{
     },
     machine::Kernel,
     puzzle::{Board, Position},
-    search::{Found, Pruning, Weight, astar, bfs, downhill, fast::FastSearch, idastar, tuned},
+    search::{
+        Found, Pruner, Pruning, Weight, astar, bfs, downhill, fast::FastSearch, idastar, tuned,
+    },
     units,
 };
-use std::sync::Arc;
+use std::{sync::Arc, thread};
 
 /// The nodes that `auto` spends without tables before it opens them, and before it builds them.
 const NODES_BEFORE_OPENING: u64 = 20_000;
@@ -306,8 +308,14 @@ impl<'a> Attempt<'a> {
 
     fn with_tables(&self, algorithm: Algorithm, fitted: &Fitted) -> Result<Answer> {
         let settings = self.settings();
-        let views = self.budget.excuse(|| self.views(fitted))?;
         let is_optimal_idastar = algorithm == Algorithm::IdaStar && settings.weight == Weight::ONE;
+        let views = self.budget.excuse(|| {
+            if is_optimal_idastar && !fitted.is_open() {
+                self.views_and_pruner(fitted)
+            } else {
+                self.views(fitted)
+            }
+        })?;
         let found = if !is_optimal_idastar {
             self.plain(algorithm, &Views(&views))?
         } else if let [whole] = views[0].parts.as_slice()
@@ -345,6 +353,21 @@ impl<'a> Attempt<'a> {
         self.equipment
             .tables
             .views(fitted, self.goal, self.budget.control)
+    }
+
+    /// Making the first pruner takes one thread as long as checking the 4x4's tables takes two.
+    fn views_and_pruner(&self, fitted: &Fitted) -> Result<Arc<Vec<View>>> {
+        let size = self.start.size;
+        let pruning = self.settings().pruning;
+        let memory = self.budget.memory();
+        thread::scope(|scope| {
+            if self.equipment.resources.threads() > 1 {
+                let make = move || Pruner::after(size, pruning, 0, memory);
+                // Without the thread, the search makes it.
+                thread::Builder::new().spawn_scoped(scope, make).ok();
+            }
+            self.views(fitted)
+        })
     }
 
     /// The views for the search from the goal to the start, if the partition allows one.

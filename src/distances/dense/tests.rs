@@ -244,8 +244,8 @@ fn fingerprint(board: &str) -> (usize, usize, u64) {
     /// A prime, so that the sample falls on every slot and lane.
     const SAMPLE_STEP: usize = 1009;
     let geometry = Geometry::new(&last(board));
-    let mut hasher = xxhash_rust::xxh3::Xxh3::new();
-    let mut add = |number: usize| hasher.update(&(number as u64).to_le_bytes());
+    let mut bytes = Vec::new();
+    let mut add = |number: usize| bytes.extend((number as u64).to_le_bytes());
     for depth in 0..2 {
         for shard in 0..geometry.shards.len() {
             let frames = geometry.frames(shard, depth);
@@ -264,7 +264,7 @@ fn fingerprint(board: &str) -> (usize, usize, u64) {
     (
         geometry.shards.len(),
         geometry.group_count(),
-        hasher.digest(),
+        crate::store::checksum(&bytes),
     )
 }
 

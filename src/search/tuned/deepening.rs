@@ -39,11 +39,11 @@ const BACKWARD: usize = 1;
 
 /// The fringe has a node for so many nodes of the last iteration, within these limits and a share
 /// of the memory.
-const FRINGE_SHARE: u64 = 4;
+const FRINGE_SHARE: u64 = 16;
 const FEWEST_FRINGE_NODES: u64 = 8192;
 const MOST_FRINGE_NODES: u64 = 1 << 24;
 const FRINGE_MEMORY_SHARE: u64 = 8;
-/// The last iteration's fringe is held while this one's is gathered, and then joined.
+/// The last iteration's fringe is held while this one's is gathered, and their blocks have gaps.
 const FRINGE_COPIES: u64 = 3;
 
 /// Views are tried on an iteration with at most this share of the last one's nodes.

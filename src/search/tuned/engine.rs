@@ -7,6 +7,18 @@
 //!
 //! No step has a branch that depends on a node. A child that a view prunes is sifted out by packing
 //! the other lanes of its vector together, so the next view again works on full vectors.
+//!
+//! Here is a turn with three parents and two views. A pair of digits is a node's
+//! [slack](super::node) in each view, and `-` is a slack that has run out.
+//!
+//! ```text
+//! parents   a 10         b 00    c 01
+//! list      10  10  10   00  00  01  01    each child starts as a copy of its parent
+//! view 0    10  00  00   -0  00  -1  01    four estimates rise, and two slacks run out
+//! sift      10  00  00   00  01
+//! view 1    1-  00  0-   00  00            three rise
+//! file      00  00  00                     these go back on the stack
+//! ```
 
 use super::{
     super::pruner::{Branch, Pruner},

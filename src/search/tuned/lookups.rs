@@ -46,7 +46,7 @@ pub(super) struct Lookups<'a> {
     order_keys: Words,
     /// The remainder that goes with that key, and then the new order.
     orders: Words,
-    /// The low bits of its entry's number.
+    /// The low bits of its entry's number, which tell its place in a byte.
     entries: Words,
     /// The byte that has that entry's bit, and where it comes from.
     bytes: Words,
@@ -212,7 +212,9 @@ impl<'a> Lookups<'a> {
 #[inline(always)]
 pub(super) fn settle<L: Lanes>(lens: &Lens, pending: &mut [Lookups], children: &mut Block) {
     let pending = &mut pending[..children.len.div_ceil(LANES)];
-    pending.iter_mut().for_each(Lookups::read);
+    for lookups in pending.iter_mut() {
+        lookups.read();
+    }
 
     let one = L::splat(1);
     let count = children.len;

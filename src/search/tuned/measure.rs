@@ -46,6 +46,7 @@ impl Measure {
             Measure::Remoteness { views, bound } => {
                 let moves_left = L::splat(bound as u32) - depths;
                 let slacks = heads[node::SLACKS].load(at);
+                // Only a table that is being overwritten can give a sum that needs the mask.
                 node::estimate_sums(slacks, moves_left, views) & L::splat(MEASURES - 1)
             }
         }

@@ -28,7 +28,7 @@ const FEWEST_STINT_NODES: u64 = 256;
 const MOST_STINT_NODES: u64 = 8192;
 /// A batch starts with so many parents, and gets another for so many nodes generated.
 const MIN_BATCH: usize = 12;
-const NODES_FOR_EACH_PARENT: usize = 48;
+const NODES_FOR_EACH_PARENT: usize = 64;
 /// The nodes that the caller's thread generates for each helper that it may start.
 const RECRUIT_NODES: u64 = 32_768;
 /// A thread keeps so many nodes for itself, and offers a share of the rest, up to a limit.
@@ -140,7 +140,7 @@ impl Drop for EndOnPanic<'_> {
     }
 }
 
-impl<'a> Sweep<'a> {
+impl Sweep<'_> {
     /// One thread's part in the sweep.
     fn work<'scope>(&'scope self, duty: Duty<'scope, '_>) {
         let _guard = EndOnPanic(&self.backlog);
