@@ -77,7 +77,7 @@ mod store;
 mod truth;
 pub mod units;
 
-pub use control::{Control, Event, Setback};
+pub use control::{Control, Event, Forecast, Setback};
 pub use distances::{DistanceMethod, DistanceOptions, DistancePlan, Distribution, distances};
 pub use error::{Error, ErrorKind, Result};
 pub use heuristic::Heuristic;

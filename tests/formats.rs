@@ -2,7 +2,7 @@
 
 mod common;
 
-use common::{DONE, Place, column};
+use common::{DONE, LONG_BOARD, LONG_LENGTH, Place, column};
 
 fn fixtures() -> Place {
     let place = Place::new();
@@ -45,6 +45,13 @@ fn version_1_checkpoints_resume() {
         .exits(DONE)
         .reports("resuming");
     verify_all(&place, "building");
+}
+
+#[test]
+fn a_version_1_search_goes_on() {
+    let solve = format!("solve '{LONG_BOARD}' --partition 5-5-5 --dir search --format json");
+    let resumed = fixtures().run(&solve).exits(DONE).reports("bound 70");
+    assert_eq!(resumed.column("length"), [LONG_LENGTH]);
 }
 
 #[test]

@@ -3,8 +3,8 @@
 mod common;
 
 use common::{
-    BAD_INPUT, BINARY, DONE, FAULT, HARD_BOARD, LIMIT, Place, Ran, column, signal, wait_until,
-    words,
+    BAD_INPUT, BINARY, DONE, FAULT, HARD_BOARD, LIMIT, LISTED_BOARD, LONG_BOARD, LONG_LENGTH,
+    Place, Ran, WEAK_PARTITION, column, signal, wait_until, words,
 };
 use rustix::process::{Signal, geteuid};
 use std::process::{Child, Command};
@@ -23,6 +23,12 @@ fn launch(place: &Place, ranks: usize, transport: &str, line: &str) -> Child {
         .args(words(line))
         .spawn()
         .unwrap()
+}
+
+/// Two ranks, of which each has some flags of its own.
+fn run_unlike(place: &Place, line: &str, leader: &str, follower: &str) -> Ran {
+    let both = format!("{line} {leader} : -n 1 '{BINARY}' {line} {follower}");
+    Ran::of(launch(place, 1, SHARED_MEMORY, &both))
 }
 
 fn kill_a_rank(job: Child) {
@@ -96,6 +102,61 @@ fn a_batch_resumes_with_other_ranks_after_one_is_killed() {
 
     let job = launch(&place, 2, SHARED_MEMORY, "batch nowhere");
     Ran::of(job).exits(FAULT).reports("nowhere");
+}
+
+#[test]
+fn ranks_share_one_board() {
+    let place = Place::new();
+    let solve = format!("solve '{LISTED_BOARD}' --all --format json --threads 1");
+    let alone = place.run(&format!("{solve} --partition 6-6-3"));
+    let solutions = alone.exits(DONE).column("solutions");
+    let line = format!("{solve} --partition 5-5-5");
+    let together = run_unlike(&place, &line, "--tables first", "--tables second");
+    assert_eq!(together.exits(DONE).column("solutions"), solutions);
+    // A follower opens tables only for a parcel.
+    assert_eq!(place.list("second"), place.list("first"));
+
+    for (line, code) in [("solve '1 2/0 3'", DONE), ("solve '1 2/0 2'", BAD_INPUT)] {
+        let together = Ran::of(launch(&place, 3, LOOPBACK, line));
+        assert_eq!(together.exits(code).out, place.run(line).out);
+    }
+}
+
+#[test]
+fn one_board_resumes_with_other_ranks_after_one_is_killed() {
+    let place = Place::new();
+    place.write("weak.txt", WEAK_PARTITION);
+    let solve = format!("solve '{LONG_BOARD}' --dir run --format json --threads 1");
+    let job = launch(
+        &place,
+        3,
+        LOOPBACK,
+        &format!("{solve} --partition weak.txt"),
+    );
+    wait_until(|| place.path("run/manifest").exists());
+    kill_a_rank(job);
+
+    let line = format!("{solve} --partition 5-5-5");
+    let job = launch(&place, 2, SHARED_MEMORY, &line);
+    let resumed = Ran::of(job).exits(DONE).reports("going on from run");
+    assert_eq!(resumed.column("length"), [LONG_LENGTH]);
+}
+
+/// The follower's tables are too weak for it ever to finish a board by itself.
+#[test]
+fn the_last_board_of_a_batch_is_recalled_and_shared() {
+    let place = Place::new();
+    place.write("weak.txt", WEAK_PARTITION);
+    place.write("boards.txt", format!("{LONG_BOARD}\n").repeat(2));
+    let batch = "batch boards.txt --output out.json --threads 1";
+    let follower = "--partition weak.txt --tables second";
+    run_unlike(&place, batch, "--partition 5-5-5", follower).exits(DONE);
+    let rows = place.read("out.json");
+    assert_eq!(column(&rows, "length"), [LONG_LENGTH; 2]);
+    assert_eq!(column(&rows, "partition"), ["5-5-5"; 2]);
+    let tables = place.list("second");
+    assert!(tables.iter().any(|name| name.contains("2tiles")));
+    assert!(!place.path("out.json.checkpoints").exists());
 }
 
 #[test]

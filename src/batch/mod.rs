@@ -7,6 +7,7 @@
 //! Each thread solves one board at a time, with an equal share of the memory. Threads that have no
 //! board left help with a hard one.
 
+mod checkpoints;
 mod outcomes;
 mod output;
 mod portion;

@@ -75,7 +75,7 @@ impl Solver {
                 ErrorKind::Input => error.at(Location::Index(index)),
                 _ => error,
             };
-            self.solve_on_one_share(board.borrow(), goal.borrow(), &control)
+            self.solve_on_one_share(board.borrow(), goal.borrow(), None, &control)
                 .map_err(blame)
         };
         let deliver_all = |outcomes: Vec<Outcome>| {

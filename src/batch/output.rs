@@ -1,12 +1,15 @@
 //! Where a batch's rows go.
 
-use super::schedule::{Order, Waiting};
+use super::{
+    checkpoints::Checkpoints,
+    schedule::{Order, Waiting},
+};
 use crate::{
     error::{Detail, IoContext, Result},
-    results::{Format, Journal, Row, Sheet, Tally},
+    results::{Format, Journal, Row, RowStatus, Sheet, StoredRow, Tally},
     store::Existing,
 };
-use std::{fmt, io::Write, path::Path};
+use std::{collections::BTreeSet, fmt, io::Write, path::Path};
 
 /// Where a [`Batch`](super::Batch) writes its rows: a stream, a new file, or a file that it has
 /// [resumed](super::Batch::resume).
@@ -14,6 +17,8 @@ pub struct Output<'a> {
     pub(super) sheet: Sheet,
     /// The rows that it holds already.
     pub(super) tally: Tally,
+    /// A file has them.
+    pub(super) checkpoints: Option<Checkpoints>,
     sink: Sink<'a>,
 }
 
@@ -42,25 +47,42 @@ impl<'a> Output<'a> {
         Output {
             sheet: Row::sheet(format),
             tally: Tally::default(),
+            checkpoints: None,
             sink: Sink::Stream(Box::new(writer)),
         }
     }
 
     /// Starts a file that survives a kill: each row is saved as soon as its board is done, and they
     /// are put in order at the end. It is locked against other runs. An empty file counts as none.
+    ///
+    /// Long searches are saved every few seconds, in a folder whose name is the file's with
+    /// `.checkpoints` added. Each is removed once its board is solved. Any that are there from an
+    /// earlier run are refused or replaced as the file is.
     pub fn file(path: &Path, format: Format, existing: Existing) -> Result<Output<'a>> {
         let has_contents = path.metadata().is_ok_and(|found| found.len() > 0);
         if has_contents && existing == Existing::Refuse {
             return Err(Detail::FileExists { path: path.into() }.into());
         }
-        Output::continuing(Journal::open(path, format)?, Tally::default())
+        let mut checkpoints = Checkpoints::beside(path)?;
+        if checkpoints.has_inherited() && existing == Existing::Refuse {
+            let path = checkpoints.folder;
+            return Err(Detail::FileExists { path }.into());
+        }
+        let journal = Journal::open(path, format)?;
+        checkpoints.remove(&checkpoints.positions()?)?;
+        Output::continuing(journal, checkpoints, Tally::default())
     }
 
-    pub(super) fn continuing(mut journal: Journal, tally: Tally) -> Result<Output<'a>> {
+    pub(super) fn continuing(
+        mut journal: Journal,
+        checkpoints: Checkpoints,
+        tally: Tally,
+    ) -> Result<Output<'a>> {
         journal.start_writing()?;
         Ok(Output {
             sheet: journal.sheet().clone(),
             tally,
+            checkpoints: Some(checkpoints),
             sink: Sink::File(Box::new(journal)),
         })
     }
@@ -105,13 +127,23 @@ impl<'a> Output<'a> {
         }
     }
 
-    /// Makes a file safe against a power cut, with its rows in `order`.
+    /// Makes a file safe against a power cut, with its rows in `order`. Only then do the solved
+    /// boards lose their checkpoints.
     pub(super) fn close(&mut self, order: Order) -> Result<()> {
-        match (&mut self.sink, order) {
-            (Sink::Stream(_), _) => Ok(()),
-            (Sink::File(journal), Order::Input) => journal.finish_in_order(),
-            (Sink::File(journal), Order::Finish) => journal.finish(),
+        let (Sink::File(journal), Some(checkpoints)) = (&mut self.sink, &mut self.checkpoints)
+        else {
+            return Ok(());
+        };
+        let mut solved = BTreeSet::new();
+        for position in checkpoints.positions()? {
+            let status = journal.row(position)?.and_then(StoredRow::status);
+            solved.extend((status == Some(RowStatus::Solved)).then_some(position));
         }
+        match order {
+            Order::Input => journal.finish_in_order()?,
+            Order::Finish => journal.finish()?,
+        }
+        checkpoints.remove(&solved)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Takes up the result file of an earlier run.
 
-use super::{output::Output, rows::Batch};
+use super::{checkpoints::Checkpoints, output::Output, rows::Batch};
 use crate::{
     error::{Detail, Error, Result},
     input::Instance,
@@ -16,7 +16,8 @@ pub enum LimitedRows {
     /// Leave them as they are.
     #[default]
     Keep,
-    /// Solve those boards again. Each keeps its row until there is one that proves as much.
+    /// Solve those boards again, from their checkpoints if they have any. Each keeps its row until
+    /// there is one that proves as much.
     Retry,
 }
 
@@ -37,6 +38,9 @@ impl Batch<'_> {
     /// Each row must answer the same one of `instances` in the same way, though threads, memory,
     /// limits and partitions may differ. Each solution must replay. Otherwise the file is
     /// refused, and left as it is. A board that the earlier options did not fit is tried again.
+    ///
+    /// A long search goes on from its [checkpoint](Output::file). One that is damaged, or of
+    /// another board, stops the run when its turn comes.
     ///
     /// ```
     /// use slidetile::{
@@ -111,7 +115,7 @@ impl Batch<'_> {
             return Err(journal.refusal(cause));
         }
 
-        Output::continuing(journal, tally)
+        Output::continuing(journal, Checkpoints::beside(path)?, tally)
     }
 
     /// What a stored row says, as far as a tally needs it.

@@ -1,6 +1,7 @@
 //! From instances to rows.
 
 use super::{
+    checkpoints::{Checkpoints, Entrant},
     output::{Output, RowLine},
     portion::Portion,
     schedule::{Order, Schedule},
@@ -13,6 +14,7 @@ use crate::{
     machine::lock,
     puzzle::Board,
     results::{Row, RowStatus, Sheet, Tally},
+    search::long::{Logbook, Progress},
     solver::Solver,
 };
 use std::{fmt, sync::Mutex};
@@ -136,6 +138,7 @@ impl<'a> Batch<'a> {
         let tally = Mutex::new(output.tally);
         let order = output.order_for(self.order);
         let is_file = output.is_file();
+        let checkpoints = output.checkpoints.clone();
         let output = Mutex::new(output);
 
         let portion = self.portion;
@@ -160,6 +163,7 @@ impl<'a> Batch<'a> {
                 &control,
             ),
             sheet,
+            checkpoints,
             tally: &tally,
             control: &control,
         };
@@ -191,9 +195,13 @@ impl<'a> Batch<'a> {
         blank: Row,
         board: &Board,
         goal: &Board,
+        logbook: &Logbook,
         control: &Control,
     ) -> Result<Row> {
-        match self.solver.solve_on_one_share(board, goal, control) {
+        match self
+            .solver
+            .solve_on_one_share(board, goal, Some(logbook), control)
+        {
             Ok(outcome) => Ok(self
                 .style
                 .filled(blank, self.solver.options(), board, &outcome)),
@@ -221,6 +229,7 @@ pub(crate) struct Desk<'a> {
     batch: &'a Batch<'a>,
     schedule: Schedule<'a, Task, RowLine>,
     sheet: Sheet,
+    checkpoints: Option<Checkpoints>,
     tally: &'a Mutex<Tally>,
     pub control: &'a Control,
 }
@@ -229,9 +238,40 @@ impl Desk<'_> {
     fn answer(&self, task: Task) -> Result<RowLine> {
         let mut row = self.batch.blank_row(&task.instance, task.position);
         if let Ok((board, goal)) = &task.instance.boards {
-            row = self.batch.fill(row, board, goal, self.control)?;
+            let entrant = self.entrant(task.position, board, goal);
+            row = self.fill(row, entrant, self.resume(entrant)?)?;
         }
         Ok(self.record(&row))
+    }
+
+    pub fn entrant<'b>(&self, position: u64, board: &'b Board, goal: &'b Board) -> Entrant<'b> {
+        Entrant {
+            position,
+            board,
+            goal,
+            all: self.batch.solver.options().all,
+        }
+    }
+
+    /// Solves a board from the `progress` that it has, and saves more as it goes.
+    pub fn fill(&self, blank: Row, entrant: Entrant, progress: Option<Progress>) -> Result<Row> {
+        let logbook = Logbook::new(progress, |progress| self.save(entrant, progress));
+        let Entrant { board, goal, .. } = entrant;
+        self.batch.fill(blank, board, goal, &logbook, self.control)
+    }
+
+    fn resume(&self, entrant: Entrant) -> Result<Option<Progress>> {
+        match &self.checkpoints {
+            Some(checkpoints) => checkpoints.resume(entrant, self.control),
+            None => Ok(None),
+        }
+    }
+
+    pub fn save(&self, entrant: Entrant, progress: &Progress) -> Result<()> {
+        match &self.checkpoints {
+            Some(checkpoints) => checkpoints.save(entrant, progress),
+            None => Ok(()),
+        }
     }
 
     fn record(&self, row: &Row) -> RowLine {
@@ -251,13 +291,15 @@ impl Desk<'_> {
 /// For the thread that hands boards out to other processes.
 #[cfg(feature = "mpi")]
 impl Desk<'_> {
-    /// The ticket and the blank row of the next sound board, unless that would mean waiting.
-    pub fn try_take(&self) -> Result<Option<(u64, Row)>> {
+    /// The ticket, the blank row and the progress of the next sound board, unless that would mean
+    /// waiting.
+    pub fn try_take(&self) -> Result<Option<(u64, Row, Option<Progress>)>> {
         while let Some((ticket, task)) = self.schedule.try_take() {
             self.control.check()?;
             let row = self.batch.blank_row(&task.instance, task.position);
-            if task.instance.boards.is_ok() {
-                return Ok(Some((ticket, row)));
+            if let Ok((board, goal)) = &task.instance.boards {
+                let progress = self.resume(self.entrant(task.position, board, goal))?;
+                return Ok(Some((ticket, row, progress)));
             }
             self.hand_in(ticket, &row)?;
         }
@@ -271,5 +313,10 @@ impl Desk<'_> {
     /// Whether the input is known to be used up.
     pub fn is_drained(&self) -> bool {
         self.schedule.is_drained()
+    }
+
+    /// Whether it is, and every board has its row.
+    pub fn is_finished(&self) -> bool {
+        self.schedule.is_finished()
     }
 }

@@ -248,4 +248,13 @@ impl<T, R: Waiting> Schedule<'_, T, R> {
             .try_lock()
             .is_ok_and(|intake| intake.tasks.is_none())
     }
+
+    /// Whether they are, and every result has been handed in.
+    pub fn is_finished(&self) -> bool {
+        self.intake.try_lock().is_ok_and(|intake| {
+            let outlet = lock(&self.outlet);
+            let results = outlet.released + outlet.waiting.len() as u64;
+            intake.tasks.is_none() && results == intake.next_ticket
+        })
+    }
 }

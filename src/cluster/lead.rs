@@ -1,8 +1,9 @@
-//! Rank 0's part of a batch. It reads and writes, and solves on worker threads while its main
-//! thread hands out boards.
+//! Rank 0's part. It reads, writes and saves, and solves on worker threads while its main thread
+//! hands out jobs.
 
 use super::{
-    protocol::{LEADER, Reply, Request, Workload},
+    host::Host,
+    protocol::{BoardReport, Errand, Job, LEADER, Reply, Report, Request, Workload},
     world::Cluster,
 };
 use crate::{
@@ -10,12 +11,17 @@ use crate::{
     control::Control,
     error::{Error, Result},
     input::Instance,
+    machine::spawn,
+    puzzle::Board,
     results::Tally,
+    solver::{Outcome, Solver},
 };
+use crossbeam::channel;
+use std::{panic, path::Path, thread};
 
 impl Cluster {
     /// [`Batch::run`] on rank 0, while every other rank calls [`follow`](Self::follow) with a batch
-    /// that is set up alike.
+    /// that is set up alike. Ranks that have no board left help with the long ones.
     pub fn lead(
         &self,
         batch: &Batch,
@@ -23,39 +29,157 @@ impl Cluster {
         output: Output,
         control: &Control,
     ) -> Result<Tally> {
+        self.begin_leading(batch.solver)?;
+        batch.run_beside(instances, output, control, |desk| {
+            let host = Host::new(batch.solver, desk);
+            let (give, returned) = channel::unbounded();
+            self.serve_beside(
+                desk.control,
+                || host.solve_each(returned),
+                // Dropping `give` ends the host.
+                || self.hand_out(batch.solver, desk, &host, give),
+            )
+        })
+    }
+
+    /// [`Solver::solve`] on rank 0, or with a `folder` [`Solver::solve_resumably`], while every
+    /// other rank calls [`follow`](Self::follow) with a batch of a like solver. They share the long
+    /// passes of IDA\* on pattern databases, and leave any other search to rank 0.
+    pub fn solve(
+        &self,
+        solver: &Solver,
+        board: &Board,
+        goal: &Board,
+        folder: Option<&Path>,
+        control: &Control,
+    ) -> Result<Outcome> {
+        self.begin_leading(solver)?;
+        let control = control.child();
+        let (tell, told) = channel::bounded(1);
+        let solve = || {
+            let outcome = match folder {
+                Some(folder) => solver.solve_resumably(board, goal, folder, &control)?,
+                None => solver.solve(board, goal, &control)?,
+            };
+            tell.send(()).ok();
+            Ok(outcome)
+        };
+        let reply = |_, _| {
+            Ok(Reply {
+                is_last: told.is_full(),
+                ..Reply::default()
+            })
+        };
+        self.serve_beside(&control, solve, || self.serve(solver, &control, reply))
+    }
+
+    fn begin_leading(&self, solver: &Solver) -> Result<()> {
         if self.rank() != LEADER {
-            return Err(Error::input("only rank 0 can lead a batch"));
+            return Err(Error::input("only rank 0 can lead"));
         }
-        self.share_tables(batch);
-        batch.run_beside(instances, output, control, |desk| self.hand_out(desk))
+        self.share_tables(solver);
+        Ok(())
     }
 
     /// Ranks on one host keep to one copy of the tables.
-    pub(super) fn share_tables(&self, batch: &Batch) {
+    pub(super) fn share_tables(&self, solver: &Solver) {
         if self.ranks() > 1 {
-            batch.solver.share_tables();
+            solver.share_tables();
         }
     }
 
-    fn hand_out(&self, desk: &Desk) -> Result<()> {
+    /// Does `work` on a thread of its own while this one does `serve`. The first to fail cancels
+    /// `control`, and its error is the one returned.
+    fn serve_beside<T: Send>(
+        &self,
+        control: &Control,
+        work: impl FnOnce() -> Result<T> + Send,
+        serve: impl FnOnce() -> Result<()>,
+    ) -> Result<T> {
+        thread::scope(|scope| {
+            let worker = spawn(scope, 1, || {
+                let worked = panic::catch_unwind(panic::AssertUnwindSafe(work));
+                if !matches!(worked, Ok(Ok(_))) {
+                    control.cancel();
+                }
+                worked
+            })?;
+            let served = serve();
+            let was_stopped = control.is_cancelled();
+            if served.is_err() {
+                control.cancel();
+            }
+            let worked = worker.join().and_then(|worked| worked);
+            let worked = worked.unwrap_or_else(|panic| panic::resume_unwind(panic));
+            if was_stopped {
+                worked.and_then(|value| served.map(|()| value))
+            } else {
+                served.and(worked)
+            }
+        })
+    }
+
+    fn hand_out(
+        &self,
+        solver: &Solver,
+        desk: &Desk,
+        host: &Host,
+        give: channel::Sender<Box<Errand>>,
+    ) -> Result<()> {
+        self.serve(solver, desk.control, |reports, wanted| {
+            let mut reply = Reply::default();
+            for report in reports {
+                match report {
+                    BoardReport::Finished { ticket, row } => host.hand_in(ticket, &row)?,
+                    BoardReport::UnderWay(errand) => {
+                        host.save(&errand)?;
+                        reply.recalled = reply.recalled.or_else(|| host.invite(errand.ticket));
+                    }
+                    BoardReport::Returned(errand) => drop(give.send(errand)),
+                }
+            }
+            while reply.jobs.len() < wanted
+                && let Some((ticket, blank, progress)) = desk.try_take()?
+            {
+                let errand = Errand {
+                    ticket,
+                    blank,
+                    progress,
+                };
+                reply.jobs.push(Job::Board(Box::new(errand)));
+            }
+            reply.is_last = desk.is_finished();
+            Ok(reply)
+        })
+    }
+
+    /// Answers requests until every follower is done. `attend` is given a follower's reports on
+    /// boards and the number that it wants; threads that it leaves idle get parcels.
+    fn serve(
+        &self,
+        solver: &Solver,
+        control: &Control,
+        mut attend: impl FnMut(Vec<BoardReport>, usize) -> Result<Reply>,
+    ) -> Result<()> {
+        let market = solver.market();
         let mut followers = vec![Workload::default(); self.ranks() - 1];
         while !followers.iter().all(Workload::is_over) {
-            let (rank, request): (usize, Request) = self.receive(desk.control)?;
+            let (rank, request): (usize, Request) = self.receive(control)?;
             let follower = &mut followers[rank - 1];
-            follower.under_way -= request.finished.len();
-            for (ticket, row) in &request.finished {
-                desk.hand_in(*ticket, row)?;
+            follower.subtract(&request.reports);
+            let mut on_boards = Vec::new();
+            for report in request.reports {
+                match report {
+                    Report::Board(report) => on_boards.push(report),
+                    Report::Parcel { lot, receipt } => market.hand_in(lot, receipt),
+                }
             }
-            let mut blanks = Vec::new();
-            while blanks.len() < request.wanted
-                && let Some(blank) = desk.try_take()?
+            let mut reply = attend(on_boards, request.wanted)?;
+            while reply.jobs.len() < request.idle
+                && let Some(consignment) = market.take()
             {
-                blanks.push(blank);
+                reply.jobs.push(Job::Parcel(Box::new(consignment)));
             }
-            let reply = Reply {
-                blanks,
-                is_drained: desk.is_drained(),
-            };
             follower.add(&reply);
             self.send(rank, &reply)?;
         }

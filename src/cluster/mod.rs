@@ -1,6 +1,8 @@
-//! Counts and batches across the ranks of an MPI job, with the feature `mpi`.
+//! Counts, batches and long searches across the ranks of an MPI job, with the feature `mpi`.
 
+mod crew;
 mod follow;
+mod host;
 mod lead;
 mod protocol;
 mod world;

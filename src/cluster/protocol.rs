@@ -1,46 +1,99 @@
-//! What the ranks of a batch say to each other.
+//! What the ranks say to each other.
 //!
-//! A follower sends the rows that it has finished with the number of boards that it wants, and
-//! waits for the leader's reply.
+//! A follower sends its reports with the number of jobs that it wants, and waits for the leader's
+//! reply. A **job** is a board, or once there are none left, a parcel of a long search of the
+//! leader's. A follower's own long board can be **recalled**, so that all can help with it too.
 
-use crate::results::Row;
+use crate::{
+    error::Result,
+    puzzle::Board,
+    results::Row,
+    search::long::{Consignment, Progress, Receipt},
+};
 use serde::{Deserialize, Serialize};
 
 pub(super) const LEADER: usize = 0;
 
-/// A row, after the ticket that the leader knows it by.
-pub(super) type Ticketed = (u64, Row);
-
+/// A board on its way between ranks.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Request {
-    pub finished: Vec<Ticketed>,
-    pub wanted: usize,
+pub(super) struct Errand {
+    /// What the leader knows it by.
+    pub ticket: u64,
+    /// Its blank row, which holds it.
+    pub blank: Row,
+    pub progress: Option<Progress>,
+}
+
+impl Errand {
+    /// The board and its goal.
+    pub fn boards(&self) -> Result<(Board, Board)> {
+        let read = |text: &Option<String>| text.as_deref().unwrap_or("").parse::<Board>();
+        Ok((read(&self.blank.board)?, read(&self.blank.goal)?))
+    }
 }
 
 #[derive(Serialize, Deserialize)]
+pub(super) enum Job {
+    Board(Box<Errand>),
+    Parcel(Box<Consignment>),
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum BoardReport {
+    Finished {
+        ticket: u64,
+        row: Box<Row>,
+    },
+    /// Its search goes on, and has this progress to save.
+    UnderWay(Box<Errand>),
+    /// It was recalled, and has been stopped.
+    Returned(Box<Errand>),
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum Report {
+    Board(BoardReport),
+    Parcel { lot: u64, receipt: Receipt },
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Request {
+    pub reports: Vec<Report>,
+    /// The boards that it wants, and the threads that have nothing to do.
+    pub wanted: usize,
+    pub idle: usize,
+}
+
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Reply {
-    /// Blank rows, which hold their boards.
-    pub blanks: Vec<Ticketed>,
-    /// Whether the input is used up.
-    pub is_drained: bool,
+    pub jobs: Vec<Job>,
+    /// The ticket of a board to stop and return.
+    pub recalled: Option<u64>,
+    /// Whether every board is finished.
+    pub is_last: bool,
 }
 
 /// What both sides know of a follower.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Workload {
-    /// The boards that it has been given and has not finished.
+    /// The jobs that it has been given and has not ended.
     pub under_way: usize,
     /// Whether it has been told that there are no more.
-    pub is_drained: bool,
+    pub is_dismissed: bool,
 }
 
 impl Workload {
     pub fn add(&mut self, reply: &Reply) {
-        self.under_way += reply.blanks.len();
-        self.is_drained |= reply.is_drained;
+        self.under_way += reply.jobs.len();
+        self.is_dismissed |= reply.is_last;
+    }
+
+    pub fn subtract(&mut self, reports: &[Report]) {
+        let goes_on = |report: &Report| matches!(report, Report::Board(BoardReport::UnderWay(_)));
+        self.under_way -= reports.iter().filter(|report| !goes_on(report)).count();
     }
 
     pub fn is_over(&self) -> bool {
-        self.is_drained && self.under_way == 0
+        self.is_dismissed && self.under_way == 0
     }
 }

@@ -20,6 +20,13 @@ pub(crate) struct Limits {
     pub time: Duration,
 }
 
+impl Limits {
+    pub const NONE: Limits = Limits {
+        nodes: u64::MAX,
+        time: Duration::MAX,
+    };
+}
+
 /// Shared by all the threads of a search.
 pub(crate) struct Budget<'a> {
     pub control: &'a Control,
@@ -55,6 +62,14 @@ impl<'a> Budget<'a> {
             generated: AtomicU64::new(0),
             expanded: AtomicU64::new(0),
             next_report: AtomicU64::new(REPORT_EVERY_MILLIS),
+        }
+    }
+
+    /// The same, for work that is not the search of a board, and so sends no reports.
+    pub fn unreported(self) -> Self {
+        Self {
+            next_report: AtomicU64::new(u64::MAX),
+            ..self
         }
     }
 
@@ -102,6 +117,11 @@ impl<'a> Budget<'a> {
         result
     }
 
+    /// Whether what the search goes by has changed under it.
+    pub fn is_outdated(&self) -> bool {
+        (self.is_outdated)()
+    }
+
     /// Says whether the search must stop, and now and then reports how far it is.
     pub fn poll(&self, bound: usize, forecast: Option<u64>) -> Result<(), Stop> {
         let elapsed = self.elapsed();
@@ -115,7 +135,7 @@ impl<'a> Budget<'a> {
             return Err(Stop::Time);
         }
         if self.claim_report(elapsed) {
-            if (self.is_outdated)() {
+            if self.is_outdated() {
                 return Err(Stop::Outdated);
             }
             self.control.send(Event::Search {

@@ -1,7 +1,7 @@
 //! What long work tells its caller.
 
 use crate::error::Error;
-use std::fmt;
+use std::{fmt, time::Duration};
 
 /// Something worth telling the user while work goes on.
 #[derive(Clone, Debug)]
@@ -35,6 +35,24 @@ pub enum Event<'a> {
         /// The value that `generated` is expected to have when this bound is exhausted.
         forecast: Option<u64>,
     },
+    /// A long search has measured its speed on a new bound.
+    #[non_exhaustive]
+    Forecast {
+        /// That bound and the next ones, in case the solution is longer.
+        bounds: &'a [Forecast],
+    },
+}
+
+/// What it is expected to take to rule out the solutions of one length.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Forecast {
+    /// The length.
+    pub bound: usize,
+    /// The nodes generated in that pass of IDA\*, without the earlier passes.
+    pub nodes: u64,
+    /// The time of that pass.
+    pub time: Duration,
 }
 
 /// An error that the work gets round. It prints as the error and the way round it.

@@ -10,10 +10,10 @@ use super::{
 };
 use crate::{
     control::{Control, Event},
-    error::{Detail, Result},
+    error::Result,
     machine::{Kernel, Pool},
     puzzle::Board,
-    store::{Folder, Lock, Volume},
+    store::{Folder, Volume},
 };
 
 /// Checkpoints of a search in memory take at most about a tenth of the run.
@@ -86,7 +86,7 @@ pub(crate) fn distances_among(
     plan.check()?;
     let folder = options.dir.as_ref().map(Folder::new).transpose()?;
     let lock = match &folder {
-        Some(folder) if exchange.leads() => Some(claim(folder, control)?),
+        Some(folder) if exchange.leads() => Some(folder.claim(control)?),
         _ => None,
     };
     let folder = match &lock {
@@ -107,10 +107,4 @@ pub(crate) fn distances_among(
         control,
     };
     count.run(&report)
-}
-
-fn claim(folder: &Folder, control: &Control) -> Result<Lock> {
-    let path = folder.root();
-    let lock = Lock::try_take(&folder.path("lock"), control)?;
-    Ok(lock.ok_or_else(|| Detail::InUse { path: path.into() })?)
 }

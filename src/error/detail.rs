@@ -243,6 +243,29 @@ pub enum Detail {
         /// Its goal.
         goal: String,
     },
+    /// A folder holds the checkpoint of another search.
+    #[error(
+        "{} holds the search for {} from {board} to {goal}",
+        folder.display(),
+        if *all { "every shortest way" } else { "one shortest way" }
+    )]
+    #[non_exhaustive]
+    ForeignSearch {
+        /// The folder.
+        folder: PathBuf,
+        /// That search's board.
+        board: String,
+        /// Its goal.
+        goal: String,
+        /// Whether it lists every optimal solution.
+        all: bool,
+    },
+    /// A forecast or a checkpoint was asked of a search that has none.
+    #[error(
+        "forecasts and checkpoints are for unweighted IDA* on pattern databases, up to 25 cells"
+    )]
+    #[non_exhaustive]
+    NotTableSearch,
 
     /// A file to be resumed does not hold results in the format asked for.
     #[error("cannot resume {}: it is not a result file in this format", path.display())]
@@ -411,6 +434,8 @@ impl Detail {
             | UninformedAlgorithm { .. }
             | PartitionUnused { .. }
             | ForeignCount { .. }
+            | ForeignSearch { .. }
+            | NotTableSearch
             | NotResults { .. }
             | RowDiffers { .. }
             | FileExists { .. } => ErrorKind::Input,

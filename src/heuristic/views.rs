@@ -10,7 +10,10 @@ use crate::{
 use std::sync::Arc;
 
 /// A table, fitted to some of a board's tiles.
+#[derive(Clone)]
 pub(crate) struct Part {
+    /// The tiles' home cells on the board.
+    pub homes: u32,
     pub table: Arc<Table>,
     projection: Projection,
 }
@@ -51,6 +54,22 @@ impl Part {
         }
     }
 
+    /// The states of some `parts` in a solvable position.
+    pub fn states<'a>(
+        parts: impl Iterator<Item = &'a Part> + Clone,
+        position: &Position,
+    ) -> Result<Vec<PartState>> {
+        let mut walks = Vec::with_capacity(parts.clone().count());
+        walks.extend(parts.map(|part| Descent::new(&part.table, &part.projection, position)));
+        Descent::finish_all(&mut walks)?;
+        let state = |walk: &Descent| PartState {
+            cells: walk.start().cells,
+            order: walk.start().order,
+            distance: walk.steps().into(),
+        };
+        Ok(walks.iter().map(state).collect())
+    }
+
     /// The state once one of its tiles has slid between two cells of the board.
     #[inline(always)]
     pub fn after(&self, state: PartState, from: usize, to: usize) -> PartState {
@@ -72,6 +91,7 @@ impl Part {
 
 /// One partition in one orientation: a partition's mirror image is a second view. The sum of its
 /// parts' distances is admissible, since each move is one part's.
+#[derive(Clone)]
 pub(crate) struct View {
     pub parts: Vec<Part>,
     /// By tile.
@@ -87,23 +107,24 @@ impl View {
                 part_of[tile as usize] = parts.len() as u8;
             }
             let projection = Projection::new(size, placed);
-            parts.push(Part { table, projection });
+            parts.push(Part {
+                homes: placed.cells,
+                table,
+                projection,
+            });
         }
         View { parts, part_of }
+    }
+
+    /// The home cells of each part's tiles, which tell it from the board's other views.
+    pub fn homes(&self) -> impl Iterator<Item = u32> {
+        self.parts.iter().map(|part| part.homes)
     }
 
     /// For each of `views`, its parts' states in a solvable position.
     pub fn states_of_all(views: &[View], position: &Position) -> Result<Vec<Vec<PartState>>> {
         let parts = views.iter().flat_map(|view| &view.parts);
-        let mut walks = Vec::with_capacity(parts.clone().count());
-        walks.extend(parts.map(|part| Descent::new(&part.table, &part.projection, position)));
-        Descent::finish_all(&mut walks)?;
-
-        let mut states = walks.iter().map(|walk| PartState {
-            cells: walk.start().cells,
-            order: walk.start().order,
-            distance: walk.steps().into(),
-        });
+        let mut states = Part::states(parts, position)?.into_iter();
         let of_view = |view: &View| states.by_ref().take(view.parts.len()).collect();
         Ok(views.iter().map(of_view).collect())
     }
@@ -116,6 +137,7 @@ impl View {
     }
 
     /// Brings the parts' `states` up to date with a `slide`.
+    #[inline(always)]
     pub fn follow(&self, states: &mut [PartState], slide: Slide) {
         let index = usize::from(self.part_of[slide.tile]);
         states[index] = self.parts[index].after(states[index], slide.from, slide.to);
@@ -186,7 +208,9 @@ impl Estimator for Views<'_> {
     fn after(&self, mut states: Self::State, position: &Position, slide: Slide) -> Self::State {
         for (state, view) in states.iter_mut().zip(self.0) {
             let index = usize::from(view.part_of[slide.tile]);
-            let Part { table, projection } = &view.parts[index];
+            let Part {
+                table, projection, ..
+            } = &view.parts[index];
             let stored = table.bit(table.index(projection.entry(position)));
             let old = state.residue(index);
             *state = state.changed(index, old, next_distance(old, stored));

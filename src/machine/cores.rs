@@ -32,6 +32,11 @@ impl Cores {
         Some(Core(self))
     }
 
+    /// The threads that a search which has one core could run on now.
+    pub fn within_reach(&self) -> usize {
+        1 + self.idle.load(Relaxed).max(0) as usize
+    }
+
     /// Whether helpers should give their cores back.
     pub fn are_overbooked(&self) -> bool {
         self.idle.load(Relaxed) < 0

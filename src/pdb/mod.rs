@@ -46,6 +46,8 @@ pub(crate) use header::file_bytes;
 pub(crate) use one_bit::{next_distance, rises_in_lanes};
 pub(crate) use partition::Mirror;
 pub use partition::Partition;
+#[cfg(feature = "mpi")]
+pub(crate) use partition::placed;
 pub use pattern::Pattern;
 pub use plan::TablePlan;
 pub(crate) use projection::{Entry, Placed, Projection};

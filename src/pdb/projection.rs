@@ -45,6 +45,7 @@ impl Placed {
 }
 
 /// Finds the [`Entry`] of some placed tiles from scratch.
+#[derive(Clone)]
 pub(crate) struct Projection {
     /// Where each cell of the board is on the table's own.
     images: [u8; PADDED_CELLS],

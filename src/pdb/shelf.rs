@@ -11,7 +11,7 @@ use crate::{
     units,
 };
 use std::{
-    collections::HashMap,
+    collections::{BTreeSet, HashMap},
     fs,
     path::Path,
     sync::{Arc, Mutex, RwLock, TryLockError},
@@ -91,6 +91,10 @@ impl Shelf {
         read(&self.open).contains_key(&pattern) || self.folder.as_ref().is_some_and(has_file)
     }
 
+    pub fn open_patterns(&self) -> BTreeSet<Pattern> {
+        read(&self.open).keys().copied().collect()
+    }
+
     pub fn plan(&self, pattern: Pattern) -> TablePlan {
         TablePlan {
             present: self.has(pattern),
@@ -105,6 +109,10 @@ impl Shelf {
         building: Building,
         control: &Control,
     ) -> Result<Vec<Arc<Table>>> {
+        let open_table = |pattern: &Pattern| read(&self.open).get(pattern).cloned();
+        if let Some(tables) = patterns.iter().map(open_table).collect() {
+            return Ok(tables);
+        }
         self.exclusively(control, || {
             // A refusal comes before any work.
             for &pattern in patterns {
@@ -113,8 +121,8 @@ impl Shelf {
                 }
             }
             let table = |&pattern: &Pattern| {
-                if let Some(table) = read(&self.open).get(&pattern) {
-                    return Ok(table.clone());
+                if let Some(table) = open_table(&pattern) {
+                    return Ok(table);
                 }
                 let table = Arc::new(self.fetch(pattern, building, control)?);
                 write(&self.open).insert(pattern, table.clone());

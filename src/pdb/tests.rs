@@ -271,19 +271,40 @@ fn every_size_and_home_has_a_default_that_covers_each_tile_once() {
     for size in (0..=MAX_CELLS).flat_map(Size::all_with) {
         let shipped: &[&str] = match (size.rows(), size.columns()) {
             (4, 4) => &["6-6-3", "5-5-5"],
-            (5, 5) => &["5x5-small", "5x5-large"],
+            (5, 5) => &["5x5-small", "5x5-large", "5x5-all"],
             _ => &[],
         };
         for home in 0..size.cells() {
             let named = shipped.iter().map(|name| Partition::named(name));
             for partition in named.chain([Partition::default_for(size, home)]) {
-                for view in partition.unwrap().fit(size, home, Mirror::Used).unwrap() {
+                let partition = partition.unwrap();
+                let views = partition.fit(size, home, Mirror::Used).unwrap();
+                for view in [views, partition.pool(size, home).unwrap()].concat() {
                     let cells: u32 = view.iter().map(|placed| placed.cells).sum();
                     let tiles: usize = view.iter().map(|placed| placed.pattern.tiles()).sum();
                     assert_eq!(cells + (1 << home), (1 << size.cells()) - 1);
                     assert_eq!(tiles, size.cells() - 1);
                 }
             }
+        }
+    }
+}
+
+#[test]
+fn the_pool_has_hundreds_of_views_for_every_home_and_the_grids_among_them() {
+    let partition = Partition::named("5x5-all").unwrap();
+    let size = partition.size();
+    let homes = |view: &Vec<Placed>| view.iter().map(|placed| placed.cells).collect::<Vec<_>>();
+    for home in 0..size.cells() {
+        let pool: Vec<_> = partition
+            .pool(size, home)
+            .unwrap()
+            .iter()
+            .map(homes)
+            .collect();
+        assert!(pool.len() > 200, "{home}: {}", pool.len());
+        for view in partition.fit(size, home, Mirror::Used).unwrap() {
+            assert!(pool.contains(&homes(&view)));
         }
     }
 }

@@ -56,7 +56,7 @@ impl Found {
     }
 
     /// Whether the search has a solution or has been stopped.
-    pub(super) fn is_over(&self) -> bool {
+    pub fn is_over(&self) -> bool {
         !self.solutions.is_empty() || self.stop.is_some()
     }
 

@@ -5,19 +5,22 @@ use super::{
     equipment::Equipment,
     options::Options,
     outcome::{Limit, Outcome, Status},
+    table_search::TableSearch,
     tables::{Fitted, Setting},
     watch::TableWatch,
 };
 use crate::{
-    control::{Budget, Stop},
+    control::{Budget, Forecast, Stop},
     error::{Detail, Error, Result},
     heuristic::{
         Estimator, Heuristic, LinearConflict, Manhattan, Misplaced, PlaneGroups, View, Views,
     },
-    machine::Kernel,
     puzzle::{Board, Position},
     search::{
-        Found, Pruner, Pruning, Weight, astar, bfs, downhill, fast::FastSearch, idastar, tuned,
+        Found, Pruner, Weight, astar, bfs, downhill,
+        fast::FastSearch,
+        idastar,
+        long::{Logbook, Spent},
     },
     units,
 };
@@ -37,6 +40,9 @@ pub(super) struct Attempt<'a> {
     goal: &'a Board,
     start: Position,
     budget: Budget<'a>,
+    logbook: Option<&'a Logbook<'a>>,
+    /// By the searches that the logbook has.
+    spent_before: Spent,
 }
 
 pub(super) enum Ending {
@@ -85,7 +91,9 @@ impl<'a> Attempt<'a> {
         board: &'a Board,
         goal: &'a Board,
         budget: Budget<'a>,
+        logbook: Option<&'a Logbook<'a>>,
     ) -> Self {
+        let resumed = logbook.and_then(Logbook::last);
         Attempt {
             equipment,
             watch,
@@ -94,7 +102,17 @@ impl<'a> Attempt<'a> {
             goal,
             start: Position::new(board, goal),
             budget,
+            logbook,
+            spent_before: resumed.map(|progress| progress.spent).unwrap_or_default(),
         }
+    }
+
+    /// Forecasts the search with tables, in place of making it.
+    pub fn forecast(self) -> Result<Vec<Forecast>> {
+        self.start.check_solvable()?;
+        let _core = self.equipment.cores.occupy();
+        let fitted = self.fit()?;
+        self.table_search(&fitted, &self.views(&fitted)?).forecast()
     }
 
     pub fn run(self) -> Result<Ending> {
@@ -119,6 +137,7 @@ impl<'a> Attempt<'a> {
 
     /// An outcome with no solution and no reason.
     fn outcome(&self, status: Status, answer: Answer) -> Outcome {
+        let spent = self.spent_before.with(&self.budget);
         Outcome {
             status,
             reason: None,
@@ -129,10 +148,10 @@ impl<'a> Attempt<'a> {
             heuristic: answer.heuristic,
             partition: answer.partition,
             initial_estimate: answer.found.initial_estimate,
-            generated: self.budget.generated(),
-            expanded: self.budget.expanded(),
+            generated: spent.generated,
+            expanded: spent.expanded,
             iterations: answer.found.iterations,
-            time: self.budget.elapsed(),
+            time: spent.time(),
             limit: None,
         }
     }
@@ -197,8 +216,9 @@ impl<'a> Attempt<'a> {
         let size = self.start.size;
         let is_small = size.cells() <= Algorithm::AUTO_OPTIMAL_CELLS;
         let fitted = is_small.then(|| self.fit()).transpose()?;
+        let is_resumed = self.spent_before != Spent::default();
         let patience = match &fitted {
-            Some(fitted) if fitted.is_open() || tables.are_overdue(fitted) => {
+            Some(fitted) if is_resumed || fitted.is_open() || tables.are_overdue(fitted) => {
                 return self.with_tables(Algorithm::IdaStar, fitted);
             }
             Some(fitted) if tables.are_at_hand(fitted) => NODES_BEFORE_OPENING,
@@ -252,16 +272,8 @@ impl<'a> Attempt<'a> {
     }
 
     fn settings(&self) -> idastar::Settings {
-        let pruning = match self.options {
-            Options {
-                prune_duplicates: false,
-                ..
-            } => Pruning::Parent,
-            Options { all: true, .. } => Pruning::Longer,
-            _ => Pruning::Duplicates,
-        };
         idastar::Settings {
-            pruning,
+            pruning: self.options.pruning(),
             weight: Weight::new(self.options.weight),
             all: self.options.all,
             patience: None,
@@ -324,18 +336,7 @@ impl<'a> Attempt<'a> {
         {
             downhill::search(&self.start, whole, &self.budget)?
         } else {
-            tuned::search(&tuned::Problem {
-                start: &self.start,
-                views: &views,
-                backward: &|| self.backward_views(fitted),
-                on_nodes: &|nodes| self.equipment.tables.count_nodes_with(nodes),
-                both_directions: fitted.partition.both_directions(),
-                pruning: settings.pruning,
-                all: settings.all,
-                budget: &self.budget,
-                cores: &self.equipment.cores,
-                kernel: Kernel::best(),
-            })?
+            self.table_search(fitted, &views).run(self.logbook)?
         };
         Ok(Answer::from_tables(
             found,
@@ -358,7 +359,7 @@ impl<'a> Attempt<'a> {
     /// Making the first pruner takes one thread as long as checking the 4x4's tables takes two.
     fn views_and_pruner(&self, fitted: &Fitted) -> Result<Arc<Vec<View>>> {
         let size = self.start.size;
-        let pruning = self.settings().pruning;
+        let pruning = self.options.pruning();
         let memory = self.budget.memory();
         thread::scope(|scope| {
             if self.equipment.resources.threads() > 1 {
@@ -370,12 +371,19 @@ impl<'a> Attempt<'a> {
         })
     }
 
-    /// The views for the search from the goal to the start, if the partition allows one.
-    fn backward_views(&self, forward: &Fitted) -> Result<Option<Arc<Vec<View>>>> {
-        let Ok(backward) = self.equipment.tables.fit(Setting::of(self.board)) else {
-            return Ok(None);
-        };
-        let is_allowed = forward.partition.both_directions() || backward.is_served_by(forward);
-        is_allowed.then(|| self.views(&backward)).transpose()
+    fn table_search<'s>(
+        &'s self,
+        fitted: &'s Fitted,
+        views: &'s Arc<Vec<View>>,
+    ) -> TableSearch<'s> {
+        TableSearch {
+            equipment: self.equipment,
+            board: self.board,
+            goal: self.goal,
+            start: &self.start,
+            fitted,
+            views,
+            budget: &self.budget,
+        }
     }
 }

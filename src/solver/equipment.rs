@@ -14,6 +14,8 @@ pub(super) struct Equipment {
     pub tables: Tables,
     pub cores: Cores,
     pub ledger: Ledger,
+    #[cfg(feature = "mpi")]
+    pub market: crate::search::long::Market,
     pool: OnceLock<Result<Pool>>,
 }
 
@@ -24,6 +26,8 @@ impl Equipment {
             tables: Tables::new(&options, resources),
             cores: Cores::new(resources.threads()),
             ledger: Ledger::new(resources.memory()),
+            #[cfg(feature = "mpi")]
+            market: Default::default(),
             pool: OnceLock::new(),
             options,
             resources,

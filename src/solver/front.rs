@@ -2,21 +2,26 @@
 
 use super::{
     attempt::{Attempt, Ending},
+    checkpoint::SearchCheckpoint,
     equipment::Equipment,
     options::Options,
     outcome::Outcome,
     tables::Setting,
     watch::TableWatch,
 };
+#[cfg(feature = "mpi")]
+use crate::search::long::{Consignment, Market, Receipt};
 use crate::{
-    control::{Budget, Control},
+    control::{Budget, Control, Forecast, Limits},
     error::Result,
     heuristic::{Estimator, Heuristic, LinearConflict, Misplaced, View},
     machine::Resources,
     pdb::TablePlan,
     puzzle::{Board, Position},
+    search::long::Logbook,
+    store::Folder,
 };
-use std::fmt;
+use std::{fmt, path::Path};
 
 /// Solves boards. It keeps the tables that it has opened, so make one and use it for all boards.
 ///
@@ -72,7 +77,85 @@ impl Solver {
     /// Looks for moves from `board` to `goal`. An unsolvable board and a limit reached are
     /// outcomes, not errors.
     pub fn solve(&self, board: &Board, goal: &Board, control: &Control) -> Result<Outcome> {
-        self.solve_within(self.resources().memory(), board, goal, control)
+        self.solve_within(self.resources().memory(), board, goal, None, control)
+    }
+
+    /// [`solve`](Self::solve), with a checkpoint in `folder` every few seconds and when it is
+    /// stopped. If the folder has one, the search goes on from there, whatever its tables, threads
+    /// and limits were. The outcome's nodes and time are those of all the runs together.
+    ///
+    /// It is for the searches that have a [`forecast`](Self::forecast). A checkpoint that is
+    /// damaged, or of another board, is an error and is left as it is.
+    ///
+    /// ```
+    /// use slidetile::{Board, Control, Goal, Options, Solver};
+    ///
+    /// # let scratch = tempfile::tempdir().unwrap();
+    /// # let folder = scratch.path();
+    /// let board: Board = "8 6 7/2 5 4/3 0 1".parse()?;
+    /// let goal = Goal::Last.board(board.size())?;
+    /// let solver = Solver::new(Options::default())?;
+    /// let outcome = solver.solve_resumably(&board, &goal, folder, &Control::new())?;
+    /// assert_eq!(outcome.lower_bound, 31);
+    /// # Ok::<(), slidetile::Error>(())
+    /// ```
+    pub fn solve_resumably(
+        &self,
+        board: &Board,
+        goal: &Board,
+        folder: &Path,
+        control: &Control,
+    ) -> Result<Outcome> {
+        goal.check_is_goal_for(board.size())?;
+        self.options().check_is_table_search(board.size())?;
+        let lock = Folder::durable(folder)?.claim(control)?;
+        let checkpoint = SearchCheckpoint {
+            folder: folder.into(),
+            board,
+            goal,
+            all: self.options().all,
+        };
+        let logbook = Logbook::new(checkpoint.resume(control)?, |progress| {
+            lock.deed().check()?;
+            checkpoint.save(progress)
+        });
+        let memory = self.resources().memory();
+        self.solve_within(memory, board, goal, Some(&logbook), control)
+    }
+
+    /// Estimates what each pass of IDA\* would take, within seconds however hard the board is. The
+    /// bounds run from the first estimate to one that is known to have a solution, or that would
+    /// take weeks. A search makes every pass below the optimal length, and seldom much of that one.
+    ///
+    /// The options must ask for unweighted IDA\* on pattern databases, as the defaults do for
+    /// boards of up to 16 cells. Of the tables that `5x5-all` chooses from, it builds none but the
+    /// first few. A board that cannot reach the goal is an error.
+    ///
+    /// ```
+    /// use slidetile::{Board, Control, Goal, Options, Solver};
+    ///
+    /// let board: Board = "0 3 2 1/8 7 6 5/4 11 10 9".parse()?;
+    /// let goal = Goal::Last.board(board.size())?;
+    /// let bounds = Solver::new(Options::default())?.forecast(&board, &goal, &Control::new())?;
+    /// assert_eq!(bounds[1].bound, bounds[0].bound + 2);
+    /// assert!(bounds[1].nodes > bounds[0].nodes);
+    /// # Ok::<(), slidetile::Error>(())
+    /// ```
+    pub fn forecast(
+        &self,
+        board: &Board,
+        goal: &Board,
+        control: &Control,
+    ) -> Result<Vec<Forecast>> {
+        goal.check_is_goal_for(board.size())?;
+        self.options().check_is_table_search(board.size())?;
+        let equipment = &self.0;
+        TableWatch::over(&equipment.tables, control, |watch| {
+            let is_outdated = || watch.has_seen_change();
+            let account = equipment.ledger.open(self.resources().memory());
+            let budget = Budget::new(control, Limits::NONE, account, &is_outdated).unreported();
+            Attempt::new(equipment, watch, board, goal, budget, None).forecast()
+        })
     }
 
     /// Says that other processes on this host use the same tables, so that all keep to one copy.
@@ -81,16 +164,29 @@ impl Solver {
         self.0.tables.share();
     }
 
+    /// Its long iterations, for other processes to take parcels of.
+    #[cfg(feature = "mpi")]
+    pub(crate) fn market(&self) -> &Market {
+        &self.0.market
+    }
+
+    /// Searches a parcel from another process's [`market`](Self::market).
+    #[cfg(feature = "mpi")]
+    pub(crate) fn fulfil(&self, consignment: &Consignment, control: &Control) -> Result<Receipt> {
+        self.0.fulfil(consignment, control)
+    }
+
     /// Solves a board while each of the other threads does too. All get equal shares of the memory,
     /// so none ever waits for another.
     pub(crate) fn solve_on_one_share(
         &self,
         board: &Board,
         goal: &Board,
+        logbook: Option<&Logbook>,
         control: &Control,
     ) -> Result<Outcome> {
         let share = self.resources().memory() / self.resources().threads() as u64;
-        self.solve_within(share, board, goal, control)
+        self.solve_within(share, board, goal, logbook, control)
     }
 
     fn solve_within(
@@ -98,6 +194,7 @@ impl Solver {
         memory: u64,
         board: &Board,
         goal: &Board,
+        logbook: Option<&Logbook>,
         control: &Control,
     ) -> Result<Outcome> {
         goal.check_is_goal_for(board.size())?;
@@ -108,7 +205,7 @@ impl Solver {
             let mut account = equipment.ledger.open(memory);
             loop {
                 let budget = Budget::new(control, equipment.limits(), account, &is_outdated);
-                let ending = Attempt::new(equipment, watch, board, goal, budget).run()?;
+                let ending = Attempt::new(equipment, watch, board, goal, budget, logbook).run()?;
                 if let Ending::Over(outcome) = ending {
                     return Ok(outcome);
                 }

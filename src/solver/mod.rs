@@ -2,14 +2,20 @@
 
 mod algorithm;
 mod attempt;
+mod checkpoint;
 mod equipment;
 mod front;
 mod options;
 mod outcome;
+#[cfg(feature = "mpi")]
+mod partners;
+mod stock;
+mod table_search;
 mod tables;
 mod watch;
 
 pub use algorithm::Algorithm;
+pub(crate) use checkpoint::SearchCheckpoint;
 pub use front::Solver;
 pub use options::Options;
 pub use outcome::{Limit, Outcome, Status};

@@ -5,7 +5,12 @@ use crate::{
     error::{Detail, Error, Result},
     heuristic::Heuristic,
     pdb::Partition,
-    search::fast::{DEFAULT_EFFORT, MAX_EFFORT},
+    puzzle::Size,
+    rank::MAX_CELLS,
+    search::{
+        Pruning,
+        fast::{DEFAULT_EFFORT, MAX_EFFORT},
+    },
 };
 use std::{path::PathBuf, time::Duration};
 
@@ -88,6 +93,27 @@ impl Default for Options {
 impl Options {
     pub(super) fn is_weighted(&self) -> bool {
         self.weight != 1.0
+    }
+
+    pub(super) fn pruning(&self) -> Pruning {
+        match (self.prune_duplicates, self.all) {
+            (false, _) => Pruning::Parent,
+            (true, true) => Pruning::Longer,
+            (true, false) => Pruning::Duplicates,
+        }
+    }
+
+    /// An error unless they ask for unweighted IDA* on pattern databases, and `size` has those.
+    pub(super) fn check_is_table_search(&self, size: Size) -> Result<()> {
+        let is_idastar = match self.resolved_algorithm() {
+            Algorithm::Auto => size.cells() <= Algorithm::AUTO_OPTIMAL_CELLS,
+            named => named == Algorithm::IdaStar,
+        };
+        let has_tables = self.heuristic.is_none_or(|named| named == Heuristic::Pdb);
+        if !is_idastar || !has_tables || self.is_weighted() || size.cells() > MAX_CELLS {
+            return Err(Detail::NotTableSearch.into());
+        }
+        Ok(())
     }
 
     fn names_an_estimate(&self) -> bool {

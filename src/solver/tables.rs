@@ -1,9 +1,12 @@
 //! The views that a solver has for each size and home of the blank.
 
-use super::options::Options;
+use super::{
+    options::Options,
+    stock::{self, Stock},
+};
 use crate::{
     control::Control,
-    error::{Result, WantedTables},
+    error::{Error, Result, WantedTables},
     heuristic::{PlaneGroups, View},
     machine::{Resources, lock, read, write},
     pdb::{Building, Mirror, Partition, Pattern, Placed, Shelf, TableFolder, file_bytes},
@@ -51,6 +54,8 @@ pub(super) struct Fitted {
     /// The patterns of each view.
     placed: Vec<Vec<Placed>>,
     views: OnceLock<Arc<Vec<View>>>,
+    /// Those of each view in the partition's pool, once a long search has asked.
+    pool: OnceLock<Result<Vec<Vec<Placed>>>>,
     /// The nodes that searches have spent without its tables.
     nodes_without: AtomicU64,
 }
@@ -71,6 +76,16 @@ impl Fitted {
             .all(|pattern| other.patterns().any(|known| known == pattern))
     }
 
+    /// The views whose tables serve most others come first.
+    fn pool(&self) -> Result<&[Vec<Placed>]> {
+        let pool = self.pool.get_or_init(|| {
+            let mut pool = self.partition.pool(self.setting.size, self.setting.home)?;
+            stock::sort_by_popularity(&mut pool);
+            Ok(pool)
+        });
+        pool.as_deref().map_err(Error::clone)
+    }
+
     fn patterns(&self) -> impl Iterator<Item = Pattern> {
         self.placed.iter().flatten().map(|placed| placed.pattern)
     }
@@ -79,6 +94,7 @@ impl Fitted {
 pub(super) struct Tables {
     pub shelf: Shelf,
     options: Options,
+    memory: u64,
     fitted: RwLock<BTreeMap<Setting, Arc<Fitted>>>,
     /// The times that tables have been forgotten. It is locked while they are looked at.
     edition: RwLock<u64>,
@@ -96,6 +112,7 @@ impl Tables {
         Tables {
             shelf: Shelf::new(folder, resources),
             options: options.clone(),
+            memory: resources.memory(),
             fitted: RwLock::default(),
             edition: RwLock::default(),
             plane: Mutex::default(),
@@ -177,6 +194,7 @@ impl Tables {
             partition,
             setting,
             views: OnceLock::new(),
+            pool: OnceLock::new(),
             nodes_without: AtomicU64::new(0),
         });
         let mut known = write(&self.fitted);
@@ -210,6 +228,33 @@ impl Tables {
         if let Some(views) = fitted.views.get() {
             return Ok(views.clone());
         }
+        let views = Arc::new(self.open(&fitted.placed, goal, control)?);
+        Ok(fitted.views.get_or_init(|| views).clone())
+    }
+
+    /// The views of the pool that are worth having for an iteration of so many `nodes`, after all
+    /// the searches so far. Unless it `may_build`, their tables are all at hand.
+    pub fn pooled_views(
+        &self,
+        fitted: &Fitted,
+        nodes: u64,
+        may_build: bool,
+        goal: &Board,
+        control: &Control,
+    ) -> Result<Vec<View>> {
+        let nodes = nodes.saturating_add(self.nodes_with.load(Relaxed));
+        let mut stock = Stock::new(&self.shelf, nodes, self.memory, may_build);
+        let admitted = fitted.pool()?.iter().filter(|view| stock.admit(view));
+        self.open(&admitted.cloned().collect::<Vec<_>>(), goal, control)
+    }
+
+    /// Makes `views` from their patterns. `goal` is the caller's, for errors.
+    pub fn open(
+        &self,
+        views: &[Vec<Placed>],
+        goal: &Board,
+        control: &Control,
+    ) -> Result<Vec<View>> {
         let partition = self.options.partition.as_ref();
         let wanted = WantedTables {
             size: goal.size().to_string(),
@@ -222,13 +267,12 @@ impl Tables {
         } else {
             Building::Never(&wanted)
         };
-        let patterns: Vec<Pattern> = fitted.patterns().collect();
+        let parts = views.iter().flatten();
+        let patterns: Vec<Pattern> = parts.map(|placed| placed.pattern).collect();
         let mut tables = self.shelf.get(&patterns, building, control)?.into_iter();
-        let view = |placed: &Vec<Placed>| {
-            View::new(fitted.setting.size, placed.iter().copied().zip(&mut tables))
-        };
-        let views = Arc::new(fitted.placed.iter().map(view).collect());
-        Ok(fitted.views.get_or_init(|| views).clone())
+        let view =
+            |placed: &Vec<Placed>| View::new(goal.size(), placed.iter().copied().zip(&mut tables));
+        Ok(views.iter().map(view).collect())
     }
 
     /// Every table that searches in a setting may use, each once, the smallest first.
@@ -240,6 +284,8 @@ impl Tables {
             for home in 0..setting.size.cells() {
                 if let Ok(backward) = self.fit(Setting { home, ..setting }) {
                     patterns.extend(backward.patterns());
+                    let pooled = backward.pool()?.iter().flatten();
+                    patterns.extend(pooled.map(|placed| placed.pattern));
                 }
             }
         }

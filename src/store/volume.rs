@@ -1,8 +1,15 @@
 //! The few file operations that a resumable search needs, behind a trait so that tests can fail and
 //! lose them.
 
-use super::{lock::Lock, publish::sync_folder, tenure::Deed};
-use crate::error::{IoContext, Result};
+use super::{
+    lock::Lock,
+    publish::{folder_of, sync_folder},
+    tenure::Deed,
+};
+use crate::{
+    control::Control,
+    error::{Detail, IoContext, Result},
+};
 use std::{
     fs::{self, File},
     os::unix::fs::FileExt,
@@ -60,6 +67,24 @@ impl Folder {
         let path = path.into();
         fs::create_dir_all(&path).doing("make the folder", &path)?;
         Ok(Folder { path, deed: None })
+    }
+
+    /// As [`new`](Self::new), and the folders that it makes survive a power cut.
+    pub fn durable(path: &Path) -> Result<Folder> {
+        let is_missing = |folder: &&Path| !folder.as_os_str().is_empty() && !folder.exists();
+        let missing: Vec<&Path> = path.ancestors().take_while(is_missing).collect();
+        let folder = Folder::new(path)?;
+        for parent in missing.into_iter().map(folder_of) {
+            sync_folder(parent).doing("sync", parent)?;
+        }
+        Ok(folder)
+    }
+
+    /// Takes the lock that keeps other runs out of it.
+    pub fn claim(&self, control: &Control) -> Result<Lock> {
+        let lock = Lock::try_take(&self.path("lock"), control)?;
+        let path = self.path.clone();
+        Ok(lock.ok_or(Detail::InUse { path })?)
     }
 
     /// The same folder, which refuses every change once `lock` has been lost.

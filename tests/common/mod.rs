@@ -24,6 +24,14 @@ pub const CONTRADICTION: i32 = 5;
 /// It needs 72 moves, over which the heuristic of misplaced tiles would take years.
 pub const HARD_BOARD: &str = "1 5 9 13/2 6 10 14/3 7 11 15/4 8 12 0";
 
+/// It takes a hundred million nodes with the partition `5-5-5`, and many times that with the weak
+/// one.
+pub const LONG_BOARD: &str = "12 11 8 5/15 10 6 9/7 14 0 1/4 2 3 13";
+pub const LONG_LENGTH: u64 = 72;
+/// Listing all its optimal solutions takes half as many.
+pub const LISTED_BOARD: &str = "3 0 2 8/7 11 10 1/12 6 14 9/15 4 13 5";
+pub const WEAK_PARTITION: &str = "a b c d\ne f g h\nh g f e\nd c b 0\n";
+
 /// A wait that lasts this long is taken for a hang.
 const PATIENCE: Duration = Duration::from_secs(300);
 const NAP: Duration = Duration::from_millis(2);

@@ -64,6 +64,7 @@ fn remedy(detail: &Detail) -> Option<String> {
         }
         Detail::TooManyStates { .. } => "--max-depth, without --dir, gives its first layers",
         Detail::ForeignCount { .. } => "choose another --dir",
+        Detail::ForeignSearch { .. } => "remove that folder, or save this search elsewhere",
         Detail::FileExists { .. } => "choose another name, or add --force",
         Detail::DiskFull { .. } => "free some disk space and run the same command again",
         Detail::ThreadsRefused { .. } => "lower --threads",
@@ -107,6 +108,11 @@ fn in_terms_of_flags(detail: &Detail) -> Option<String> {
         }
         Detail::CannotListAll { .. } => {
             "--all lists optimal solutions, so it needs --algorithm idastar and no --weight".into()
+        }
+        Detail::NotTableSearch { .. } => {
+            "--plan and --dir are for --algorithm idastar with --heuristic pdb and no --weight, on \
+             boards of up to 25 cells"
+                .into()
         }
         Detail::UninformedAlgorithm { algorithm, .. } => {
             format!("--algorithm {algorithm} takes no heuristic, partition or weight")

@@ -9,7 +9,7 @@ use crate::{
 };
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use rustix::stdio;
-use slidetile::{Control, ErrorKind, Event, Reader, results::printable, units};
+use slidetile::{Control, ErrorKind, Event, Forecast, Reader, results::printable, units};
 use std::{
     io::{self, IsTerminal, Write},
     os::fd::BorrowedFd,
@@ -133,6 +133,10 @@ impl Console {
                 let nodes = nodes_so_far(generated, seconds, forecast);
                 format!("bound {bound}: {nodes}")
             }),
+            Event::Forecast { bounds, .. } if bounds.first().is_some_and(is_long) => {
+                let bounds: Vec<String> = bounds.iter().map(in_words).collect();
+                self.notice(&format!("forecast: {}", bounds.join("; ")));
+            }
             _ => {}
         }
     }
@@ -227,9 +231,39 @@ fn nodes_so_far(generated: u64, seconds: f64, forecast: Option<u64>) -> String {
     let speed = generated as f64 / seconds;
     let mut text = format!("{nodes} nodes, {:.1} million a second", speed / MILLION);
     if let Some(left) = forecast.and_then(|forecast| forecast.checked_sub(generated)) {
-        text += &format!(", about {:.0} s to exhaust this bound", left as f64 / speed);
+        text += &format!(
+            ", about {} to exhaust this bound",
+            roughly(left as f64 / speed)
+        );
     }
     text
+}
+
+/// Whether a bound takes long enough for its forecast to be news.
+fn is_long(forecast: &Forecast) -> bool {
+    forecast.time.as_secs() >= LOG_SECONDS
+}
+
+/// `bound 104, 3.1e9 nodes, 52 s`
+fn in_words(forecast: &Forecast) -> String {
+    let time = roughly(forecast.time.as_secs_f64());
+    format!(
+        "bound {}, {:.1e} nodes, {time}",
+        forecast.bound, forecast.nodes
+    )
+}
+
+/// A time, in the unit that suits it.
+pub fn roughly(seconds: f64) -> String {
+    const MINUTE: f64 = 60.0;
+    const HOUR: f64 = 60.0 * MINUTE;
+    if seconds < 2.0 * MINUTE {
+        format!("{seconds:.0} s")
+    } else if seconds < 2.0 * HOUR {
+        format!("{:.0} minutes", seconds / MINUTE)
+    } else {
+        format!("{:.1} hours", seconds / HOUR)
+    }
 }
 
 /// Standard output, unbuffered, and clear of the progress line.

@@ -93,7 +93,8 @@ impl FolderFlag {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Tables")]
 pub struct TableFlags {
-    /// 7-8, 6-6-3, 5-5-5, 6-6-6-6, 5x5-small, 5x5-large, 8-8-8, or a partition file
+    /// 7-8, 6-6-3, 5-5-5, 6-6-6-6, 5x5-small, 5x5-large, 5x5-all, 8-8-8, 8-8-8-mspiegel, or a
+    /// partition file
     #[arg(long, value_name = "NAME_OR_FILE", value_parser = values::partition)]
     partition: Option<Partition>,
     #[command(flatten)]
@@ -185,6 +186,13 @@ impl SearchFlags {
         options.time_limit = self.time_limit;
         options.node_limit = self.node_limit;
         options
+    }
+
+    /// Makes `auto` mean the search that has forecasts and checkpoints.
+    pub fn prefer_idastar(&mut self) {
+        if self.options().resolved_algorithm() == Algorithm::Auto {
+            self.algorithm = Algorithm::IdaStar;
+        }
     }
 
     /// The solver, after a notice of any flag that it will not heed.

@@ -8,10 +8,11 @@ use crate::{
 #[cfg(feature = "mpi")]
 use slidetile::cluster::Cluster;
 use slidetile::{
-    Board, Control, DistanceOptions, Distribution, Reader,
+    Board, Control, DistanceOptions, Distribution, Outcome, Reader, Solver,
     batch::{Batch, Output},
     results::Tally,
 };
+use std::path::Path;
 
 /// The variables in which a launcher gives the number of ranks, and this process's.
 struct Launcher {
@@ -60,6 +61,8 @@ pub enum Unjoined {
     Stop,
     /// It has been given a part of its own.
     GoOn,
+    /// The first does the work, as it would [apart](Launch::apart).
+    LeaveToFirst,
 }
 
 /// Does work alone, or with the other ranks if it has joined any.
@@ -96,6 +99,9 @@ impl Launch {
             return Ok(Launch::apart(console));
         };
         let cluster = Cluster::join()?;
+        if cluster.ranks() != ranks && unjoined == Unjoined::LeaveToFirst {
+            return Ok(Launch::apart(console));
+        }
         if cluster.ranks() != ranks && unjoined == Unjoined::Stop {
             return Err(Failure::usage(format!(
                 "{ranks} tasks were started, but MPI did not join them, so each would do the whole \
@@ -162,7 +168,25 @@ impl Launch {
         Ok(batch.run(instances, output, control)?)
     }
 
-    /// Helps with the batch that another process leads.
+    /// Solves a board on the process that leads, with checkpoints if there is a `folder`.
+    pub fn solve(
+        &self,
+        solver: &Solver,
+        (board, goal): &(Board, Board),
+        folder: Option<&Path>,
+        control: &Control,
+    ) -> Result<Outcome> {
+        #[cfg(feature = "mpi")]
+        if let Some(cluster) = &self.cluster {
+            return Ok(cluster.solve(solver, board, goal, folder, control)?);
+        }
+        Ok(match folder {
+            Some(folder) => solver.solve_resumably(board, goal, folder, control)?,
+            None => solver.solve(board, goal, control)?,
+        })
+    }
+
+    /// Helps with the batch or the board of the process that leads.
     #[cfg_attr(not(feature = "mpi"), expect(unused_variables))]
     pub fn follow(&self, batch: &Batch, control: &Control) -> Result<()> {
         #[cfg(feature = "mpi")]

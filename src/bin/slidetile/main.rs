@@ -17,6 +17,7 @@ mod launch;
 mod manual;
 mod outlet;
 mod pdb;
+mod plan;
 mod scramble;
 mod signals;
 mod solve;
@@ -76,17 +77,18 @@ impl Command {
         match self {
             Command::Batch(args) if args.is_sharded() => Launch::together(console, Unjoined::GoOn),
             Command::Batch(_) | Command::Distances(_) => Launch::together(console, Unjoined::Stop),
+            Command::Solve(_) => Launch::together(console, Unjoined::LeaveToFirst),
             _ => Ok(Launch::apart(console)),
         }
     }
 
     fn run(self, launch: &Launch, console: &Console) -> Result<Exit> {
         match self {
+            Command::Solve(args) => args.run(launch, console),
             Command::Batch(args) => args.run(launch, console),
             Command::Distances(args) => args.run(launch, console),
             // The other commands are one process's work.
             _ if !launch.leads() => Ok(Exit::Done),
-            Command::Solve(args) => args.run(console),
             Command::Evaluate(args) => args.run(console),
             Command::Scramble(args) => args.run(console),
             Command::Check(args) => args.run(console),

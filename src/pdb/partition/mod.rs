@@ -1,5 +1,6 @@
 //! Partitions of a board's tiles into patterns.
 
+mod compact;
 mod grid;
 mod text;
 
@@ -10,19 +11,27 @@ use crate::{
     puzzle::Size,
 };
 use grid::Grid;
-use std::{fs::File, io::Read, path::Path, str::FromStr};
+use std::{collections::BTreeMap, fs::File, io::Read, path::Path, str::FromStr};
 use text::Directions;
 
 /// Each name with its text.
-const SHIPPED: [(&str, &str); 7] = [
+const SHIPPED: [(&str, &str); 9] = [
     ("7-8", include_str!("../../../pdb/7-8.txt")),
     ("6-6-3", include_str!("../../../pdb/6-6-3.txt")),
     ("5-5-5", include_str!("../../../pdb/5-5-5.txt")),
     ("6-6-6-6", include_str!("../../../pdb/6-6-6-6.txt")),
     ("5x5-small", include_str!("../../../pdb/5x5-small.txt")),
     ("5x5-large", include_str!("../../../pdb/5x5-large.txt")),
+    (POOLED, include_str!("../../../pdb/6-6-6-6.txt")),
     ("8-8-8", include_str!("../../../pdb/8-8-8.txt")),
+    (
+        "8-8-8-mspiegel",
+        include_str!("../../../pdb/8-8-8-mspiegel.txt"),
+    ),
 ];
+/// The partition that has a pool, and the one whose patterns join the compact ones there.
+const POOLED: &str = "5x5-all";
+const POOL_EXTRAS: &str = "5x5-large";
 const MAX_FILE_BYTES: u64 = 1 << 20;
 
 /// Whether a grid that fits a board in several ways is used in all of them.
@@ -51,16 +60,23 @@ pub struct Partition {
     name: String,
     grids: Vec<Grid>,
     directions: Directions,
+    /// Whether a long search may take any compact partition instead of its grids.
+    has_pool: bool,
 }
 
 impl Partition {
     /// A partition that comes with the crate: `7-8`, `6-6-3` or `5-5-5` for the 4x4, and `6-6-6-6`,
-    /// `5x5-small`, `5x5-large` or `8-8-8` for the 5x5.
+    /// `5x5-small`, `5x5-large`, `5x5-all`, `8-8-8` or `8-8-8-mspiegel` for the 5x5.
     pub fn named(name: &str) -> Result<Partition> {
         match SHIPPED
             .iter()
             .find(|(known, _)| known.eq_ignore_ascii_case(name))
         {
+            Some(&(POOLED, text)) => Ok(Partition {
+                directions: Directions::Both,
+                has_pool: true,
+                ..Partition::from_grids(POOLED, text)?
+            }),
             Some((name, text)) => Partition::from_grids(name, text),
             None => {
                 let names = SHIPPED.map(|(name, _)| name).join(", ");
@@ -95,6 +111,7 @@ impl Partition {
             name: name.into(),
             grids,
             directions,
+            has_pool: false,
         })
     }
 
@@ -113,6 +130,7 @@ impl Partition {
             name: tiles.collect::<Vec<_>>().join("-"),
             grids: vec![grid],
             directions: Directions::Forward,
+            has_pool: false,
         })
     }
 
@@ -149,11 +167,23 @@ impl Partition {
         if views.is_empty() {
             return Err(self.misfit(size, home));
         }
-        let place = |&cells: &u32| Placed::canonical(size, cells, home);
-        Ok(views
-            .iter()
-            .map(|view| view.iter().map(place).collect())
-            .collect())
+        Ok(placed(&views, size, home))
+    }
+
+    pub(crate) fn has_pool(&self) -> bool {
+        self.has_pool
+    }
+
+    /// The patterns of each view in its **pool**, for a board that it fits. Those of its grids are
+    /// among them, unless it has none.
+    pub(crate) fn pool(&self, size: Size, home: usize) -> Result<Vec<Vec<Placed>>> {
+        if !self.has_pool {
+            return Ok(Vec::new());
+        }
+        let extras = Partition::named(POOL_EXTRAS)?;
+        let grids = self.grids.iter().chain(&extras.grids);
+        let patterns = grids.flat_map(|grid| grid.turned_to_fit(size, home).flatten());
+        Ok(placed(&compact::covers(size, home, patterns), size, home))
     }
 
     fn misfit(&self, size: Size, home: usize) -> Error {
@@ -170,6 +200,17 @@ impl Partition {
         };
         Error::input(format!("partition {} does not fit: {cause}", self.name))
     }
+}
+
+/// Finds the tables of some `views`, each of which has the home cells of its patterns.
+pub(crate) fn placed(views: &[Vec<u32>], size: Size, home: usize) -> Vec<Vec<Placed>> {
+    let mut known = BTreeMap::new();
+    let mut place = |&cells: &u32| {
+        let find = || Placed::canonical(size, cells, home);
+        *known.entry(cells).or_insert_with(find)
+    };
+    let place_all = |view: &Vec<u32>| view.iter().map(&mut place).collect();
+    views.iter().map(place_all).collect()
 }
 
 impl FromStr for Partition {

@@ -10,7 +10,10 @@ pub(crate) use branch::Branch;
 use branch::Fork;
 pub(crate) use trie::Pruning;
 
-use crate::{machine::lock, puzzle::Size};
+use crate::{
+    machine::lock,
+    puzzle::{Move, Size},
+};
 use std::{
     collections::BTreeMap,
     sync::{Mutex, OnceLock},
@@ -113,6 +116,14 @@ impl Pruner {
     /// The state before any move, with the blank on `cell`.
     pub fn start_state(cell: usize) -> u32 {
         cell as u32
+    }
+
+    /// The last branch of `moves` from the blank on `cell`, unless it refuses one of them.
+    pub fn follow(&self, cell: usize, moves: &[Move]) -> Option<Branch> {
+        moves.iter().try_fold(Branch::start(cell), |branch, &way| {
+            let mut onward = self.fork(branch.state()).branches();
+            onward.find(|next| next.way() == way)
+        })
     }
 
     #[inline(always)]

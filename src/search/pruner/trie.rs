@@ -9,7 +9,9 @@ use crate::{
 use hashbrown::HashMap;
 
 /// Which paths a depth-first search leaves out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
+)]
 pub(crate) enum Pruning {
     /// Only those that undo their last move.
     Parent,

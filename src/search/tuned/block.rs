@@ -73,11 +73,15 @@ impl Block {
     /// One with a single node.
     pub fn of(node: &[u32]) -> Block {
         let mut block = Block::new(node.len());
-        for (column, &word) in block.columns.iter_mut().zip(node) {
-            column.0[0] = word;
-        }
-        block.len = 1;
+        block.push(node);
         block
+    }
+
+    pub fn push(&mut self, node: &[u32]) {
+        for (column, &word) in self.columns.iter_mut().zip(node) {
+            column.0[self.len] = word;
+        }
+        self.len += 1;
     }
 
     pub fn width(&self) -> usize {

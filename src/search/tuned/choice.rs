@@ -1,9 +1,11 @@
 //! Picks, from a catalogue, the views and the direction that make one board's search cheapest.
 
+use super::problem::Direction;
+
 /// Some views of one direction, in the order of their look-up.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Choice {
-    pub direction: usize,
+    pub direction: Direction,
     pub views: Vec<usize>,
 }
 
@@ -36,7 +38,7 @@ pub(super) fn improve<E>(
     let mut best = price(current, None)?;
 
     let mut singles = Vec::new();
-    for (direction, &count) in counts.iter().enumerate() {
+    for (direction, &count) in Direction::BOTH.into_iter().zip(counts) {
         for view in 0..count {
             let views = vec![view];
             let single = price(Choice { direction, views }, Some(best.cost * HANDICAP))?;
@@ -49,7 +51,8 @@ pub(super) fn improve<E>(
     for mut leader in singles.into_iter().take(FINALISTS) {
         while leader.choice.views.len() < most_views && leader.cost <= best.cost * HANDICAP {
             let base = leader.choice.clone();
-            for view in (0..counts[base.direction]).filter(|view| !base.views.contains(view)) {
+            let count = counts[base.direction as usize];
+            for view in (0..count).filter(|view| !base.views.contains(view)) {
                 let mut larger = base.clone();
                 larger.views.push(view);
                 leader.give_way_to(&price(larger, Some(leader.cost))?);

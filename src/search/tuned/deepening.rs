@@ -7,24 +7,22 @@
 
 use super::{
     super::{
-        found::{Found, Iteration, solution_bytes},
+        found::{Found, Iteration},
+        halt::Halt,
         pruner::Pruner,
     },
-    block::Block,
     choice::{self, Choice},
-    engine::Engine,
+    course::Course,
     fringe::Fringe,
-    node::{MAX_BOUND, MAX_VIEWS, REMEMBERED, Trail},
-    optics::Optics,
+    node::{MAX_BOUND, MAX_VIEWS, Trail},
     origin::Origin,
-    problem::Problem,
-    sweep::{Aim, Gathering, Swept, sweep},
+    problem::{Direction, Problem},
+    sweep::{Aim, Gathering, Swept},
 };
 use crate::{
     control::{Lease, Stop},
-    error::{Error, Result},
+    error::Result,
     heuristic::View,
-    puzzle::Move,
 };
 use std::{
     cmp::Reverse,
@@ -32,10 +30,7 @@ use std::{
 };
 
 /// The views that a search starts with.
-const FIRST_VIEWS: usize = 2;
-/// The numbers of the two directions.
-const FORWARD: usize = 0;
-const BACKWARD: usize = 1;
+pub(crate) const FIRST_VIEWS: usize = 2;
 
 /// The fringe has a node for so many nodes of the last iteration, within these limits and a share
 /// of the memory.
@@ -51,28 +46,15 @@ const TRIAL_SHARE: u64 = 64;
 /// The least nodes of an iteration that tell views apart.
 const TRIAL_NODES: u64 = 2_000;
 
-/// Why an iteration came to no verdict.
-enum Halt {
-    Stopped(Stop),
-    Failed(Error),
-}
-
-impl From<Stop> for Halt {
-    fn from(stop: Stop) -> Halt {
-        Halt::Stopped(stop)
-    }
-}
-
-impl From<Error> for Halt {
-    fn from(error: Error) -> Halt {
-        Halt::Failed(error)
-    }
-}
+/// The growth of tiny iterations says nothing, so none is trusted to be more than this.
+const MOST_GROWTH: u64 = 32;
 
 /// What an iteration has shown of its bound.
 enum Ruling {
     Reached(Vec<Trail>),
     RuledOut(Fringe),
+    /// Nothing, since the iteration is too long to be searched here.
+    Deferred,
 }
 
 impl From<Swept> for Ruling {
@@ -86,33 +68,6 @@ impl From<Swept> for Ruling {
     }
 }
 
-/// The views and the pruner in use. A node belongs to the course that made it.
-struct Course<'a> {
-    choice: Choice,
-    origin: Origin<'a>,
-    engine: Engine<'a>,
-}
-
-impl<'a> Course<'a> {
-    fn new(
-        problem: &Problem,
-        directions: &[Origin<'a>],
-        choice: Choice,
-        pruner: &'static Pruner,
-    ) -> Self {
-        let origin = directions[choice.direction].seen_by(&choice.views);
-        Course {
-            engine: Engine {
-                optics: Optics::new(origin.views(), origin.atlas),
-                pruner,
-                kernel: problem.kernel,
-            },
-            choice,
-            origin,
-        }
-    }
-}
-
 struct Deepening<'a> {
     problem: &'a Problem<'a>,
     /// Keeps the views from the goal, once they have been asked for.
@@ -120,6 +75,7 @@ struct Deepening<'a> {
     /// Every view from the start, and perhaps every view from the goal.
     directions: Vec<Origin<'a>>,
     pruner: &'static Pruner,
+    choice: Choice,
     course: Course<'a>,
     /// The last iteration's, if it gathered one.
     fringe: Option<Fringe>,
@@ -128,6 +84,7 @@ struct Deepening<'a> {
     found: Found,
 }
 
+/// Searches until it is [over](Found::is_over), or until the next iteration would be long.
 pub(crate) fn search(problem: &Problem) -> Result<Found> {
     let backward = OnceLock::new();
     Deepening::new(problem, &backward)?.run()
@@ -136,25 +93,26 @@ pub(crate) fn search(problem: &Problem) -> Result<Found> {
 impl<'a> Deepening<'a> {
     /// Starts with the views whose estimates are highest.
     fn new(problem: &'a Problem, backward: &'a OnceLock<Option<Arc<Vec<View>>>>) -> Result<Self> {
-        let directions = vec![Origin::new(problem.start.clone(), problem.views)?];
-        let estimates: Vec<usize> = directions[FORWARD].estimates().collect();
+        let forward = Origin::new(problem.start.clone(), problem.views)?;
+        let estimates: Vec<usize> = forward.estimates().collect();
         let mut views: Vec<usize> = (0..estimates.len()).collect();
         views.sort_by_key(|&view| Reverse(estimates[view]));
         views.truncate(FIRST_VIEWS);
         let found = Found::starting_at(estimates[views[0]]);
         let choice = Choice {
-            direction: FORWARD,
+            direction: Direction::Forward,
             views,
         };
         let pruner = problem.pruner_after(0);
         Ok(Deepening {
             problem,
             backward,
-            course: Course::new(problem, &directions, choice, pruner),
-            directions,
+            course: Course::new(forward.seen_by(&choice.views), pruner, problem.means),
+            choice,
+            directions: vec![forward],
             pruner,
             fringe: None,
-            lease: problem.budget.lease(),
+            lease: problem.means.budget.lease(),
             found,
         })
     }
@@ -163,27 +121,27 @@ impl<'a> Deepening<'a> {
         if self.found.lower_bound == 0 {
             self.found.solutions.push(Vec::new());
         }
-        while !self.found.is_over() {
+        let mut is_deferred = false;
+        while !self.found.is_over() && !is_deferred {
             let bound = self.found.lower_bound;
-            let before = self.problem.budget.generated();
-            match self.iterate(bound) {
-                Ok(()) => {}
-                Err(Halt::Stopped(stop)) => self.found.stop = Some(stop),
-                Err(Halt::Failed(error)) => return Err(error),
-            }
-            let generated = self.problem.budget.generated() - before;
+            let before = self.problem.means.budget.generated();
+            let ruling = self.rule_on(bound);
+            is_deferred = matches!(ruling, Ok(Ruling::Deferred));
+            let heeded = ruling.and_then(|ruling| self.heed(ruling, bound));
+            self.found.stop = Halt::stop_of(heeded)?;
+            let generated = self.problem.means.budget.generated() - before;
             self.found.iterations.push(Iteration { bound, generated });
         }
         Ok(self.found)
     }
 
-    /// Finds the solutions of length `bound`, or else raises the lower bound.
-    fn iterate(&mut self, bound: usize) -> Result<(), Halt> {
-        match self.rule_on(bound)? {
+    /// Notes the solutions of length `bound`, or else raises the lower bound.
+    fn heed(&mut self, ruling: Ruling, bound: usize) -> Result<(), Halt> {
+        match ruling {
             Ruling::Reached(goals) => {
-                let mut solutions = self.complete(&self.course.origin, bound, goals)?;
-                if self.course.choice.direction == BACKWARD {
-                    solutions.iter_mut().for_each(|moves| Move::retrace(moves));
+                let mut solutions = self.course.complete(goals, self.aim(bound))?;
+                for moves in &mut solutions {
+                    self.choice.direction.orient(moves);
                 }
                 self.found.solutions = solutions;
             }
@@ -191,6 +149,7 @@ impl<'a> Deepening<'a> {
                 self.fringe = Some(fringe).filter(Fringe::is_gathered);
                 self.found.lower_bound = bound + 2;
             }
+            Ruling::Deferred => {}
         }
         Ok(())
     }
@@ -200,16 +159,23 @@ impl<'a> Deepening<'a> {
             return Err(Stop::Nodes.into());
         }
         let aim = Aim {
-            forecast: self.found.forecast(self.problem.budget.generated()),
+            forecast: self.found.forecast(self.problem.means.budget.generated()),
             gathering: self.gathering(),
             ..self.aim(bound)
         };
         if let Some(ruling) = self.search_fringe(aim)? {
             return Ok(ruling);
         }
+        if self.is_next_long() {
+            return Ok(Ruling::Deferred);
+        }
         self.revise_course()?;
-        let root = self.course.origin.root(bound);
-        Ok(self.sweep(&self.course, root, aim)?.into())
+        Ok(self.course.sweep_from_root(aim)?.into())
+    }
+
+    fn is_next_long(&self) -> bool {
+        let likely = self.found.forecast(0).unwrap_or(0);
+        likely.min(self.last_nodes() * MOST_GROWTH) >= self.problem.short_nodes
     }
 
     /// Searches below the last iteration's fringe, which may settle this one.
@@ -222,7 +188,7 @@ impl<'a> Deepening<'a> {
             gathering: aim.gathering.filter(|_| is_whole),
             ..aim
         };
-        let swept = self.sweep(&self.course, fringe.into_seeds(), aim)?;
+        let swept = self.course.sweep(fringe.into_seeds(), aim)?;
         Ok((is_whole || !swept.goals.is_empty()).then(|| swept.into()))
     }
 
@@ -237,8 +203,8 @@ impl<'a> Deepening<'a> {
         if self.problem.is_plain() {
             return None;
         }
-        let node_bytes = (self.course.engine.optics.width * size_of::<u32>()) as u64;
-        let affordable = self.problem.budget.memory() / FRINGE_MEMORY_SHARE / node_bytes;
+        let node_bytes = self.course.node_bytes();
+        let affordable = self.problem.means.budget.memory() / FRINGE_MEMORY_SHARE / node_bytes;
         let useful = (self.last_nodes() / FRINGE_SHARE).min(MOST_FRINGE_NODES);
         let bytes_a_node = node_bytes * FRINGE_COPIES;
         let granted = self
@@ -256,22 +222,22 @@ impl<'a> Deepening<'a> {
             return Ok(());
         }
         self.pruner = self.problem.pruner_after(self.last_nodes());
-        let mut choice = self.course.choice.clone();
         if let Some(bound) = self.trial_bound() {
             self.open_backward()?;
-            choice = self.improve(choice, bound)?;
+            self.choice = self.improve(self.choice.clone(), bound)?;
         }
-        self.course = self.course_of(choice);
+        self.course = self.course_of(&self.choice);
         Ok(())
     }
 
-    fn course_of(&self, choice: Choice) -> Course<'a> {
-        Course::new(self.problem, &self.directions, choice, self.pruner)
+    fn course_of(&self, choice: &Choice) -> Course<'a> {
+        let origin = self.directions[choice.direction as usize].seen_by(&choice.views);
+        Course::new(origin, self.pruner, self.problem.means)
     }
 
     /// An earlier iteration that is cheap to repeat, and yet large enough to tell views apart.
     fn trial_bound(&self) -> Option<usize> {
-        if self.problem.is_plain() && !self.problem.is_catalogue() {
+        if !self.problem.may_choose() {
             return None;
         }
         let sizes = TRIAL_NODES..=self.last_nodes() / TRIAL_SHARE;
@@ -284,7 +250,7 @@ impl<'a> Deepening<'a> {
         if self.backward.get().is_some() {
             return Ok(());
         }
-        let views = self.problem.budget.excuse(self.problem.backward)?;
+        let views = self.problem.means.budget.excuse(self.problem.backward)?;
         if let Some(views) = self.backward.get_or_init(|| views) {
             let goal = self.problem.start.reversed();
             self.directions.push(Origin::new(goal, views)?);
@@ -297,60 +263,19 @@ impl<'a> Deepening<'a> {
         let count_views = |origin: &Origin| origin.views().len();
         let counts: Vec<usize> = self.directions.iter().map(count_views).collect();
         choice::improve(current, &counts, MAX_VIEWS, |choice, patience| {
-            let course = self.course_of(choice.clone());
             let aim = Aim {
                 patience,
                 ..self.aim(bound)
             };
-            Ok(self.sweep(&course, course.origin.root(bound), aim)?.cost)
+            Ok(self.course_of(choice).sweep_from_root(aim)?.cost)
         })
     }
 
     /// A sweep that keeps no fringe.
     fn aim(&self, bound: usize) -> Aim {
         Aim {
-            bound,
             proven: self.found.lower_bound,
-            forecast: None,
-            all: self.problem.all,
-            patience: None,
-            gathering: None,
+            ..Aim::plain(bound, self.problem.all)
         }
-    }
-
-    fn sweep(&self, course: &Course, seeds: Vec<Block>, aim: Aim) -> Result<Swept, Stop> {
-        sweep(&course.engine, seeds, aim, self.problem)
-    }
-
-    /// The whole solutions of `length` moves from `origin` that begin as `goals` remember.
-    fn complete(
-        &self,
-        origin: &Origin,
-        length: usize,
-        mut goals: Vec<Trail>,
-    ) -> Result<Vec<Vec<Move>>, Stop> {
-        if solution_bytes(goals.len(), length) > self.problem.budget.memory() {
-            return Err(Stop::Memory);
-        }
-        goals.sort_unstable();
-        goals.dedup();
-        if !self.problem.all {
-            goals.truncate(1);
-        }
-        let beginnings = goals.into_iter().map(|goal| goal.moves(length));
-        if length <= REMEMBERED {
-            return Ok(beginnings.collect());
-        }
-
-        let left = length - REMEMBERED;
-        let mut solutions = Vec::new();
-        for beginning in beginnings {
-            let onward = origin.after(&beginning);
-            let swept = self.sweep(&self.course, onward.root(left), self.aim(left))?;
-            for ending in self.complete(&onward, left, swept.goals)? {
-                solutions.push([beginning.as_slice(), &ending].concat());
-            }
-        }
-        Ok(solutions)
     }
 }

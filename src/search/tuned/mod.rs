@@ -14,13 +14,16 @@
 //! | [`engine`] | the loop, whose first two steps are [`children`] and [`lookups`] |
 //! | [`optics`] | the views, as the loop wants them |
 //! | [`sweep`], [`backlog`] | one bound on several threads |
+//! | [`course`] | from a sweep's goals to whole solutions |
 //! | [`deepening`], [`fringe`], [`seeds`], [`measure`] | from one bound to the next |
 //! | [`origin`], [`choice`] | which views to look up, and from which end to search |
+//! | [`subtrees`] | a part of one bound, for the [long](super::long) search |
 
 mod backlog;
 mod block;
 mod children;
 mod choice;
+mod course;
 mod deepening;
 mod engine;
 mod fringe;
@@ -32,9 +35,12 @@ mod origin;
 mod problem;
 mod seeds;
 mod stack;
+mod subtrees;
 mod sweep;
 #[cfg(test)]
-mod tests;
+pub(super) mod tests;
 
-pub(crate) use deepening::search;
-pub(crate) use problem::Problem;
+pub(super) use deepening::{FIRST_VIEWS, search};
+pub(super) use node::{MAX_BOUND, MAX_VIEWS};
+pub(crate) use problem::{Direction, Means, Problem};
+pub(crate) use subtrees::{Route, Terms};

@@ -32,14 +32,14 @@ pub(super) const HEAD_WORDS: usize = 4;
 pub(super) const PAIR_WORDS: usize = 3;
 
 /// The most views that one search looks up: a word has a byte for each.
-pub(super) const MAX_VIEWS: usize = 4;
+pub(crate) const MAX_VIEWS: usize = 4;
 /// A slack is stored with this added, so that its byte's top bit is set unless it is negative.
 const SLACK_BIAS: u8 = 0x80;
 const NO_SLACKS: u32 = u32::from_le_bytes([SLACK_BIAS; MAX_VIEWS]);
 const ONE_SLACK_EACH: u32 = u32::from_le_bytes([1; MAX_VIEWS]);
 
 /// The longest path that a node can count, and whose slack it can hold.
-pub(super) const MAX_BOUND: usize = 254;
+pub(crate) const MAX_BOUND: usize = 254;
 const DEPTH_BITS: u32 = u8::BITS;
 /// The moves that a node remembers.
 pub(super) const REMEMBERED: usize = ((u64::BITS - DEPTH_BITS) / Move::BITS) as usize;
@@ -52,17 +52,18 @@ pub(super) fn pairs(parts: usize) -> usize {
     parts.div_ceil(2)
 }
 
-/// The words of the start, whose blank is on `blank`, from each view's parts. There is none if a
-/// view's estimate is over the bound.
-pub(super) fn root<'a>(
-    blank: usize,
+/// The words of the node that `moves` lead to, from its `branch` and each view's parts. There is
+/// none if it is over the bound in a view.
+pub(super) fn words<'a>(
+    moves: &[Move],
+    branch: Branch,
     views: impl Iterator<Item = &'a [PartState]>,
     bound: usize,
 ) -> Option<Vec<u32>> {
     let mut words = vec![0; HEAD_WORDS];
     let mut slacks = [SLACK_BIAS; MAX_VIEWS];
     for (slack, parts) in slacks.iter_mut().zip(views) {
-        *slack += (bound.checked_sub(PartState::sum(parts))? / 2) as u8;
+        *slack += (bound.checked_sub(moves.len() + PartState::sum(parts))? / 2) as u8;
         for pair in parts.chunks(2) {
             words.extend(pair_words(
                 pair[0],
@@ -70,7 +71,13 @@ pub(super) fn root<'a>(
             ));
         }
     }
-    words[BRANCH] = Branch::start(blank).0;
+    let mut trail = moves.len() as u64;
+    for (index, &way) in (0..).zip(moves.iter().take(REMEMBERED)) {
+        trail |= (way as u64) << (DEPTH_BITS + Move::BITS * index);
+    }
+    words[TRAIL] = trail as u32;
+    words[TRAIL + 1] = (trail >> u32::BITS) as u32;
+    words[BRANCH] = branch.0;
     words[SLACKS] = u32::from_le_bytes(slacks);
     Some(words)
 }

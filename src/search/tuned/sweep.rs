@@ -7,14 +7,11 @@ use super::{
     fringe::Fringe,
     measure::Measure,
     node::Trail,
-    problem::Problem,
+    problem::Means,
     seeds::Seeds,
     stack::MAX_BATCH,
 };
-use crate::{
-    control::{Budget, Stop},
-    machine::{Cores, lock},
-};
+use crate::{control::Stop, machine::lock};
 use std::{
     sync::{
         Mutex,
@@ -59,6 +56,20 @@ pub(super) struct Aim {
     pub gathering: Option<Gathering>,
 }
 
+impl Aim {
+    /// A sweep to the end that keeps no fringe.
+    pub fn plain(bound: usize, all: bool) -> Aim {
+        Aim {
+            bound,
+            proven: bound,
+            forecast: None,
+            all,
+            patience: None,
+            gathering: None,
+        }
+    }
+}
+
 pub(super) struct Swept {
     pub goals: Vec<Trail>,
     pub fringe: Fringe,
@@ -72,7 +83,7 @@ pub(super) fn sweep(
     engine: &Engine,
     seeds: Vec<Block>,
     aim: Aim,
-    problem: &Problem,
+    means: Means,
 ) -> Result<Swept, Stop> {
     let remoteness = Measure::Remoteness {
         views: engine.optics.lenses.len(),
@@ -81,9 +92,7 @@ pub(super) fn sweep(
     let sweep = Sweep {
         engine,
         aim,
-        budget: problem.budget,
-        cores: problem.cores,
-        on_nodes: problem.on_nodes,
+        means,
         backlog: Backlog::new(Seeds::new(seeds, engine.kernel, remoteness)),
         workers: AtomicUsize::new(0),
         cost: AtomicU64::new(0),
@@ -111,9 +120,7 @@ fn empty_fringe(engine: &Engine, aim: Aim) -> Fringe {
 struct Sweep<'a> {
     engine: &'a Engine<'a>,
     aim: Aim,
-    budget: &'a Budget<'a>,
-    cores: &'a Cores,
-    on_nodes: &'a (dyn Fn(u64) + Sync),
+    means: Means<'a>,
     backlog: Backlog,
     /// Threads that have joined and not left. They share the room for the fringe.
     workers: AtomicUsize,
@@ -171,7 +178,7 @@ impl Sweep<'_> {
     }
 
     fn must_leave(&self, duty: Duty) -> bool {
-        matches!(duty, Duty::Helper) && self.cores.are_overbooked()
+        matches!(duty, Duty::Helper) && self.means.cores.are_overbooked()
     }
 
     /// Large batches hide the memory's latency best, but on the way down to a solution most of each
@@ -181,15 +188,15 @@ impl Sweep<'_> {
         Stint {
             bound: self.aim.bound as u8,
             batch: (generated as usize / NODES_FOR_EACH_PARENT).clamp(MIN_BATCH, MAX_BATCH),
-            nodes: nodes.min(self.budget.nodes_left()),
+            nodes: nodes.min(self.means.budget.nodes_left()),
         }
     }
 
     /// Hands in the counts, keeps the fringe small, and ends the sweep if there is cause.
     fn account(&self, worker: &mut Worker) {
         let toil = std::mem::take(&mut worker.toil);
-        self.budget.count(toil.generated, toil.expanded);
-        (self.on_nodes)(toil.generated);
+        self.means.budget.count(toil.generated, toil.expanded);
+        (self.means.on_nodes)(toil.generated);
         if let Some(Gathering { room, .. }) = self.aim.gathering {
             worker
                 .fringe
@@ -201,7 +208,7 @@ impl Sweep<'_> {
         let is_satisfied = !self.aim.all && !worker.goals.is_empty();
         if gives_up || is_satisfied {
             self.backlog.end();
-        } else if let Err(stop) = self.budget.poll(self.aim.proven, self.aim.forecast) {
+        } else if let Err(stop) = self.means.budget.poll(self.aim.proven, self.aim.forecast) {
             lock(&self.swept).stop = Some(stop);
             self.backlog.end();
         }
@@ -222,7 +229,7 @@ impl Sweep<'_> {
 
     /// Starts up to so many `helpers`, on idle cores.
     fn recruit<'scope>(&'scope self, scope: &'scope Scope<'scope, '_>, helpers: u64) {
-        for core in (0..helpers).map_while(|_| self.cores.borrow()) {
+        for core in (0..helpers).map_while(|_| self.means.cores.borrow()) {
             let help = move || {
                 self.work(Duty::Helper);
                 drop(core);

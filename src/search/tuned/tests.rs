@@ -14,7 +14,7 @@ use super::{
     node::{self, HEAD_WORDS, MAX_VIEWS, REMEMBERED},
     optics::Optics,
     origin::Origin,
-    problem::Problem,
+    problem::{Means, Problem},
     search,
     seeds::Seeds,
     stack::{MAX_BATCH, Stack},
@@ -45,6 +45,35 @@ fn with_budget<T>(nodes: u64, work: impl FnOnce(&Budget) -> T) -> T {
     ))
 }
 
+/// A search for one solution, forward, in which no iteration counts as long.
+pub(in crate::search) fn with_problem<T>(
+    start: &Position,
+    views: &[View],
+    threads: usize,
+    node_limit: u64,
+    work: impl FnOnce(&Problem) -> T,
+) -> T {
+    let cores = Cores::new(threads);
+    let _own = cores.occupy();
+    with_budget(node_limit, |budget| {
+        work(&Problem {
+            start,
+            views,
+            backward: &|| Ok(None::<Arc<Vec<View>>>),
+            both_directions: false,
+            pruning: Pruning::Duplicates,
+            all: false,
+            short_nodes: u64::MAX,
+            means: Means {
+                budget,
+                cores: &cores,
+                kernel: Kernel::best(),
+                on_nodes: &|_| {},
+            },
+        })
+    })
+}
+
 /// How a test's searches are set up.
 #[derive(Clone, Copy)]
 struct Setup<'a> {
@@ -68,22 +97,23 @@ impl<'a> Setup<'a> {
     }
 
     fn with_problem<T>(self, start: &Position, work: impl FnOnce(&Problem) -> T) -> T {
-        let cores = Cores::new(self.threads);
-        let _own = cores.occupy();
-        with_budget(self.node_limit, |budget| {
-            work(&Problem {
-                start,
-                views: self.views,
-                backward: &|| Ok(None::<Arc<Vec<View>>>),
-                both_directions: false,
-                on_nodes: &|_| {},
-                pruning: self.pruning,
-                all: self.pruning == Pruning::Longer,
-                budget,
-                cores: &cores,
-                kernel: self.kernel,
-            })
-        })
+        with_problem(
+            start,
+            self.views,
+            self.threads,
+            self.node_limit,
+            |problem| {
+                work(&Problem {
+                    pruning: self.pruning,
+                    all: self.pruning == Pruning::Longer,
+                    means: Means {
+                        kernel: self.kernel,
+                        ..problem.means
+                    },
+                    ..*problem
+                })
+            },
+        )
     }
 
     /// Every solution is replayed.
@@ -106,17 +136,10 @@ impl<'a> Setup<'a> {
             pruner: Pruner::shallow(start.size, self.pruning),
             kernel: self.kernel,
         };
-        let aim = Aim {
-            bound,
-            proven: 0,
-            forecast: None,
-            all: true,
-            patience: None,
-            gathering: None,
-        };
+        let aim = Aim::plain(bound, true);
         self.with_problem(start, |problem| {
-            let swept = sweep(&engine, origin.root(bound), aim, problem).unwrap();
-            (problem.budget.generated(), swept.goals.len())
+            let swept = sweep(&engine, origin.root(bound), aim, problem.means).unwrap();
+            (problem.means.budget.generated(), swept.goals.len())
         })
     }
 }

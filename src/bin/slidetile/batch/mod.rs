@@ -3,20 +3,23 @@
 mod progress;
 
 use crate::{
+    advice::explain,
     console::Console,
     exit::{Exit, Mishaps},
     failure::{Failure, Result, cannot},
     flags::{BoardFlags, SearchFlags},
     launch::Launch,
     outlet::Outlet,
+    plan::{Planner, is_unsolvable},
     source::{STANDARD_STREAM, Source},
     values,
 };
 use progress::{Census, RowWatcher};
 use rustix::stdio;
 use slidetile::{
-    Algorithm, Existing, Options, Reader,
+    Algorithm, Options, Reader,
     batch::{Batch, LimitedRows, Order, Output, Portion},
+    error::Detail,
     results::{Format, Tally},
     units,
 };
@@ -39,7 +42,7 @@ pub struct BatchArgs {
     /// Save each row to this file as soon as it is done; the rows are put in input order at the end
     #[arg(short, long, value_name = "PATH")]
     output: Option<PathBuf>,
-    /// Go on with the output, solving only the boards that it lacks
+    /// Go on with the output: solve only the boards that it lacks, long ones from their checkpoints
     #[arg(long, requires = "output", conflicts_with = "force")]
     resume: bool,
     /// Also solve again the boards that hit a limit
@@ -48,6 +51,9 @@ pub struct BatchArgs {
     /// Replace the output if it exists
     #[arg(long, requires = "output")]
     force: bool,
+    /// Do not search: forecast the nodes and seconds of each board's coming bounds
+    #[arg(long, conflicts_with = "output")]
+    plan: bool,
     /// Leave the rows in the order that they finish
     #[arg(long)]
     unordered: bool,
@@ -64,7 +70,11 @@ pub struct BatchArgs {
 }
 
 impl BatchArgs {
-    pub fn run(self, launch: &Launch, console: &Console) -> Result<Exit> {
+    pub fn run(mut self, launch: &Launch, console: &Console) -> Result<Exit> {
+        if self.plan {
+            self.search.prefer_idastar();
+            return self.print_plans(launch, console);
+        }
         let solver = self.search.solver(console)?;
         let control = console.control();
         let watcher = RowWatcher::new(console);
@@ -106,6 +116,32 @@ impl BatchArgs {
             invalid: tally.invalid,
             limited: tally.limited,
         };
+        Ok(mishaps.exit())
+    }
+
+    fn print_plans(&self, launch: &Launch, console: &Console) -> Result<Exit> {
+        if !launch.leads() {
+            return Ok(Exit::Done);
+        }
+        let solver = self.search.solver(console)?;
+        let reader = Reader::new(Source::open(&self.file, console)?, self.boards.options());
+        let mut instances = console.remarking(reader).peekable();
+        if instances.peek().is_none() {
+            return Err(Failure::no_boards());
+        }
+        let portion = self.shard.unwrap_or(Portion::WHOLE);
+        let mut planner = Planner::new(&solver, self.format(), console);
+        let mut mishaps = Mishaps::default();
+        for (position, instance) in (1..).zip(instances) {
+            let instance = instance?;
+            if portion.holds(position)
+                && let Some(fault) = planner.print(&instance)?
+                && !is_unsolvable(&fault)
+            {
+                console.warn(&format!("board {}: {}", instance.id, explain(&fault)));
+                mishaps.invalid += 1;
+            }
+        }
         Ok(mishaps.exit())
     }
 
@@ -164,15 +200,19 @@ impl BatchArgs {
                     format,
                 ))
             }
-            Ok(_) if self.resume => source.preview(|source| {
+            _ if self.resume => source.preview(|source| {
                 let instances = Reader::new(source, self.boards.options());
                 Ok(batch.resume(path, format, instances, self.limited_rows())?)
             }),
-            Ok(found) if found.len() > 0 && !self.force => Err(Failure::usage(format!(
-                "{} exists; add --resume to go on with it, or --force to replace it",
-                path.display()
-            ))),
-            _ => Ok(Output::file(path, format, Existing::Replace)?),
+            _ => Output::file(path, format, values::existing(self.force)).map_err(|error| {
+                let Detail::FileExists { path, .. } = error.detail() else {
+                    return error.into();
+                };
+                Failure::usage(format!(
+                    "{} exists; add --resume to go on with it, or --force to replace it",
+                    path.display()
+                ))
+            }),
         }
     }
 }

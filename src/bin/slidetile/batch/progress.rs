@@ -1,6 +1,9 @@
 //! Shows how far a batch is, and names its faulty rows.
 
-use crate::{console::Console, source::Rereading};
+use crate::{
+    console::{Console, roughly},
+    source::Rereading,
+};
 use slidetile::{
     ReadOptions, Reader,
     batch::Portion,
@@ -104,18 +107,6 @@ fn so_far(done: u64, resumed: u64, total: Option<u64>, seconds: f64) -> String {
     let done = units::grouped(done);
     let total = units::counted(total, "board");
     format!("{done} of {total} done, {speed:.1} a second, about {left} left")
-}
-
-fn roughly(seconds: f64) -> String {
-    const MINUTE: f64 = 60.0;
-    const HOUR: f64 = 60.0 * MINUTE;
-    if seconds < 2.0 * MINUTE {
-        format!("{seconds:.0} s")
-    } else if seconds < 2.0 * HOUR {
-        format!("{:.0} minutes", seconds / MINUTE)
-    } else {
-        format!("{:.1} hours", seconds / HOUR)
-    }
 }
 
 #[cfg(test)]

@@ -9,13 +9,16 @@ use crate::{
     exit::Exit,
     failure::Result,
     flags::{BoardFlags, SearchFlags},
+    launch::Launch,
+    plan::{Planner, is_unsolvable},
     source::{STANDARD_STREAM, Source},
     values,
 };
 use answer::Answer;
 use dialogue::{Dialogue, Posed};
 use slidetile::{
-    Algorithm, Instance, Reader,
+    Algorithm, Instance, Reader, Solver,
+    batch::Batch,
     results::{Draft, Format, Row, RowStatus},
 };
 use std::path::{Path, PathBuf};
@@ -29,7 +32,8 @@ const POSITION: u64 = 1;
 Examples:
   slidetile solve '1 2 3/4 0 5/7 8 6'
   slidetile solve '2831647 5' --goal spiral --algorithm bfs --steps
-  slidetile scramble 10x10 | slidetile solve - --algorithm fast --html play.html")]
+  slidetile scramble 10x10 | slidetile solve - --algorithm fast --html play.html
+  slidetile solve --file hard.txt --partition 5x5-all --dir hard.search")]
 pub struct SolveArgs {
     /// The board, in any usual form, or - for standard input. Without it, asks for the start and
     /// the goal
@@ -47,6 +51,12 @@ pub struct SolveArgs {
     /// Replace that page if it exists
     #[arg(long, requires = "html")]
     force: bool,
+    /// Save the search in this folder every few seconds, and go on from what is saved there
+    #[arg(long, value_name = "DIR")]
+    dir: Option<PathBuf>,
+    /// Do not search: forecast the nodes and seconds of each coming bound
+    #[arg(long, conflicts_with_all = ["dir", "html", "steps"])]
+    plan: bool,
     /// The form of the result
     #[arg(long, ignore_case = true, default_value = "text", value_parser = values::format())]
     format: Format,
@@ -57,8 +67,17 @@ pub struct SolveArgs {
 }
 
 impl SolveArgs {
-    pub fn run(self, console: &Console) -> Result<Exit> {
+    pub fn run(mut self, launch: &Launch, console: &Console) -> Result<Exit> {
+        if self.plan || self.dir.is_some() {
+            self.search.prefer_idastar();
+        }
+        if !launch.leads() {
+            return self.help(launch, console);
+        }
         let solver = self.search.solver(console)?;
+        if self.plan {
+            return self.print_plan(&solver, console);
+        }
         let options = solver.options();
         let style = self.search.style(self.boards.notation);
         let posed = self.pose(console)?;
@@ -67,7 +86,7 @@ impl SolveArgs {
         let page = self.html.as_deref().map(|path| Draft::new(path, existing));
         let page = page.transpose()?;
 
-        let (board, goal) = match &instance.boards {
+        let boards @ (board, goal) = match &instance.boards {
             Ok(boards) => boards,
             Err(error) => {
                 // A script gets a row even so.
@@ -77,7 +96,7 @@ impl SolveArgs {
                 return Err(error.clone().into());
             }
         };
-        let outcome = solver.solve(board, goal, &console.control())?;
+        let outcome = launch.solve(&solver, boards, self.dir.as_deref(), &console.control())?;
         console.clear();
         let answer = Answer {
             board,
@@ -105,6 +124,25 @@ impl SolveArgs {
             );
         }
         Ok(exit_for(&answer.row, console))
+    }
+
+    /// The part of a rank that does not lead.
+    fn help(&self, launch: &Launch, console: &Console) -> Result<Exit> {
+        if !self.plan && launch.ranks() > 1 {
+            console.silence();
+            let solver = self.search.solver(console)?;
+            launch.follow(&Batch::new(&solver), &console.control())?;
+        }
+        Ok(Exit::Done)
+    }
+
+    fn print_plan(&self, solver: &Solver, console: &Console) -> Result<Exit> {
+        let posed = self.pose(console)?;
+        match Planner::new(solver, self.format, console).print(posed.instance())? {
+            None => Ok(Exit::Done),
+            Some(fault) if is_unsolvable(&fault) => Ok(Exit::Unsolvable),
+            Some(fault) => Err(fault.into()),
+        }
     }
 
     fn pose(&self, console: &Console) -> Result<Posed> {

@@ -1,0 +1,123 @@
+//! The checkpoints of a batch's long boards, in a folder beside its result file.
+//!
+//! ```text
+//! results.csv
+//! results.csv.checkpoints/board-7/manifest
+//! ```
+
+use crate::{
+    control::Control,
+    error::{IoContext, Result},
+    puzzle::Board,
+    search::long::Progress,
+    solver::SearchCheckpoint,
+    store::{MANIFEST, MANIFEST_DRAFT},
+};
+use std::{
+    collections::BTreeSet,
+    fs, io,
+    path::{Path, PathBuf},
+};
+
+/// Comes before a board's position in the name of its folder.
+const PREFIX: &str = "board-";
+
+/// One board of a batch.
+#[derive(Clone, Copy)]
+pub(crate) struct Entrant<'a> {
+    pub position: u64,
+    pub board: &'a Board,
+    pub goal: &'a Board,
+    /// Whether every optimal solution is wanted.
+    pub all: bool,
+}
+
+#[derive(Clone)]
+pub(super) struct Checkpoints {
+    pub folder: PathBuf,
+    /// The positions that had one when the run began.
+    inherited: BTreeSet<u64>,
+}
+
+impl Checkpoints {
+    /// Those of the result file at `path`. Nothing is written until a search saves.
+    pub fn beside(path: &Path) -> Result<Checkpoints> {
+        let folder = path.with_added_extension("checkpoints");
+        Ok(Checkpoints {
+            inherited: positions_in(&folder)?,
+            folder,
+        })
+    }
+
+    pub fn has_inherited(&self) -> bool {
+        !self.inherited.is_empty()
+    }
+
+    /// What an earlier run has saved for a board.
+    pub fn resume(&self, entrant: Entrant, control: &Control) -> Result<Option<Progress>> {
+        if !self.inherited.contains(&entrant.position) {
+            return Ok(None);
+        }
+        self.of(entrant).resume(control)
+    }
+
+    pub fn save(&self, entrant: Entrant, progress: &Progress) -> Result<()> {
+        self.of(entrant).save(progress)
+    }
+
+    /// Of the boards that have one now.
+    pub fn positions(&self) -> Result<BTreeSet<u64>> {
+        positions_in(&self.folder)
+    }
+
+    /// Removes those of some `positions`, and the folder if that leaves it empty.
+    pub fn remove(&mut self, positions: &BTreeSet<u64>) -> Result<()> {
+        for position in positions {
+            remove(&self.folder_of(*position))?;
+            self.inherited.remove(position);
+        }
+        if !positions.is_empty() {
+            fs::remove_dir(&self.folder).ok();
+        }
+        Ok(())
+    }
+
+    fn folder_of(&self, position: u64) -> PathBuf {
+        self.folder.join(format!("{PREFIX}{position}"))
+    }
+
+    fn of<'a>(&self, entrant: Entrant<'a>) -> SearchCheckpoint<'a> {
+        SearchCheckpoint {
+            folder: self.folder_of(entrant.position),
+            board: entrant.board,
+            goal: entrant.goal,
+            all: entrant.all,
+        }
+    }
+}
+
+fn positions_in(folder: &Path) -> Result<BTreeSet<u64>> {
+    let mut positions = BTreeSet::new();
+    if !folder.is_dir() {
+        return Ok(positions);
+    }
+    for entry in fs::read_dir(folder).doing("list", folder)? {
+        let name = entry.doing("list", folder)?.file_name();
+        let number = name.to_str().and_then(|name| name.strip_prefix(PREFIX));
+        positions.extend(number.and_then(|number| number.parse::<u64>().ok()));
+    }
+    Ok(positions)
+}
+
+/// Removes a checkpoint's own files, and then its folder unless something else is in it.
+fn remove(folder: &Path) -> Result<()> {
+    for name in [MANIFEST_DRAFT, MANIFEST] {
+        let path = folder.join(name);
+        match fs::remove_file(&path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+            removed => removed.doing("remove", &path)?,
+        }
+    }
+    fs::remove_dir(folder).ok();
+    Ok(())
+}

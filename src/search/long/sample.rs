@@ -1,0 +1,236 @@
+//! The size of a tree of any size, by stratified sampling (Chen, 1992).
+//!
+//! A node's **tier** is the first bound that it is within. Nodes of one tier and one depth have
+//! subtrees much alike, so a few may stand for them all. Each is given a **weight**: the number of
+//! nodes that it stands for. Their children inherit it, and are thinned out in their turn.
+//!
+//! A child is in its parent's tier or in the next. So the tiers are sampled one after another, each
+//! from the top down, and only as far as is asked.
+
+use super::{
+    super::tuned::{MAX_BOUND, Route},
+    scout::Scout,
+};
+use crate::puzzle::Move;
+use rand_chacha::{
+    ChaCha8Rng,
+    rand_core::{Rng, SeedableRng},
+};
+use std::{iter, sync::Arc};
+
+/// One in this many of the children that a bound cuts off is worth looking ahead from.
+const LOOKAHEAD_SHARE: f64 = 256.0;
+
+/// A node that has yet to be expanded.
+struct Candidate {
+    scout: Scout,
+    weight: f64,
+    /// Its parent's place among the visits.
+    parent: Option<u32>,
+}
+
+/// A node that was expanded.
+struct Visit {
+    parent: Option<u32>,
+    way: Move,
+    weight: f64,
+}
+
+struct Tier {
+    /// By the nodes of this tier and the earlier ones.
+    generated: f64,
+    lookahead_floor: u8,
+}
+
+pub(super) struct Sample {
+    pub route: Arc<Route>,
+    /// The nodes that stand for all of one tier and one depth.
+    breadth: usize,
+    generator: ChaCha8Rng,
+    /// The root's estimate.
+    first_bound: usize,
+    tiers: Vec<Tier>,
+    /// By depth, the nodes of the next tier whose parents are in the last.
+    waiting: Vec<Vec<Candidate>>,
+    visits: Vec<Visit>,
+    /// The length of the shortest solution that it has come upon.
+    shortest_seen: Option<usize>,
+}
+
+impl Sample {
+    /// The same arguments always give the same sample.
+    pub fn new(route: Arc<Route>, breadth: usize) -> Sample {
+        let root = Candidate {
+            scout: Scout::root(&route),
+            weight: 1.0,
+            parent: None,
+        };
+        Sample {
+            route,
+            breadth,
+            generator: ChaCha8Rng::seed_from_u64(breadth as u64),
+            first_bound: root.scout.estimate,
+            tiers: Vec::new(),
+            waiting: vec![vec![root]],
+            visits: Vec::new(),
+            shortest_seen: None,
+        }
+    }
+
+    pub fn first_bound(&self) -> usize {
+        self.first_bound
+    }
+
+    /// The nodes that a whole iteration generates.
+    pub fn nodes(&mut self, bound: usize) -> f64 {
+        self.tier(bound).map_or(0.0, |tier| tier.generated)
+    }
+
+    /// Whether some solution is known to have at most `bound` moves.
+    pub fn has_solution_within(&mut self, bound: usize) -> bool {
+        self.tier(bound);
+        self.shortest_seen.is_some_and(|length| length <= bound)
+    }
+
+    /// The depth beyond which lie only the few children, of all that `bound` cuts off, that are
+    /// nearest the goal.
+    pub fn lookahead_floor(&mut self, bound: usize) -> Option<u8> {
+        Some(self.tier(bound)?.lookahead_floor)
+    }
+
+    /// The paths to `count` nodes, sorted. Every node of the tiers so far is as likely to be picked.
+    pub fn picks(&mut self, count: usize) -> Vec<Vec<Move>> {
+        let weights = self.visits.iter().map(|visit| visit.weight);
+        let step = weights.clone().sum::<f64>() / count as f64;
+        let mut comb = Comb::new(step, &mut self.generator);
+        let mut paths = Vec::new();
+        for (index, weight) in weights.enumerate() {
+            for _ in 0..comb.teeth_in(weight) {
+                paths.push(self.path_to(index));
+            }
+        }
+        paths.sort_unstable();
+        paths
+    }
+
+    fn path_to(&self, index: usize) -> Vec<Move> {
+        let parent_of = |visit: &&Visit| Some(&self.visits[visit.parent? as usize]);
+        let lineage = iter::successors(Some(&self.visits[index]), parent_of);
+        let mut path: Vec<Move> = lineage.map(|visit| visit.way).collect();
+        // No move made the root.
+        path.pop();
+        path.reverse();
+        path
+    }
+
+    fn tier(&mut self, bound: usize) -> Option<&Tier> {
+        let number = bound.min(MAX_BOUND).checked_sub(self.first_bound)? / 2;
+        while self.tiers.len() <= number {
+            self.sample_next_tier();
+        }
+        Some(&self.tiers[number])
+    }
+
+    fn sample_next_tier(&mut self) {
+        let bound = self.first_bound + 2 * self.tiers.len();
+        let route = self.route.clone();
+        let mut generated = self.tiers.last().map_or(0.0, |tier| tier.generated);
+        let mut waiting = std::mem::replace(&mut self.waiting, vec![Vec::new()]).into_iter();
+        let mut level = Vec::new();
+        for depth in 0..=bound {
+            level.extend(waiting.next().unwrap_or_default());
+            let mut within = Vec::new();
+            let mut cut_off = Vec::new();
+            for candidate in self.thinned(level) {
+                if candidate.scout.estimate == 0 {
+                    self.shortest_seen.get_or_insert(depth);
+                    continue;
+                }
+                let parent = Some(self.visit(&candidate));
+                for scout in candidate.scout.children(&route) {
+                    generated += candidate.weight;
+                    let is_within = depth + 1 + scout.estimate <= bound;
+                    let list = if is_within { &mut within } else { &mut cut_off };
+                    list.push(Candidate {
+                        scout,
+                        weight: candidate.weight,
+                        parent,
+                    });
+                }
+            }
+            self.waiting.push(cut_off);
+            level = within;
+        }
+        self.tiers.push(Tier {
+            generated,
+            lookahead_floor: lookahead_floor(&self.waiting),
+        });
+    }
+
+    fn visit(&mut self, candidate: &Candidate) -> u32 {
+        self.visits.push(Visit {
+            parent: candidate.parent,
+            way: candidate.scout.way(),
+            weight: candidate.weight,
+        });
+        self.visits.len() as u32 - 1
+    }
+
+    /// At most [`breadth`](Self::breadth) of the candidates, with the same weight in all.
+    fn thinned(&mut self, mut candidates: Vec<Candidate>) -> Vec<Candidate> {
+        if candidates.len() <= self.breadth {
+            return candidates;
+        }
+        // So those that the other views like less also get their fair share.
+        candidates.sort_by_key(|candidate| candidate.scout.estimate_sum);
+        let step = weight_of(&candidates) / self.breadth as f64;
+        let mut comb = Comb::new(step, &mut self.generator);
+        candidates.retain_mut(|candidate| {
+            candidate.weight = step * comb.teeth_in(candidate.weight) as f64;
+            candidate.weight > 0.0
+        });
+        candidates
+    }
+}
+
+fn weight_of(candidates: &[Candidate]) -> f64 {
+    candidates.iter().map(|candidate| candidate.weight).sum()
+}
+
+/// From the children that a bound has cut off, by depth.
+fn lookahead_floor(cut_off: &[Vec<Candidate>]) -> u8 {
+    let weights: Vec<f64> = cut_off.iter().map(|level| weight_of(level)).collect();
+    let most = weights.iter().sum::<f64>() / LOOKAHEAD_SHARE;
+    let mut deeper = 0.0;
+    let floor = weights.iter().rposition(|weight| {
+        deeper += weight;
+        deeper > most
+    });
+    floor.unwrap_or(0).min(MAX_BOUND) as u8
+}
+
+/// Evenly spaced teeth, from a random start, over weights that are laid end to end. An item is
+/// picked once for each tooth on it.
+struct Comb {
+    step: f64,
+    /// The weight before the next tooth.
+    gap: f64,
+}
+
+impl Comb {
+    fn new(step: f64, generator: &mut ChaCha8Rng) -> Comb {
+        let fraction = f64::from(generator.next_u32()) / f64::from(u32::MAX);
+        let gap = step * fraction;
+        Comb { step, gap }
+    }
+
+    fn teeth_in(&mut self, weight: f64) -> usize {
+        let mut teeth = 0;
+        while self.gap < weight {
+            self.gap += self.step;
+            teeth += 1;
+        }
+        self.gap -= weight;
+        teeth
+    }
+}

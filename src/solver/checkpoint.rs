@@ -1,0 +1,89 @@
+//! A search's progress in a folder.
+
+use crate::{
+    control::Control,
+    error::{Detail, Error, Result},
+    puzzle::Board,
+    search::long::Progress,
+    store::{self, Folder, MANIFEST},
+    units,
+};
+use serde::{Deserialize, Serialize};
+use std::path::PathBuf;
+
+const KIND: &str = "search";
+
+/// What a search answers. Its tables, threads and limits are no part of that.
+#[derive(PartialEq, Serialize, Deserialize)]
+struct Question {
+    board: String,
+    goal: String,
+    all: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+struct SearchManifest {
+    question: Question,
+    progress: Progress,
+}
+
+/// The folder for one board's search. It is made when there is something to save.
+pub(crate) struct SearchCheckpoint<'a> {
+    pub folder: PathBuf,
+    pub board: &'a Board,
+    pub goal: &'a Board,
+    /// Whether every optimal solution is wanted.
+    pub all: bool,
+}
+
+impl SearchCheckpoint<'_> {
+    /// What was last saved. The folder must exist.
+    pub fn load(&self) -> Result<Option<Progress>> {
+        let volume = Folder::new(&self.folder)?;
+        let Some(SearchManifest { question, progress }) = store::load(&volume, KIND)? else {
+            return Ok(None);
+        };
+        if question != self.question() {
+            return Err(Error::from(Detail::ForeignSearch {
+                folder: self.folder.clone(),
+                board: question.board,
+                goal: question.goal,
+                all: question.all,
+            }));
+        }
+        if !progress.suits(self.board, self.goal) {
+            let flaw = "damaged: its bound or its solutions are not those of its board";
+            return Err(Error::damaged(&self.folder.join(MANIFEST), flaw));
+        }
+        Ok(Some(progress))
+    }
+
+    /// [`load`](Self::load), with a notice of what it finds.
+    pub fn resume(&self, control: &Control) -> Result<Option<Progress>> {
+        let progress = self.load()?;
+        if let Some(Progress { bound, spent, .. }) = &progress {
+            let folder = self.folder.display();
+            let nodes = units::counted(spent.generated, "node");
+            control.notice(format!(
+                "going on from {folder}: bound {bound}, after {nodes}"
+            ));
+        }
+        Ok(progress)
+    }
+
+    pub fn save(&self, progress: &Progress) -> Result<()> {
+        let manifest = SearchManifest {
+            question: self.question(),
+            progress: progress.clone(),
+        };
+        store::commit(&Folder::durable(&self.folder)?, KIND, &manifest)
+    }
+
+    fn question(&self) -> Question {
+        Question {
+            board: self.board.to_string(),
+            goal: self.goal.to_string(),
+            all: self.all,
+        }
+    }
+}
