@@ -33,17 +33,17 @@ pub(crate) struct Entrant<'a> {
 }
 
 #[derive(Clone)]
-pub(super) struct Checkpoints {
+pub(super) struct BoardCheckpoints {
     pub folder: PathBuf,
     /// The positions that had one when the run began.
     inherited: BTreeSet<u64>,
 }
 
-impl Checkpoints {
+impl BoardCheckpoints {
     /// Those of the result file at `path`. Nothing is written until a search saves.
-    pub fn beside(path: &Path) -> Result<Checkpoints> {
+    pub fn beside(path: &Path) -> Result<BoardCheckpoints> {
         let folder = path.with_added_extension("checkpoints");
-        Ok(Checkpoints {
+        Ok(BoardCheckpoints {
             inherited: positions_in(&folder)?,
             folder,
         })

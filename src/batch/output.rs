@@ -1,7 +1,7 @@
 //! Where a batch's rows go.
 
 use super::{
-    checkpoints::Checkpoints,
+    checkpoints::BoardCheckpoints,
     schedule::{Order, Waiting},
 };
 use crate::{
@@ -18,7 +18,7 @@ pub struct Output<'a> {
     /// The rows that it holds already.
     pub(super) tally: Tally,
     /// A file has them.
-    pub(super) checkpoints: Option<Checkpoints>,
+    pub(super) checkpoints: Option<BoardCheckpoints>,
     sink: Sink<'a>,
 }
 
@@ -63,7 +63,7 @@ impl<'a> Output<'a> {
         if has_contents && existing == Existing::Refuse {
             return Err(Detail::FileExists { path: path.into() }.into());
         }
-        let mut checkpoints = Checkpoints::beside(path)?;
+        let mut checkpoints = BoardCheckpoints::beside(path)?;
         if checkpoints.has_inherited() && existing == Existing::Refuse {
             let path = checkpoints.folder;
             return Err(Detail::FileExists { path }.into());
@@ -75,7 +75,7 @@ impl<'a> Output<'a> {
 
     pub(super) fn continuing(
         mut journal: Journal,
-        checkpoints: Checkpoints,
+        checkpoints: BoardCheckpoints,
         tally: Tally,
     ) -> Result<Output<'a>> {
         journal.start_writing()?;

@@ -1,6 +1,6 @@
 //! Takes up the result file of an earlier run.
 
-use super::{checkpoints::Checkpoints, output::Output, rows::Batch};
+use super::{checkpoints::BoardCheckpoints, output::Output, rows::Batch};
 use crate::{
     error::{Detail, Error, Result},
     input::Instance,
@@ -115,7 +115,7 @@ impl Batch<'_> {
             return Err(journal.refusal(cause));
         }
 
-        Output::continuing(journal, Checkpoints::beside(path)?, tally)
+        Output::continuing(journal, BoardCheckpoints::beside(path)?, tally)
     }
 
     /// What a stored row says, as far as a tally needs it.

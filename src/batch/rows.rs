@@ -1,7 +1,7 @@
 //! From instances to rows.
 
 use super::{
-    checkpoints::{Checkpoints, Entrant},
+    checkpoints::{BoardCheckpoints, Entrant},
     output::{Output, RowLine},
     portion::Portion,
     schedule::{Order, Schedule},
@@ -229,7 +229,7 @@ pub(crate) struct Desk<'a> {
     batch: &'a Batch<'a>,
     schedule: Schedule<'a, Task, RowLine>,
     sheet: Sheet,
-    checkpoints: Option<Checkpoints>,
+    checkpoints: Option<BoardCheckpoints>,
     tally: &'a Mutex<Tally>,
     pub control: &'a Control,
 }

@@ -55,7 +55,7 @@ impl Layout {
         hint: SizeHint,
         quantity: Quantity,
     ) -> Result<Layout> {
-        let mut sample = Sample {
+        let mut sample = LineSample {
             lines: vec![first],
             next: 1,
             hint,
@@ -80,14 +80,14 @@ impl Layout {
 }
 
 /// The first lines of bare numbers.
-struct Sample {
+struct LineSample {
     lines: Vec<Numbers>,
     /// How far ahead in the input the line after them is.
     next: usize,
     hint: SizeHint,
 }
 
-impl Sample {
+impl LineSample {
     fn fill(&mut self, lines: &mut Lines, wanted: usize) {
         while self.lines.len() < wanted
             && let Some(line) = flat_line(lines, self.next)

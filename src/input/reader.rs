@@ -34,10 +34,10 @@ use std::io::{BufReader, Cursor, Read};
 pub struct Reader<'a> {
     records: Records<'a>,
     on_remark: Box<dyn FnMut(&Remark) + Send + 'a>,
-    progress: Progress,
+    progress: ReadProgress,
 }
 
-enum Progress {
+enum ReadProgress {
     Unread,
     /// Every record so far is faulty, and these options would mend them.
     Misread(Remedy),
@@ -65,7 +65,7 @@ impl<'a> Reader<'a> {
         Reader {
             records: Records::new(lines, options),
             on_remark: Box::new(|_| {}),
-            progress: Progress::Unread,
+            progress: ReadProgress::Unread,
         }
     }
 
@@ -148,14 +148,14 @@ impl<'a> Reader<'a> {
     fn instance(&mut self, record: Record) -> Instance {
         let mut instance = self.records.instance(record);
         let Err(fault) = &mut instance.boards else {
-            self.progress = Progress::Reading;
+            self.progress = ReadProgress::Reading;
             return instance;
         };
-        if let Progress::Unread = self.progress {
+        if let ReadProgress::Unread = self.progress {
             self.progress =
-                Remedy::find(&self.records).map_or(Progress::Reading, Progress::Misread);
+                Remedy::find(&self.records).map_or(ReadProgress::Reading, ReadProgress::Misread);
         }
-        if let Progress::Misread(remedy) = &self.progress {
+        if let ReadProgress::Misread(remedy) = &self.progress {
             *fault = remedy.offered_for(fault);
         }
         instance
@@ -166,13 +166,13 @@ impl Iterator for Reader<'_> {
     type Item = Result<Instance>;
 
     fn next(&mut self) -> Option<Result<Instance>> {
-        if let Progress::Failed = self.progress {
+        if let ReadProgress::Failed = self.progress {
             return None;
         }
         match self.next_record() {
             Ok(record) => Some(Ok(self.instance(record?))),
             Err(fault) => {
-                self.progress = Progress::Failed;
+                self.progress = ReadProgress::Failed;
                 Some(Err(fault))
             }
         }

@@ -18,14 +18,14 @@ const PAGE_SPANS: usize = 256;
 /// A row's bytes in the result file. The holes of the index read as spans of no bytes.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Span {
+pub(super) struct RowSpan {
     pub offset: u64,
     pub bytes: u32,
     /// Not 0 if the row's board is to be solved again.
     pub reopened: u32,
 }
 
-type Page = [Span; PAGE_SPANS];
+type Page = [RowSpan; PAGE_SPANS];
 
 pub(super) struct RowIndex {
     /// A span for each position.
@@ -63,7 +63,7 @@ impl RowIndex {
         self.last
     }
 
-    pub fn get(&mut self, position: u64) -> Result<Option<Span>> {
+    pub fn get(&mut self, position: u64) -> Result<Option<RowSpan>> {
         if position > self.last {
             return Ok(None);
         }
@@ -71,14 +71,14 @@ impl RowIndex {
         Ok((span.bytes > 0).then_some(span))
     }
 
-    pub fn set(&mut self, position: u64, span: Span) -> Result<()> {
+    pub fn set(&mut self, position: u64, span: RowSpan) -> Result<()> {
         self.last = self.last.max(position);
         *self.span_mut(position)? = span;
         self.is_page_changed = true;
         Ok(())
     }
 
-    fn span_mut(&mut self, position: u64) -> Result<&mut Span> {
+    fn span_mut(&mut self, position: u64) -> Result<&mut RowSpan> {
         let page_number = position / PAGE_SPANS as u64;
         if page_number != self.page_number {
             self.turn_to(page_number)?;

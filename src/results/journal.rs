@@ -6,7 +6,7 @@
 
 use super::{
     format::Format,
-    index::{RowIndex, Span},
+    index::{RowIndex, RowSpan},
     log::{Log, NameFate},
     row::{Row, RowStatus},
     sheet::Sheet,
@@ -178,7 +178,7 @@ impl Journal {
 
     fn index_row(&mut self, position: u64, offset: u64, bytes: usize) -> Result<()> {
         self.is_in_order &= position > self.index.last();
-        let span = Span {
+        let span = RowSpan {
             offset,
             bytes: bytes as u32,
             reopened: 0,
@@ -220,7 +220,7 @@ impl Journal {
         match self.index.get(position)? {
             Some(span) => self.index.set(
                 position,
-                Span {
+                RowSpan {
                     reopened: 1,
                     ..span
                 },
@@ -308,7 +308,7 @@ impl Journal {
                 };
                 let line = old.read(span.offset, span.bytes as usize)?;
                 new.write_all(line).doing("write", path)?;
-                moved.set(position, Span { offset, ..span })?;
+                moved.set(position, RowSpan { offset, ..span })?;
                 offset += u64::from(span.bytes);
             }
             Ok(())

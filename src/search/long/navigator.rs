@@ -9,7 +9,7 @@ use super::{
         tuned::{Direction, FIRST_VIEWS, Problem, Route},
     },
     sample::Sample,
-    selection::{Selection, node_price},
+    selection::{ViewSelection, node_price},
 };
 use crate::{
     error::Result,
@@ -126,7 +126,7 @@ impl<'a> Navigator<'a> {
         let Some(catalogue) = budget.excuse(|| (self.catalogues)(direction, effort.nodes))? else {
             return Ok(None);
         };
-        let selection = Selection {
+        let selection = ViewSelection {
             root: &root,
             catalogue: &catalogue,
             pruner,

@@ -30,7 +30,7 @@ pub(crate) fn forecast(problem: &Problem, catalogues: Catalogues) -> Result<Vec<
 }
 
 /// One bound of a plan.
-struct Stage {
+struct PlannedBound {
     bound: usize,
     nodes: f64,
     views: usize,
@@ -42,7 +42,7 @@ fn plan(problem: &Problem, catalogues: Catalogues) -> Result<Vec<Forecast>, Halt
     if sample.first_bound() == 0 {
         return Ok(Vec::new());
     }
-    let mut stages = Vec::new();
+    let mut plans = Vec::new();
     for bound in (sample.first_bound()..=MAX_BOUND).step_by(2) {
         problem.means.budget.poll(bound, None)?;
         navigator.pass(bound)?;
@@ -51,7 +51,7 @@ fn plan(problem: &Problem, catalogues: Catalogues) -> Result<Vec<Forecast>, Halt
         }
         let nodes = sample.nodes(bound);
         let views = sample.route.views.len();
-        stages.push(Stage {
+        plans.push(PlannedBound {
             bound,
             nodes,
             views,
@@ -62,15 +62,15 @@ fn plan(problem: &Problem, catalogues: Catalogues) -> Result<Vec<Forecast>, Halt
     }
 
     // The last bound may have a solution, which would end the measurement early.
-    let timed = stages.iter().rev().take(2).next_back();
-    let timed_bound = timed.map_or(MAX_BOUND, |stage| stage.bound);
+    let timed = plans.iter().rev().take(2).next_back();
+    let timed_bound = timed.map_or(MAX_BOUND, |planned| planned.bound);
     let speed = sample.route.speed(timed_bound, problem.means)?;
     let timed_price = node_price(sample.route.views.len());
-    let forecast = |stage: &Stage| {
-        let own_speed = speed * timed_price / node_price(stage.views);
-        at_speed(stage.bound, stage.nodes, own_speed)
+    let forecast = |planned: &PlannedBound| {
+        let own_speed = speed * timed_price / node_price(planned.views);
+        at_speed(planned.bound, planned.nodes, own_speed)
     };
-    Ok(stages.iter().map(forecast).collect())
+    Ok(plans.iter().map(forecast).collect())
 }
 
 /// The forecast for a bound whose `nodes` are generated at `speed` a second.

@@ -22,15 +22,15 @@ use std::{iter, sync::Arc};
 const LOOKAHEAD_SHARE: f64 = 256.0;
 
 /// A node that has yet to be expanded.
-struct Candidate {
+struct Delegate {
     scout: Scout,
     weight: f64,
-    /// Its parent's place among the visits.
+    /// Its parent's place among the expansions.
     parent: Option<u32>,
 }
 
 /// A node that was expanded.
-struct Visit {
+struct Expansion {
     parent: Option<u32>,
     way: Move,
     weight: f64,
@@ -51,8 +51,8 @@ pub(super) struct Sample {
     first_bound: usize,
     tiers: Vec<Tier>,
     /// By depth, the nodes of the next tier whose parents are in the last.
-    waiting: Vec<Vec<Candidate>>,
-    visits: Vec<Visit>,
+    waiting: Vec<Vec<Delegate>>,
+    expansions: Vec<Expansion>,
     /// The length of the shortest solution that it has come upon.
     shortest_seen: Option<usize>,
 }
@@ -60,7 +60,7 @@ pub(super) struct Sample {
 impl Sample {
     /// The same arguments always give the same sample.
     pub fn new(route: Arc<Route>, breadth: usize) -> Sample {
-        let root = Candidate {
+        let root = Delegate {
             scout: Scout::root(&route),
             weight: 1.0,
             parent: None,
@@ -72,7 +72,7 @@ impl Sample {
             first_bound: root.scout.estimate,
             tiers: Vec::new(),
             waiting: vec![vec![root]],
-            visits: Vec::new(),
+            expansions: Vec::new(),
             shortest_seen: None,
         }
     }
@@ -100,7 +100,7 @@ impl Sample {
 
     /// The paths to `count` nodes, sorted. Every node of the tiers so far is as likely to be picked.
     pub fn picks(&mut self, count: usize) -> Vec<Vec<Move>> {
-        let weights = self.visits.iter().map(|visit| visit.weight);
+        let weights = self.expansions.iter().map(|expansion| expansion.weight);
         let step = weights.clone().sum::<f64>() / count as f64;
         let mut comb = Comb::new(step, &mut self.generator);
         let mut paths = Vec::new();
@@ -114,9 +114,9 @@ impl Sample {
     }
 
     fn path_to(&self, index: usize) -> Vec<Move> {
-        let parent_of = |visit: &&Visit| Some(&self.visits[visit.parent? as usize]);
-        let lineage = iter::successors(Some(&self.visits[index]), parent_of);
-        let mut path: Vec<Move> = lineage.map(|visit| visit.way).collect();
+        let parent_of = |expansion: &&Expansion| Some(&self.expansions[expansion.parent? as usize]);
+        let lineage = iter::successors(Some(&self.expansions[index]), parent_of);
+        let mut path: Vec<Move> = lineage.map(|expansion| expansion.way).collect();
         // No move made the root.
         path.pop();
         path.reverse();
@@ -141,19 +141,19 @@ impl Sample {
             level.extend(waiting.next().unwrap_or_default());
             let mut within = Vec::new();
             let mut cut_off = Vec::new();
-            for candidate in self.thinned(level) {
-                if candidate.scout.estimate == 0 {
+            for delegate in self.thinned(level) {
+                if delegate.scout.estimate == 0 {
                     self.shortest_seen.get_or_insert(depth);
                     continue;
                 }
-                let parent = Some(self.visit(&candidate));
-                for scout in candidate.scout.children(&route) {
-                    generated += candidate.weight;
+                let parent = Some(self.note(&delegate));
+                for scout in delegate.scout.children(&route) {
+                    generated += delegate.weight;
                     let is_within = depth + 1 + scout.estimate <= bound;
                     let list = if is_within { &mut within } else { &mut cut_off };
-                    list.push(Candidate {
+                    list.push(Delegate {
                         scout,
-                        weight: candidate.weight,
+                        weight: delegate.weight,
                         parent,
                     });
                 }
@@ -167,38 +167,38 @@ impl Sample {
         });
     }
 
-    fn visit(&mut self, candidate: &Candidate) -> u32 {
-        self.visits.push(Visit {
-            parent: candidate.parent,
-            way: candidate.scout.way(),
-            weight: candidate.weight,
+    fn note(&mut self, delegate: &Delegate) -> u32 {
+        self.expansions.push(Expansion {
+            parent: delegate.parent,
+            way: delegate.scout.way(),
+            weight: delegate.weight,
         });
-        self.visits.len() as u32 - 1
+        self.expansions.len() as u32 - 1
     }
 
-    /// At most [`breadth`](Self::breadth) of the candidates, with the same weight in all.
-    fn thinned(&mut self, mut candidates: Vec<Candidate>) -> Vec<Candidate> {
-        if candidates.len() <= self.breadth {
-            return candidates;
+    /// At most [`breadth`](Self::breadth) of the delegates, with the same weight in all.
+    fn thinned(&mut self, mut delegates: Vec<Delegate>) -> Vec<Delegate> {
+        if delegates.len() <= self.breadth {
+            return delegates;
         }
         // So those that the other views like less also get their fair share.
-        candidates.sort_by_key(|candidate| candidate.scout.estimate_sum);
-        let step = weight_of(&candidates) / self.breadth as f64;
+        delegates.sort_by_key(|delegate| delegate.scout.estimate_sum);
+        let step = weight_of(&delegates) / self.breadth as f64;
         let mut comb = Comb::new(step, &mut self.generator);
-        candidates.retain_mut(|candidate| {
-            candidate.weight = step * comb.teeth_in(candidate.weight) as f64;
-            candidate.weight > 0.0
+        delegates.retain_mut(|delegate| {
+            delegate.weight = step * comb.teeth_in(delegate.weight) as f64;
+            delegate.weight > 0.0
         });
-        candidates
+        delegates
     }
 }
 
-fn weight_of(candidates: &[Candidate]) -> f64 {
-    candidates.iter().map(|candidate| candidate.weight).sum()
+fn weight_of(delegates: &[Delegate]) -> f64 {
+    delegates.iter().map(|delegate| delegate.weight).sum()
 }
 
 /// From the children that a bound has cut off, by depth.
-fn lookahead_floor(cut_off: &[Vec<Candidate>]) -> u8 {
+fn lookahead_floor(cut_off: &[Vec<Delegate>]) -> u8 {
     let weights: Vec<f64> = cut_off.iter().map(|level| weight_of(level)).collect();
     let most = weights.iter().sum::<f64>() / LOOKAHEAD_SHARE;
     let mut deeper = 0.0;

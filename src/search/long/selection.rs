@@ -30,7 +30,7 @@ pub(super) fn node_price(views: usize) -> f64 {
     NODE_PRICES[views - 1]
 }
 
-pub(super) struct Selection<'a> {
+pub(super) struct ViewSelection<'a> {
     pub root: &'a Position,
     pub catalogue: &'a [View],
     pub pruner: &'static Pruner,
@@ -42,14 +42,14 @@ pub(super) struct Selection<'a> {
 }
 
 /// The picks of one round.
-struct Field {
+struct Ratings {
     /// By view and pick.
     estimates: Vec<Vec<u8>>,
     /// By pick, what the bound leaves after its depth.
     moves_left: Vec<u8>,
 }
 
-impl Field {
+impl Ratings {
     /// Those of `picks` that a view does not prune.
     fn spared_by(&self, view: usize, picks: &[usize]) -> impl Iterator<Item = usize> {
         let estimates = &self.estimates[view];
@@ -63,7 +63,7 @@ impl Field {
     }
 }
 
-impl Selection<'_> {
+impl ViewSelection<'_> {
     /// The best route that it finds, beginning with the views that were chosen `earlier`, if any.
     pub fn improve(&self, earlier: &[View]) -> Result<Route, Halt> {
         let surveyor = Surveyor::new(self.root, self.catalogue)?;
@@ -90,14 +90,14 @@ impl Selection<'_> {
             }
             let paths = sample.picks(self.breadth * PICKS_PER_BREADTH);
             let moves_left = |path: &Vec<Move>| (self.bound - path.len()) as u8;
-            let field = Field {
+            let ratings = Ratings {
                 estimates: surveyor.estimates(&paths),
                 moves_left: paths.iter().map(moves_left).collect(),
             };
-            let survivors = add_views(&mut chosen, &field);
+            let survivors = add_views(&mut chosen, &ratings);
             if round == rounds {
                 // The view with the least slack prunes most children, so it is asked first.
-                chosen.sort_by_key(|&view| Reverse(field.estimate_sum(view, &survivors)));
+                chosen.sort_by_key(|&view| Reverse(ratings.estimate_sum(view, &survivors)));
             }
         }
         Ok(self.route_of(&chosen)?)
@@ -110,11 +110,11 @@ impl Selection<'_> {
 }
 
 /// Adds to the views that are `chosen` while that pays, and gives the picks that are left.
-fn add_views(chosen: &mut Vec<usize>, field: &Field) -> Vec<usize> {
-    let mut survivors: Vec<usize> = (0..field.moves_left.len()).collect();
+fn add_views(chosen: &mut Vec<usize>, ratings: &Ratings) -> Vec<usize> {
+    let mut survivors: Vec<usize> = (0..ratings.moves_left.len()).collect();
     while chosen.len() < MAX_VIEWS {
-        let spared = |&view: &usize| field.spared_by(view, &survivors).count();
-        let best = (0..field.estimates.len()).min_by_key(spared);
+        let spared = |&view: &usize| ratings.spared_by(view, &survivors).count();
+        let best = (0..ratings.estimates.len()).min_by_key(spared);
         let best = best.expect("a catalogue has views");
         let cost_without = survivors.len() as f64 * node_price(chosen.len());
         let cost_with = spared(&best) as f64 * node_price(chosen.len() + 1);
@@ -122,7 +122,7 @@ fn add_views(chosen: &mut Vec<usize>, field: &Field) -> Vec<usize> {
             break;
         }
         chosen.push(best);
-        survivors = field.spared_by(best, &survivors).collect();
+        survivors = ratings.spared_by(best, &survivors).collect();
     }
     survivors
 }
