@@ -28,6 +28,9 @@ BYTES_A_KIBIBYTE = 1024
 BYTES_A_MEGABYTE = 1e6
 A_BILLION = 1e9
 NODE_LIMIT = 100_000_000
+HARD_MEMORY = "16G"
+# A uniformly random board, which takes some hundred million nodes.
+LONG_BOARD = "12 9 15 2 11/0 22 10 21 5/20 14 16 19 24/4 1 6 23 17/8 18 7 3 13"
 # The exit code of a batch in which a board hit a limit.
 LIMIT_CODE = 4
 # Two ranks on this host, over shared memory.
@@ -91,6 +94,12 @@ class Build:
         folder: list[object] = ["--tables", self.folder / "tables"]
         self.run("pdb", "build", *flags, *folder)
         return folder
+
+    def best_catalogue(self) -> list[object]:
+        """The flags for the best partition of the 5x5 that it has, with its tables built."""
+        usage = subprocess.run([self.binary, "pdb", "build", "--help"], capture_output=True, text=True, check=True)
+        partition = ["--partition", "5x5-all" if "5x5-all" in usage.stdout else "5x5-large"]
+        return [*partition, "--memory", HARD_MEMORY, *self.tables("--goal", "first", *partition)]
 
     def scramble(self, size: object, count: int, *flags: object) -> Path:
         ran = self._time(self.binary, "scramble", size, "--count", count, "--seed", 1, *flags)
@@ -172,6 +181,26 @@ class Suites:
         yield walked_twentyfours("5x5-large")
         yield from self._published("korf-felner-easy10.txt", "--partition", "5x5-large")
 
+    def _with_best_catalogue(self, name: str) -> Work:
+        if self._data is None:
+            sys.exit("this suite needs --data")
+        path = self._data / name
+        return Work(name, lambda build: build.run("batch", path, *build.best_catalogue()))
+
+    def easy_ten(self) -> Iterator[Work]:
+        yield self._with_best_catalogue("korf-felner-easy10.txt")
+
+    def middle_ten(self) -> Iterator[Work]:
+        yield self._with_best_catalogue("korf-felner-middle10.txt")
+
+    def long_board(self) -> Iterator[Work]:
+        def solve(build: Build) -> list[object]:
+            return ["solve", LONG_BOARD, "--goal", "first", *build.best_catalogue()]
+
+        yield Work("one long 5x5", lambda build: build.run(*solve(build)))
+        yield Work("the same, with checkpoints", lambda build: build.run(*solve(build), "--dir", build.fresh()))
+        yield Work("the same, on two ranks", lambda build: build.run_as_ranks(*solve(build)))
+
     def textbook(self) -> Iterator[Work]:
         yield searches("100,000 random 3x3", 3, 100_000, "", "")
         yield searches("BFS, 500 random 3x3", 3, 500, "", "--algorithm bfs")
@@ -209,6 +238,9 @@ SUITES: dict[str, Callable[[Suites], Iterator[Work]]] = {
     "node-time": Suites.node_time,
     "twentyfour": Suites.twentyfour,
     "twentyfour-large": Suites.twentyfour_large,
+    "easy-ten": Suites.easy_ten,
+    "middle-ten": Suites.middle_ten,
+    "long-board": Suites.long_board,
     "textbook": Suites.textbook,
     "3x4": Suites.small_count,
     "2x7": Suites.large_count,
