@@ -5,6 +5,7 @@ use crate::{
     exit::Exit,
     failure::{Failure, Result, cannot},
     outlet::Outlet,
+    pace::Pace,
     signals::Signals,
 };
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
@@ -14,7 +15,7 @@ use std::{
     io::{self, IsTerminal, Write},
     os::fd::BorrowedFd,
     sync::{
-        Arc,
+        Arc, Mutex, PoisonError,
         atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
     },
     time::Instant,
@@ -37,6 +38,7 @@ pub struct Console {
     started: Instant,
     /// The second at which the next plain line of progress is due.
     next_log: Arc<AtomicU64>,
+    pace: Arc<Mutex<Pace>>,
     signals: Signals,
     out: Outlet<BorrowedFd<'static>>,
     err: Outlet<BorrowedFd<'static>>,
@@ -61,6 +63,7 @@ impl Console {
             quiet: Arc::new(quiet.into()),
             started: Instant::now(),
             next_log: Arc::new(LOG_SECONDS.into()),
+            pace: Arc::default(),
             out: Outlet::new(stdio::stdout(), &signals),
             err: Outlet::new(stdio::stderr(), &signals),
             signals,
@@ -119,10 +122,13 @@ impl Console {
                 reached,
                 total,
                 ..
-            } => self.status(|| {
-                let states = self.states_so_far(reached, total);
-                format!("{subject}: layer {depth}, {states}")
-            }),
+            } => {
+                let speed = self.speed(subject, reached);
+                self.status(|| {
+                    let states = states_so_far(reached, total, speed);
+                    format!("{subject}: layer {depth}, {states}")
+                });
+            }
             Event::Search {
                 bound,
                 generated,
@@ -141,14 +147,9 @@ impl Console {
         }
     }
 
-    fn states_so_far(&self, reached: u64, total: Option<u64>) -> String {
-        let mut text = format!("{} states reached", units::grouped(reached));
-        if let Some(total) = total {
-            let percent = 100.0 * reached as f64 / total as f64;
-            text += &format!(" ({percent:.1}%)");
-        }
-        let speed = reached as f64 / self.seconds() / MILLION;
-        format!("{text}, {speed:.0} million a second")
+    fn speed(&self, subject: &str, reached: u64) -> Option<f64> {
+        let mut pace = self.pace.lock().unwrap_or_else(PoisonError::into_inner);
+        pace.speed(subject, reached, self.seconds())
     }
 
     /// Replaces the progress line. The text is made only if it will be seen.
@@ -224,6 +225,18 @@ impl Console {
         self.notice("stopped by a signal");
         Exit::Signal(signal)
     }
+}
+
+fn states_so_far(reached: u64, total: Option<u64>, speed: Option<f64>) -> String {
+    let mut text = format!("{} states reached", units::grouped(reached));
+    if let Some(total) = total {
+        let percent = 100.0 * reached as f64 / total as f64;
+        text += &format!(" ({percent:.1}%)");
+    }
+    if let Some(speed) = speed {
+        text += &format!(", {:.0} million a second", speed / MILLION);
+    }
+    text
 }
 
 fn nodes_so_far(generated: u64, seconds: f64, forecast: Option<u64>) -> String {

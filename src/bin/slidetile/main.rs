@@ -16,6 +16,7 @@ mod flags;
 mod launch;
 mod manual;
 mod outlet;
+mod pace;
 mod pdb;
 mod plan;
 mod scramble;
