@@ -56,8 +56,8 @@ impl<'a> Output<'a> {
     /// are put in order at the end. It is locked against other runs. An empty file counts as none.
     ///
     /// Long searches are saved every few seconds, in a folder whose name is the file's with
-    /// `.checkpoints` added. Each is removed once its board is solved. Any that are there from an
-    /// earlier run are refused or replaced as the file is.
+    /// `.checkpoints` added. Those of solved boards are removed when the run ends. Any that are
+    /// there from an earlier run are refused or replaced as the file is.
     pub fn file(path: &Path, format: Format, existing: Existing) -> Result<Output<'a>> {
         let has_contents = path.metadata().is_ok_and(|found| found.len() > 0);
         if has_contents && existing == Existing::Refuse {
