@@ -44,6 +44,7 @@
 //! | plan and build tables | [`Solver::plan_tables`], [`Solver::build_tables`] |
 //! | list, open, look up, verify and pack tables | [`pdb`] |
 //! | count a whole state space, or plan to | [`distances()`], [`DistancePlan`] |
+//! | go through every board at some distances | [`list_states`] |
 //! | show progress, and cancel | [`Control`] |
 //! | act on the facts of an error | [`error::Detail`] |
 //!
@@ -78,7 +79,10 @@ mod truth;
 pub mod units;
 
 pub use control::{Control, Event, Forecast, Setback};
-pub use distances::{DistanceMethod, DistanceOptions, DistancePlan, Distribution, distances};
+pub use distances::{
+    DistanceMethod, DistanceOptions, DistancePlan, Distribution, Expectation, distances,
+    list_states,
+};
 pub use error::{Error, ErrorKind, Result};
 pub use heuristic::Heuristic;
 pub use input::{Claim, Columns, FieldChoice, Instance, Notation, ReadOptions, Reader, Remark};

@@ -5,7 +5,7 @@ mod common;
 use common::{BAD_INPUT, BINARY, CONTRADICTION, DONE, FAULT, LIMIT, Place, Ran, UNSOLVABLE};
 use rustix::pty::{self, OpenptFlags};
 use serde_json::{Value, json};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::{fs::File, io::Write, path::Path};
 
 const EASY: &str = "'1 2 3/4 0 5/7 8 6'";
@@ -266,6 +266,54 @@ fn antipodes_read_back_at_the_radius() {
 }
 
 #[test]
+fn a_list_reads_back_at_its_distance() {
+    let place = Place::new();
+    for (count, boards) in [
+        ("3x3 --goal spiral", 964),
+        ("3x3 --goal spiral --max-depth 12", 964),
+        ("3x3 --max-depth 13 --dir run", 748),
+    ] {
+        let ran = place.run(&format!(
+            "distances {count} --list 12 list.txt --force --format json"
+        ));
+        assert_eq!(ran.exits(DONE).rows()[12]["states"], boards);
+        let solved = place.run("batch list.txt --format json").exits(DONE);
+        assert_eq!(solved.column("length"), vec![12; boards]);
+        let distinct: HashSet<_> = solved.column("board").into_iter().collect();
+        assert_eq!(distinct.len(), boards);
+    }
+}
+
+#[test]
+fn a_list_is_kept_by_a_resumed_count_and_never_replaces_another_file() {
+    let place = Place::new();
+    let line = "distances 2x4 --dir run --list 9 list.txt";
+    place.run(line).exits(DONE);
+    let list = place.read("list.txt");
+    place.run(line).exits(DONE).reports("is that list already");
+    let again = place.run(&format!("{line} --force")).exits(DONE);
+    again.reports("counted again");
+    assert_eq!(place.read("list.txt"), list);
+
+    for (flags, cause) in [
+        ("--dir run --list 10 list.txt", "--force"),
+        ("--list 9 list.txt", "--force"),
+        ("--list other.txt 9", "'other.txt' is no distance"),
+        ("--list 9 other.txt --max-depth 8", "stops after layer 8"),
+    ] {
+        place
+            .run(&format!("distances 2x4 {flags}"))
+            .refuses(BAD_INPUT, cause);
+    }
+    assert_eq!(place.read("list.txt"), list);
+    assert_eq!(place.list(""), ["list.txt", "run"]);
+
+    let beyond = place.run("distances 2x4 --list 37 none.txt").exits(DONE);
+    beyond.reports("no board is at distance 37");
+    assert_eq!(place.read("none.txt").lines().count(), 1);
+}
+
+#[test]
 fn evaluate_gives_a_field_for_each_heuristic() {
     let line = "evaluate - --heuristic manhattan,pdb --format json";
     let ran = Place::new()
@@ -293,7 +341,10 @@ fn distances_prints_layers_plans_and_plots() {
         "method": "disk",
         "peak_disk": 1_307_674_368_000u64,
     });
-    assert_has_fields(&planned.exits(DONE).rows()[0], plan);
+    let planned = &planned.exits(DONE).rows()[0];
+    assert_has_fields(planned, plan);
+    assert!(planned["expected_disk"].as_u64() < planned["peak_disk"].as_u64());
+    assert!(planned["expected_seconds"].as_u64() > Some(0));
     place
         .run("distances 3x5 --memory 1G")
         .refuses(LIMIT, "--dir");

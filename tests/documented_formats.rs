@@ -12,7 +12,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 fn fixture(name: &str) -> PathBuf {
     let repository = Path::new(env!("CARGO_MANIFEST_DIR"));
-    repository.join("tests/fixtures/v1").join(name)
+    repository.join("tests/fixtures").join(name)
 }
 
 fn number(bytes: &[u8], offset: usize, length: usize) -> usize {
@@ -246,10 +246,10 @@ impl StoredTable {
     }
 }
 
-fn manifest(folder: &Path, kind: &str) -> Value {
+fn manifest(folder: &Path, kind_and_version: &str) -> Value {
     let text = fs::read_to_string(folder.join("manifest")).unwrap();
     let lines: Vec<&str> = text.split_inclusive('\n').collect();
-    assert_eq!(lines[0], format!("slidetile {kind} 1\n"));
+    assert_eq!(lines[0], format!("slidetile {kind_and_version}\n"));
     let checksum = xxh3_64(lines[..2].concat().as_bytes());
     assert_eq!(lines[2], format!("{checksum:016x}\n"));
     serde_json::from_str(lines[1]).unwrap()
@@ -257,7 +257,7 @@ fn manifest(folder: &Path, kind: &str) -> Value {
 
 #[test]
 fn a_released_table_gives_every_distance() {
-    StoredTable::read(&fixture("tables/4x2-3tiles-7-3.v1.pdb")).assert_gives_every_distance();
+    StoredTable::read(&fixture("v1/tables/4x2-3tiles-7-3.v1.pdb")).assert_gives_every_distance();
 }
 
 #[test]
@@ -294,8 +294,8 @@ const FOUR_BY_TWO: Shape = Shape {
 
 #[test]
 fn a_builds_checkpoint_holds_the_sets_of_its_last_two_layers() {
-    let folder = fixture("building/4x2-4tiles-1e-0.v1.pdb.build");
-    let manifest = manifest(&folder, "pdb-build");
+    let folder = fixture("v1/building/4x2-4tiles-1e-0.v1.pdb.build");
+    let manifest = manifest(&folder, "pdb-build 1");
     let last = manifest["histogram"].as_array().unwrap().len() - 1;
     let summaries = fs::read(folder.join(format!("summaries-{last}.bits"))).unwrap();
     assert_eq!(manifest["checksums"][2], xxh3_64(&summaries));
@@ -320,25 +320,84 @@ fn a_builds_checkpoint_holds_the_sets_of_its_last_two_layers() {
     }
 }
 
-/// The words of a frame, if it is neither empty nor full.
-fn frame_of(file: &[u8], frame: usize) -> Vec<u8> {
-    let field = |offset, length| number(file, 16 * frame + offset, length);
-    let packed = &file[field(0, 4)..][..field(4, 4)];
-    assert_eq!(xxh3_64(packed), field(8, 8) as u64);
-    zstd::decode_all(packed).unwrap()
+/// What differs between the versions of a count's files.
+struct CountVersion {
+    number: u32,
+    extension: &'static str,
+    entry_bytes: usize,
+    /// The words of the frame that an entry stands for, unless it is empty.
+    frame: fn(file: &[u8], entry: &[u8]) -> Option<Vec<u8>>,
+}
+
+/// More than any frame of the fixtures has.
+const FULL_FRAME: [u8; 4096] = [u8::MAX; _];
+const FULL_LENGTH: usize = u32::MAX as usize;
+
+fn frame_of_version_1(file: &[u8], entry: &[u8]) -> Option<Vec<u8>> {
+    let stored = match number(entry, 4, 4) {
+        0 => return None,
+        FULL_LENGTH => return Some(FULL_FRAME.into()),
+        length => &file[number(entry, 0, 4)..][..length],
+    };
+    assert_eq!(xxh3_64(stored), number(entry, 8, 8) as u64);
+    Some(zstd::decode_all(stored).unwrap())
+}
+
+fn frame_of_version_2(file: &[u8], entry: &[u8]) -> Option<Vec<u8>> {
+    /// The fewest, which is all that the fixture's frames need.
+    const TAGS: usize = 64;
+    let stored = match number(entry, 8, 4) {
+        0 => return None,
+        FULL_LENGTH => return Some(FULL_FRAME.into()),
+        length => &file[number(entry, 0, 8)..][..length],
+    };
+    assert_eq!(xxh3_64(stored), number(entry, 16, 8) as u64);
+    let packed = if stored.len() == 4 * number(entry, 12, 4) {
+        stored.to_vec()
+    } else {
+        zstd::decode_all(stored).unwrap()
+    };
+    let (mixed, tags) = packed.split_at(packed.len() - 4 * TAGS);
+    let mut mixed = mixed.chunks(4);
+    let mut words = Vec::new();
+    for tag in tags.chunks(4) {
+        for unit in 0..16 {
+            words.extend(match (bit(tag, unit), bit(tag, 16 + unit)) {
+                (1, _) => mixed.next().unwrap(),
+                (_, 1) => &[u8::MAX; 4],
+                _ => &[0; 4],
+            });
+        }
+    }
+    Some(words)
 }
 
 #[test]
 fn a_counts_checkpoint_holds_the_states_of_its_last_layers_parity() {
-    // For the seven tiles of this fixture, by the manual's rules.
+    check_count(CountVersion {
+        number: 1,
+        extension: "bits",
+        entry_bytes: 16,
+        frame: frame_of_version_1,
+    });
+    check_count(CountVersion {
+        number: 2,
+        extension: "packed",
+        entry_bytes: 24,
+        frame: frame_of_version_2,
+    });
+}
+
+fn check_count(version: CountVersion) {
+    // For the seven tiles of the fixtures, by the manual's rules.
     const LANES: usize = 4;
     const SHARD_PAIRS: usize = 1;
     const GROUP_PAIRS: usize = 2;
     const SLOTS: usize = 4;
     const HOME: usize = 7;
 
-    let folder = fixture("count");
-    let manifest = manifest(&folder, "distances");
+    let folder = fixture(&format!("v{}/count", version.number));
+    let manifest = manifest(&folder, &format!("distances {}", version.number));
     let depth = manifest["layers"].as_array().unwrap().len() - 1;
     let goal = State {
         cells: Vec::from_iter(0..HOME),
@@ -358,16 +417,17 @@ fn a_counts_checkpoint_holds_the_states_of_its_last_layers_parity() {
             .iter()
             .filter(|other| other[..SHARD_PAIRS] == [shard]);
         let groups: BTreeSet<&[usize]> = of_shard.map(|other| &other[..GROUP_PAIRS]).collect();
-        let file = fs::read(folder.join(format!("layer-{depth}-shard-{shard}.bits"))).unwrap();
-        let index = &file[..16 * SLOTS * groups.len()];
+        let name = format!("layer-{depth}-shard-{shard}.{}", version.extension);
+        let file = fs::read(folder.join(name)).unwrap();
+        let index = &file[..version.entry_bytes * SLOTS * groups.len()];
         assert_eq!(manifest["seals"][shard], xxh3_64(index) | 4);
 
         let prefix = &sequence[..GROUP_PAIRS];
         let frame = groups.iter().position(|&group| group == prefix).unwrap() * SLOTS + slot;
         let first_word = sequences.partition_point(|other| other[..GROUP_PAIRS] < *prefix);
         let word = sequences.binary_search(&sequence).unwrap() - first_word;
-        let is_empty = number(index, 16 * frame + 4, 4) == 0;
-        !is_empty && bit(&frame_of(&file, frame)[word..], state.lane() % LANES) == 1
+        let words = (version.frame)(&file, &index[version.entry_bytes * frame..]);
+        words.is_some_and(|words| bit(&words[word..], state.lane() % LANES) == 1)
     };
     for (state, distance) in FOUR_BY_TWO.plain_search(&goal) {
         if let Ok(slot) = slots.binary_search(&state.blank) {

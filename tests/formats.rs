@@ -5,9 +5,13 @@ mod common;
 use common::{DONE, LONG_BOARD, LONG_LENGTH, Place, column};
 
 fn fixtures() -> Place {
+    fixtures_of("v1")
+}
+
+fn fixtures_of(version: &str) -> Place {
     let place = Place::new();
     let repository = env!("CARGO_MANIFEST_DIR");
-    let copy = format!("cp -r '{repository}/tests/fixtures/v1/.' .");
+    let copy = format!("cp -r '{repository}/tests/fixtures/{version}/.' .");
     place.shell(&copy).exits(DONE);
     place
 }
@@ -45,6 +49,16 @@ fn version_1_checkpoints_resume() {
         .exits(DONE)
         .reports("resuming");
     verify_all(&place, "building");
+}
+
+#[test]
+fn a_version_2_count_resumes() {
+    let place = fixtures_of("v2");
+    let resumed = place.run("distances 2x4 --dir count").exits(DONE);
+    assert_eq!(
+        resumed.reports("after layer 20").out,
+        place.output("distances 2x4")
+    );
 }
 
 #[test]

@@ -82,7 +82,7 @@ fn a_count_that_does_not_fit_says_what_it_needs() {
     else {
         panic!("memory is short");
     };
-    assert_eq!(needed, plan.memory);
+    assert_eq!(needed, plan.expected.unwrap().memory);
     assert_eq!(allowed, 1 << 30);
 }
 

@@ -55,10 +55,13 @@ fn ranks_count_and_solve_as_one_process_does() {
                 "distances 3x3 --goal spiral --threads 2",
                 "distances 3x4 --threads 1",
             ] {
-                let expected = place.output(&format!("{count} --antipodes one.txt --force"));
-                let together = run(&format!("{count} --antipodes many.txt --force"));
+                let with_files =
+                    |name| format!("{count} --antipodes {name}.txt --list 18 {name}.list --force");
+                let expected = place.output(&with_files("one"));
+                let together = run(&with_files("many"));
                 assert_eq!(together.exits(DONE).out, expected);
                 assert_eq!(place.read("many.txt"), place.read("one.txt"));
+                assert_eq!(place.read("many.list"), place.read("one.list"));
             }
             let together = run("batch boards.txt --format json --threads 1");
             assert_eq!(together.exits(BAD_INPUT).column("length"), lengths);
@@ -70,15 +73,20 @@ fn ranks_count_and_solve_as_one_process_does() {
 #[test]
 fn a_count_resumes_with_other_ranks_after_one_is_killed() {
     let place = Place::new();
-    for (ranks, transport, depth) in [(3, LOOPBACK, 10), (2, SHARED_MEMORY, 20)] {
-        let line = "distances 3x4 --dir run --memory 24M --threads 1";
-        let job = launch(&place, ranks, transport, line);
-        place.wait_for_layer("run", depth);
-        kill_a_rank(job);
+    let count = place.cramped_count();
+    for (ranks, transport) in [(3, LOOPBACK), (2, SHARED_MEMORY)] {
+        kill_a_rank(place.until_checkpoint("run", || launch(&place, ranks, transport, &count)));
     }
-    let job = launch(&place, 3, SHARED_MEMORY, "distances 3x4 --dir run");
+    let further = format!(
+        "distances 2x7 --max-depth {}",
+        place.saved_layers("run") + 1
+    );
+    let job = launch(&place, 3, SHARED_MEMORY, &format!("{further} --dir run"));
     let resumed = Ran::of(job).exits(DONE).reports("resuming");
-    assert_eq!(resumed.out, place.output("distances 3x4"));
+    assert_eq!(
+        resumed.out,
+        place.output(&format!("{further} --dir unbroken"))
+    );
 
     let job = launch(&place, 2, SHARED_MEMORY, "distances 2x6 --dir run");
     Ran::of(job).exits(BAD_INPUT).reports("belongs to");

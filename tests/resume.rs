@@ -105,12 +105,11 @@ fn an_output_is_never_lost_to_a_mistake() {
 #[test]
 fn a_count_survives_kills_and_a_full_disk() {
     let place = Place::new();
-    let count = "distances 3x4 --dir run --memory 32M --format csv";
-    for (depth, stop) in [(8, Signal::KILL), (14, Signal::INT), (20, Signal::KILL)] {
-        let run = place.start(count);
-        place.wait_for_layer("run", depth);
+    let count = place.cramped_count();
+    for stop in [Signal::KILL, Signal::INT, Signal::KILL] {
+        let run = place.until_checkpoint("run", || place.start(&count));
         signal(run.id(), Signal::STOP);
-        place.run(count).refuses(FAULT, "run is in use");
+        place.run(&count).refuses(FAULT, "run is in use");
         signal(run.id(), stop);
         signal(run.id(), Signal::CONT);
         assert_ne!(Ran::of(run).code, Some(DONE));
@@ -122,11 +121,12 @@ fn a_count_survives_kills_and_a_full_disk() {
 
     let before = place.list("run");
     let foreign = place.run("distances 2x6 --dir run");
-    foreign.refuses(BAD_INPUT, "run: belongs to the count of a 3x4");
+    foreign.refuses(BAD_INPUT, "run: belongs to the count of a 2x7");
     assert_eq!(place.list("run"), before);
 
-    let expected = place.output("distances 3x4 --format csv");
-    let in_memory = place.run("distances 3x4 --dir run --format csv");
-    assert_eq!(in_memory.exits(DONE).reports("resuming").out, expected);
-    assert_eq!(place.output(count), expected);
+    let further = format!("--max-depth {}", place.saved_layers("run") + 1);
+    let expected = place.output(&format!("distances 2x7 {further} --dir unbroken"));
+    let roomy = place.run(&format!("distances 2x7 {further} --dir run"));
+    assert_eq!(roomy.exits(DONE).reports("resuming").out, expected);
+    assert_eq!(place.output(&format!("{count} {further}")), expected);
 }

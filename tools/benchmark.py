@@ -214,6 +214,9 @@ class Suites:
     def large_count(self) -> Iterator[Work]:
         yield Work("count 2x7", lambda build: self._count(build, "2x7"))
 
+    def tight_count(self) -> Iterator[Work]:
+        yield Work("count 2x7 in 2 GiB", lambda build: self._count(build, "2x7", "--memory", "2G"))
+
     def disk_count(self) -> Iterator[Work]:
         flags = ["--memory", "1G", "--dir"]
         yield Work("count 2x7 through files", lambda build: self._count(build, "2x7", *flags, build.fresh()))
@@ -244,6 +247,7 @@ SUITES: dict[str, Callable[[Suites], Iterator[Work]]] = {
     "textbook": Suites.textbook,
     "3x4": Suites.small_count,
     "2x7": Suites.large_count,
+    "2x7-tight": Suites.tight_count,
     "2x7-disk": Suites.disk_count,
     "sparse": Suites.sparse,
     "fast": Suites.fast,

@@ -11,7 +11,12 @@ const CHECKSUM_BYTES: usize = 17;
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let folder = tempfile::tempdir().unwrap();
     let folder = folder.path();
-    let sample = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/fixtures/v1/count");
+    let (sample, shard) = match bytes.len() % 2 {
+        0 => ("v1/count", "layer-12-shard-0.bits"),
+        _ => ("v2/count", "layer-20-shard-0.packed"),
+    };
+    let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/fixtures");
+    let sample = fixtures.join(sample);
     for file in sample.read_dir().unwrap().flatten() {
         fs::copy(file.path(), folder.join(file.file_name())).unwrap();
     }
@@ -21,7 +26,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         let manifest = [body, checksum.as_bytes()].concat();
         fs::write(folder.join("manifest"), manifest).unwrap();
     } else {
-        fs::write(folder.join("layer-12-shard-0.bits"), bytes).unwrap();
+        fs::write(folder.join(shard), bytes).unwrap();
     }
     let mut options = DistanceOptions::default();
     options.dir = Some(folder.into());

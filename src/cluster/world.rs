@@ -2,22 +2,32 @@
 
 use crate::{
     control::Control,
-    distances::{DistanceOptions, Distribution, Exchange, distances_among},
+    distances::{CountRequest, DistanceOptions, Distribution, Exchange},
     error::{Error, Result},
     puzzle::Board,
 };
 use mpi::{
-    Threading, collective::SystemOperation, environment::Universe, topology::SimpleCommunicator,
+    Threading,
+    collective::SystemOperation,
+    environment::Universe,
+    request::{Request, Scope},
+    topology::SimpleCommunicator,
     traits::*,
 };
 use serde::{Serialize, de::DeserializeOwned};
-use std::{fmt, time::Duration};
+use std::{
+    fmt,
+    ops::RangeInclusive,
+    time::{Duration, Instant},
+};
 
 /// The most bytes in one message.
 const MESSAGE_BYTES: usize = 32 << 20;
 /// A rank that waits sleeps this long between looks, since MPI's own waiting would take a core from
 /// the search.
 pub(super) const NAP: Duration = Duration::from_micros(500);
+/// One that swaps frames looks without a pause for this long, and then sleeps this long at a time.
+const EAGER_WAIT: Duration = Duration::from_micros(50);
 
 /// This process as a rank of an MPI job. Only the thread that made it may use it.
 ///
@@ -82,7 +92,35 @@ impl Cluster {
         options: &DistanceOptions,
         control: &Control,
     ) -> Result<Distribution> {
-        distances_among(goal, options, self, control)
+        self.request(goal, options, control).run(None)
+    }
+
+    /// [`list_states`](crate::list_states), shared among the ranks. It is for rank 0, which is given
+    /// every board, while the others call [`distances`](Self::distances).
+    pub fn list_states(
+        &self,
+        goal: &Board,
+        depths: RangeInclusive<usize>,
+        options: &DistanceOptions,
+        control: &Control,
+        mut on_board: impl FnMut(usize, &Board) -> Result<()> + Send,
+    ) -> Result<Distribution> {
+        let request = self.request(goal, options, control);
+        request.run(Some((depths, &mut on_board)))
+    }
+
+    fn request<'a>(
+        &'a self,
+        goal: &'a Board,
+        options: &'a DistanceOptions,
+        control: &'a Control,
+    ) -> CountRequest<'a> {
+        CountRequest {
+            goal,
+            options,
+            exchange: self,
+            control,
+        }
     }
 
     /// Sends a value in bounded pieces. The last is shorter than the bound.
@@ -137,7 +175,6 @@ impl Exchange for Cluster {
         }
     }
 
-    /// An empty side is no message at all, since that side's partner may have nothing left to swap.
     fn swap(&self, to: usize, out: &[u8], from: usize, into: &mut [u8]) {
         assert!(out.len().max(into.len()) <= MESSAGE_BYTES);
         let to = self.world.process_at_rank(to as i32);
@@ -145,12 +182,23 @@ impl Exchange for Cluster {
         mpi::request::scope(|scope| {
             let sending = (!out.is_empty()).then(|| to.immediate_send(scope, out));
             if !into.is_empty() {
-                from.receive_into(into);
+                wait_softly(from.immediate_receive_into(scope, into));
             }
             if let Some(sending) = sending {
-                sending.wait_without_status();
+                wait_softly(sending);
             }
         });
+    }
+}
+
+/// Leaves the core to the workers, unless the other rank is ready about now.
+fn wait_softly<'a, D: ?Sized, S: Scope<'a>>(mut request: Request<'a, D, S>) {
+    let started = Instant::now();
+    while let Err(unfinished) = request.test() {
+        request = unfinished;
+        if started.elapsed() > EAGER_WAIT {
+            std::thread::sleep(EAGER_WAIT);
+        }
     }
 }
 

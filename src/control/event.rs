@@ -22,6 +22,10 @@ pub enum Event<'a> {
         reached: u64,
         /// All states, where the search is to reach them all.
         total: Option<u64>,
+        /// Whether a count has read the layer from its checkpoint, and so taken no time over it.
+        is_recalled: bool,
+        /// What a count expects the remaining layers to take, once its pace tells.
+        time_left: Option<Duration>,
     },
     /// A search for a solution is under way. Sent a few times a second.
     #[non_exhaustive]

@@ -1,26 +1,27 @@
 //! The front door of counts: plans one, and runs it by the method planned.
 
 use super::{
-    dense::DenseCount,
+    dense::{Allotment, DenseCount},
     distribution::Distribution,
     exchange::{Alone, Exchange},
+    expectation::CHECKPOINT_RATIO,
+    listing::{Listing, OnBoard},
     options::DistanceOptions,
-    plan::{DistanceMethod, DistancePlan, HALO_BYTES},
+    plan::DistancePlan,
+    progress::{Destination, Herald},
     sparse::SparseCount,
 };
 use crate::{
-    control::{Control, Event},
-    error::Result,
+    control::Control,
+    error::{Error, Result},
     machine::{Kernel, Pool},
     puzzle::Board,
     store::{Folder, Volume},
 };
+use std::ops::RangeInclusive;
 
-/// Checkpoints of a search in memory take at most about a tenth of the run.
-const CHECKPOINT_RATIO: f64 = 10.0;
-
-/// Counts the states at every distance from `goal`, sending an [`Event::Layer`] as each layer ends.
-/// A [`DistancePlan`] says beforehand what that takes.
+/// Counts the states at every distance from `goal`, sending an [`Event::Layer`](crate::Event::Layer)
+/// as each layer ends. A [`DistancePlan`] says beforehand what that takes.
 ///
 /// ```
 /// use slidetile::{Control, DistanceOptions, Goal};
@@ -37,74 +38,164 @@ pub fn distances(
     options: &DistanceOptions,
     control: &Control,
 ) -> Result<Distribution> {
-    distances_among(goal, options, &Alone, control)
+    let count = CountRequest {
+        goal,
+        options,
+        exchange: &Alone,
+        control,
+    };
+    count.run(None)
 }
 
-/// [`distances`], as one of the ranks of `exchange`. Every rank gets the whole answer.
-pub(crate) fn distances_among(
+/// As [`distances`], and gives `on_board` every board whose distance is one of `depths`, after that
+/// distance. An error from it ends the count.
+///
+/// The boards are not collected. Those of a layer all come before its event, in an order that
+/// depends only on the goal and on whether the count is [sparse](crate::DistanceMethod::Sparse).
+///
+/// A count of bits keeps up to two more layers while it lists. If its folder has gone past
+/// `depths`, it counts up to them again, and leaves the checkpoint as it is.
+///
+/// ```
+/// use slidetile::{Control, DistanceOptions, Goal};
+///
+/// let goal = Goal::Last.board("2x2".parse()?)?;
+/// let mut boards = Vec::new();
+/// let options = DistanceOptions::default();
+/// slidetile::list_states(&goal, 5..=6, &options, &Control::new(), |depth, board| {
+///     boards.push((depth, board.to_string()));
+///     Ok(())
+/// })?;
+/// assert_eq!(boards.len(), 3);
+/// assert_eq!(boards[2], (6, "0 3/2 1".to_owned()));
+/// # Ok::<(), slidetile::Error>(())
+/// ```
+pub fn list_states(
     goal: &Board,
+    depths: RangeInclusive<usize>,
     options: &DistanceOptions,
-    exchange: &dyn Exchange,
     control: &Control,
+    mut on_board: impl FnMut(usize, &Board) -> Result<()> + Send,
 ) -> Result<Distribution> {
-    let mut plan = DistancePlan::for_ranks(goal, options, exchange.ranks())?;
-    let pool = Pool::new(plan.threads)?;
-    let subject = goal.size().to_string();
-    let total = plan.states.filter(|_| options.max_depth.is_none());
-    let report = |layers: &[u64]| {
-        let depth = layers.len() - 1;
-        control.send(Event::Layer {
-            subject: &subject,
-            depth,
-            states: layers[depth],
-            reached: layers.iter().sum(),
-            total,
-        });
+    let count = CountRequest {
+        goal,
+        options,
+        exchange: &Alone,
+        control,
     };
+    count.run(Some((depths, &mut on_board)))
+}
 
-    if let Some(max_depth) = options.sparse_depth() {
+/// A count, as one of the ranks of `exchange` makes it. Every rank gets the whole answer.
+pub(crate) struct CountRequest<'a> {
+    pub goal: &'a Board,
+    pub options: &'a DistanceOptions,
+    pub exchange: &'a dyn Exchange,
+    pub control: &'a Control,
+}
+
+impl CountRequest<'_> {
+    /// Lists the boards at some depths too, if it is `wanted`. A dense count gives them to the
+    /// leader, and only its wish matters.
+    pub fn run(&self, wanted: Option<(RangeInclusive<usize>, OnBoard)>) -> Result<Distribution> {
+        let plan = DistancePlan::for_ranks(self.goal, self.options, self.exchange.ranks())?;
+        let wanted = wanted.filter(|(depths, _)| !depths.is_empty());
+        let mut listing = match wanted {
+            Some((depths, on_board)) => Some(Listing::new(self.goal, self.clip(depths)?, on_board)),
+            None => None,
+        };
+        let Some(allotment) = plan.allotment() else {
+            return self.count_sparse(&plan, listing.as_mut());
+        };
+        plan.check()?;
+
+        let leaders_depths = self.leaders_depths(listing.as_ref());
+        if self.exchange.leads() {
+            return self.count_dense(&plan, allotment, listing.as_mut());
+        }
+        let ignore: OnBoard = &mut |_, _| Ok(());
+        let mut listing = leaders_depths.map(|depths| Listing::new(self.goal, depths, ignore));
+        self.count_dense(&plan, allotment, listing.as_mut())
+    }
+
+    /// What the leader lists, given what this rank does.
+    fn leaders_depths(&self, listing: Option<&Listing>) -> Option<RangeInclusive<usize>> {
+        let ends = |depths: &RangeInclusive<usize>| [*depths.start() as u64, *depths.end() as u64];
+        let own: Vec<u64> = listing
+            .map(Listing::depths)
+            .into_iter()
+            .flat_map(ends)
+            .collect();
+        let [first, last] = self.exchange.of_leader(&own).try_into().ok()?;
+        Some(first as usize..=last as usize)
+    }
+
+    /// The depths that are no deeper than the count goes, if the first is not.
+    fn clip(&self, depths: RangeInclusive<usize>) -> Result<RangeInclusive<usize>> {
+        let (first, last) = depths.into_inner();
+        match self.options.max_depth {
+            Some(deepest) if deepest < first => Err(Error::input(format!(
+                "layer {first} cannot be listed by a count that stops after layer {deepest}"
+            ))),
+            deepest => Ok(first..=deepest.map_or(last, |deepest| deepest.min(last))),
+        }
+    }
+
+    fn herald(&self, destination: Destination) -> Herald<'_> {
+        Herald::new(self.control, self.goal.size().to_string(), destination)
+    }
+
+    fn count_sparse(
+        &self,
+        plan: &DistancePlan,
+        listing: Option<&mut Listing>,
+    ) -> Result<Distribution> {
+        let max_depth = self.options.max_depth.unwrap_or(usize::MAX);
         let count = SparseCount {
-            goal,
+            goal: self.goal,
             max_depth,
             memory: plan.allowed,
-            control,
-            report: &report,
+            control: self.control,
+            herald: &self.herald(Destination::SparseDepth(max_depth)),
+            listing,
         };
-        let layers = pool.run(|| count.layers())?;
-        return Ok(Distribution {
+        let layers = Pool::new(plan.threads)?.run(|| count.layers())?;
+        Ok(Distribution {
             complete: plan.states == Some(layers.iter().sum()),
             layers,
             antipodes: Vec::new(),
             bytes_moved: (0, 0),
-        });
+        })
     }
 
-    // Hosts may differ in memory, and all ranks must work the same way.
-    if exchange.any(plan.method == DistanceMethod::Disk) {
-        plan = plan.on_disk();
+    fn count_dense(
+        &self,
+        plan: &DistancePlan,
+        allotment: Allotment,
+        listing: Option<&mut Listing>,
+    ) -> Result<Distribution> {
+        let folder = self.options.dir.as_ref().map(Folder::new).transpose()?;
+        let lock = match &folder {
+            Some(folder) if self.exchange.leads() => Some(folder.claim(self.control)?),
+            _ => None,
+        };
+        let folder = match &lock {
+            Some(lock) => folder.map(|folder| folder.under(lock)),
+            None => folder,
+        };
+        self.exchange.barrier();
+        let count = DenseCount {
+            goal: self.goal,
+            max_depth: self.options.max_depth,
+            volume: folder.as_ref().map(|folder| folder as &dyn Volume),
+            allotment,
+            checkpoint_ratio: CHECKPOINT_RATIO,
+            kernel: Kernel::best(),
+            exchange: self.exchange,
+            control: self.control,
+        };
+        let all = plan.states.filter(|_| self.options.max_depth.is_none());
+        let destination = all.map_or(Destination::DenseDepth, Destination::Whole);
+        count.run(listing, &self.herald(destination))
     }
-    plan.check()?;
-    let folder = options.dir.as_ref().map(Folder::new).transpose()?;
-    let lock = match &folder {
-        Some(folder) if exchange.leads() => Some(folder.claim(control)?),
-        _ => None,
-    };
-    let folder = match &lock {
-        Some(lock) => folder.map(|folder| folder.under(lock)),
-        None => folder,
-    };
-    exchange.barrier();
-    let count = DenseCount {
-        goal,
-        max_depth: options.max_depth,
-        volume: folder.as_ref().map(|folder| folder as &dyn Volume),
-        streams: (plan.method == DistanceMethod::Disk).then_some(plan.streams),
-        checkpoint_ratio: CHECKPOINT_RATIO,
-        halo_bytes: HALO_BYTES,
-        kernel: Kernel::best(),
-        pool: &pool,
-        exchange,
-        control,
-    };
-    count.run(&report)
 }

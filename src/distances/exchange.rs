@@ -1,5 +1,7 @@
 //! What a count needs of the other processes that share it.
 
+const LEADER: usize = 0;
+
 /// The ranks of a job. Every rank makes the same calls in the same order, from the thread that
 /// started the count.
 pub(crate) trait Exchange {
@@ -12,12 +14,13 @@ pub(crate) trait Exchange {
     /// Replaces each value by its sum over all ranks. No rank returns before all have called.
     fn sum(&self, values: &mut [u64]);
 
-    /// Sends `out` to rank `to` while filling `into` from rank `from`.
+    /// Sends `out` to rank `to` while filling `into` from rank `from`. An empty side is no
+    /// message at all.
     fn swap(&self, to: usize, out: &[u8], from: usize, into: &mut [u8]);
 
     /// Whether this is the rank that does what only one may, such as writing the manifest.
     fn leads(&self) -> bool {
-        self.rank() == 0
+        self.rank() == LEADER
     }
 
     /// The sum of one value over all ranks.
@@ -37,17 +40,29 @@ pub(crate) trait Exchange {
         self.total(0);
     }
 
-    /// Every rank's values, one rank after another.
-    fn gather(&self, values: &[u64]) -> Vec<u64> {
-        let mut counts = vec![0; self.ranks()];
-        counts[self.rank()] = values.len() as u64;
-        self.sum(&mut counts);
-        let before: u64 = counts[..self.rank()].iter().sum();
-        let total: u64 = counts.iter().sum();
-        let mut all = vec![0; total as usize];
-        all[before as usize..][..values.len()].copy_from_slice(values);
-        self.sum(&mut all);
-        all
+    /// The leader's values, on every rank.
+    fn of_leader(&self, values: &[u64]) -> Vec<u64> {
+        let own = if self.leads() { values } else { &[] };
+        let mut shared = own.to_vec();
+        shared.resize(self.total(own.len() as u64) as usize, 0);
+        self.sum(&mut shared);
+        shared
+    }
+
+    /// Sends values to the leader, which must [`hear_from`](Self::hear_from) this rank. No other
+    /// rank takes part.
+    fn tell_leader(&self, values: &[u64]) {
+        let count = values.len() as u64;
+        self.swap(LEADER, &count.to_le_bytes(), LEADER, &mut []);
+        self.swap(LEADER, bytemuck::cast_slice(values), LEADER, &mut []);
+    }
+
+    fn hear_from(&self, rank: usize) -> Vec<u64> {
+        let mut count = [0; size_of::<u64>()];
+        self.swap(rank, &[], rank, &mut count);
+        let mut values = vec![0; u64::from_le_bytes(count) as usize];
+        self.swap(rank, &[], rank, bytemuck::cast_slice_mut(&mut values));
+        values
     }
 }
 

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 pub struct DistanceOptions {
     /// Stops after this layer. Without it, the board may have at most 16 cells.
     pub max_depth: Option<usize>,
-    /// A folder for checkpoints, and for the search itself if it does not fit in memory. The same
+    /// A folder for checkpoints, and for whatever of the search does not fit in memory. The same
     /// call goes on from whatever it holds.
     pub dir: Option<PathBuf>,
     /// The bytes that may be used. By default, most of what the machine allows.

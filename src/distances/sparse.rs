@@ -1,10 +1,11 @@
 //! Counts the first layers of any board, from lists of their states.
 
+use super::{listing::Listing, progress::Herald};
 use crate::{
     control::{Control, Stop},
     error::{Detail, Result},
     frontier::{
-        Expander, Frontier, Keep, Overseer, Packing, WithPacking, state_bytes, with_packing,
+        Expander, Frontier, Keep, Overseer, Packing, Viewer, WithPacking, state_bytes, with_packing,
     },
     puzzle::{Board, Move},
 };
@@ -12,52 +13,90 @@ use crate::{
 /// Deeper than this, the paths of any board that has so many layers are past counting in 64 bits.
 const DEEPEST_FORECAST: usize = 200;
 
-pub(super) struct SparseCount<'a> {
+pub(super) struct SparseCount<'a, 'v> {
     pub goal: &'a Board,
     pub max_depth: usize,
     pub memory: u64,
     pub control: &'a Control,
-    /// Is told the sizes of the layers so far, each time there is one more.
-    pub report: &'a (dyn Fn(&[u64]) + Sync),
+    pub herald: &'a Herald<'a>,
+    pub listing: Option<&'a mut Listing<'v>>,
 }
 
-impl SparseCount<'_> {
+impl SparseCount<'_, '_> {
     /// The sizes of the layers up to the maximum depth, or to the last one. Runs on the current
     /// rayon pool.
     pub fn layers(self) -> Result<Vec<u64>> {
         with_packing(self.goal.size(), self.goal.blank().index(), self)
     }
+
+    /// Makes the layer after `layer`, and lists it if that is wanted.
+    fn advance<P: Packing>(
+        &mut self,
+        packing: &P,
+        expander: &mut Expander<P>,
+        layer: &Frontier<P>,
+    ) -> Result<Frontier<P>> {
+        let depth = layer.depth + 1;
+        let keep = if depth < self.max_depth {
+            Keep::States
+        } else {
+            Keep::Count
+        };
+        let mut allowance = Allowance {
+            bytes: self.memory.saturating_sub(layer.bytes()),
+            control: self.control,
+        };
+        let mut failure = None;
+        let made = match self.listing.as_mut().filter(|listing| listing.has(depth)) {
+            Some(listing) => {
+                let mut homes = vec![0; self.goal.size().cells()];
+                let number = |&home: &u16| self.goal.tiles()[usize::from(home)].number();
+                let viewer: Viewer<P> = &mut |items, at| {
+                    let visit = |&item| {
+                        packing.unpack(item, at, &mut homes);
+                        listing.visit(depth, homes.iter().map(number))
+                    };
+                    failure = items
+                        .iter()
+                        .try_for_each(visit)
+                        .and(self.control.check())
+                        .err();
+                    failure.as_ref().map_or(Ok(()), |_| Err(Stop::Cancelled))
+                };
+                expander.expand_showing(layer, keep, &mut allowance, Some(viewer))
+            }
+            None => expander.expand(layer, keep, &mut allowance),
+        };
+        let too_large = Detail::LayerNeedsMemory {
+            depth,
+            allowed: self.memory,
+            could_spill: false,
+        };
+        made.map_err(|_| {
+            failure
+                .or(self.control.check().err())
+                .unwrap_or(too_large.into())
+        })
+    }
 }
 
-impl WithPacking for SparseCount<'_> {
+impl WithPacking for SparseCount<'_, '_> {
     type Output = Result<Vec<u64>>;
 
-    fn run<P: Packing>(self, packing: &P) -> Result<Vec<u64>> {
+    fn run<P: Packing>(mut self, packing: &P) -> Result<Vec<u64>> {
         let mut expander = Expander::new(packing, self.goal.size());
         let mut layer = Frontier::start(packing, self.goal.blank().index());
+        if let Some(listing) = self.listing.as_mut().filter(|listing| listing.has(0)) {
+            listing.visit(0, self.goal.tiles().iter().map(|tile| tile.number()))?;
+        }
         let mut layers = Vec::new();
         while layer.states > 0 {
             layers.push(layer.states);
-            (self.report)(&layers);
+            self.herald.announce(&layers);
             if layer.depth == self.max_depth {
                 break;
             }
-            let depth = layer.depth + 1;
-            let keep = if depth < self.max_depth {
-                Keep::States
-            } else {
-                Keep::Count
-            };
-            let mut allowance = Allowance {
-                bytes: self.memory.saturating_sub(layer.bytes()),
-                control: self.control,
-            };
-            let Ok(next) = expander.expand(&layer, keep, &mut allowance) else {
-                self.control.check()?;
-                let allowed = self.memory;
-                return Err(Detail::LayerNeedsMemory { depth, allowed }.into());
-            };
-            layer = next;
+            layer = self.advance(packing, &mut expander, &layer)?;
         }
         Ok(layers)
     }

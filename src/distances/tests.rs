@@ -1,11 +1,14 @@
 use super::*;
 use crate::{
     control::Control,
-    error::{Detail, ErrorKind, Result},
+    error::{Detail, Error, ErrorKind, Result},
     puzzle::Board,
     truth::{distances_within, goal_with_home, last, layers, size},
 };
-use std::{collections::HashSet, ops::Range};
+use std::{
+    collections::{HashMap, HashSet},
+    ops::Range,
+};
 
 fn count(goal: &Board, max_depth: Option<usize>, memory: Option<u64>) -> Result<Distribution> {
     let options = DistanceOptions {
@@ -78,6 +81,103 @@ fn sparse_layers_of_large_boards_equal_a_plain_search() {
         );
         assert_eq!((found.radius(), found.mean()), (None, None));
     }
+}
+
+/// Every board that is listed, with its distance.
+fn listed(goal: &Board, max_depth: Option<usize>, threads: usize) -> Vec<(Board, usize)> {
+    let options = DistanceOptions {
+        max_depth,
+        threads: Some(threads),
+        ..DistanceOptions::default()
+    };
+    let mut boards = Vec::new();
+    let collect = |depth, board: &Board| {
+        boards.push((board.clone(), depth));
+        Ok(())
+    };
+    list_states(goal, 0..=usize::MAX, &options, &Control::new(), collect).unwrap();
+    boards
+}
+
+fn lists_what_a_plain_search_finds(goal: &Board, max_depth: Option<usize>) {
+    let truth = distances_within(goal, max_depth.unwrap_or(usize::MAX));
+    let found = listed(goal, max_depth, 1);
+    assert_eq!(found, listed(goal, max_depth, 3));
+    assert_eq!(found.len(), truth.len());
+    assert!(found.is_sorted_by_key(|(_, depth)| depth));
+    assert!(HashMap::from_iter(found) == truth, "{goal}");
+}
+
+#[test]
+fn whole_counts_list_every_board_once_at_its_distance() {
+    for board in ["2x2", "2x3", "3x2", "2x4"] {
+        for home in 0..size(board).cells() {
+            lists_what_a_plain_search_finds(&goal_with_home(size(board), home), None);
+        }
+    }
+    lists_what_a_plain_search_finds(&"8 1 3/4 0 2/7 6 5".parse().unwrap(), None);
+}
+
+#[test]
+fn sparse_counts_list_even_the_layer_that_they_do_not_keep() {
+    lists_what_a_plain_search_finds(&"8 1 3/4 0 2/7 6 5".parse().unwrap(), Some(9));
+    for (board, home, depth) in [("4x4", 5, 15), ("5x5", 12, 8), ("6x7", 14, 8)] {
+        lists_what_a_plain_search_finds(&goal_with_home(size(board), home), Some(depth));
+    }
+}
+
+#[test]
+fn a_visitors_error_ends_the_count_and_a_list_past_the_last_layer_is_refused() {
+    let list = |depth, max_depth| {
+        let options = DistanceOptions {
+            max_depth,
+            ..DistanceOptions::default()
+        };
+        let refuse = |_, _: &Board| Err(Error::input("enough"));
+        let listed = list_states(
+            &last("2x4"),
+            depth..=depth,
+            &options,
+            &Control::new(),
+            refuse,
+        );
+        listed.map_err(|error| error.to_string())
+    };
+    assert_eq!(list(5, None), Err("enough".into()));
+    assert_eq!(list(5, Some(5)), Err("enough".into()));
+    assert!(
+        list(6, Some(5))
+            .unwrap_err()
+            .contains("stops after layer 5")
+    );
+    assert_eq!(list(37, None).unwrap().radius(), Some(36));
+}
+
+#[test]
+fn a_plan_refuses_only_what_cannot_fit_and_needs_more_disk_and_time_with_less_memory() {
+    let plan = |megabytes: u64, dir: Option<&str>| {
+        let options = DistanceOptions {
+            memory: Some(megabytes << 20),
+            dir: dir.map(Into::into),
+            threads: Some(2),
+            ..DistanceOptions::default()
+        };
+        DistancePlan::new(&last("2x7"), &options).unwrap()
+    };
+    // The 2x7 takes 1.36 GB in memory.
+    assert!(plan(1350, None).check().is_ok());
+    assert!(plan(700, None).check().is_err());
+    assert_eq!(plan(2048, Some("run")).method, DistanceMethod::Memory);
+    assert_eq!(plan(1024, Some("run")).method, DistanceMethod::Disk);
+
+    let expected = [2048, 1024, 512, 128].map(|megabytes| {
+        let plan = plan(megabytes, Some("run"));
+        let expected = plan.expected.unwrap();
+        assert!(expected.memory <= plan.memory && plan.memory <= plan.allowed);
+        assert!(expected.peak_disk <= plan.peak_disk && expected.written <= plan.written);
+        (expected.written, expected.time)
+    });
+    assert!(expected.is_sorted_by(|one, next| one.0 < next.0 && one.1 < next.1));
 }
 
 #[test]

@@ -223,7 +223,7 @@ pub enum Detail {
         /// What it takes through files.
         cost: CountCost,
     },
-    /// A layer of a count to a maximum depth is too large for the memory allowed.
+    /// A layer of a count is too large for the memory allowed.
     #[error("layer {depth} does not fit in {}", bytes(*allowed))]
     #[non_exhaustive]
     LayerNeedsMemory {
@@ -231,6 +231,8 @@ pub enum Detail {
         depth: usize,
         /// The limit.
         allowed: u64,
+        /// Whether a folder would take what does not fit. It would not for lists of states.
+        could_spill: bool,
     },
     /// A folder holds the checkpoint of another count.
     #[error("{}: belongs to the count of a {size} board with the goal {goal}", folder.display())]
@@ -489,24 +491,26 @@ pub struct CountCost {
     pub states: u64,
     /// Their bytes, at a bit each.
     pub array_bytes: u64,
-    /// The most memory used.
+    /// The least memory that will do.
     pub memory: u64,
-    /// The most disk used, if nothing compresses.
+    /// The most disk used, if nothing packs.
     pub peak_disk: u64,
     /// An estimate of all that is written.
     pub written: u64,
+    /// The most disk that is likely to be used.
+    pub expected_disk: u64,
 }
 
 impl fmt::Display for CountCost {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(
             f,
-            "There are {} states in {} of bits; through files the count takes {} of memory and up \
-             to {} of disk, and writes about {}",
+            "There are {} states in {} of bits; through files the count takes at least {} of \
+             memory and about {} of disk, and writes about {}",
             grouped(self.states),
             bytes(self.array_bytes),
             bytes(self.memory),
-            bytes(self.peak_disk),
+            bytes(self.expected_disk),
             bytes(self.written),
         )
     }

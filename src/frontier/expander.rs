@@ -12,7 +12,7 @@ use crate::{
     store::BitArray,
 };
 use rayon::prelude::*;
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, ops::Range};
 
 /// With about this many parents for each, a bucket and its table fit in the second-level cache.
 const PARENTS_PER_BUCKET: usize = 16_384;
@@ -22,6 +22,12 @@ const MAX_BUCKETS: usize = 2048;
 const TASKS_PER_THREAD: usize = 4;
 /// The parents that are filtered by their marks at a time.
 const FILTERED_AT_ONCE: usize = 256;
+/// The buckets whose states are held for a viewer at a time.
+const SHOWN_PER_THREAD: usize = 8;
+
+/// Is shown states of a new layer, a few thousand at a time.
+pub(crate) type Viewer<'a, P> =
+    &'a mut dyn FnMut(&[<P as Packing>::Item], Whereabouts) -> Result<(), Stop>;
 
 /// What is wanted of a layer.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -51,6 +57,12 @@ struct Tray<'a, P: Packing> {
     parents: &'a [Parents<'a, P>],
     /// Where each bucket's children start, and last their total.
     starts: Vec<usize>,
+}
+
+/// A tray's children, once they are made.
+struct FilledTray<'a, P: Packing> {
+    children: &'a [P::Item],
+    starts: &'a [usize],
 }
 
 /// The distinct states of one bucket.
@@ -84,6 +96,18 @@ impl<'a, P: Packing> Expander<'a, P> {
         keep: Keep,
         overseer: &mut dyn Overseer,
     ) -> Result<Frontier<P>, Stop> {
+        self.expand_showing(layer, keep, overseer, None)
+    }
+
+    /// As [`expand`](Self::expand), and shows `viewer` the new states, even if they are not kept.
+    /// Their order does not depend on the threads.
+    pub fn expand_showing(
+        &mut self,
+        layer: &Frontier<P>,
+        keep: Keep,
+        overseer: &mut dyn Overseer,
+        mut viewer: Option<Viewer<P>>,
+    ) -> Result<Frontier<P>, Stop> {
         if layer.depth == P::MAX_DEPTH {
             return Err(Stop::Memory);
         }
@@ -110,10 +134,26 @@ impl<'a, P: Packing> Expander<'a, P> {
                 depth: next.depth,
             };
             let list = next.lists.entry(blank).or_default();
-            for piece in self.sort_out(&trays, bytes, at, keep)? {
-                next.states += piece.count as u64;
-                if !piece.states.is_empty() {
-                    list.push(piece.states);
+            let packing = self.packing;
+            let filled = self.scatter(&trays, bytes)?;
+            let buckets = trays.first().map_or(0, Tray::buckets);
+            let (copied, at_once) = match viewer {
+                Some(_) => (
+                    Keep::States,
+                    SHOWN_PER_THREAD * rayon::current_num_threads(),
+                ),
+                None => (keep, MAX_BUCKETS),
+            };
+            for first in (0..buckets).step_by(at_once) {
+                let some = first..buckets.min(first + at_once);
+                for piece in sort_out(packing, &filled, some, at, copied)? {
+                    next.states += piece.count as u64;
+                    if let Some(viewer) = &mut viewer {
+                        viewer(&piece.states, at)?;
+                    }
+                    if keep == Keep::States && piece.count > 0 {
+                        list.push(piece.states);
+                    }
                 }
             }
         }
@@ -168,14 +208,12 @@ impl<'a, P: Packing> Expander<'a, P> {
         self.scratch.as_ref().map_or(bytes, size)
     }
 
-    /// Makes the children, which take `bytes`, and gives the distinct ones of each bucket.
-    fn sort_out(
-        &mut self,
-        trays: &[Tray<P>],
+    /// Makes the children, which take `bytes`, and gives each tray's.
+    fn scatter<'s>(
+        &'s mut self,
+        trays: &'s [Tray<P>],
         bytes: usize,
-        at: Whereabouts,
-        keep: Keep,
-    ) -> Result<Vec<Piece<P>>, Stop> {
+    ) -> Result<Vec<FilledTray<'s, P>>, Stop> {
         let packing = self.packing;
         let scratch = match self.scratch.take() {
             Some(scratch) => scratch,
@@ -183,34 +221,47 @@ impl<'a, P: Packing> Expander<'a, P> {
         };
         let mut rest = self.scratch.insert(scratch).words_mut::<P::Item>();
         let cut = |tray: &Tray<P>| rest.split_off_mut(..tray.children()).unwrap_or_default();
-        let mut rooms: Vec<&mut [P::Item]> = trays.iter().map(cut).collect();
-        let tasks = rooms.par_iter_mut().zip(trays);
-        tasks.for_each(|(room, tray)| tray.scatter(packing, room));
-
-        let piece = |distinct: &mut Distinct<P>, bucket: usize| {
-            let pieces = rooms
-                .iter()
-                .zip(trays)
-                .map(|(room, tray)| &room[tray.starts[bucket]..tray.starts[bucket + 1]]);
-            let found = distinct.among(packing, pieces, at);
-            let mut states = Vec::new();
-            if keep == Keep::States {
-                states
-                    .try_reserve_exact(found.len())
-                    .map_err(|_| Stop::Memory)?;
-                states.extend_from_slice(found);
+        let rooms: Vec<&mut [P::Item]> = trays.iter().map(cut).collect();
+        let fill = |(children, tray): (&'s mut [P::Item], &'s Tray<P>)| {
+            tray.scatter(packing, children);
+            FilledTray {
+                children,
+                starts: &tray.starts,
             }
-            Ok(Piece {
-                count: found.len(),
-                states,
-            })
         };
-        let buckets = 0..trays.first().map_or(0, Tray::buckets);
-        buckets
-            .into_par_iter()
-            .map_init(Distinct::new, piece)
-            .collect()
+        Ok(rooms.into_par_iter().zip(trays).map(fill).collect())
     }
+}
+
+/// The distinct states of each of some buckets.
+fn sort_out<P: Packing>(
+    packing: &P,
+    trays: &[FilledTray<P>],
+    buckets: Range<usize>,
+    at: Whereabouts,
+    keep: Keep,
+) -> Result<Vec<Piece<P>>, Stop> {
+    let piece = |distinct: &mut Distinct<P>, bucket: usize| {
+        let pieces = trays
+            .iter()
+            .map(|tray| &tray.children[tray.starts[bucket]..tray.starts[bucket + 1]]);
+        let found = distinct.among(packing, pieces, at);
+        let mut states = Vec::new();
+        if keep == Keep::States {
+            states
+                .try_reserve_exact(found.len())
+                .map_err(|_| Stop::Memory)?;
+            states.extend_from_slice(found);
+        }
+        Ok(Piece {
+            count: found.len(),
+            states,
+        })
+    };
+    buckets
+        .into_par_iter()
+        .map_init(Distinct::new, piece)
+        .collect()
 }
 
 impl<P: Packing> Tray<'_, P> {

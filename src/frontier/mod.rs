@@ -11,7 +11,7 @@ mod ordered;
 mod packing;
 mod traced;
 
-pub(crate) use expander::{Expander, Keep, Overseer};
+pub(crate) use expander::{Expander, Keep, Overseer, Viewer};
 pub(crate) use layer::Frontier;
 pub(crate) use packing::Packing;
 

@@ -110,6 +110,18 @@ impl<K: Key> Packing for Ordered<K> {
         one >> MARK_BITS == other >> MARK_BITS
     }
 
+    fn unpack(&self, item: K, at: Whereabouts, tiles: &mut [u16]) {
+        let mut order: u128 = (item >> MARK_BITS).into();
+        for (cell, tile) in tiles.iter_mut().enumerate() {
+            if cell == at.blank {
+                *tile = self.solved.home as u16;
+            } else {
+                *tile = order as u16 & !(u16::MAX << K::TILE_BITS);
+                order >>= K::TILE_BITS;
+            }
+        }
+    }
+
     fn holds(&self, items: &[K], position: &Position, at: Whereabouts) -> bool {
         let wanted = Self::pack(position);
         items.iter().any(|&item| self.same(item, wanted, at))

@@ -35,6 +35,8 @@ pub(crate) trait Packing: Sync {
     fn hash(item: Self::Item) -> u64;
     /// Whether two items are one state.
     fn same(&self, one: Self::Item, other: Self::Item, at: Whereabouts) -> bool;
+    /// Writes the tile on each cell, as a [`Position`] names it.
+    fn unpack(&self, item: Self::Item, at: Whereabouts, tiles: &mut [u16]);
     /// Whether one of `items` is `position`.
     fn holds(&self, items: &[Self::Item], position: &Position, at: Whereabouts) -> bool;
 }

@@ -112,6 +112,17 @@ impl Packing for Traced {
         one.hash == other.hash && self.steps(one, at).chain(self.steps(other, at)).all(agree)
     }
 
+    /// Only the cells that the path has crossed can have changed.
+    fn unpack(&self, path: TracedPath, at: Whereabouts, tiles: &mut [u16]) {
+        for (cell, tile) in tiles.iter_mut().enumerate() {
+            *tile = cell as u16;
+        }
+        let crossed = self.steps(path, at).map(|(_, before)| before);
+        for cell in crossed.chain([at.blank]) {
+            tiles[cell] = self.tile(path, at, cell) as u16;
+        }
+    }
+
     fn holds(&self, paths: &[TracedPath], position: &Position, at: Whereabouts) -> bool {
         let mut hash = 0;
         for (tile, cell) in position.placements() {

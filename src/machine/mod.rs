@@ -13,4 +13,4 @@ pub(crate) use cpu::Level;
 pub(crate) use cpu::{Kernel, copy_past_cache, prefetch, prefetch_all, prefetch_one};
 pub(crate) use lanes::{ByteTable, LANES, LaneSet, LaneWork, Lanes, first_lanes};
 pub use resources::Resources;
-pub(crate) use threads::{Pool, lock, read, spawn, write};
+pub(crate) use threads::{Pool, into_inner, lock, read, spawn, write};

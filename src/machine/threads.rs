@@ -12,6 +12,11 @@ pub(crate) fn lock<T: ?Sized>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// As [`lock`], for good.
+pub(crate) fn into_inner<T>(mutex: Mutex<T>) -> T {
+    mutex.into_inner().unwrap_or_else(PoisonError::into_inner)
+}
+
 /// As [`lock`], beside other readers.
 pub(crate) fn read<T>(shared: &RwLock<T>) -> RwLockReadGuard<'_, T> {
     shared.read().unwrap_or_else(PoisonError::into_inner)
@@ -44,6 +49,11 @@ impl Pool {
     pub fn new(threads: usize) -> Result<Pool> {
         let built = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
         built.map(Pool).map_err(|error| refused(threads, error))
+    }
+
+    /// Runs `lead` on the calling thread, which may give the pool's threads work through the scope.
+    pub fn lead<'scope, T>(&self, lead: impl FnOnce(&rayon::Scope<'scope>) -> T) -> T {
+        self.0.in_place_scope(lead)
     }
 
     /// Runs `work` on the pool, while the calling thread does nothing else.

@@ -91,6 +91,19 @@ impl Board {
         Board { size, tiles, blank }
     }
 
+    /// Becomes another board of its size, as [`from_permutation`](Self::from_permutation) would
+    /// make it, without allocating.
+    pub(crate) fn rearrange(&mut self, numbers: impl Iterator<Item = usize>) {
+        let mut blank = 0;
+        for (cell, (tile, number)) in self.tiles.iter_mut().zip(numbers).enumerate() {
+            *tile = Tile(number as u16);
+            if *tile == Tile::BLANK {
+                blank = cell;
+            }
+        }
+        self.blank = Cell::new(blank);
+    }
+
     /// The board's size.
     pub fn size(&self) -> Size {
         self.size

@@ -64,12 +64,6 @@ impl Position {
         Position::from_tiles(self.size, self.cells.clone(), self.blank)
     }
 
-    /// The inverse of [`Position::new`].
-    pub fn board(&self, goal: &Board) -> Board {
-        let number = |&home: &u16| goal.tiles()[usize::from(home)].number();
-        Board::from_permutation(self.size, self.tiles.iter().map(number))
-    }
-
     /// Each tile but the blank, with its cell.
     pub fn placements(&self) -> impl Iterator<Item = (usize, usize)> {
         let cells = self.cells.iter().map(|&cell| usize::from(cell));

@@ -11,7 +11,10 @@ use crate::{
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 
-const KIND: &str = "search";
+const KIND: store::ManifestKind = store::ManifestKind {
+    name: "search",
+    version: 1,
+};
 
 /// What a search answers. Its tables, threads and limits are no part of that.
 #[derive(PartialEq, Serialize, Deserialize)]

@@ -19,6 +19,7 @@ pub(crate) struct Cadence {
 
 impl Cadence {
     /// The ratio that asks for a checkpoint at every chance.
+    #[cfg(test)]
     pub const ALWAYS: f64 = 0.0;
     /// The ratio that asks for none.
     pub const NEVER: f64 = f64::INFINITY;

@@ -9,20 +9,31 @@ use std::path::Path;
 
 pub(crate) const MANIFEST: &str = "manifest";
 pub(crate) const MANIFEST_DRAFT: &str = "manifest.new";
-const VERSION: u32 = 1;
 /// Far more than any manifest takes, so that a stray large file is not read whole.
 const MAX_BYTES: u64 = 64 << 20;
 /// Sixteen hex digits and a line end.
 const CHECKSUM_LINE_BYTES: usize = 17;
+
+/// What a manifest is for.
+#[derive(Clone, Copy)]
+pub(crate) struct ManifestKind {
+    pub name: &'static str,
+    /// The one that is written. All from 1 up to it are read.
+    pub version: u32,
+}
 
 fn checksum_line(body: &[u8]) -> String {
     format!("{:016x}\n", checksum(body))
 }
 
 /// Replaces the manifest. The files that it names must be synced already.
-pub(crate) fn commit(volume: &dyn Volume, kind: &str, manifest: &impl Serialize) -> Result<()> {
+pub(crate) fn commit(
+    volume: &dyn Volume,
+    kind: ManifestKind,
+    manifest: &impl Serialize,
+) -> Result<()> {
     let object = serde_json::to_string(manifest).map_err(Error::system)?;
-    let mut text = format!("slidetile {kind} {VERSION}\n{object}\n");
+    let mut text = format!("slidetile {} {}\n{object}\n", kind.name, kind.version);
     text += &checksum_line(text.as_bytes());
     let draft = volume.create(MANIFEST_DRAFT)?;
     draft.write_at(0, text.as_bytes())?;
@@ -34,7 +45,10 @@ pub(crate) fn commit(volume: &dyn Volume, kind: &str, manifest: &impl Serialize)
 }
 
 /// Reads the manifest, if there is one.
-pub(crate) fn load<T: DeserializeOwned>(volume: &dyn Volume, kind: &str) -> Result<Option<T>> {
+pub(crate) fn load<T: DeserializeOwned>(
+    volume: &dyn Volume,
+    kind: ManifestKind,
+) -> Result<Option<T>> {
     if !volume.list()?.iter().any(|name| name == MANIFEST) {
         return Ok(None);
     }
@@ -44,7 +58,7 @@ pub(crate) fn load<T: DeserializeOwned>(volume: &dyn Volume, kind: &str) -> Resu
     parse(&bytes, kind, &volume.path(MANIFEST)).map(Some)
 }
 
-fn parse<T: DeserializeOwned>(bytes: &[u8], kind: &str, path: &Path) -> Result<T> {
+fn parse<T: DeserializeOwned>(bytes: &[u8], kind: ManifestKind, path: &Path) -> Result<T> {
     let text = String::from_utf8_lossy(bytes);
     let mut lines = text.split('\n');
     check_title(lines.next().unwrap_or(""), kind, path)?;
@@ -56,17 +70,18 @@ fn parse<T: DeserializeOwned>(bytes: &[u8], kind: &str, path: &Path) -> Result<T
         .map_err(|error| Error::damaged(path, format!("damaged: {error}")))
 }
 
-fn check_title(title: &str, kind: &str, path: &Path) -> Result<()> {
-    let version = title.strip_prefix(&format!("slidetile {kind} "));
+fn check_title(title: &str, kind: ManifestKind, path: &Path) -> Result<()> {
+    let name = kind.name;
+    let version = title.strip_prefix(&format!("slidetile {name} "));
     match version.and_then(|version| version.parse().ok()) {
-        Some(VERSION) => Ok(()),
+        Some(found) if (1..=kind.version).contains(&found) => Ok(()),
         Some(found) => Err(Error::from(Detail::UnknownVersion {
             path: path.into(),
             found,
-            newest: VERSION,
+            newest: kind.version,
         })),
         None => {
-            let flaw = format!("damaged, or not the manifest of a slidetile {kind} checkpoint");
+            let flaw = format!("damaged, or not the manifest of a slidetile {name} checkpoint");
             Err(Error::damaged(path, flaw))
         }
     }

@@ -12,6 +12,22 @@ use std::{
     sync::atomic::{AtomicUsize, Ordering::Relaxed},
 };
 
+/// At least so many zeros, which belong to no file.
+pub(super) fn anonymous(bytes: usize) -> Result<MmapMut> {
+    // A map cannot be empty, and Linux aligns one to huge pages if it is a multiple of them.
+    let mapped = match bytes {
+        ..HUGE_PAGE => bytes.max(1),
+        _ => bytes.next_multiple_of(HUGE_PAGE),
+    };
+    let map = MmapMut::map_anon(mapped).map_err(|error| Detail::MemoryRefused {
+        needed: bytes as u64,
+        message: error.to_string(),
+    })?;
+    #[cfg(target_os = "linux")]
+    map.advise(memmap2::Advice::HugePage).ok();
+    Ok(map)
+}
+
 /// Zeroed memory that becomes resident only where it is written.
 pub(crate) struct BitArray {
     map: MmapMut,
@@ -20,17 +36,7 @@ pub(crate) struct BitArray {
 
 impl BitArray {
     pub fn zeroed(bytes: usize) -> Result<BitArray> {
-        // A map cannot be empty, and Linux aligns one to huge pages if it is a multiple of them.
-        let mapped = match bytes {
-            ..HUGE_PAGE => bytes.max(1),
-            _ => bytes.next_multiple_of(HUGE_PAGE),
-        };
-        let map = MmapMut::map_anon(mapped).map_err(|error| Detail::MemoryRefused {
-            needed: bytes as u64,
-            message: error.to_string(),
-        })?;
-        #[cfg(target_os = "linux")]
-        map.advise(memmap2::Advice::HugePage).ok();
+        let map = anonymous(bytes)?;
         Ok(BitArray { map, bytes })
     }
 

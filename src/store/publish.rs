@@ -87,7 +87,8 @@ impl Draft {
         self.file.as_file()
     }
 
-    pub(crate) fn append(&self, bytes: &[u8]) -> Result<()> {
+    /// Adds to the file's contents, with no buffer in between.
+    pub fn append(&self, bytes: &[u8]) -> Result<()> {
         self.file().write_all(bytes).doing("write", &self.path)
     }
 

@@ -55,8 +55,13 @@ impl Simulated {
     /// Every change after the first `writes` fails.
     pub fn failing_after(writes: usize) -> Simulated {
         let volume = Simulated::default();
-        lock(&volume.0).writes_left = Some(writes);
+        volume.fail_after(writes);
         volume
+    }
+
+    /// Every change after the next `writes` fails.
+    pub fn fail_after(&self, writes: usize) {
+        lock(&self.0).writes_left = Some(writes);
     }
 
     pub fn restart(&self, loss: Loss) {
@@ -127,6 +132,10 @@ impl Volume for Simulated {
             })),
             None => Err(Error::system(format!("no file {name}"))),
         }
+    }
+
+    fn reopen(&self, name: &str) -> Result<Box<dyn Blob>> {
+        self.open(name)
     }
 
     fn rename(&self, from: &str, to: &str) -> Result<()> {

@@ -12,6 +12,7 @@ use crate::{
 };
 use std::{
     fs::{self, File},
+    ops::Range,
     os::unix::fs::FileExt,
     path::{Path, PathBuf},
 };
@@ -23,6 +24,8 @@ pub(crate) trait Volume: Sync {
     /// An empty file, in place of any of that name.
     fn create(&self, name: &str) -> Result<Box<dyn Blob>>;
     fn open(&self, name: &str) -> Result<Box<dyn Blob>>;
+    /// As [`open`](Self::open), to write as well.
+    fn reopen(&self, name: &str) -> Result<Box<dyn Blob>>;
     fn rename(&self, from: &str, to: &str) -> Result<()>;
     fn remove(&self, name: &str) -> Result<()>;
     fn list(&self) -> Result<Vec<String>>;
@@ -52,6 +55,8 @@ pub(crate) trait Blob: Send + Sync {
     fn write_at(&self, offset: u64, bytes: &[u8]) -> Result<()>;
     /// Makes the file's contents survive a power cut.
     fn sync(&self) -> Result<()>;
+    /// Hints that some bytes will soon be read.
+    fn expect(&self, _bytes: Range<u64>) {}
 }
 
 /// A real folder.
@@ -118,6 +123,14 @@ impl Volume for Folder {
         Ok(Box::new(NamedFile { file, path }))
     }
 
+    fn reopen(&self, name: &str) -> Result<Box<dyn Blob>> {
+        self.check_lock()?;
+        let path = self.path(name);
+        let opened = File::options().read(true).write(true).open(&path);
+        let file = opened.doing("write", &path)?;
+        Ok(Box::new(NamedFile { file, path }))
+    }
+
     fn rename(&self, from: &str, to: &str) -> Result<()> {
         self.check_lock()?;
         let to = self.path(to);
@@ -169,5 +182,12 @@ impl Blob for NamedFile {
 
     fn sync(&self) -> Result<()> {
         self.file.sync_data().doing("write", &self.path)
+    }
+
+    #[cfg(target_os = "linux")]
+    fn expect(&self, bytes: Range<u64>) {
+        use rustix::fs::{Advice, fadvise};
+        let length = std::num::NonZero::new(bytes.end - bytes.start);
+        fadvise(&self.file, bytes.start, length, Advice::WillNeed).ok();
     }
 }

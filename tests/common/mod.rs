@@ -168,13 +168,32 @@ impl Place {
         names
     }
 
-    /// Waits until the count that works in `folder` has a checkpoint beyond `depth`.
-    pub fn wait_for_layer(&self, folder: &str, depth: usize) {
-        wait_until(|| {
-            let manifest = self.read(&format!("{folder}/manifest"));
-            let layers = manifest.split("],").next().unwrap_or_default();
-            layers.matches(',').count() > depth
-        });
+    /// The layers that the count in `folder` has saved.
+    pub fn saved_layers(&self, folder: &str) -> usize {
+        let manifest = self.read(&format!("{folder}/manifest"));
+        let object = manifest.lines().nth(1).map(rows).unwrap_or_default();
+        let layers = object
+            .first()
+            .and_then(|object| object["layers"].as_array());
+        layers.map_or(0, Vec::len)
+    }
+
+    /// Starts a count, and waits until it has saved a new checkpoint.
+    pub fn until_checkpoint(&self, folder: &str, start: impl FnOnce() -> Child) -> Child {
+        let before = self.saved_layers(folder);
+        let run = start();
+        wait_until(|| self.saved_layers(folder) > before);
+        run
+    }
+
+    /// A count of the 2x7, which takes long, in the folder `run`. It has the least memory that will
+    /// do, so that it spills nearly all, and its checkpoints are cheap and frequent.
+    pub fn cramped_count(&self) -> String {
+        let plan = self.run("distances 2x7 --dir run --memory 1M --plan --format json");
+        format!(
+            "distances 2x7 --dir run --memory {}",
+            plan.column("memory")[0]
+        )
     }
 
     pub fn command(&self, program: &str) -> Command {

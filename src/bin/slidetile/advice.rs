@@ -120,6 +120,9 @@ fn in_terms_of_flags(detail: &Detail) -> Option<String> {
         Detail::PartitionUnused { heuristic, .. } => {
             format!("a partition is for --heuristic pdb, not {heuristic}")
         }
+        Detail::LayerNeedsMemory {
+            could_spill: true, ..
+        } => format!("{detail}: raise --memory, or add --dir DIR to work through files"),
         Detail::LayerNeedsMemory { .. } => format!("{detail}: raise --memory or lower --max-depth"),
         Detail::CountNeedsMemory {
             needed,

@@ -121,12 +121,19 @@ impl Console {
                 depth,
                 reached,
                 total,
+                is_recalled,
+                time_left,
                 ..
             } => {
-                let speed = self.speed(subject, reached);
+                let speed = self.speed(subject, reached, is_recalled);
                 self.status(|| {
                     let states = states_so_far(reached, total, speed);
-                    format!("{subject}: layer {depth}, {states}")
+                    let left = time_left.map(|left| roughly(left.as_secs_f64()));
+                    let left = left.map(|left| format!(", about {left} left"));
+                    format!(
+                        "{subject}: layer {depth}, {states}{}",
+                        left.unwrap_or_default()
+                    )
                 });
             }
             Event::Search {
@@ -147,8 +154,12 @@ impl Console {
         }
     }
 
-    fn speed(&self, subject: &str, reached: u64) -> Option<f64> {
+    fn speed(&self, subject: &str, reached: u64, is_recalled: bool) -> Option<f64> {
         let mut pace = self.pace.lock().unwrap_or_else(PoisonError::into_inner);
+        if is_recalled {
+            pace.start(subject, reached, self.seconds());
+            return None;
+        }
         pace.speed(subject, reached, self.seconds())
     }
 

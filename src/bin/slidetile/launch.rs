@@ -73,6 +73,15 @@ pub struct Launch {
 }
 
 impl Launch {
+    /// For work that this process does, whatever its rank.
+    pub fn alone() -> Launch {
+        Launch {
+            leads: true,
+            #[cfg(feature = "mpi")]
+            cluster: None,
+        }
+    }
+
     /// For work that one process does. With MPI, that is rank 0.
     pub fn apart(console: &Console) -> Launch {
         let seat = Seat::from_environment();
@@ -87,8 +96,7 @@ impl Launch {
         }
         Launch {
             leads: !knows_mpi || seat.is_none_or(|seat| seat.rank == 0),
-            #[cfg(feature = "mpi")]
-            cluster: None,
+            ..Launch::alone()
         }
     }
 
@@ -151,6 +159,25 @@ impl Launch {
             return Ok(cluster.distances(goal, options, control)?);
         }
         Ok(slidetile::distances(goal, options, control)?)
+    }
+
+    /// For the leader, while the other ranks call [`distances`](Self::distances).
+    pub fn list_states(
+        &self,
+        goal: &Board,
+        depth: usize,
+        options: &DistanceOptions,
+        control: &Control,
+        on_board: impl FnMut(usize, &Board) -> slidetile::Result<()> + Send,
+    ) -> Result<Distribution> {
+        let depths = depth..=depth;
+        #[cfg(feature = "mpi")]
+        if let Some(cluster) = &self.cluster {
+            return Ok(cluster.list_states(goal, depths, options, control, on_board)?);
+        }
+        Ok(slidetile::list_states(
+            goal, depths, options, control, on_board,
+        )?)
     }
 
     /// Runs a batch on the process that leads.

@@ -5,18 +5,27 @@
 pub struct Pace {
     subject: String,
     first_seconds: f64,
+    first_reached: u64,
 }
 
 impl Pace {
+    /// Times a subject from here on.
+    pub fn start(&mut self, subject: &str, reached: u64, seconds: f64) {
+        *self = Pace {
+            subject: subject.to_owned(),
+            first_seconds: seconds,
+            first_reached: reached,
+        };
+    }
+
     /// The states a second of a subject that has `reached` so many, `seconds` into the command.
     /// Its first layer has no speed.
     pub fn speed(&mut self, subject: &str, reached: u64, seconds: f64) -> Option<f64> {
         if self.subject != subject {
-            self.subject = subject.to_owned();
-            self.first_seconds = seconds;
+            self.start(subject, reached, seconds);
         }
         let spent = seconds - self.first_seconds;
-        (spent > 0.0).then(|| reached as f64 / spent)
+        (spent > 0.0).then(|| reached.saturating_sub(self.first_reached) as f64 / spent)
     }
 }
 
@@ -28,8 +37,15 @@ mod tests {
     fn a_later_table_is_not_charged_for_the_earlier_ones() {
         let mut pace = Pace::default();
         assert_eq!(pace.speed("first", 1, 1.0), None);
-        assert_eq!(pace.speed("first", 800, 3.0), Some(400.0));
+        assert_eq!(pace.speed("first", 801, 3.0), Some(400.0));
         assert_eq!(pace.speed("second", 1, 100.0), None);
-        assert_eq!(pace.speed("second", 800, 102.0), Some(400.0));
+        assert_eq!(pace.speed("second", 801, 102.0), Some(400.0));
+    }
+
+    #[test]
+    fn a_resumed_count_is_not_credited_with_its_checkpoint() {
+        let mut pace = Pace::default();
+        pace.start("count", 5000, 1.0);
+        assert_eq!(pace.speed("count", 5800, 3.0), Some(400.0));
     }
 }

@@ -1,137 +1,75 @@
-//! The folder of a resumable count: the last saved layer, and a manifest that vouches for it.
-//!
-//! A layer is a function of the one before it alone, so nothing else is needed to go on, and a
-//! layer that was cut short is simply made again.
+//! Puts all of a layer into files. What has been spilled is there already.
 
 use super::{
     fill::Fill,
-    layers::{Layer, Team},
-    shard_file::{Files, Seal, ShardReader, depth_of},
+    layer::Layer,
+    shard_file::{Encoder, Seal, ShardWriter},
+    team::Team,
 };
-use crate::{
-    distances::exchange::Exchange,
-    error::{Detail, Error, ErrorKind, Result},
-    puzzle::Board,
-    store::{self, Volume},
-};
+use crate::{distances::exchange::Exchange, error::Result, store::Syncer};
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
-const KIND: &str = "distances";
+/// Making and syncing a file costs about as much as writing so many bytes.
+const BYTES_PER_FILE: u64 = 1 << 20;
 
-#[derive(Serialize, Deserialize)]
-pub(super) struct CountManifest {
-    pub size: String,
-    pub goal: String,
-    /// The states at each distance. Unless the count is finished, the files hold the last of these
-    /// layers.
-    pub layers: Vec<u64>,
-    pub seals: Vec<Seal>,
-    /// Once the count is finished: the farthest states, with four bits for each cell's tile, the
-    /// first cell lowest.
-    pub antipodes: Option<Vec<u64>>,
+/// The fill that stands for a shard's file, if it needs none.
+fn uniform_fill(team: &Team, layer: &Layer, shard: usize) -> Option<Fill> {
+    Fill::uniform(&layer.fills[team.geometry.frames(shard, layer.depth)])
 }
 
-impl CountManifest {
-    pub fn new(goal: &Board) -> CountManifest {
-        CountManifest {
-            size: goal.size().to_string(),
-            goal: goal.to_string(),
-            layers: Vec::new(),
-            seals: Vec::new(),
-            antipodes: None,
+/// What it would cost this rank to [`save`] a layer, as so many bytes to write.
+pub(super) fn cost(team: &Team, layer: &Layer) -> u64 {
+    let of_shard = |&shard: &usize| {
+        let held = &layer.shards[shard];
+        match held.bytes_in_memory() {
+            0 if held.seal.is_some() || uniform_fill(team, layer, shard).is_some() => 0,
+            bytes => bytes + BYTES_PER_FILE,
         }
-    }
+    };
+    team.timetable.own().iter().map(of_shard).sum()
+}
 
-    /// The folder's manifest, if it has one. Changes nothing.
-    pub fn load(volume: &dyn Volume, goal: &Board, shards: usize) -> Result<Option<CountManifest>> {
-        let (folder, wanted) = (volume.root(), CountManifest::new(goal));
-        let Some(found) = store::load::<CountManifest>(volume, KIND)? else {
-            let orphans = volume.list()?.iter().any(|name| depth_of(name).is_some());
-            return if orphans {
-                Err(Error::damaged(
-                    folder,
-                    "damaged: it has shards but no manifest",
-                ))
-            } else {
-                Ok(None)
-            };
-        };
-        if (&found.size, &found.goal) != (&wanted.size, &wanted.goal) {
-            let CountManifest { size, goal, .. } = found;
-            let folder = folder.into();
-            return Err(Detail::ForeignCount { folder, size, goal }.into());
-        }
-        let in_progress = found.antipodes.is_none() && !found.layers.is_empty();
-        if in_progress && found.seals.len() != shards
-            || found.layers.iter().any(|&states| states >> 48 > 0)
-        {
-            return Err(Error::damaged(
-                folder,
-                "damaged: its manifest does not fit the board",
-            ));
-        }
-        Ok(Some(found))
-    }
+/// Returns every shard's seal, once this rank's files are synced. Memory keeps its slabs.
+pub(super) fn save(team: &Team, exchange: &dyn Exchange, layer: &mut Layer) -> Result<Vec<Seal>> {
+    let own = team.timetable.own();
+    let written: Vec<Option<Seal>> = team.writing(|syncer| {
+        let write = |&shard: &usize| write_shard(team, layer, shard, syncer);
+        let one_by_one = own.par_iter().with_max_len(1);
+        team.workers.run(|| one_by_one.map(write).collect())
+    })?;
+    team.files().volume.sync()?;
 
-    /// Replaces the folder's manifest once every rank has synced, then removes the files that it
-    /// does not vouch for.
-    pub fn commit(&self, volume: &dyn Volume, exchange: &dyn Exchange) -> Result<()> {
-        exchange.barrier();
-        if exchange.leads() {
-            store::commit(volume, KIND, self)?;
-        }
-        self.sweep(volume, exchange)
+    let mut seals = vec![0; layer.shards.len()];
+    for (&shard, seal) in own.iter().zip(written) {
+        layer.shards[shard].seal = seal;
+        let uniform = || uniform_fill(team, layer, shard).map(|fill| fill as Seal);
+        seals[shard] = seal.or_else(uniform).unwrap_or_default();
     }
+    layer.is_vouched = true;
+    exchange.sum(&mut seals);
+    Ok(seals)
+}
 
-    pub fn sweep(&self, volume: &dyn Volume, exchange: &dyn Exchange) -> Result<()> {
-        if exchange.leads() {
-            let vouched = self
-                .layers
-                .len()
-                .checked_sub(1)
-                .filter(|_| self.antipodes.is_none());
-            volume.remove_where(&|name| {
-                name == store::MANIFEST_DRAFT
-                    || depth_of(name).is_some_and(|depth| Some(depth) != vouched)
-            })?;
-        }
-        exchange.barrier();
-        Ok(())
+/// Returns the seal of the shard's file, if it needs one.
+fn write_shard(team: &Team, layer: &Layer, shard: usize, syncer: &Syncer) -> Result<Option<Seal>> {
+    let held = &layer.shards[shard];
+    let is_all_spilled = held.seal.is_some() && held.bytes_in_memory() == 0;
+    if is_all_spilled || uniform_fill(team, layer, shard).is_some() {
+        return Ok(held.seal);
     }
-
-    /// Checks every frame of this rank's shards of the saved layer, and returns that layer.
-    pub fn layer(&self, team: &Team, files: &Files, exchange: &dyn Exchange) -> Result<Layer> {
-        let mut layer = Layer {
-            seals: self.seals.clone(),
-            ..Layer::empty(team.geometry, self.layers.len() - 1)
-        };
-        let check = |&shard: &usize| {
-            let frames = team.geometry.frames(shard, layer.depth);
-            if !ShardReader::has_file(layer.seals[shard]) {
-                return Ok(vec![
-                    Fill::from_number(layer.seals[shard] as u8);
-                    frames.len()
-                ]);
-            }
-            team.control.check()?;
-            let missing = |error: Error| error.with_kind(ErrorKind::Damaged);
-            let mut reader = team.open(files, &layer, shard).map_err(missing)?;
-            let fills: Vec<Fill> = reader.fills().collect();
-            frames
-                .zip(&fills)
-                .filter(|(_, fill)| **fill == Fill::Partial)
-                .try_for_each(|(frame, _)| reader.check(frame))?;
-            Ok(fills)
-        };
-        let fills: Vec<Vec<Fill>> = team
-            .pool
-            .run(|| team.own.par_iter().map(check).collect::<Result<_>>())?;
-        for (&shard, fills) in team.own.iter().zip(fills) {
-            layer.fills[team.geometry.frames(shard, layer.depth)].copy_from_slice(&fills);
+    let mut writer = match team.open(layer, shard)? {
+        Some(spilled) => ShardWriter::extend(spilled)?,
+        None => ShardWriter::create(team.files(), team.geometry, layer.name(shard))?,
+    };
+    let slots = team.geometry.slots(layer.depth);
+    let mut encoder = Encoder::default();
+    for (slot, slabs) in held.slabs.iter().enumerate() {
+        for slab in slabs {
+            let numbered = |(group, units)| (group * slots + slot, units);
+            encoder.encode(slab.frames().map(numbered), true)?;
+            writer.append(&encoder)?;
         }
-        layer.share_fills(exchange);
-        exchange.barrier();
-        Ok(layer)
     }
+    let fills = &layer.fills[team.geometry.frames(shard, layer.depth)];
+    writer.finish(fills, syncer).map(Some)
 }

@@ -27,4 +27,19 @@ impl Fill {
     pub fn from_number(number: u8) -> Fill {
         Fill::of(number.into(), Fill::Full as u64)
     }
+
+    /// The fill of all of `fills`, if that is empty or full.
+    pub fn uniform(fills: &[Fill]) -> Option<Fill> {
+        let first = *fills.first()?;
+        let is_uniform = first != Fill::Partial && fills.iter().all(|&fill| fill == first);
+        is_uniform.then_some(first)
+    }
+
+    /// What an index gives as the length of a full frame. That of an empty one is 0.
+    pub const FULL_LENGTH: u32 = u32::MAX;
+
+    /// The fill of a frame that an index gives this length.
+    pub fn of_length(bytes: u32) -> Fill {
+        Fill::of(bytes.into(), Fill::FULL_LENGTH.into())
+    }
 }

@@ -4,11 +4,12 @@
 //! There is a word for each sequence of pair numbers and each cell of the blank. The sequences that
 //! share their first few pairs are a **group**. A group's words for one cell of the blank are a
 //! **frame**, the unit that is skipped, compressed and sent. The groups that share a shorter prefix
-//! are a **shard**, the unit of files and of ranks. A **colour** is the blank's cells at an even,
-//! or at an odd, distance from home, and a cell's index among those is its **slot**.
+//! are a **shard**, the unit of files and of ranks. A **bundle** is the run of groups that a thread
+//! makes at a time. A **colour** is the blank's cells at an even, or at an odd, distance from home,
+//! and a cell's index among those is its **slot**.
 
 use crate::{
-    puzzle::{Board, Position, Size, Symmetry},
+    puzzle::{Board, Size, Symmetry},
     rank::{MAX_PAIRS, Sequence, Supply, rotate},
 };
 use std::{ops::Range, sync::OnceLock};
@@ -18,6 +19,10 @@ const SHARD_BYTES: usize = 256 << 20;
 /// The places that vary within a frame, where the board allows. A frame then fits in the
 /// second-level cache.
 const FRAME_PLACES: usize = 8;
+/// About what one layer of a bundle takes, unless the shard would then have too few. No file
+/// depends on bundles.
+const BUNDLE_BYTES: usize = 1 << 20;
+const BUNDLES_PER_SHARD: usize = 16;
 
 pub(in crate::distances) struct Shard {
     pub groups: Range<usize>,
@@ -89,9 +94,9 @@ type GroupsBefore = [u32; MAX_PAIRS + 1];
 
 pub(in crate::distances) struct Geometry {
     /// The board, turned to be no wider than tall.
-    size: Size,
-    turn: Symmetry,
-    home: usize,
+    pub(super) size: Size,
+    pub(super) turn: Symmetry,
+    pub(super) home: usize,
     pub supply: Supply,
     pub shards: Vec<Shard>,
     pub(super) tiles: usize,
@@ -99,7 +104,7 @@ pub(in crate::distances) struct Geometry {
     pub(super) lane_bits: usize,
     /// The lengths of the prefixes that make a group, and a shard.
     pub(super) group_places: usize,
-    shard_places: usize,
+    pub(super) shard_places: usize,
     /// For each colour, by slot.
     pub(super) colours: [Vec<Arrivals>; 2],
     /// By what is left of the supply, part of the way through a group's prefix.
@@ -161,6 +166,11 @@ impl Geometry {
 
     pub fn cells(&self) -> usize {
         self.size.cells()
+    }
+
+    /// The slots of the colour that has more.
+    pub fn most_slots(&self) -> usize {
+        self.cells().div_ceil(2)
     }
 
     /// A word takes a byte at least.
@@ -266,19 +276,26 @@ impl Geometry {
         groups.start * self.slots(depth)..groups.end * self.slots(depth)
     }
 
-    /// A frame's shard, and its words within that shard.
-    #[inline(always)]
-    pub(super) fn locate(&self, frame: usize, depth: usize) -> (usize, Range<usize>) {
-        // A division of 32 bits is the quicker one.
-        let slots = self.slots(depth) as u32;
-        let group = self.groups()[(frame as u32 / slots) as usize];
-        let slot = frame as u32 % slots;
-        let shard = group.shard as usize;
-        let words_before = group.first_word - self.shards[shard].words.start;
-        let start = words_before * slots as usize + (slot * group.words) as usize;
-        (shard, start..start + group.words as usize)
+    pub(super) fn shard_of(&self, frame: usize, depth: usize) -> usize {
+        self.groups()[frame / self.slots(depth)].shard as usize
     }
 
+    /// Cuts a shard's groups into bundles.
+    pub(super) fn bundles(&self, shard: usize) -> impl Iterator<Item = Range<usize>> {
+        let Shard { groups, words } = &self.shards[shard];
+        let bytes = words.len() * self.word_bytes() * self.most_slots();
+        let count = (bytes / BUNDLE_BYTES).max(BUNDLES_PER_SHARD);
+        let step = groups.len().div_ceil(count);
+        let firsts = groups.clone().step_by(step);
+        firsts.map(move |first| first..groups.end.min(first + step))
+    }
+
+    #[inline(always)]
+    pub(super) fn frame_bytes(&self, frame: usize, depth: usize) -> usize {
+        self.frame_words(frame, depth) * self.word_bytes()
+    }
+
+    #[inline(always)]
     pub(super) fn frame_words(&self, frame: usize, depth: usize) -> usize {
         self.groups()[frame / self.slots(depth)].words as usize
     }
@@ -307,40 +324,6 @@ impl Geometry {
         frames.sort_unstable();
         frames.dedup();
         frames
-    }
-
-    /// The state in a lane of a frame's word, on the board as the user gave it.
-    pub(super) fn position(
-        &self,
-        depth: usize,
-        frame: usize,
-        word: usize,
-        lane: usize,
-    ) -> Position {
-        let group = self.groups()[frame / self.slots(depth)];
-        let blank = self.colours[depth % 2][frame % self.slots(depth)].cell;
-        let sequence = self.supply.unrank(group.first_word + word);
-        let mut position = self.arrange(&sequence, lane, blank);
-        if !position.is_solvable() {
-            let last_pair_bit = 1 << self.lane_bits;
-            position = self.arrange(&sequence, lane | last_pair_bit, blank);
-        }
-        self.turn.inverse().position(&position)
-    }
-
-    /// The position of a sequence and a lane that has a bit for every pair.
-    fn arrange(&self, sequence: &Sequence, lane: usize, blank: usize) -> Position {
-        let tile_at = |place: usize| {
-            let pair = sequence[place];
-            let is_second = sequence[..place].contains(&pair);
-            let higher_is_first = (lane >> pair) & 1 == 1;
-            let tile = 2 * usize::from(pair) + usize::from(is_second != higher_is_first);
-            // A position names a tile by its home, and the blank has one too.
-            (tile + usize::from(tile >= self.home)) as u16
-        };
-        let mut tiles: Vec<u16> = (0..self.tiles).map(tile_at).collect();
-        tiles.insert(blank, self.home as u16);
-        Position::from_tiles(self.size, tiles, self.home)
     }
 }
 

@@ -1,16 +1,18 @@
 //! Makes a frame of one layer from the frames of the layer before.
 
 use super::{
+    bundle::Bundle,
     fill::Fill,
-    geometry::{Arrivals, Geometry, Group, Vertical},
+    geometry::{Arrivals, Geometry, Vertical},
+    inputs::Inputs,
     recipe::{BLOCK_PLACES, Recipe, merge_flipped},
+    tags::{CacheLine, PackedFrame, Scratch, lines_for},
 };
 use crate::{
-    error::Result,
     machine::Kernel,
-    rank::{Flip, Flips, Sequence, Supply, Word, count_ones, rotate},
+    rank::{Flip, Flips, Sequence, Supply, Word, rotate},
 };
-use std::{ops::Range, sync::OnceLock};
+use std::sync::OnceLock;
 
 /// By the rotation's first place in the block, and by its direction.
 type Recipes = [[OnceLock<Recipe>; 2]; BLOCK_PLACES];
@@ -18,6 +20,9 @@ type Recipes = [[OnceLock<Recipe>; 2]; BLOCK_PLACES];
 pub(super) struct Mover<'a> {
     geometry: &'a Geometry,
     kernel: Kernel,
+    /// For each colour, the first slot from which a rotation stays within the group. The frames of
+    /// the slots before it need never be unpacked by themselves.
+    first_rotated_slots: [usize; 2],
     /// By a block's supply: its compacted form, and the flips of that form's pairs.
     compacted: Vec<OnceLock<(Supply, Flips)>>,
     /// By compacted supply.
@@ -25,39 +30,102 @@ pub(super) struct Mover<'a> {
 }
 
 /// The layer being read.
-pub(super) struct Sources<'a, F> {
+pub(super) struct Sources<'a> {
     pub depth: usize,
     pub fills: &'a [Fill],
-    /// Gives the words of a partial frame.
-    pub words: F,
+    /// Every partial frame that is needed.
+    pub inputs: &'a Inputs<'a>,
 }
 
-/// A frame being made. Its words are written only when a source turns out to hold something.
-struct Target<'a, W> {
-    words: &'a mut [W],
-    /// Unless this is partial, the words are stale. If it is, they may still be all 0 or all 1.
+impl Sources<'_> {
+    #[inline(always)]
+    fn packed(&self, frame: usize, lines: usize) -> PackedFrame<'_> {
+        PackedFrame::new(self.inputs.get(frame), lines)
+    }
+}
+
+/// A thread's room for frames that are not packed.
+#[derive(Default)]
+pub(super) struct Unpacked {
+    target: Scratch,
+    sources: UnpackedSources,
+}
+
+#[derive(Default)]
+struct UnpackedSources {
+    /// For words of another group.
+    strip: Scratch,
+    /// The group's own frames that were last used, each with its number. Up to four moves start
+    /// from one, and the blank's cells are taken row by row, so these spare most of the unpacking.
+    recent: Vec<(Option<usize>, Scratch)>,
+}
+
+impl UnpackedSources {
+    /// Forgets the frames, and makes room for those within a row of one cell.
+    fn restart(&mut self, columns: usize) {
+        self.recent.resize_with(columns + 1, Default::default);
+        self.recent.iter_mut().for_each(|(frame, _)| *frame = None);
+    }
+
+    #[inline(always)]
+    fn own(
+        &mut self,
+        kernel: Kernel,
+        sources: &Sources,
+        frame: usize,
+        lines: usize,
+    ) -> &[CacheLine] {
+        let index = frame % self.recent.len();
+        let (held, scratch) = &mut self.recent[index];
+        let unpacked = scratch.lines(lines);
+        if held.replace(frame) != Some(frame) {
+            sources.packed(frame, lines).unpack(kernel, unpacked);
+        }
+        unpacked
+    }
+}
+
+/// A frame being made. Its lines are written only when a source turns out to hold something.
+struct Target<'a> {
+    lines: &'a mut [CacheLine],
+    words: usize,
+    /// Unless this is partial, the lines are stale. If it is, they may still be all 0 or all 1.
     fill: Fill,
 }
 
-impl<W: Word> Target<'_, W> {
+impl Target<'_> {
     /// The words, to OR into.
     #[inline(always)]
-    fn words(&mut self) -> &mut [W] {
+    fn words<W: Word>(&mut self) -> &mut [W] {
         if self.fill == Fill::Empty {
-            self.words.fill(W::ZERO);
+            bytemuck::fill_zeroes(self.lines);
             self.fill = Fill::Partial;
         }
-        self.words
+        &mut bytemuck::cast_slice_mut(self.lines)[..self.words]
     }
 
-    /// The states set, of `all` that the frame has.
+    /// ORs in a frame of the same length, as it is.
     #[inline(always)]
-    fn count(&self, all: u64) -> u64 {
+    fn merge(&mut self, kernel: Kernel, source: PackedFrame) {
         match self.fill {
-            Fill::Empty => 0,
-            Fill::Partial => count_ones(self.words),
-            Fill::Full => all,
+            Fill::Empty => source.unpack(kernel, self.lines),
+            _ => source.merge(kernel, self.lines),
         }
+        self.fill = Fill::Partial;
+    }
+
+    /// As [`merge`](Self::merge), for one that is not packed.
+    #[inline(always)]
+    fn merge_lines(&mut self, source: &[CacheLine]) {
+        match self.fill {
+            Fill::Empty => self.lines.copy_from_slice(source),
+            _ => merge_flipped::<u64>(
+                bytemuck::cast_slice_mut(self.lines),
+                bytemuck::cast_slice(source),
+                Flip::NONE,
+            ),
+        }
+        self.fill = Fill::Partial;
     }
 }
 
@@ -75,64 +143,84 @@ fn is_uniform<W: Word>(words: &[W], value: W) -> bool {
 
 impl<'a> Mover<'a> {
     pub fn new(geometry: &'a Geometry, kernel: Kernel) -> Self {
+        let first_rotated_slot = |colour: usize| {
+            let verticals = geometry.colours[1 - colour]
+                .iter()
+                .flat_map(|arrivals| &arrivals.vertical);
+            let within =
+                verticals.filter(|vertical| vertical.first_place() >= geometry.group_places);
+            within
+                .map(|vertical| vertical.slot)
+                .min()
+                .unwrap_or(usize::MAX)
+        };
         Mover {
             geometry,
             kernel,
+            first_rotated_slots: [0, 1].map(first_rotated_slot),
             compacted: (0..Supply::COUNT).map(|_| OnceLock::new()).collect(),
             recipes: (0..Supply::COUNT).map(|_| OnceLock::new()).collect(),
         }
     }
 
-    /// Makes the next layer's frames of `groups`, in order. Sets their `fills`, hands each partial
-    /// one to `keep` with its number, and returns the states in them all.
-    pub fn advance<'s, W: Word>(
+    /// Makes the next layer's frames of a bundle that has just been restarted.
+    pub fn advance(&self, sources: &Sources, unpacked: &mut Unpacked, bundle: &mut Bundle) {
+        match self.geometry.word_bytes() {
+            1 => self.advance_words::<u8>(sources, unpacked, bundle),
+            2 => self.advance_words::<u16>(sources, unpacked, bundle),
+            4 => self.advance_words::<u32>(sources, unpacked, bundle),
+            _ => self.advance_words::<u64>(sources, unpacked, bundle),
+        }
+    }
+
+    fn advance_words<W: Word>(
         &self,
-        groups: Range<usize>,
-        sources: &Sources<impl Fn(usize) -> &'s [W]>,
-        fills: &mut [Fill],
-        mut keep: impl FnMut(usize, &[W]) -> Result<()>,
-    ) -> Result<u64> {
+        sources: &Sources,
+        unpacked: &mut Unpacked,
+        bundle: &mut Bundle,
+    ) {
         let geometry = self.geometry;
         let colour = &geometry.colours[(sources.depth + 1) % 2];
+        unpacked.sources.restart(geometry.size.columns());
         self.kernel.run(
             #[inline(always)]
             || {
-                let mut scratch = Vec::new();
-                let mut reached = 0;
-                for (group, fills) in groups.zip(fills.chunks_mut(colour.len())) {
-                    let Group {
-                        first_word, words, ..
-                    } = geometry.groups()[group];
-                    let sequence = geometry.supply.unrank(first_word);
-                    let all = u64::from(words) << geometry.lane_bits;
-                    scratch.resize(scratch.len().max(words as usize), W::ZERO);
-                    for (slot, (arrivals, fill)) in colour.iter().zip(fills).enumerate() {
+                for group in &geometry.groups()[bundle.groups.clone()] {
+                    let sequence = geometry.supply.unrank(group.first_word);
+                    let words = group.words as usize;
+                    let all = u64::from(group.words) << geometry.lane_bits;
+                    for (slot, arrivals) in colour.iter().enumerate() {
                         let mut target = Target {
-                            words: &mut scratch[..words as usize],
+                            lines: unpacked.target.lines(lines_for(words * size_of::<W>())),
+                            words,
                             fill: Fill::Empty,
                         };
-                        self.make(&sequence, arrivals, sources, &mut target);
-                        let count = target.count(all);
-                        *fill = Fill::of(count, all);
-                        if *fill == Fill::Partial {
-                            keep(group * colour.len() + slot, target.words)?;
+                        self.make::<W>(
+                            &sequence,
+                            arrivals,
+                            sources,
+                            &mut unpacked.sources,
+                            &mut target,
+                        );
+                        match target.fill {
+                            Fill::Partial => bundle.add(self.kernel, slot, target.lines, all),
+                            uniform => bundle.add_uniform(slot, uniform, all),
                         }
-                        reached += count;
                     }
                 }
-                Ok(reached)
             },
         )
     }
 
     /// ORs every move's sources into the target, whose group starts as `sequence` does.
     #[inline(always)]
-    fn make<'s, W: Word>(
+    fn make<W: Word>(
         &self,
         sequence: &Sequence,
         arrivals: &Arrivals,
-        sources: &Sources<impl Fn(usize) -> &'s [W]>,
-        target: &mut Target<W>,
+        sources: &Sources,
+        unpacked: &mut UnpackedSources,
+        target: &mut Target,
     ) {
         let geometry = self.geometry;
         let (group, left) = geometry.group_of(sequence);
@@ -150,24 +238,35 @@ impl<'a> Mover<'a> {
             return;
         }
 
-        let partial = |slot: usize| {
+        let lines = target.lines.len();
+        let is_partial = |slot: usize| sources.fills[first_frame + slot] == Fill::Partial;
+        // Horizontal moves keep the order, and go first, since they can spare clearing the lines.
+        for &slot in arrivals.horizontal.iter().filter(|&&slot| is_partial(slot)) {
             let frame = first_frame + slot;
-            (sources.fills[frame] == Fill::Partial).then(|| (sources.words)(frame))
-        };
-        // Horizontal moves keep the order, and go first, since they can spare clearing the words.
-        let mut beside = arrivals.horizontal.iter().filter_map(|&slot| partial(slot));
-        if let Some(first) = beside.next() {
-            let second = beside.next().unwrap_or(first);
-            for ((into, &first), &second) in target.words.iter_mut().zip(first).zip(second) {
-                *into = first | second;
+            if slot < self.first_rotated_slots[sources.depth % 2] {
+                target.merge(self.kernel, sources.packed(frame, lines));
+            } else {
+                target.merge_lines(unpacked.own(self.kernel, sources, frame, lines));
             }
-            target.fill = Fill::Partial;
         }
         for vertical in &arrivals.vertical {
             if !stays_in_group(&vertical) {
-                self.rotate_across(sequence, left, *vertical, sources, target);
-            } else if let Some(from) = partial(vertical.slot) {
-                self.rotate_within(left, *vertical, target.words(), from);
+                self.rotate_across::<W>(
+                    sequence,
+                    left,
+                    *vertical,
+                    sources,
+                    &mut unpacked.strip,
+                    target,
+                );
+            } else if is_partial(vertical.slot) {
+                let from = unpacked.own(self.kernel, sources, first_frame + vertical.slot, lines);
+                self.rotate_within::<W>(
+                    left,
+                    *vertical,
+                    target.words(),
+                    bytemuck::cast_slice(from),
+                );
             }
             if target.fill == Fill::Full {
                 return;
@@ -178,18 +277,20 @@ impl<'a> Mover<'a> {
     /// A rotation that reaches into the group's prefix, so that each strip of the frame has a
     /// source frame of its own. `left` is the supply after that prefix.
     #[inline(always)]
-    fn rotate_across<'s, W: Word>(
+    fn rotate_across<W: Word>(
         &self,
         sequence: &Sequence,
         left: Supply,
         vertical: Vertical,
-        sources: &Sources<impl Fn(usize) -> &'s [W]>,
-        target: &mut Target<W>,
+        sources: &Sources,
+        scratch: &mut Scratch,
+        target: &mut Target,
     ) {
         let geometry = self.geometry;
         let slots = geometry.slots(sources.depth);
         // The rotated places that vary within the frame.
         let places = geometry.group_places..vertical.end_place().max(geometry.group_places);
+        let is_one_strip = places.is_empty();
         let mut start = 0;
         for (mut source, rest) in left.fillings(*sequence, places.clone()) {
             let strip = start..start + rest.sequences();
@@ -199,13 +300,20 @@ impl<'a> Mover<'a> {
             let frame = source_group * slots + vertical.slot;
             match sources.fills[frame] {
                 Fill::Empty => {}
-                // The one strip is the whole frame.
-                Fill::Full if places.is_empty() => target.fill = Fill::Full,
+                Fill::Full if is_one_strip => target.fill = Fill::Full,
                 Fill::Full => target.words()[strip].fill(W::full(geometry.lane_bits)),
                 Fill::Partial => {
-                    let from = &(sources.words)(frame)[source_left.rank(&source[places.clone()])..];
+                    let lines = lines_for(source_left.sequences() * size_of::<W>());
+                    let packed = sources.packed(frame, lines);
                     let flip = Flip::of(passed, geometry.lane_bits);
-                    merge_flipped(&mut target.words()[strip], from, flip);
+                    if is_one_strip && flip == Flip::NONE {
+                        target.merge(self.kernel, packed);
+                    } else {
+                        let first = source_left.rank(&source[places.clone()]);
+                        let from =
+                            packed.words::<W>(self.kernel, first..first + strip.len(), scratch);
+                        merge_flipped(&mut target.words()[strip], from, flip);
+                    }
                 }
             }
         }

@@ -1,280 +1,327 @@
 use super::{
     count::DenseCount,
-    fill::Fill,
-    geometry::Geometry,
-    mover::{Mover, Sources},
+    files::{FileKind, ShardName},
+    team::Allotment,
 };
 use crate::{
-    control::Control,
-    distances::{Distribution, exchange::Alone},
-    error::{ErrorKind, Result},
-    machine::{Kernel, Pool},
-    puzzle::{Board, Position, mix},
-    rank::Word,
+    control::{Control, Event},
+    distances::{
+        Distribution,
+        exchange::Alone,
+        listing::{Listing, OnBoard},
+        progress::{Destination, Herald},
+    },
+    error::{Detail, ErrorKind, Result},
+    machine::Kernel,
+    puzzle::Board,
     store::{
         Cadence, Volume,
         simulated::{LOSSES, Loss, Simulated},
     },
     truth::{distances_within, goal_with_home, last, layers, size},
 };
-use std::{cell::RefCell, collections::HashMap};
+use std::{collections::HashSet, ops::RangeInclusive, path::Path};
 
-fn search(
-    goal: &Board,
-    volume: Option<&dyn Volume>,
-    change: impl FnOnce(&mut DenseCount),
-) -> Result<Distribution> {
-    let mut count = DenseCount {
+/// An arena that holds the layers of any board of these tests.
+const ROOMY: u64 = 64 << 20;
+
+/// A count with a checkpoint at every layer, if it has a folder.
+fn count_of<'a>(
+    goal: &'a Board,
+    volume: Option<&'a Simulated>,
+    arena: u64,
+    control: &'a Control,
+) -> DenseCount<'a> {
+    DenseCount {
         goal,
         max_depth: None,
-        volume,
-        streams: None,
+        volume: volume.map(|volume| volume as &dyn Volume),
+        allotment: Allotment {
+            memory: arena,
+            arena,
+            workers: 2,
+            shards_at_once: 2,
+            is_disk_short: false,
+        },
         checkpoint_ratio: Cadence::ALWAYS,
-        halo_bytes: 0,
         kernel: Kernel::best(),
-        pool: &Pool::new(2)?,
         exchange: &Alone,
-        control: &Control::new(),
-    };
-    change(&mut count);
-    let found = count.run(&|_| {})?;
-    Ok(Distribution {
-        bytes_moved: (0, 0),
-        ..found
-    })
+        control,
+    }
 }
 
-/// Works through files, on so many `streams`, or else in memory with checkpoints.
-fn search_in(volume: &Simulated, goal: &Board, streams: Option<usize>) -> Result<Distribution> {
-    search(goal, Some(volume), |count| count.streams = streams)
+fn run(count: &DenseCount, listing: Option<&mut Listing>) -> Result<Distribution> {
+    count.run(
+        listing,
+        &Herald::new(count.control, String::new(), Destination::DenseDepth),
+    )
+}
+
+/// What a count finds, without the bytes that it moved.
+fn search(
+    goal: &Board,
+    volume: Option<&Simulated>,
+    arena: u64,
+    change: impl FnOnce(&mut DenseCount),
+) -> Result<Distribution> {
+    let control = Control::new();
+    let mut count = count_of(goal, volume, arena, &control);
+    change(&mut count);
+    let mut found = run(&count, None)?;
+    found.bytes_moved = (0, 0);
+    Ok(found)
+}
+
+fn in_memory(goal: &Board) -> Distribution {
+    search(goal, None, ROOMY, |_| {}).unwrap()
+}
+
+fn search_in(volume: &Simulated, goal: &Board, arena: u64) -> Result<Distribution> {
+    search(goal, Some(volume), arena, |_| {})
+}
+
+/// The layers that a folder has files of.
+fn depths_in(volume: &Simulated) -> HashSet<usize> {
+    let names = volume.list().unwrap();
+    let shards = names.iter().filter_map(|name| ShardName::parse(name));
+    shards.map(|name| name.depth).collect()
 }
 
 #[test]
-fn memory_disk_and_every_kernel_agree() {
+fn every_kernel_finds_the_same() {
     for goal in [
         goal_with_home(size("3x3"), 4),
         last("2x5"),
         goal_with_home(size("3x4"), 5),
     ] {
-        let expected = search(&goal, None, |_| {}).unwrap();
+        let expected = in_memory(&goal);
         let half_of_all_orders: u64 = (3..=goal.size().cells() as u64).product();
         assert_eq!(expected.total(), half_of_all_orders);
-        let through_files = search_in(&Simulated::default(), &goal, Some(2));
-        assert_eq!(through_files.unwrap(), expected);
         for kernel in Kernel::available() {
-            let found = search(&goal, None, |count| count.kernel = kernel);
+            let found = search(&goal, None, ROOMY, |count| count.kernel = kernel);
             assert_eq!(found.unwrap(), expected);
         }
     }
 }
 
 #[test]
-fn a_count_resumes_after_a_stop_at_every_write() {
-    let goal = last("2x3");
-    let expected = search(&goal, None, |_| {}).unwrap();
+fn less_memory_spills_more_and_finds_the_same() {
+    let goal = last("2x5");
+    let expected = in_memory(&goal);
+    let control = Control::new();
+    let written = |arena, is_disk_short| {
+        let volume = Simulated::default();
+        let mut count = count_of(&goal, Some(&volume), arena, &control);
+        count.checkpoint_ratio = Cadence::NEVER;
+        count.allotment.is_disk_short = is_disk_short;
+        count.allotment.shards_at_once = 1;
+        let found = run(&count, None).unwrap();
+        assert_eq!(found.layers, expected.layers);
+        assert_eq!(found.antipodes, expected.antipodes);
+        assert_eq!(volume.list().unwrap(), ["manifest"]);
+        found.bytes_moved.1
+    };
+    let by_arena = [ROOMY, 150_000, 75_000, 0].map(|arena| written(arena, true));
+    assert_eq!(by_arena[0], 0);
+    assert!(
+        by_arena.is_sorted_by(|less, more| less < more),
+        "{by_arena:?}"
+    );
+    assert!(written(0, false) >= by_arena[3]);
+}
+
+/// The two widest layers of the 3x4 take 26 MB together, when packed.
+#[test]
+fn a_layer_gives_its_room_to_the_next_or_the_count_says_that_it_does_not_fit() {
+    let goal = last("3x4");
+    let one_shard_at_once = |count: &mut DenseCount| count.allotment.shards_at_once = 1;
+    let found = search(&goal, None, 20 << 20, one_shard_at_once).unwrap();
+    assert_eq!(found.radius(), Some(53));
+    let error = search(&goal, None, 4 << 20, |_| {}).unwrap_err();
+    assert!(matches!(
+        error.detail(),
+        Detail::LayerNeedsMemory {
+            could_spill: true,
+            ..
+        }
+    ));
+}
+
+/// Stops `first` at each of its writes in turn, and checks what `then` makes of the folder.
+fn stop_at_every_write(
+    prepared: impl Fn() -> Simulated,
+    first: impl Fn(&Simulated) -> Result<Distribution>,
+    then: impl Fn(&Simulated) -> Result<Distribution>,
+    expected: &Distribution,
+) {
     for loss in LOSSES {
-        for (streams_at_first, streams_then) in [(None, Some(1)), (Some(2), None)] {
-            for writes in 0.. {
-                let volume = Simulated::failing_after(writes);
-                if search_in(&volume, &goal, streams_at_first).is_ok() {
-                    assert!(writes > 200);
-                    break;
-                }
-                volume.restart(loss);
-                let resumed = search_in(&volume, &goal, streams_then);
-                assert_eq!(resumed.unwrap(), expected, "{loss:?} after {writes}");
+        for writes in 0.. {
+            let volume = prepared();
+            volume.fail_after(writes);
+            if first(&volume).is_ok() {
+                assert!(writes > 20);
+                break;
             }
+            volume.restart(loss);
+            assert_eq!(&then(&volume).unwrap(), expected, "{loss:?} after {writes}");
         }
     }
+}
+
+#[test]
+fn a_count_resumes_after_a_stop_at_every_write() {
+    /// Room for a few slabs, so that a checkpoint adds to files that have spills.
+    const CRAMPED: u64 = 700;
+    let goal = last("2x3");
+    let to_layer_4 = |volume: &Simulated, arena| {
+        search(&goal, Some(volume), arena, |count| {
+            count.max_depth = Some(4)
+        })
+    };
+    for (arena_at_first, arena_then) in [(ROOMY, 0), (CRAMPED, ROOMY), (0, CRAMPED)] {
+        stop_at_every_write(
+            Simulated::default,
+            |volume| to_layer_4(volume, arena_at_first),
+            |volume| to_layer_4(volume, arena_then),
+            &to_layer_4(&Simulated::default(), ROOMY).unwrap(),
+        );
+    }
+    let goal = last("2x2");
+    let whole = |volume: &Simulated| search_in(volume, &goal, 0);
+    stop_at_every_write(Simulated::default, whole, whole, &in_memory(&goal));
+}
+
+fn folder_of_version_1() -> Simulated {
+    let volume = Simulated::default();
+    let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/v1/count");
+    for entry in fixture.read_dir().unwrap().map(Result::unwrap) {
+        let file = volume.create(entry.file_name().to_str().unwrap()).unwrap();
+        file.write_at(0, &std::fs::read(entry.path()).unwrap())
+            .unwrap();
+        file.sync().unwrap();
+    }
+    volume.sync().unwrap();
+    volume
+}
+
+#[test]
+fn a_folder_of_version_1_survives_a_stop_at_every_write_of_its_upgrade() {
+    let goal = last("2x4");
+    let to_layer_14 =
+        |volume: &Simulated| search(&goal, Some(volume), 0, |count| count.max_depth = Some(14));
+    let expected = to_layer_14(&Simulated::default()).unwrap();
+    stop_at_every_write(folder_of_version_1, to_layer_14, to_layer_14, &expected);
+
+    let volume = folder_of_version_1();
+    to_layer_14(&volume).unwrap();
+    let names = volume.list().unwrap();
+    let mut shards = names.iter().filter_map(|name| ShardName::parse(name));
+    assert!(shards.all(|name| name.kind == FileKind::Count));
+    assert_eq!(search_in(&volume, &goal, ROOMY).unwrap(), in_memory(&goal));
+}
+
+#[test]
+fn a_cancelled_count_saves_its_last_layer() {
+    const LAST: usize = 12;
+    let goal = last("3x3");
+    let volume = Simulated::default();
+    let stop = Control::new();
+    let control = stop.clone().on_event(move |event| {
+        if matches!(event, Event::Layer { depth: LAST, .. }) {
+            stop.cancel();
+        }
+    });
+    let mut count = count_of(&goal, Some(&volume), ROOMY, &control);
+    count.checkpoint_ratio = Cadence::NEVER;
+    assert_eq!(run(&count, None).unwrap_err().kind(), ErrorKind::Cancelled);
+    assert_eq!(depths_in(&volume), HashSet::from([LAST]));
+    assert_eq!(search_in(&volume, &goal, 0).unwrap(), in_memory(&goal));
+}
+
+fn counted_to(goal: &Board, depth: usize) -> Simulated {
+    let volume = Simulated::default();
+    search(goal, Some(&volume), ROOMY, |count| {
+        count.max_depth = Some(depth)
+    })
+    .unwrap();
+    volume
 }
 
 #[test]
 fn a_damaged_or_foreign_folder_is_refused_and_left_alone() {
-    let goal = last("3x3");
-    let begun = || {
-        let volume = Simulated::default();
-        search(&goal, Some(&volume), |count| count.max_depth = Some(20)).unwrap();
-        volume
-    };
-    for name in begun().list().unwrap() {
-        let lost = begun();
-        lost.remove(&name).unwrap();
-        let damaged = begun();
-        damaged.damage(&name);
-        for volume in [lost, damaged] {
-            let before = volume.list().unwrap();
-            let error = search_in(&volume, &goal, None).unwrap_err();
-            assert_eq!(error.kind(), ErrorKind::Damaged, "{name}");
-            assert_eq!(volume.list().unwrap(), before);
-        }
-    }
-
-    let volume = begun();
-    let foreign = search_in(&volume, &goal_with_home(size("3x3"), 0), None);
-    assert!(foreign.unwrap_err().to_string().contains("belongs to"));
-    volume.restart(Loss::Everything);
-    assert_eq!(search_in(&volume, &goal, None).unwrap().radius(), Some(31));
-}
-
-/// Empty shards take no room, so the first layers of the largest boards run through files here.
-#[test]
-fn the_first_layers_of_fifteen_cells_stream_through_files() {
-    let goal = last("3x5");
-    let found = search(&goal, Some(&Simulated::default()), |count| {
-        count.streams = Some(2);
-        count.max_depth = Some(3);
-    })
-    .unwrap();
-    assert_eq!(found.layers, layers(&distances_within(&goal, 3)));
-}
-
-/// Where a state's bit is.
-#[derive(Debug, PartialEq, Eq)]
-struct Address {
-    frame: usize,
-    word: usize,
-    lane: usize,
-}
-
-/// Ranks a position from the definition.
-fn address_of(geometry: &Geometry, position: &Position, depth: usize) -> Address {
-    let homes = position.tiles.iter().map(|&tile| usize::from(tile));
-    let order: Vec<usize> = homes
-        .filter(|&home| home != position.home)
-        .map(|home| home - usize::from(home > position.home))
-        .collect();
-    let place = |tile: usize| order.iter().position(|&other| other == tile);
-    let lane_bit = |pair| usize::from(place(2 * pair + 1) < place(2 * pair)) << pair;
-    let sequence: Vec<u8> = order.iter().map(|&tile| tile as u8 / 2).collect();
-    let rank = geometry.supply.rank(&sequence);
-
-    let groups = geometry.groups();
-    let group = groups.partition_point(|group| group.first_word <= rank) - 1;
-    let mut slots = geometry.colours[depth % 2].iter();
-    let slot = slots.position(|arrivals| arrivals.cell == position.blank);
-    Address {
-        frame: group * geometry.slots(depth) + slot.unwrap(),
-        word: rank - groups[group].first_word,
-        lane: (0..geometry.lane_bits).map(lane_bit).sum(),
-    }
-}
-
-/// A word of a made-up layer, with a quarter of its bits set.
-fn noise<W: Word>(frame: usize, word: usize) -> W {
-    let bits = mix(((frame as u64) << u32::BITS) | word as u64);
-    W::truncate(bits & mix(bits))
-}
-
-fn has_lane(word: impl Word, lane: usize) -> bool {
-    (word.into() >> lane) & 1 == 1
-}
-
-/// Whether a state at `depth` has a neighbour in the made-up layer before it.
-fn is_next_to_noise<W: Word>(geometry: &Geometry, address: &Address, depth: usize) -> bool {
-    let position = geometry.position(depth, address.frame, address.word, address.lane);
-    assert!(position.is_solvable());
-    assert_eq!(&address_of(geometry, &position, depth), address);
-    position.size.neighbours(position.blank).any(|(way, _)| {
-        let mut neighbour = position.clone();
-        neighbour.slide(way);
-        let Address { frame, word, lane } = address_of(geometry, &neighbour, depth - 1);
-        has_lane(noise::<W>(frame, word), lane)
-    })
-}
-
-/// Makes a few groups of one shard from noise, and checks a sample of their states one at a time.
-fn check_groups<W: Word>(geometry: &Geometry, kernel: Kernel, depth: usize) {
-    const GROUPS: usize = 3;
-    const SAMPLE_STEP: usize = 7;
-
-    let shard = geometry.shards.len() * 2 / 3;
-    let crossing = geometry.crossing_frames(shard, depth);
-    let frames = RefCell::new(HashMap::new());
-    let words = |frame: usize| -> &[W] {
-        let (owner, words) = geometry.locate(frame, depth - 1);
-        assert!(owner == shard || crossing.contains(&frame));
-        let make = || &*Vec::leak((0..words.len()).map(|word| noise(frame, word)).collect());
-        frames.borrow_mut().entry(frame).or_insert_with(make)
-    };
-    let sources = Sources {
-        depth: depth - 1,
-        fills: &vec![Fill::Partial; geometry.group_count() * geometry.slots(depth - 1)],
-        words,
-    };
-
-    let mut checked = 0;
-    let check = |frame: usize, made: &[W]| {
-        for word in (0..made.len()).step_by(SAMPLE_STEP) {
-            let lane = word % W::BITS as usize;
-            let expected = is_next_to_noise::<W>(geometry, &Address { frame, word, lane }, depth);
-            assert_eq!(has_lane(made[word], lane), expected, "{kernel:?}");
-            checked += 1;
-        }
-        Ok(())
-    };
-    let groups = &geometry.shards[shard].groups;
-    let middle = groups.start.midpoint(groups.end);
-    let mut fills = vec![Fill::Empty; GROUPS * geometry.slots(depth)];
-    Mover::new(geometry, kernel)
-        .advance(middle..middle + GROUPS, &sources, &mut fills, check)
-        .unwrap();
-    assert!(checked > 1000);
-}
-
-fn check_kernels<W: Word>(board: &str) {
-    let geometry = Geometry::new(&goal_with_home(size(board), 1));
-    for kernel in Kernel::available() {
-        for depth in [1, 2] {
-            check_groups::<W>(&geometry, kernel, depth);
-        }
-    }
-}
-
-#[test]
-fn the_kernels_of_fourteen_to_sixteen_cells_agree_with_single_moves() {
-    check_kernels::<u32>("7x2");
-    for board in ["5x3", "4x4", "8x2"] {
-        check_kernels::<u64>(board);
-    }
-}
-
-/// The numbers of shards and of groups, and a checksum of all that a checkpoint's files depend on:
-/// each shard's frames, each frame's words, and the states that a sample of bits stand for.
-fn fingerprint(board: &str) -> (usize, usize, u64) {
-    /// A prime, so that the sample falls on every slot and lane.
-    const SAMPLE_STEP: usize = 1009;
-    let geometry = Geometry::new(&last(board));
-    let mut bytes = Vec::new();
-    let mut add = |number: usize| bytes.extend((number as u64).to_le_bytes());
-    for depth in 0..2 {
-        for shard in 0..geometry.shards.len() {
-            let frames = geometry.frames(shard, depth);
-            add(frames.len());
-            for frame in frames {
-                let (_, words) = geometry.locate(frame, depth);
-                add(words.end);
-                if frame % SAMPLE_STEP == 0 {
-                    let lane = frame % (1 << geometry.lane_bits);
-                    let state = geometry.position(depth, frame, frame % words.len(), lane);
-                    state.tiles.iter().for_each(|&tile| add(tile.into()));
-                }
+    let goal = last("2x4");
+    let of_today = || counted_to(&goal, 20);
+    for begun in [&of_today as &dyn Fn() -> Simulated, &folder_of_version_1] {
+        for name in begun().list().unwrap() {
+            let lost = begun();
+            lost.remove(&name).unwrap();
+            let damaged = begun();
+            damaged.damage(&name);
+            for volume in [lost, damaged] {
+                let before = volume.list().unwrap();
+                let error = search_in(&volume, &goal, ROOMY).unwrap_err();
+                assert_eq!(error.kind(), ErrorKind::Damaged, "{name}");
+                assert_eq!(volume.list().unwrap(), before);
             }
         }
     }
-    (
-        geometry.shards.len(),
-        geometry.group_count(),
-        crate::store::checksum(&bytes),
-    )
+
+    let volume = of_today();
+    let foreign = search_in(&volume, &goal_with_home(size("2x4"), 0), ROOMY);
+    assert!(foreign.unwrap_err().to_string().contains("belongs to"));
+    volume.restart(Loss::Everything);
+    assert_eq!(search_in(&volume, &goal, ROOMY).unwrap().radius(), Some(36));
 }
 
-/// Version 1 of the manifest does not record the geometry, so it may never change.
+fn listed(count: &DenseCount, depths: RangeInclusive<usize>) -> Vec<(usize, Board)> {
+    let mut boards = Vec::new();
+    let collect: OnBoard = &mut |depth, board| {
+        boards.push((depth, board.clone()));
+        Ok(())
+    };
+    run(count, Some(&mut Listing::new(count.goal, depths, collect))).unwrap();
+    boards
+}
+
 #[test]
-fn the_large_boards_are_cut_up_as_in_version_1_checkpoints() {
-    assert_eq!(fingerprint("2x7"), (48, 11_970, 0xd724_85c9_050e_f2e1));
-    assert_eq!(fingerprint("3x5"), (336, 83_790, 0x3460_cb7b_af13_095f));
+fn a_list_is_the_same_whatever_the_memory_and_wherever_the_folder_has_got_to() {
+    const DEPTHS: RangeInclusive<usize> = 10..=12;
+    let goal = last("2x4");
+    let control = Control::new();
+    let whole = in_memory(&goal);
+    let expected = listed(&count_of(&goal, None, ROOMY, &control), DEPTHS);
     assert_eq!(
-        fingerprint("4x4"),
-        (25_200, 6_055_560, 0x2f4c_4fa6_e543_e543)
+        expected.len() as u64,
+        whole.layers[DEPTHS].iter().sum::<u64>()
     );
+    for saved_depth in [0, 8, 9, 10, 12, 20, 99] {
+        for arena in [0, ROOMY] {
+            let volume = counted_to(&goal, saved_depth);
+            let found = listed(&count_of(&goal, Some(&volume), arena, &control), DEPTHS);
+            assert_eq!(found, expected, "from layer {saved_depth}");
+            assert_eq!(volume.list().unwrap(), ["manifest"]);
+            assert_eq!(search_in(&volume, &goal, arena).unwrap(), whole);
+        }
+    }
+}
+
+/// Empty frames take no room, so the first layers of the largest boards are quick.
+#[test]
+fn the_first_layers_of_fourteen_and_fifteen_cells_are_those_of_a_plain_search() {
+    const LAST: usize = 7;
+    let control = Control::new();
+    for goal in [
+        goal_with_home(size("2x7"), 3),
+        goal_with_home(size("3x5"), 7),
+    ] {
+        let truth = distances_within(&goal, LAST);
+        let volume = Simulated::default();
+        let mut count = count_of(&goal, Some(&volume), 0, &control);
+        count.max_depth = Some(LAST);
+        count.checkpoint_ratio = Cadence::NEVER;
+        let found = listed(&count, 0..=LAST);
+        assert_eq!(found.len(), truth.len());
+        assert!(found.iter().all(|(depth, board)| truth[board] == *depth));
+        assert_eq!(run(&count, None).unwrap().layers, layers(&truth));
+    }
 }

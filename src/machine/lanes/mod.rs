@@ -1,5 +1,5 @@
-//! Eight 32-bit numbers at a time: the few operations that the search loop is written in, for AVX2,
-//! NEON and any processor.
+//! Eight 32-bit numbers at a time: the few operations that the search loop and the packing of
+//! layers are written in, for AVX2, NEON and any processor.
 //!
 //! There is no gather among them. NEON has none, and AVX2's waits for each miss of the cache, where
 //! a plain loop can prefetch.
@@ -76,6 +76,19 @@ pub(crate) trait Lanes:
     fn packing(kept: LaneSet) -> Self {
         Self::load(&PACKINGS.0[usize::from(kept)])
     }
+
+    /// The sources with which [`permute`](Self::permute) takes the front lanes to those of `kept`:
+    /// the inverse of [`packing`](Self::packing).
+    #[inline(always)]
+    fn unpacking(kept: LaneSet) -> Self {
+        Self::load(&UNPACKINGS.0[usize::from(kept)])
+    }
+
+    /// The inverse of [`lane_set`](Self::lane_set).
+    #[inline(always)]
+    fn mask(set: LaneSet) -> Self {
+        Self::load(&MASKS.0[usize::from(set)])
+    }
 }
 
 /// The first `count` lanes, or all if there are no more.
@@ -84,25 +97,34 @@ pub(crate) fn first_lanes(count: usize) -> LaneSet {
     !(u32::MAX << count.min(LANES)) as LaneSet
 }
 
-/// For each set of lanes, its members. No entry straddles two cache lines.
+/// A vector for each set of lanes. No entry straddles two cache lines.
 #[repr(align(64))]
-struct Packings([[u32; LANES]; 1 << LANES]);
+struct BySet([[u32; LANES]; 1 << LANES]);
 
-static PACKINGS: Packings = {
-    let mut packings = [[0; LANES]; 1 << LANES];
-    let mut set = 0;
-    while set < packings.len() {
-        let mut left = set;
-        let mut place = 0;
-        while left != 0 {
-            packings[set][place] = left.trailing_zeros();
-            left &= left - 1;
-            place += 1;
+/// Makes a [`BySet`] of zeros, and runs a statement on a set's `vector` for each `lane` of the set,
+/// which has the `place` among its members.
+macro_rules! by_set {
+    (|$vector:ident, $lane:ident, $place:ident| $statement:expr) => {{
+        let mut vectors = [[0; LANES]; 1 << LANES];
+        let mut set = 0;
+        while set < vectors.len() {
+            let $vector = &mut vectors[set];
+            let mut left = set;
+            while left != 0 {
+                let $lane = left.trailing_zeros() as usize;
+                let $place = (set ^ left).count_ones() as usize;
+                $statement;
+                left &= left - 1;
+            }
+            set += 1;
         }
-        set += 1;
-    }
-    Packings(packings)
-};
+        BySet(vectors)
+    }};
+}
+
+static PACKINGS: BySet = by_set!(|vector, lane, place| vector[place] = lane as u32);
+static UNPACKINGS: BySet = by_set!(|vector, lane, place| vector[lane] = place as u32);
+static MASKS: BySet = by_set!(|vector, lane, _place| vector[lane] = u32::MAX);
 
 /// Work that is written once for every kind of vector.
 pub(crate) trait LaneWork {

@@ -93,6 +93,8 @@ impl<'a> Build<'a> {
                 states,
                 reached: reached.states(),
                 total: Some(self.pattern.entries()),
+                is_recalled: false,
+                time_left: None,
             });
         }
     }

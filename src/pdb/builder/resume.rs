@@ -14,7 +14,10 @@ use crate::{
 use serde::{Deserialize, Serialize};
 use std::{ops::Range, time::Instant};
 
-const KIND: &str = "pdb-build";
+const KIND: store::ManifestKind = store::ManifestKind {
+    name: "pdb-build",
+    version: 1,
+};
 
 #[derive(Serialize, Deserialize)]
 struct BuildManifest {

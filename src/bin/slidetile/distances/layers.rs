@@ -1,5 +1,6 @@
 //! Prints each layer of a count as it ends.
 
+use super::list::ListFile;
 use crate::{console::Console, failure::Result};
 use serde_json::json;
 use slidetile::{
@@ -8,11 +9,13 @@ use slidetile::{
 };
 use std::sync::{Arc, OnceLock};
 
-/// Runs `count` with a control that prints its layers, and that stops it if printing fails.
+/// Runs `count` with a control that prints its layers, and names any `list` as soon as that is
+/// whole. It stops the count if either fails.
 pub fn print_during(
     goal: &Board,
     format: Format,
     console: &Console,
+    list: Option<Arc<ListFile>>,
     count: impl FnOnce(&Control) -> Result<Distribution>,
 ) -> Result<Distribution> {
     let printer = LayerPrinter::new(goal, format, console);
@@ -21,7 +24,8 @@ pub fn print_during(
         let first_failure = first_failure.clone();
         let control = console.control();
         move |event: &Event| {
-            if let Err(failure) = printer.show(event) {
+            let named = list.as_ref().map_or(Ok(()), |list| list.notice(event));
+            if let Err(failure) = named.and_then(|()| printer.show(event)) {
                 first_failure.get_or_init(|| failure);
                 control.cancel();
             }

@@ -1,6 +1,7 @@
 //! `slidetile distances`
 
 mod layers;
+mod list;
 mod plan;
 mod plot;
 mod summary;
@@ -8,12 +9,17 @@ mod summary;
 use crate::{
     console::Console, exit::Exit, failure::Result, flags::MachineFlags, launch::Launch, values,
 };
+use list::{ListFile, ListFlag};
 use slidetile::{
-    Board, DistanceMethod, DistanceOptions, DistancePlan, Distribution, Existing, Goal, Size,
+    Board, Control, DistanceMethod, DistanceOptions, DistancePlan, Distribution, Existing, Goal,
+    Size,
     results::{Draft, Format},
     units,
 };
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 const MAX_PLANNED_RANKS: i64 = 65_536;
 
@@ -23,6 +29,7 @@ const MAX_PLANNED_RANKS: i64 = 65_536;
 Examples:
   slidetile distances 3x4 --antipodes farthest.txt --plot 3x4.svg
   slidetile distances 3x5 --dir run --memory 8G --plan
+  slidetile distances 4x4 --max-depth 12 --list 12 twelve.txt
   slidetile distances 5x5 --max-depth 20 --format csv")]
 pub struct DistancesArgs {
     /// ROWSxCOLUMNS, of up to 16 cells unless --max-depth is given
@@ -33,20 +40,22 @@ pub struct DistancesArgs {
     /// Stop after this layer, using memory that follows the layers and not the state space
     #[arg(long, value_name = "DEPTH")]
     max_depth: Option<usize>,
-    /// Keep checkpoints here, so that the same command resumes; also work through files here if
-    /// memory is short
+    /// Keep checkpoints here, so that the same command resumes, and whatever does not fit in
+    /// memory
     #[arg(long)]
     dir: Option<PathBuf>,
     /// Write the farthest boards to a file that batch reads
     #[arg(long, value_name = "FILE", conflicts_with = "max_depth")]
     antipodes: Option<PathBuf>,
+    #[command(flatten)]
+    list: ListFlag,
     /// Draw the distribution
     #[arg(long, value_name = "FILE.svg")]
     plot: Option<PathBuf>,
     /// Replace those files if they exist
     #[arg(long)]
     force: bool,
-    /// Print the states, memory and disk that it would take, and count nothing
+    /// Print the states, memory, disk and time that it would take, and count nothing
     #[arg(long)]
     plan: bool,
     /// Plan for this many MPI ranks
@@ -95,15 +104,24 @@ impl DistancesArgs {
 
     fn count(&self, goal: &Board, launch: &Launch, console: &Console) -> Result<()> {
         self.check_names()?;
-        let options = self.options();
-        let found = layers::print_during(goal, self.format, console, |control| {
-            if self.is_shared(goal) {
-                launch.distances(goal, &options, control)
-            } else {
-                Ok(slidetile::distances(goal, &options, control)?)
+        let may_be_resumed = self.dir.is_some() && !self.force;
+        let list = match self.list.wanted()? {
+            Some(list) if may_be_resumed && list.is_written(goal) => {
+                console.notice(&list.kept_notice());
+                None
             }
+            Some(list) => Some(Arc::new(list.start(goal, values::existing(self.force))?)),
+            None => None,
+        };
+        let found = layers::print_during(goal, self.format, console, list.clone(), |control| {
+            let alone = Launch::alone();
+            let launch = if self.is_shared(goal) { launch } else { &alone };
+            self.count_and_list(goal, launch, list.as_deref(), control)
         })?;
         console.clear();
+        if let Some(list) = list {
+            list.close(&found, console)?;
+        }
         summary::print(goal, &found, self.format, console)?;
         if self.dir.is_some() {
             report_traffic(&found, console);
@@ -115,6 +133,22 @@ impl DistancesArgs {
             self.publish(path, &plot::draw(self.size, &found)?)?;
         }
         Ok(())
+    }
+
+    fn count_and_list(
+        &self,
+        goal: &Board,
+        launch: &Launch,
+        list: Option<&ListFile>,
+        control: &Control,
+    ) -> Result<Distribution> {
+        let options = self.options();
+        let Some(list) = list else {
+            return launch.distances(goal, &options, control);
+        };
+        launch.list_states(goal, list.depth(), &options, control, |_, board| {
+            list.add(board)
+        })
     }
 
     /// Refuses a name that is taken before the work begins. A resumed run may find its own files,

@@ -1,6 +1,10 @@
 //! `slidetile distances --plan`
 
-use crate::{advice::explain, console::Console, failure::Result};
+use crate::{
+    advice::explain,
+    console::{Console, roughly},
+    failure::Result,
+};
 use serde_json::json;
 use slidetile::{
     DistanceMethod, DistancePlan,
@@ -8,7 +12,7 @@ use slidetile::{
     units,
 };
 
-const COLUMNS: [&str; 10] = [
+const COLUMNS: [&str; 14] = [
     "states",
     "method",
     "shards",
@@ -19,6 +23,10 @@ const COLUMNS: [&str; 10] = [
     "bytes_written",
     "traffic_per_layer",
     "fits",
+    "expected_memory",
+    "expected_disk",
+    "expected_written",
+    "expected_seconds",
 ];
 
 pub fn print(plan: &DistancePlan, ranks: usize, format: Format, console: &Console) -> Result<()> {
@@ -39,26 +47,39 @@ fn disk_per_rank(plan: &DistancePlan, ranks: usize) -> u64 {
 fn in_words(plan: &DistancePlan, ranks: usize) -> String {
     let states = plan.states.map_or("more than 10^19".into(), units::grouped);
     let method = match plan.method {
-        DistanceMethod::Memory => "a bit for each state, in memory",
-        DistanceMethod::Disk => "a bit for each state, streamed through files",
-        _ => "lists of states, a layer at a time; the memory below is a loose upper bound",
+        DistanceMethod::Memory => "a bit for each state, packed, in memory",
+        DistanceMethod::Disk => "a bit for each state, packed, in memory and in files",
+        _ => "lists of states, a layer at a time",
     };
     let memory = units::bytes(plan.memory);
     let allowed = units::bytes(plan.allowed);
-    let disk = units::bytes(plan.peak_disk);
-    let written = units::bytes(plan.written);
-    let mut text = format!(
-        "States:    {states}\n\
-         Method:    {method}\n\
-         Memory:    {memory}, of {allowed} allowed\n\
-         Peak disk: {disk}, before compression\n\
-         To write:  about {written}, before compression\n"
+    let mut text = format!("States:    {states}\nMethod:    {method}\n");
+    let Some(expected) = plan.expected else {
+        return text + &format!("Memory:    at most {memory}, a loose bound; {allowed} allowed\n");
+    };
+    let both = |expected: u64, worst: u64| match worst {
+        0 => "none".to_owned(),
+        _ => format!(
+            "about {}, or {} if nothing packs",
+            units::bytes(expected),
+            units::bytes(worst)
+        ),
+    };
+    text += &format!(
+        "Memory:    {}; {allowed} allowed\n\
+         Peak disk: {}\n\
+         To write:  {}\n\
+         Time:      about {}, on recent cores and an ordinary disk\n",
+        both(expected.memory, plan.memory),
+        both(expected.peak_disk, plan.peak_disk),
+        both(expected.written, plan.written),
+        roughly(expected.time.as_secs_f64().ceil()),
     );
     if ranks > 1 {
         let disk = units::bytes(disk_per_rank(plan, ranks));
         let traffic = units::bytes(plan.traffic);
         text += &format!(
-            "Each rank: of {ranks}, {memory} of memory, {disk} of disk, and up to {traffic} \
+            "Each rank: of {ranks}, up to {memory} of memory, {disk} of disk, and {traffic} \
              received in a layer\n"
         );
     }
@@ -77,6 +98,10 @@ fn for_scripts(plan: &DistancePlan, ranks: usize, format: Format) -> String {
         "bytes_written": plan.written,
         "traffic_per_layer": plan.traffic,
         "fits": plan.check().is_ok(),
+        "expected_memory": plan.expected.map(|expected| expected.memory),
+        "expected_disk": plan.expected.map(|expected| expected.peak_disk),
+        "expected_written": plan.expected.map(|expected| expected.written),
+        "expected_seconds": plan.expected.map(|expected| expected.time.as_secs_f64().ceil() as u64),
     });
     let sheet = Sheet::new(format, COLUMNS);
     sheet.header() + &sheet.line(&record)

@@ -1,0 +1,153 @@
+//! `slidetile distances --list`: every board at one distance, in a file that `batch` reads.
+
+use crate::{
+    console::Console,
+    failure::{Failure, Result},
+    scramble::goal_line,
+};
+use slidetile::{Board, Distribution, Event, Existing, results::Draft};
+use std::{
+    ffi::OsString,
+    fmt::Write,
+    fs::File,
+    io::Read,
+    path::PathBuf,
+    sync::{Mutex, MutexGuard, PoisonError},
+};
+
+/// The text is written in pieces of about this size.
+const WRITE_BYTES: usize = 1 << 20;
+
+#[derive(clap::Args)]
+pub struct ListFlag {
+    /// Write every board at this distance to a file that batch reads
+    #[arg(long, num_args = 2, value_names = ["DEPTH", "FILE"], action = clap::ArgAction::Set)]
+    list: Vec<OsString>,
+}
+
+impl ListFlag {
+    pub fn wanted(&self) -> Result<Option<WantedList>> {
+        let [depth, path] = &self.list[..] else {
+            return Ok(None);
+        };
+        let depth = depth.to_string_lossy();
+        let Ok(depth) = depth.parse() else {
+            let fault =
+                format!("--list takes a distance and then a file, but '{depth}' is no distance");
+            return Err(Failure::usage(fault));
+        };
+        let path = path.into();
+        Ok(Some(WantedList { depth, path }))
+    }
+}
+
+pub struct WantedList {
+    depth: usize,
+    path: PathBuf,
+}
+
+impl WantedList {
+    fn heading(&self, goal: &Board) -> String {
+        let size = goal.size();
+        let depth = self.depth;
+        let title = format!("The {size} boards at distance {depth} from the goal");
+        format!(
+            "# {title}. Columns: id, board, optimal length.\n{}",
+            goal_line(goal)
+        )
+    }
+
+    /// Whether an earlier run has written this list. A file gets its name only when it is whole.
+    pub fn is_written(&self, goal: &Board) -> bool {
+        let start = self.heading(goal) + "1\t";
+        let mut found = Vec::new();
+        let read = |file: File| file.take(start.len() as u64).read_to_end(&mut found);
+        if !self.path.is_file() || File::open(&self.path).and_then(read).is_err() {
+            return false;
+        }
+        found == start.as_bytes() || found == self.heading(goal).as_bytes()
+    }
+
+    pub fn kept_notice(&self) -> String {
+        let path = self.path.display();
+        format!("{path} is that list already, and is kept; --force writes it again")
+    }
+
+    pub fn start(self, goal: &Board, existing: Existing) -> Result<ListFile> {
+        let unfinished = UnfinishedList {
+            draft: Draft::new(&self.path, existing)?,
+            text: self.heading(goal),
+            boards: 0,
+        };
+        Ok(ListFile {
+            wanted: self,
+            unfinished: Mutex::new(Some(unfinished)),
+        })
+    }
+}
+
+struct UnfinishedList {
+    draft: Draft,
+    /// What is yet to be written.
+    text: String,
+    boards: u64,
+}
+
+/// A list being written. It is shared by the count's visitor and its listener.
+pub struct ListFile {
+    wanted: WantedList,
+    unfinished: Mutex<Option<UnfinishedList>>,
+}
+
+impl ListFile {
+    pub fn depth(&self) -> usize {
+        self.wanted.depth
+    }
+
+    fn unfinished(&self) -> MutexGuard<'_, Option<UnfinishedList>> {
+        self.unfinished
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn add(&self, board: &Board) -> slidetile::Result<()> {
+        let Some(list) = &mut *self.unfinished() else {
+            return Ok(());
+        };
+        list.boards += 1;
+        // Writing to a string cannot fail.
+        writeln!(list.text, "{}\t{board}\t{}", list.boards, self.depth()).ok();
+        if list.text.len() >= WRITE_BYTES {
+            list.draft.append(list.text.as_bytes())?;
+            list.text.clear();
+        }
+        Ok(())
+    }
+
+    /// Names the file once its layer has ended, so that it outlives a kill later in the count.
+    pub fn notice(&self, event: &Event) -> Result<()> {
+        match *event {
+            Event::Layer { depth, .. } if depth == self.depth() => self.publish(),
+            _ => Ok(()),
+        }
+    }
+
+    /// Names the file even if the count never came to its layer.
+    pub fn close(&self, found: &Distribution, console: &Console) -> Result<()> {
+        if self.depth() >= found.layers.len() {
+            let path = self.wanted.path.display();
+            let depth = self.depth();
+            console.notice(&format!(
+                "no board is at distance {depth}, so {path} has none"
+            ));
+        }
+        self.publish()
+    }
+
+    fn publish(&self) -> Result<()> {
+        if let Some(list) = self.unfinished().take() {
+            list.draft.publish_bytes(list.text)?;
+        }
+        Ok(())
+    }
+}

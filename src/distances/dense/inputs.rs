@@ -1,0 +1,138 @@
+//! Brings together the partial frames that some work reads, wherever they are kept.
+
+use super::{
+    buffer::UnitBuffer,
+    layer::Layer,
+    shard_file::{Decoder, ShardReader},
+    slab::Slab,
+    team::Team,
+};
+use crate::error::Result;
+use hashbrown::HashMap;
+use rayon::prelude::*;
+use std::{ops::Range, sync::Arc};
+
+/// Linux heeds only so much of one hint: the larger of a disk's read-ahead and its longest
+/// request, which is seldom less than this.
+const HINT_BYTES: u64 = 128 << 10;
+
+struct Input<'a> {
+    /// The slab that the frame is in. Otherwise it has been copied.
+    slab: Option<Arc<Slab<'a>>>,
+    units: Range<usize>,
+}
+
+/// Packed frames of one layer. Those in memory are shared, and the others copied.
+#[derive(Default)]
+pub(super) struct Inputs<'a> {
+    by_frame: HashMap<usize, Input<'a>>,
+    copies: UnitBuffer,
+}
+
+/// The frames that are wanted of one file, in its order.
+struct Requisition<'a> {
+    reader: ShardReader<'a>,
+    frames: Vec<usize>,
+}
+
+impl<'a> Inputs<'a> {
+    /// Lets go of every frame.
+    pub fn clear(&mut self) {
+        self.by_frame.clear();
+        self.copies.clear();
+    }
+
+    #[inline(always)]
+    pub fn get(&self, frame: usize) -> &[u32] {
+        let Input { slab, units } = &self.by_frame[&frame];
+        match slab {
+            Some(slab) => &slab.units[units.clone()],
+            None => &self.copies.units()[units.clone()],
+        }
+    }
+
+    /// Takes in frames, each with its length, and returns the room that they are to be copied to,
+    /// one after another.
+    pub fn expect(&mut self, frames: impl Iterator<Item = (usize, usize)>) -> &mut [u32] {
+        let first = self.copies.units().len();
+        let mut end = first;
+        for (frame, length) in frames {
+            let units = end..end + length;
+            end = units.end;
+            self.by_frame.insert(frame, Input { slab: None, units });
+        }
+        self.copies.extend(end - first)
+    }
+
+    /// Takes in partial frames of this rank's shards. Those of a shard must come together.
+    pub fn fetch(&mut self, team: &Team, layer: &Layer<'a>, frames: &[usize]) -> Result<()> {
+        let slots = team.geometry.slots(layer.depth);
+        let shard_of = |frame: usize| team.geometry.shard_of(frame, layer.depth);
+        let mut requisitions = Vec::new();
+        for frames in frames.chunk_by(|&one, &other| shard_of(one) == shard_of(other)) {
+            let shard = shard_of(frames[0]);
+            let mut filed = Vec::new();
+            for &frame in frames {
+                let group = frame / slots;
+                match layer.shards[shard].slab(group, frame % slots) {
+                    Some(slab) => self.share(frame, slab, group),
+                    None => filed.push(frame),
+                }
+            }
+            if !filed.is_empty() {
+                let reader = team.open(layer, shard)?;
+                let reader = reader.expect("a frame that is in no slab is in a file");
+                requisitions.push(Requisition::place(reader, filed));
+            }
+        }
+        match &team.readers {
+            Some(readers) if !requisitions.is_empty() => readers.run(|| self.read(&requisitions)),
+            _ => Ok(()),
+        }
+    }
+
+    fn share(&mut self, frame: usize, slab: &Arc<Slab<'a>>, group: usize) {
+        let input = Input {
+            slab: Some(slab.clone()),
+            units: slab.span(group),
+        };
+        self.by_frame.insert(frame, input);
+    }
+
+    /// Runs on the current rayon pool.
+    fn read(&mut self, requisitions: &[Requisition]) -> Result<()> {
+        let wanted = || requisitions.iter().flat_map(Requisition::each_frame);
+        let length = |reader: &ShardReader, frame| reader.entry(frame).units as usize;
+        let mut room = self.expect(wanted().map(|(reader, frame)| (frame, length(reader, frame))));
+        let mut reads = Vec::new();
+        for (reader, frame) in wanted() {
+            let into = room.split_off_mut(..length(reader, frame));
+            reads.push((reader, frame, into.unwrap_or_default()));
+        }
+        let reads = reads.into_par_iter();
+        reads.try_for_each_init(Decoder::default, |decoder, (reader, frame, into)| {
+            reader.read(frame, into, decoder)
+        })
+    }
+}
+
+impl<'a> Requisition<'a> {
+    /// Tells the system all that is wanted, so that the disk has many requests to work on at once.
+    fn place(reader: ShardReader<'a>, mut frames: Vec<usize>) -> Self {
+        frames.sort_unstable_by_key(|&frame| reader.entry(frame).offset);
+        let adjoin =
+            |&one: &usize, &next: &usize| reader.entry(one).end() == reader.entry(next).offset;
+        for run in frames.chunk_by(adjoin) {
+            let start = reader.entry(run[0]).offset;
+            let end = reader.entry(run[run.len() - 1]).end();
+            for first in (start..end).step_by(HINT_BYTES as usize) {
+                reader.expect(first..end.min(first + HINT_BYTES));
+            }
+        }
+        Requisition { reader, frames }
+    }
+
+    fn each_frame(&self) -> impl Iterator<Item = (&ShardReader<'a>, usize)> {
+        self.frames.iter().map(|&frame| (&self.reader, frame))
+    }
+}

@@ -1,0 +1,175 @@
+//! The boards at exactly one distance: those of its layer that the layer two before it lacks.
+
+use super::{
+    fill::Fill,
+    inputs::Inputs,
+    layer::Layer,
+    spelling::{ShortBoard, Speller},
+    tags::{PackedFrame, Scratch, lines_for},
+    team::Team,
+};
+use crate::{distances::exchange::Exchange, error::Result, puzzle::Board, rank::Word};
+use std::ops::Range;
+
+/// About so many boards are handed on at a time.
+const BOARDS_AT_ONCE: usize = 1 << 14;
+
+/// Takes some boards, and never none.
+pub(super) type OnBoards<'a> = &'a mut dyn FnMut(&[ShortBoard]) -> Result<()>;
+
+/// Gives rank 0 the boards of `newer` that are not in `older`, in an order that depends on the goal
+/// alone. Layers 0 and 1 have no older one.
+pub(super) fn list<'a>(
+    team: &'a Team,
+    exchange: &dyn Exchange,
+    goal: &Board,
+    (newer, older): (&Layer<'a>, Option<&Layer<'a>>),
+    on_boards: OnBoards,
+) -> Result<()> {
+    let colour = team.geometry.colours[newer.depth % 2].iter();
+    let spellers = colour.map(|arrivals| Speller::new(team.geometry, goal, arrivals.cell));
+    let mut lister = Lister {
+        team,
+        spellers: spellers.collect(),
+        newer: LayerWindow::on(Some(newer)),
+        older: LayerWindow::on(older),
+        boards: Vec::new(),
+    };
+    for (shard, &owner) in team.timetable.owners.iter().enumerate() {
+        match (owner == exchange.rank(), exchange.leads()) {
+            (true, true) => lister.list_shard(shard, on_boards)?,
+            (true, false) => {
+                lister.list_shard(shard, &mut |boards| {
+                    exchange.tell_leader(boards);
+                    Ok(())
+                })?;
+                exchange.tell_leader(&[]);
+            }
+            (false, true) => loop {
+                let boards = exchange.hear_from(owner);
+                if boards.is_empty() {
+                    break;
+                }
+                on_boards(&boards)?;
+            },
+            (false, false) => {}
+        }
+    }
+    Ok(())
+}
+
+/// One bundle of a layer at a time.
+struct LayerWindow<'a, 'l> {
+    layer: Option<&'l Layer<'a>>,
+    inputs: Inputs<'a>,
+    scratch: Scratch,
+}
+
+impl<'a, 'l> LayerWindow<'a, 'l> {
+    fn on(layer: Option<&'l Layer<'a>>) -> Self {
+        LayerWindow {
+            layer,
+            inputs: Inputs::default(),
+            scratch: Scratch::default(),
+        }
+    }
+
+    fn fill(&self, frame: usize) -> Fill {
+        self.layer.map_or(Fill::Empty, |layer| layer.fills[frame])
+    }
+
+    /// Brings some frames into view, in place of the last.
+    fn move_to(&mut self, team: &Team, frames: &[usize]) -> Result<()> {
+        self.inputs.clear();
+        let Some(layer) = self.layer else {
+            return Ok(());
+        };
+        let mut frames = frames.to_vec();
+        frames.retain(|&frame| layer.is_partial(frame));
+        self.inputs.fetch(team, layer, &frames)
+    }
+
+    /// A frame that is in view, and has so many words.
+    fn words<W: Word>(&mut self, team: &Team, frame: usize, count: usize) -> &[W] {
+        let lines = lines_for(count * size_of::<W>());
+        let word = match self.fill(frame) {
+            Fill::Empty => W::ZERO,
+            Fill::Full => !W::ZERO,
+            Fill::Partial => {
+                let packed = PackedFrame::new(self.inputs.get(frame), lines);
+                return packed.words(team.kernel, 0..count, &mut self.scratch);
+            }
+        };
+        let words = &mut bytemuck::cast_slice_mut(self.scratch.lines(lines))[..count];
+        words.fill(word);
+        words
+    }
+}
+
+struct Lister<'a, 'l> {
+    team: &'a Team<'a>,
+    /// By slot.
+    spellers: Vec<Speller>,
+    newer: LayerWindow<'a, 'l>,
+    older: LayerWindow<'a, 'l>,
+    boards: Vec<ShortBoard>,
+}
+
+impl Lister<'_, '_> {
+    fn list_shard(&mut self, shard: usize, on_boards: OnBoards) -> Result<()> {
+        let geometry = self.team.geometry;
+        for groups in geometry.bundles(shard) {
+            self.team.control.check()?;
+            let frames = self.frames_that_may_differ(groups);
+            self.newer.move_to(self.team, &frames)?;
+            self.older.move_to(self.team, &frames)?;
+            for frame in frames {
+                match geometry.word_bytes() {
+                    1 => self.spell::<u8>(frame, on_boards)?,
+                    2 => self.spell::<u16>(frame, on_boards)?,
+                    4 => self.spell::<u32>(frame, on_boards)?,
+                    _ => self.spell::<u64>(frame, on_boards)?,
+                }
+            }
+        }
+        if !self.boards.is_empty() {
+            on_boards(&self.boards)?;
+            self.boards.clear();
+        }
+        Ok(())
+    }
+
+    fn frames_that_may_differ(&self, groups: Range<usize>) -> Vec<usize> {
+        let slots = self.spellers.len();
+        let may_differ = |&frame: &usize| {
+            self.newer.fill(frame) != Fill::Empty && self.older.fill(frame) != Fill::Full
+        };
+        let frames = groups.start * slots..groups.end * slots;
+        frames.filter(may_differ).collect()
+    }
+
+    fn spell<W: Word>(&mut self, frame: usize, on_boards: OnBoards) -> Result<()> {
+        let geometry = self.team.geometry;
+        let group = geometry.groups()[frame / self.spellers.len()];
+        let speller = &self.spellers[frame % self.spellers.len()];
+        let newer = self
+            .newer
+            .words::<W>(self.team, frame, group.words as usize);
+        let older = self
+            .older
+            .words::<W>(self.team, frame, group.words as usize);
+        let all_lanes = W::full(geometry.lane_bits);
+        for (rank, (&newer, &older)) in (group.first_word..).zip(newer.iter().zip(older)) {
+            let lanes = newer & !older & all_lanes;
+            if lanes != W::ZERO {
+                let sequence = geometry.supply.unrank(rank);
+                speller.spell(&sequence, lanes.into(), &mut self.boards);
+            }
+            if self.boards.len() >= BOARDS_AT_ONCE {
+                on_boards(&self.boards)?;
+                self.boards.clear();
+            }
+        }
+        Ok(())
+    }
+}

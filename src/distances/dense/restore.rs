@@ -1,0 +1,142 @@
+//! The layer that a count begins with: the goal's, or that of a checkpoint.
+
+use super::{
+    bundle::Bundle,
+    files::{FileKind, ShardName},
+    fill::Fill,
+    layer::Layer,
+    manifest::CountManifest,
+    shard_file::{Encoder, ShardReader, uniform_fill},
+    shard_maker::{MadeShard, ShardMaker},
+    tags::{Scratch, lines_for},
+    team::Team,
+    version_1::OldShard,
+};
+use crate::{
+    distances::exchange::Exchange,
+    error::{ErrorKind, Result},
+    store::Syncer,
+};
+use rayon::prelude::*;
+
+/// Layer 0.
+pub(super) fn start<'a>(team: &'a Team, kind: FileKind) -> Result<Layer<'a>> {
+    let mut layer = Layer::uniform(team.geometry, 0, kind, Fill::Empty);
+    layer.fills_mut()[team.geometry.goal_frame()] = Fill::Partial;
+    let goal_shard = team.geometry.shard_of(team.geometry.goal_frame(), 0);
+    if team.timetable.own().contains(&goal_shard) {
+        let set_first_bit = |_, words: &mut [u8]| {
+            words[0] = 1;
+            Ok(())
+        };
+        let made =
+            team.writing(|syncer| pack_shard(team, syncer, &layer, goal_shard, set_first_bit))?;
+        made.join(team, &mut layer);
+    }
+    Ok(layer)
+}
+
+/// Checks every frame of this rank's shards of the manifest's layer, which has the `depth`. Changes
+/// nothing in the folder. Returns the layer, which is still to be [loaded](load).
+pub(super) fn check<'a>(
+    team: &'a Team,
+    exchange: &dyn Exchange,
+    manifest: &CountManifest,
+    depth: usize,
+) -> Result<Layer<'a>> {
+    let geometry = team.geometry;
+    let kind = manifest.file_kind();
+    let fills_of = |&shard: &usize| {
+        let seal = manifest.seals[shard];
+        if let Some(fill) = uniform_fill(seal) {
+            return Ok(vec![fill; geometry.frames(shard, depth).len()]);
+        }
+        team.control.check()?;
+        let name = ShardName { kind, depth, shard };
+        let checked = match kind {
+            FileKind::Version1 => {
+                OldShard::open(team.files(), geometry, name, seal).and_then(|mut old| old.check())
+            }
+            _ => ShardReader::open(team.files(), geometry, name, seal)
+                .and_then(|reader| reader.check()),
+        };
+        // That goes for a file that is missing, too.
+        checked.map_err(|error| error.with_kind(ErrorKind::Damaged))
+    };
+    let own = team.timetable.own();
+    let fills: Vec<Vec<Fill>> = team
+        .workers
+        .run(|| own.par_iter().map(fills_of).collect())?;
+
+    let mut layer = Layer::uniform(geometry, depth, kind, Fill::Empty);
+    layer.is_vouched = true;
+    for (&shard, fills) in own.iter().zip(fills) {
+        layer.fills_mut()[geometry.frames(shard, depth)].copy_from_slice(&fills);
+        let seal = manifest.seals[shard];
+        layer.shards[shard].seal = uniform_fill(seal).is_none().then_some(seal);
+    }
+    layer.share_fills(exchange);
+    exchange.barrier();
+    Ok(layer)
+}
+
+/// Makes a checked layer fit for use. Today's files are read as they are needed, but those of
+/// version 1 are packed first. They stay until the next checkpoint.
+pub(super) fn load<'a>(team: &'a Team, saved: Layer<'a>) -> Result<Layer<'a>> {
+    if saved.kind != FileKind::Version1 {
+        return Ok(saved);
+    }
+    let mut layer = Layer::uniform(team.geometry, saved.depth, FileKind::Count, Fill::Empty);
+    layer.fills = saved.fills.clone();
+    let shards: Vec<MadeShard> = team.writing(|syncer| {
+        let pack = |&shard: &usize| {
+            team.control.check()?;
+            let Some(seal) = saved.shards[shard].seal else {
+                return Ok(None);
+            };
+            let mut old = OldShard::open(team.files(), team.geometry, saved.name(shard), seal)?;
+            let read = |frame, words: &mut [u8]| old.read(frame, words);
+            pack_shard(team, syncer, &layer, shard, read).map(Some)
+        };
+        let own = team.timetable.own().par_iter();
+        team.workers
+            .run(|| own.map(pack).filter_map(Result::transpose).collect())
+    })?;
+    for made in shards {
+        made.join(team, &mut layer);
+    }
+    Ok(layer)
+}
+
+/// Makes a shard of a layer whose fills are known. `write` is given each partial frame as zeros.
+fn pack_shard<'a>(
+    team: &'a Team,
+    syncer: &Syncer,
+    layer: &Layer,
+    shard: usize,
+    mut write: impl FnMut(usize, &mut [u8]) -> Result<()>,
+) -> Result<MadeShard<'a>> {
+    let geometry = team.geometry;
+    let slots = geometry.slots(layer.depth);
+    let maker = ShardMaker::new(team, syncer, layer.name(shard));
+    let mut bundle = Bundle::default();
+    let mut scratch = Scratch::default();
+    let mut encoder = Encoder::default();
+    for groups in geometry.bundles(shard) {
+        bundle.restart(groups, slots);
+        for frame in bundle.frames() {
+            let all = (geometry.frame_words(frame, layer.depth) as u64) << geometry.lane_bits;
+            if !layer.is_partial(frame) {
+                bundle.add_uniform(frame % slots, layer.fills[frame], all);
+                continue;
+            }
+            let bytes = geometry.frame_bytes(frame, layer.depth);
+            let lines = scratch.lines(lines_for(bytes));
+            bytemuck::fill_zeroes(lines);
+            write(frame, &mut bytemuck::cast_slice_mut(lines)[..bytes])?;
+            bundle.add(team.kernel, frame % slots, lines, all);
+        }
+        maker.add(&bundle, &mut encoder)?;
+    }
+    maker.finish()
+}
