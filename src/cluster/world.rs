@@ -95,8 +95,8 @@ impl Cluster {
         self.request(goal, options, control).run(None)
     }
 
-    /// [`list_states`](crate::list_states), shared among the ranks. It is for rank 0, which is given
-    /// every board, while the others call [`distances`](Self::distances).
+    /// [`list_states`](crate::list_states), shared among the ranks. It is for rank 0, which is
+    /// given every board, while the others call [`distances`](Self::distances).
     pub fn list_states(
         &self,
         goal: &Board,

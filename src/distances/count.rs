@@ -20,8 +20,9 @@ use crate::{
 };
 use std::ops::RangeInclusive;
 
-/// Counts the states at every distance from `goal`, sending an [`Event::Layer`](crate::Event::Layer)
-/// as each layer ends. A [`DistancePlan`] says beforehand what that takes.
+/// Counts the states at every distance from `goal`, sending an
+/// [`Event::Layer`](crate::Event::Layer) as each layer ends. A [`DistancePlan`] says beforehand
+/// what that takes.
 ///
 /// ```
 /// use slidetile::{Control, DistanceOptions, Goal};

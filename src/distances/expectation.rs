@@ -147,7 +147,8 @@ impl Prospect {
         let spilled = packed.min(sizes().map(|share| self.spilled(share)).sum::<u64>() as f64);
         let saved = ZSTD_SHARE * (packed - spilled) / LAYERS_PER_CHECKPOINT;
         let written = spilled + saved;
-        // One checkpoint stays until the next is whole, and each has its layer's spills as they are.
+        // One checkpoint stays until the next is whole, and each has its layer's spills as they
+        // are.
         let (checkpoint, widest_spill) = self.widest_on_disk();
         expected.peak_disk = (2.0 * (checkpoint + (1.0 - ZSTD_SHARE) * widest_spill)) as u64;
         expected.written = written as u64 * self.ranks as u64;

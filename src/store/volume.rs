@@ -56,7 +56,7 @@ pub(crate) trait Blob: Send + Sync {
     /// Makes the file's contents survive a power cut.
     fn sync(&self) -> Result<()>;
     /// Hints that some bytes will soon be read.
-    fn expect(&self, _bytes: Range<u64>) {}
+    fn will_read(&self, _bytes: Range<u64>) {}
 }
 
 /// A real folder.
@@ -185,7 +185,7 @@ impl Blob for NamedFile {
     }
 
     #[cfg(target_os = "linux")]
-    fn expect(&self, bytes: Range<u64>) {
+    fn will_read(&self, bytes: Range<u64>) {
         use rustix::fs::{Advice, fadvise};
         let length = std::num::NonZero::new(bytes.end - bytes.start);
         fadvise(&self.file, bytes.start, length, Advice::WillNeed).ok();

@@ -100,7 +100,7 @@ impl<'a> Advancer<'a> {
     pub fn advance(&mut self, source: &mut Layer<'a>, manner: Manner) -> Result<(Layer<'a>, u64)> {
         let team = self.team;
         let fills = source.fills.clone();
-        let shift = Shift {
+        let layer_work = LayerWork {
             team,
             mover: &self.mover,
             source_depth: source.depth,
@@ -122,8 +122,8 @@ impl<'a> Advancer<'a> {
             team.workers.lead(|scope| {
                 for workbench in &mut self.workbenches {
                     let queue = queue.clone();
-                    let shift = &shift;
-                    scope.spawn(move |_| shift.work(queue, workbench));
+                    let layer_work = &layer_work;
+                    scope.spawn(move |_| layer_work.work(queue, workbench));
                 }
                 // If every worker panics, the tasks go with their queue, and nobody waits for them.
                 drop(queue);
@@ -137,7 +137,7 @@ impl<'a> Advancer<'a> {
 }
 
 /// What the workers know of the layer that they are making.
-struct Shift<'a> {
+struct LayerWork<'a> {
     team: &'a Team<'a>,
     mover: &'a Mover<'a>,
     source_depth: usize,
@@ -145,7 +145,7 @@ struct Shift<'a> {
     may_stop: bool,
 }
 
-impl Shift<'_> {
+impl LayerWork<'_> {
     fn work(&self, queue: Receiver<BundleTask>, workbench: &mut Workbench) {
         for (groups, job) in queue {
             if job.failure.get().is_none()
@@ -217,7 +217,7 @@ impl<'a> Foreman<'a, '_> {
                 None => self.spare_inputs.push(inputs),
             }
             if !self.manner.keeps_source {
-                self.let_go(source, round)?;
+                self.release(source, round)?;
             }
         }
         self.wait_until_at_most(0)
@@ -246,7 +246,7 @@ impl<'a> Foreman<'a, '_> {
     }
 
     /// Lets go of what no later round reads. The shards that are under way still hold their share.
-    fn let_go(&self, source: &mut Layer, round: usize) -> Result<()> {
+    fn release(&self, source: &mut Layer, round: usize) -> Result<()> {
         let expiry = self.team.timetable.expiry(source.depth, round);
         for &(shard, slot) in &expiry.slots {
             if let Some(slabs) = source.shards[shard].slabs.get_mut(slot) {

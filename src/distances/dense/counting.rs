@@ -20,7 +20,8 @@ use crate::{
 use std::time::Instant;
 
 /// A layer that lacks no more than so many states packs into very little, and is kept in case they
-/// are the antipodes. A manifest could hold no more of those, and no board has a thousandth as many.
+/// are the antipodes. A manifest could hold no more of those, and no board has a thousandth as
+/// many.
 const MOST_ANTIPODES: u64 = 1 << 21;
 
 /// Is told the sizes of the layers so far, each time there is one more.

@@ -53,7 +53,7 @@ impl<'a> Inputs<'a> {
 
     /// Takes in frames, each with its length, and returns the room that they are to be copied to,
     /// one after another.
-    pub fn expect(&mut self, frames: impl Iterator<Item = (usize, usize)>) -> &mut [u32] {
+    pub fn make_room(&mut self, frames: impl Iterator<Item = (usize, usize)>) -> &mut [u32] {
         let first = self.copies.units().len();
         let mut end = first;
         for (frame, length) in frames {
@@ -103,7 +103,8 @@ impl<'a> Inputs<'a> {
     fn read(&mut self, requisitions: &[Requisition]) -> Result<()> {
         let wanted = || requisitions.iter().flat_map(Requisition::each_frame);
         let length = |reader: &ShardReader, frame| reader.entry(frame).units as usize;
-        let mut room = self.expect(wanted().map(|(reader, frame)| (frame, length(reader, frame))));
+        let mut room =
+            self.make_room(wanted().map(|(reader, frame)| (frame, length(reader, frame))));
         let mut reads = Vec::new();
         for (reader, frame) in wanted() {
             let into = room.split_off_mut(..length(reader, frame));
@@ -126,7 +127,7 @@ impl<'a> Requisition<'a> {
             let start = reader.entry(run[0]).offset;
             let end = reader.entry(run[run.len() - 1]).end();
             for first in (start..end).step_by(HINT_BYTES as usize) {
-                reader.expect(first..end.min(first + HINT_BYTES));
+                reader.will_read(first..end.min(first + HINT_BYTES));
             }
         }
         Requisition { reader, frames }

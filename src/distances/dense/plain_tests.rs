@@ -140,7 +140,7 @@ fn noise_around<W: Word>(
         let mut room = vec![0; tags::most_units(lines.len())];
         let units = tags::pack(Kernel::best(), lines, &mut room).units();
         inputs
-            .expect([(frame, units.len())].into_iter())
+            .make_room([(frame, units.len())].into_iter())
             .copy_from_slice(units);
     }
     inputs

@@ -6,7 +6,7 @@ use super::{
     fill::Fill,
     layer::Layer,
     manifest::CountManifest,
-    shard_file::{Encoder, ShardReader, uniform_fill},
+    shard_file::{Encoder, ShardReader, fill_of_seal},
     shard_maker::{MadeShard, ShardMaker},
     tags::{Scratch, lines_for},
     team::Team,
@@ -48,7 +48,7 @@ pub(super) fn check<'a>(
     let kind = manifest.file_kind();
     let fills_of = |&shard: &usize| {
         let seal = manifest.seals[shard];
-        if let Some(fill) = uniform_fill(seal) {
+        if let Some(fill) = fill_of_seal(seal) {
             return Ok(vec![fill; geometry.frames(shard, depth).len()]);
         }
         team.control.check()?;
@@ -73,7 +73,7 @@ pub(super) fn check<'a>(
     for (&shard, fills) in own.iter().zip(fills) {
         layer.fills_mut()[geometry.frames(shard, depth)].copy_from_slice(&fills);
         let seal = manifest.seals[shard];
-        layer.shards[shard].seal = uniform_fill(seal).is_none().then_some(seal);
+        layer.shards[shard].seal = fill_of_seal(seal).is_none().then_some(seal);
     }
     layer.share_fills(exchange);
     exchange.barrier();

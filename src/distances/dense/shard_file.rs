@@ -29,7 +29,7 @@ pub(super) fn seal_of(index: &[impl Pod]) -> Seal {
 }
 
 /// The fill of a whole shard, if that is what a manifest's seal stands for.
-pub(super) fn uniform_fill(seal: Seal) -> Option<Fill> {
+pub(super) fn fill_of_seal(seal: Seal) -> Option<Fill> {
     let mut uniform = [Fill::Empty, Fill::Full].into_iter();
     uniform.find(|&fill| fill as Seal == seal)
 }
@@ -237,8 +237,8 @@ impl<'a> ShardReader<'a> {
     }
 
     /// Has the system start on some bytes that will be read.
-    pub fn expect(&self, bytes: Range<u64>) {
-        self.file.expect(bytes);
+    pub fn will_read(&self, bytes: Range<u64>) {
+        self.file.will_read(bytes);
     }
 
     /// Compares the checksum of every frame, and gives their fills.

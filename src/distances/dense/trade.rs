@@ -49,7 +49,7 @@ impl<'a, 'e> Trader<'a, 'e> {
                 let mut lengths = vec![0; frames.len()];
                 self.swap(to, &sent_lengths, from, &mut lengths);
                 let lengths = lengths.into_iter().map(|length| length as usize);
-                let room = inputs.expect(frames.iter().copied().zip(lengths));
+                let room = inputs.make_room(frames.iter().copied().zip(lengths));
                 self.swap(to, &self.message, from, room);
             }
         }

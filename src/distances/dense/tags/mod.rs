@@ -2,8 +2,8 @@
 //!
 //! A frame is cut into **units** of 32 bits. Neighbouring states are at much the same distance, so
 //! most units are empty or full, and the rest are **mixed**. A packed frame is its mixed units, and
-//! then a **tag** for each cache line of it: the low half has a bit for each unit that is mixed, and
-//! the high half for each that is full.
+//! then a **tag** for each cache line of it: the low half has a bit for each unit that is mixed,
+//! and the high half for each that is full.
 
 #[cfg(target_arch = "x86_64")]
 mod avx512;
