@@ -96,7 +96,8 @@ impl Launch {
         }
         Launch {
             leads: !knows_mpi || seat.is_none_or(|seat| seat.rank == 0),
-            ..Launch::alone()
+            #[cfg(feature = "mpi")]
+            cluster: None,
         }
     }
 
