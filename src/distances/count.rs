@@ -187,7 +187,7 @@ impl CountRequest<'_> {
         self.exchange.barrier();
         let count = DenseCount {
             goal: self.goal,
-            max_depth: self.options.max_depth,
+            max_depth: self.options.max_depth.unwrap_or(usize::MAX),
             volume: folder.as_ref().map(|folder| folder as &dyn Volume),
             allotment,
             checkpoint_ratio: CHECKPOINT_RATIO,
@@ -197,6 +197,10 @@ impl CountRequest<'_> {
         };
         let all = plan.states.filter(|_| self.options.max_depth.is_none());
         let destination = all.map_or(Destination::DenseDepth, Destination::Whole);
-        count.run(listing, &self.herald(destination))
+        let mut found = count.run(listing, &self.herald(destination))?;
+        if self.options.max_depth.is_some() {
+            found.antipodes.clear();
+        }
+        Ok(found)
     }
 }

@@ -51,11 +51,6 @@ impl Pool {
         built.map(Pool).map_err(|error| refused(threads, error))
     }
 
-    /// Runs `lead` on the calling thread, which may give the pool's threads work through the scope.
-    pub fn lead<'scope, T>(&self, lead: impl FnOnce(&rayon::Scope<'scope>) -> T) -> T {
-        self.0.in_place_scope(lead)
-    }
-
     /// Runs `work` on the pool, while the calling thread does nothing else.
     ///
     /// A worker of another rayon pool, as in a caller's `par_iter`, would not just wait for

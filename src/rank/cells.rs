@@ -15,7 +15,8 @@ pub(crate) const MAX_EDGES: usize = MAX_TILES * Move::ALL.len();
 
 /// The members of a set of small numbers, ascending.
 #[inline(always)]
-pub(crate) fn members(mut set: u32) -> impl Iterator<Item = u32> {
+pub(crate) fn members(set: impl Into<u64>) -> impl Iterator<Item = u32> {
+    let mut set: u64 = set.into();
     std::iter::from_fn(move || {
         let lowest = (set != 0).then(|| set.trailing_zeros());
         set &= set.wrapping_sub(1);

@@ -80,7 +80,7 @@ impl Supply {
     /// The pairs that have a tile left, in order.
     #[inline(always)]
     pub fn pairs(self) -> impl Iterator<Item = u8> {
-        members(FACTS[self.index()].offered.into()).map(|pair| pair as u8)
+        members(FACTS[self.index()].offered).map(|pair| pair as u8)
     }
 
     /// The same supply with its exhausted pairs closed up. Its sequences rank alike.

@@ -34,13 +34,13 @@ pub(crate) const LOSSES: [Loss; 4] = [
     Loss::OtherNames,
 ];
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Inode {
     contents: Vec<u8>,
     synced_contents: Vec<u8>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Disk {
     inodes: Vec<Inode>,
     names: BTreeMap<String, usize>,
@@ -62,6 +62,11 @@ impl Simulated {
     /// Every change after the next `writes` fails.
     pub fn fail_after(&self, writes: usize) {
         lock(&self.0).writes_left = Some(writes);
+    }
+
+    /// Another disk in the same state. A clone is the same disk.
+    pub fn duplicate(&self) -> Simulated {
+        Simulated(Arc::new(Mutex::new(lock(&self.0).clone())))
     }
 
     pub fn restart(&self, loss: Loss) {

@@ -20,6 +20,7 @@ use super::{
 use crate::{
     distances::exchange::Exchange,
     error::{Error, Result},
+    machine::spawn,
     store::Syncer,
 };
 use crossbeam::channel::{self, Receiver, Sender};
@@ -27,6 +28,7 @@ use std::{
     collections::VecDeque,
     ops::Range,
     sync::{Arc, OnceLock},
+    thread,
 };
 
 /// How a layer is to be made.
@@ -119,11 +121,11 @@ impl<'a> Advancer<'a> {
         };
         team.writing(|syncer| {
             let (tasks, queue) = channel::unbounded();
-            team.workers.lead(|scope| {
+            thread::scope(|scope| {
                 for workbench in &mut self.workbenches {
                     let queue = queue.clone();
-                    let layer_work = &layer_work;
-                    scope.spawn(move |_| layer_work.work(queue, workbench));
+                    let work = || layer_work.work(queue, workbench);
+                    spawn(scope, team.allotment.workers, work)?;
                 }
                 // If every worker panics, the tasks go with their queue, and nobody waits for them.
                 drop(queue);
@@ -208,10 +210,8 @@ impl<'a> Foreman<'a, '_> {
             self.trader.trade(round, source, &mut inputs)?;
             match self.team.timetable.shard(self.rank, round) {
                 Some(shard) => {
-                    let mut frames: Vec<usize> =
-                        self.team.geometry.frames(shard, source.depth).collect();
-                    frames.retain(|&frame| source.is_partial(frame));
-                    inputs.fetch(self.team, source, &frames)?;
+                    let frames = self.team.geometry.frames(shard, source.depth);
+                    inputs.fetch(self.team, source, &source.partial_among(frames))?;
                     self.hand_out(self.target.name(shard), inputs, syncer, &tasks);
                 }
                 None => self.spare_inputs.push(inputs),
@@ -260,7 +260,7 @@ impl<'a> Foreman<'a, '_> {
     fn wait_until_at_most(&mut self, shards: usize) -> Result<()> {
         let excess = self.under_way.len().saturating_sub(shards);
         for finished in self.under_way.drain(..excess) {
-            // Only a worker's panic drops a shard, and the pool passes that on.
+            // Only a worker's panic drops a shard, and the scope passes that on.
             let (made, inputs) = finished.recv().map_err(Error::system)??;
             self.reached += made.join(self.team, &mut self.target);
             self.spare_inputs.push(inputs);

@@ -2,8 +2,9 @@
 
 use super::{
     fill::Fill,
+    indexed_file::Seal,
     layer::Layer,
-    shard_file::{Encoder, Seal, ShardWriter},
+    shard_file::{Encoder, ShardWriter},
     team::Team,
 };
 use crate::{distances::exchange::Exchange, error::Result, store::Syncer};

@@ -27,7 +27,8 @@ const WORKERS_PER_READER: usize = 4;
 /// One count to make.
 pub(in crate::distances) struct DenseCount<'a> {
     pub goal: &'a Board,
-    pub max_depth: Option<usize>,
+    /// No deeper layer is wanted.
+    pub max_depth: usize,
     pub volume: Option<&'a dyn Volume>,
     pub allotment: Allotment,
     /// For a [`Cadence`].
@@ -59,10 +60,6 @@ impl DenseCount<'_> {
         self.distribution(&team, manifest)
     }
 
-    fn wants(&self, depth: usize) -> bool {
-        self.max_depth.is_none_or(|last| depth <= last)
-    }
-
     fn search(
         &self,
         team: &Team,
@@ -77,7 +74,7 @@ impl DenseCount<'_> {
             self.recount(team, listing, &found)?;
         }
         // A folder may hold more layers than are asked for.
-        for depth in (0..found.layers.len()).filter(|&depth| self.wants(depth)) {
+        for depth in (0..found.layers.len()).filter(|&depth| depth <= self.max_depth) {
             herald.recall(&found.layers[..=depth]);
         }
         if found.antipodes.is_some() {
@@ -98,7 +95,8 @@ impl DenseCount<'_> {
             None => restore::start(team, FileKind::Count)?,
         };
         let report = |layers: &[u64]| {
-            if self.wants(layers.len() - 1) {
+            let depth = layers.len() - 1;
+            if depth <= self.max_depth {
                 herald.announce(layers);
             }
         };
@@ -157,7 +155,7 @@ impl DenseCount<'_> {
         self.control.notice(notice);
         let last = *listing.depths().end();
         let mut counting = self.counting(team, Some(listing), &|_| {});
-        counting.max_depth = Some(last);
+        counting.max_depth = last;
         counting.go_on(restore::start(team, FileKind::Recount)?)?;
         self.exchange.barrier();
         found.sweep(volume, self.exchange)
@@ -165,12 +163,10 @@ impl DenseCount<'_> {
 
     fn distribution(&self, team: &Team, manifest: CountManifest) -> Result<Distribution> {
         let mut layers = manifest.layers;
-        let complete = manifest.antipodes.is_some() && self.wants(layers.len() - 1);
-        let mut farthest = manifest.antipodes.unwrap_or_default();
-        if let Some(last) = self.max_depth {
-            layers.truncate(last.saturating_add(1));
-            farthest.clear();
-        }
+        let last = layers.len() - 1;
+        let complete = manifest.antipodes.is_some() && last <= self.max_depth;
+        let farthest = manifest.antipodes.unwrap_or_default();
+        layers.truncate(self.max_depth.saturating_add(1));
         let size = self.goal.size();
         let board = |short| Board::new(size, &Vec::from_iter(spelling::numbers(size, short)));
         let (read, written) = team.files.as_ref().map_or((0, 0), Files::moved);

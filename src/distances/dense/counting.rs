@@ -6,7 +6,7 @@ use super::{
     checkpoint,
     fill::Fill,
     layer::Layer,
-    listing::{self, OnBoards},
+    listing::{LayerList, OnBoards},
     manifest::CountManifest,
     spelling::{self, ShortBoard},
     team::Team,
@@ -20,8 +20,7 @@ use crate::{
 use std::time::Instant;
 
 /// A layer that lacks no more than so many states packs into very little, and is kept in case they
-/// are the antipodes. A manifest could hold no more of those, and no board has a thousandth as
-/// many.
+/// are the antipodes. A manifest could hold no more of those.
 const MOST_ANTIPODES: u64 = 1 << 21;
 
 /// Is told the sizes of the layers so far, each time there is one more.
@@ -39,7 +38,7 @@ pub(super) struct Counting<'a, 'l, 'v> {
     pub team: &'a Team<'a>,
     pub exchange: &'a dyn Exchange,
     pub goal: &'a Board,
-    pub max_depth: Option<usize>,
+    pub max_depth: usize,
     /// With the layers so far.
     pub manifest: CountManifest,
     pub saving: Option<Saving>,
@@ -56,7 +55,7 @@ impl<'a> Counting<'a, '_, '_> {
         let mut advancer = Advancer::new(self.team, self.exchange);
         // The layer before `layer`, while the one after it is yet to be listed.
         let mut older: Option<Layer> = None;
-        while self.wants(layer.depth + 1) {
+        while layer.depth < self.max_depth {
             self.stop_if_cancelled(&mut layer)?;
             self.save_if_due(&mut layer)?;
             let unreached = self.unreached(layer.depth);
@@ -83,10 +82,6 @@ impl<'a> Counting<'a, '_, '_> {
         }
         self.save(&mut layer)?;
         Ok(self.manifest)
-    }
-
-    fn wants(&self, depth: usize) -> bool {
-        self.max_depth.is_none_or(|last| depth <= last)
     }
 
     fn lists(&self, depth: usize) -> bool {
@@ -124,13 +119,12 @@ impl<'a> Counting<'a, '_, '_> {
                 let visit = |&board| listing.visit(layer.depth, spelling::numbers(size, board));
                 boards.iter().try_for_each(visit)
             };
-            listing::list(
-                self.team,
-                self.exchange,
-                self.goal,
-                (layer, older),
-                on_boards,
-            )?;
+            let list = LayerList {
+                newer: layer,
+                older,
+                may_stop: true,
+            };
+            list.give(self.team, self.exchange, self.goal, on_boards)?;
         }
         self.manifest.layers.push(states);
         (self.report)(&self.manifest.layers);
@@ -150,13 +144,13 @@ impl<'a> Counting<'a, '_, '_> {
             farthest.extend(boards);
             Ok(())
         };
-        listing::list(
-            self.team,
-            self.exchange,
-            self.goal,
-            (&last, Some(&layer)),
-            collect,
-        )?;
+        // The end is so near that a cancelled count had better reach it than lose its work.
+        let list = LayerList {
+            newer: &last,
+            older: Some(&layer),
+            may_stop: false,
+        };
+        list.give(self.team, self.exchange, self.goal, collect)?;
         farthest.sort_unstable();
         let farthest = self.exchange.of_leader(&farthest);
         if farthest.len() as u64 != states {
@@ -201,9 +195,9 @@ impl<'a> Counting<'a, '_, '_> {
         let Some(saving) = self.saving.as_ref().filter(|_| self.may_save(layer.depth)) else {
             return Ok(());
         };
-        let is_due = saving.cadence.is_due(checkpoint::cost(self.team, layer));
+        let is_due = || saving.cadence.is_due(checkpoint::cost(self.team, layer));
         // One rank's clock decides for all.
-        if self.exchange.any(self.exchange.leads() && is_due) {
+        if self.exchange.any(self.exchange.leads() && is_due()) {
             self.save(layer)?;
         }
         Ok(())

@@ -119,6 +119,10 @@ fn after_prefixes(supply: Supply, places: usize) -> impl Iterator<Item = Supply>
     fillings.map(|(_, left)| left)
 }
 
+fn most_slots([even, odd]: &[Vec<Arrivals>; 2]) -> usize {
+    even.len().max(odd.len())
+}
+
 impl Geometry {
     pub const MAX_CELLS: usize = 16;
 
@@ -133,8 +137,13 @@ impl Geometry {
         let supply = Supply::of(tiles);
         let lane_bits = tiles / 2 - 1;
 
-        let most_slots = size.cells().div_ceil(2);
-        let fits = |left: Supply| (left.sequences() << lane_bits) / 8 * most_slots <= SHARD_BYTES;
+        let cells_of_colour = |colour| {
+            let cells = (0..size.cells()).filter(|&cell| size.distance(cell, home) % 2 == colour);
+            cells.map(|cell| Arrivals::new(size, cell)).collect()
+        };
+        let colours = [0, 1].map(cells_of_colour);
+        let slots = most_slots(&colours);
+        let fits = |left: Supply| (left.sequences() << lane_bits) / 8 * slots <= SHARD_BYTES;
         let shard_places = (1..tiles)
             .find(|&places| after_prefixes(supply, places).all(fits))
             .unwrap_or(tiles);
@@ -144,10 +153,6 @@ impl Geometry {
 
         let mut groups_before = vec![GroupsBefore::default(); Supply::COUNT];
         count_groups(supply, group_places, &mut groups_before);
-        let cells_of_colour = |colour| {
-            let cells = (0..size.cells()).filter(|&cell| size.distance(cell, home) % 2 == colour);
-            cells.map(|cell| Arrivals::new(size, cell)).collect()
-        };
         Geometry {
             size,
             turn,
@@ -158,7 +163,7 @@ impl Geometry {
             lane_bits,
             group_places,
             shard_places,
-            colours: [0, 1].map(cells_of_colour),
+            colours,
             groups_before,
             groups: OnceLock::new(),
         }
@@ -170,7 +175,7 @@ impl Geometry {
 
     /// The slots of the colour that has more.
     pub fn most_slots(&self) -> usize {
-        self.cells().div_ceil(2)
+        most_slots(&self.colours)
     }
 
     /// A word takes a byte at least.

@@ -1,10 +1,7 @@
 //! Brings together the partial frames that some work reads, wherever they are kept.
 
 use super::{
-    buffer::UnitBuffer,
-    layer::Layer,
-    shard_file::{Decoder, ShardReader},
-    slab::Slab,
+    buffer::UnitBuffer, indexed_file::Decoder, layer::Layer, shard_file::ShardReader, slab::Slab,
     team::Team,
 };
 use crate::error::Result;
@@ -102,12 +99,10 @@ impl<'a> Inputs<'a> {
     /// Runs on the current rayon pool.
     fn read(&mut self, requisitions: &[Requisition]) -> Result<()> {
         let wanted = || requisitions.iter().flat_map(Requisition::each_frame);
-        let length = |reader: &ShardReader, frame| reader.entry(frame).units as usize;
-        let mut room =
-            self.make_room(wanted().map(|(reader, frame)| (frame, length(reader, frame))));
+        let mut room = self.make_room(wanted().map(|(reader, frame)| (frame, reader.units(frame))));
         let mut reads = Vec::new();
         for (reader, frame) in wanted() {
-            let into = room.split_off_mut(..length(reader, frame));
+            let into = room.split_off_mut(..reader.units(frame));
             reads.push((reader, frame, into.unwrap_or_default()));
         }
         let reads = reads.into_par_iter();
@@ -120,14 +115,14 @@ impl<'a> Inputs<'a> {
 impl<'a> Requisition<'a> {
     /// Tells the system all that is wanted, so that the disk has many requests to work on at once.
     fn place(reader: ShardReader<'a>, mut frames: Vec<usize>) -> Self {
-        frames.sort_unstable_by_key(|&frame| reader.entry(frame).offset);
-        let adjoin =
-            |&one: &usize, &next: &usize| reader.entry(one).end() == reader.entry(next).offset;
+        let extent = |frame| reader.file.extent(frame);
+        frames.sort_unstable_by_key(|&frame| extent(frame).offset);
+        let adjoin = |&one: &usize, &next: &usize| extent(one).end() == extent(next).offset;
         for run in frames.chunk_by(adjoin) {
-            let start = reader.entry(run[0]).offset;
-            let end = reader.entry(run[run.len() - 1]).end();
+            let start = extent(run[0]).offset;
+            let end = extent(run[run.len() - 1]).end();
             for first in (start..end).step_by(HINT_BYTES as usize) {
-                reader.will_read(first..end.min(first + HINT_BYTES));
+                reader.file.will_read(first..end.min(first + HINT_BYTES));
             }
         }
         Requisition { reader, frames }

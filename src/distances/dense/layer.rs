@@ -4,7 +4,7 @@ use super::{
     files::{FileKind, ShardName},
     fill::Fill,
     geometry::Geometry,
-    shard_file::Seal,
+    indexed_file::Seal,
     slab::Slab,
 };
 use crate::distances::exchange::Exchange;
@@ -76,6 +76,12 @@ impl Layer<'_> {
 
     pub fn is_partial(&self, frame: usize) -> bool {
         self.fills[frame] == Fill::Partial
+    }
+
+    /// Those of some `frames` that are stored.
+    pub fn partial_among(&self, frames: impl IntoIterator<Item = usize>) -> Vec<usize> {
+        let frames = frames.into_iter();
+        frames.filter(|&frame| self.is_partial(frame)).collect()
     }
 
     /// Tells every rank the fills that each has set for its own shards. The rest are zeros, so a

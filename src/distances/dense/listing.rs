@@ -17,45 +17,55 @@ const BOARDS_AT_ONCE: usize = 1 << 14;
 /// Takes some boards, and never none.
 pub(super) type OnBoards<'a> = &'a mut dyn FnMut(&[ShortBoard]) -> Result<()>;
 
-/// Gives rank 0 the boards of `newer` that are not in `older`, in an order that depends on the goal
-/// alone. Layers 0 and 1 have no older one.
-pub(super) fn list<'a>(
-    team: &'a Team,
-    exchange: &dyn Exchange,
-    goal: &Board,
-    (newer, older): (&Layer<'a>, Option<&Layer<'a>>),
-    on_boards: OnBoards,
-) -> Result<()> {
-    let colour = team.geometry.colours[newer.depth % 2].iter();
-    let spellers = colour.map(|arrivals| Speller::new(team.geometry, goal, arrivals.cell));
-    let mut lister = Lister {
-        team,
-        spellers: spellers.collect(),
-        newer: LayerWindow::on(Some(newer)),
-        older: LayerWindow::on(older),
-        boards: Vec::new(),
-    };
-    for (shard, &owner) in team.timetable.owners.iter().enumerate() {
-        match (owner == exchange.rank(), exchange.leads()) {
-            (true, true) => lister.list_shard(shard, on_boards)?,
-            (true, false) => {
-                lister.list_shard(shard, &mut |boards| {
-                    exchange.tell_leader(boards);
-                    Ok(())
-                })?;
-                exchange.tell_leader(&[]);
-            }
-            (false, true) => loop {
-                let boards = exchange.hear_from(owner);
-                if boards.is_empty() {
-                    break;
+/// The boards of `newer` that are not in `older`. Layers 0 and 1 have no older one.
+pub(super) struct LayerList<'a, 'l> {
+    pub newer: &'l Layer<'a>,
+    pub older: Option<&'l Layer<'a>>,
+    /// Whether cancelling stops it.
+    pub may_stop: bool,
+}
+
+impl<'a> LayerList<'a, '_> {
+    /// Gives them to rank 0, in an order that depends on the goal alone.
+    pub fn give(
+        &self,
+        team: &'a Team,
+        exchange: &dyn Exchange,
+        goal: &Board,
+        on_boards: OnBoards,
+    ) -> Result<()> {
+        let colour = team.geometry.colours[self.newer.depth % 2].iter();
+        let spellers = colour.map(|arrivals| Speller::new(team.geometry, goal, arrivals.cell));
+        let mut lister = Lister {
+            team,
+            spellers: spellers.collect(),
+            newer: LayerWindow::on(Some(self.newer)),
+            older: LayerWindow::on(self.older),
+            may_stop: self.may_stop,
+            boards: Vec::new(),
+        };
+        for (shard, &owner) in team.timetable.owners.iter().enumerate() {
+            match (owner == exchange.rank(), exchange.leads()) {
+                (true, true) => lister.list_shard(shard, on_boards)?,
+                (true, false) => {
+                    lister.list_shard(shard, &mut |boards| {
+                        exchange.tell_leader(boards);
+                        Ok(())
+                    })?;
+                    exchange.tell_leader(&[]);
                 }
-                on_boards(&boards)?;
-            },
-            (false, false) => {}
+                (false, true) => loop {
+                    let boards = exchange.hear_from(owner);
+                    if boards.is_empty() {
+                        break;
+                    }
+                    on_boards(&boards)?;
+                },
+                (false, false) => {}
+            }
         }
+        Ok(())
     }
-    Ok(())
 }
 
 /// One bundle of a layer at a time.
@@ -84,8 +94,7 @@ impl<'a, 'l> LayerWindow<'a, 'l> {
         let Some(layer) = self.layer else {
             return Ok(());
         };
-        let mut frames = frames.to_vec();
-        frames.retain(|&frame| layer.is_partial(frame));
+        let frames = layer.partial_among(frames.iter().copied());
         self.inputs.fetch(team, layer, &frames)
     }
 
@@ -112,6 +121,7 @@ struct Lister<'a, 'l> {
     spellers: Vec<Speller>,
     newer: LayerWindow<'a, 'l>,
     older: LayerWindow<'a, 'l>,
+    may_stop: bool,
     boards: Vec<ShortBoard>,
 }
 
@@ -119,7 +129,9 @@ impl Lister<'_, '_> {
     fn list_shard(&mut self, shard: usize, on_boards: OnBoards) -> Result<()> {
         let geometry = self.team.geometry;
         for groups in geometry.bundles(shard) {
-            self.team.control.check()?;
+            if self.may_stop {
+                self.team.control.check()?;
+            }
             let frames = self.frames_that_may_differ(groups);
             self.newer.move_to(self.team, &frames)?;
             self.older.move_to(self.team, &frames)?;

@@ -6,7 +6,7 @@
 use super::{
     files::{FileKind, ShardName},
     geometry::Geometry,
-    shard_file::Seal,
+    indexed_file::Seal,
     spelling::ShortBoard,
 };
 use crate::{

@@ -17,6 +17,7 @@ mod counting;
 mod files;
 mod fill;
 mod geometry;
+mod indexed_file;
 mod inputs;
 mod layer;
 mod listing;

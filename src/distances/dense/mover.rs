@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     machine::Kernel,
-    rank::{Flip, Flips, Sequence, Supply, Word, rotate},
+    rank::{Flip, Flips, Sequence, Supply, Word, merge, rotate},
 };
 use std::sync::OnceLock;
 
@@ -119,10 +119,10 @@ impl Target<'_> {
     fn merge_lines(&mut self, source: &[CacheLine]) {
         match self.fill {
             Fill::Empty => self.lines.copy_from_slice(source),
-            _ => merge_flipped::<u64>(
+            _ => merge::<u64>(
                 bytemuck::cast_slice_mut(self.lines),
                 bytemuck::cast_slice(source),
-                Flip::NONE,
+                |word| word,
             ),
         }
         self.fill = Fill::Partial;

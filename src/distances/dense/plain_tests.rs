@@ -112,12 +112,8 @@ fn neighbours(
         })
 }
 
-/// The made-up layer's frames that `groups` of the next are made from, which is at `depth`.
-fn noise_around<W: Word>(
-    geometry: &Geometry,
-    groups: Range<usize>,
-    depth: usize,
-) -> Inputs<'static> {
+/// The frames that `groups` of the layer at `depth` are made from.
+fn frames_around(geometry: &Geometry, groups: Range<usize>, depth: usize) -> BTreeSet<usize> {
     /// No strip is shorter, so every source frame is found.
     const WORD_STEP: usize = 6;
     let mut frames = BTreeSet::new();
@@ -128,6 +124,15 @@ fn noise_around<W: Word>(
             frames.extend(neighbours(geometry, &position, depth).map(|address| address.frame));
         }
     }
+    frames
+}
+
+/// Some frames of the made-up layer before `depth`.
+fn noise_in<W: Word>(
+    geometry: &Geometry,
+    frames: BTreeSet<usize>,
+    depth: usize,
+) -> Inputs<'static> {
     let mut inputs = Inputs::default();
     let mut scratch = Scratch::default();
     for frame in frames {
@@ -151,13 +156,20 @@ fn check_groups<W: Word>(geometry: &Geometry, depth: usize) {
     const GROUPS: usize = 3;
     const SAMPLE_STEP: usize = 7;
 
-    let shard = &geometry.shards[geometry.shards.len() * 2 / 3];
-    let middle = shard.groups.start.midpoint(shard.groups.end);
+    let shard = geometry.shards.len() * 2 / 3;
+    let Range { start, end } = geometry.shards[shard].groups;
+    let middle = start.midpoint(end);
     let groups = middle..middle + GROUPS;
+    let read = frames_around(geometry, groups.clone(), depth);
+    let own = geometry.frames(shard, depth - 1);
+    let crossing = geometry.crossing_frames(shard, depth);
+    let is_fetched = |frame| own.contains(frame) || crossing.contains(frame);
+    assert!(read.iter().all(is_fetched));
+
     let sources = Sources {
         depth: depth - 1,
         fills: &vec![Fill::Partial; geometry.group_count() * geometry.slots(depth - 1)],
-        inputs: &noise_around::<W>(geometry, groups.clone(), depth),
+        inputs: &noise_in::<W>(geometry, read, depth),
     };
     let mut scratch = Scratch::default();
     for kernel in Kernel::available() {

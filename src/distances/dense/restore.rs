@@ -4,9 +4,10 @@ use super::{
     bundle::Bundle,
     files::{FileKind, ShardName},
     fill::Fill,
+    indexed_file::{Decoder, fill_of_seal},
     layer::Layer,
     manifest::CountManifest,
-    shard_file::{Encoder, ShardReader, fill_of_seal},
+    shard_file::{Encoder, ShardReader},
     shard_maker::{MadeShard, ShardMaker},
     tags::{Scratch, lines_for},
     team::Team,
@@ -48,17 +49,18 @@ pub(super) fn check<'a>(
     let kind = manifest.file_kind();
     let fills_of = |&shard: &usize| {
         let seal = manifest.seals[shard];
+        let frames = geometry.frames(shard, depth);
         if let Some(fill) = fill_of_seal(seal) {
-            return Ok(vec![fill; geometry.frames(shard, depth).len()]);
+            return Ok(vec![fill; frames.len()]);
         }
         team.control.check()?;
         let name = ShardName { kind, depth, shard };
         let checked = match kind {
             FileKind::Version1 => {
-                OldShard::open(team.files(), geometry, name, seal).and_then(|mut old| old.check())
+                OldShard::open(team.files(), name, frames, seal).and_then(|old| old.check())
             }
             _ => ShardReader::open(team.files(), geometry, name, seal)
-                .and_then(|reader| reader.check()),
+                .and_then(|reader| reader.file.check()),
         };
         // That goes for a file that is missing, too.
         checked.map_err(|error| error.with_kind(ErrorKind::Damaged))
@@ -94,8 +96,10 @@ pub(super) fn load<'a>(team: &'a Team, saved: Layer<'a>) -> Result<Layer<'a>> {
             let Some(seal) = saved.shards[shard].seal else {
                 return Ok(None);
             };
-            let mut old = OldShard::open(team.files(), team.geometry, saved.name(shard), seal)?;
-            let read = |frame, words: &mut [u8]| old.read(frame, words);
+            let frames = team.geometry.frames(shard, saved.depth);
+            let old = OldShard::open(team.files(), saved.name(shard), frames, seal)?;
+            let mut decoder = Decoder::default();
+            let read = |frame, words: &mut [u8]| old.decompress(frame, words, &mut decoder);
             pack_shard(team, syncer, &layer, shard, read).map(Some)
         };
         let own = team.timetable.own().par_iter();

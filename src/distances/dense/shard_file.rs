@@ -7,6 +7,7 @@ use super::{
     files::{Files, ShardName},
     fill::Fill,
     geometry::Geometry,
+    indexed_file::{Decoder, FrameExtent, IndexedFile, Seal, seal_of},
     tags::{self, PackedFrame},
 };
 use crate::{
@@ -14,42 +15,31 @@ use crate::{
     store::{Blob, Syncer, checksum},
 };
 use bytemuck::{Pod, Zeroable};
-use std::ops::Range;
-use zstd::bulk::{Compressor, Decompressor};
+use zstd::bulk::Compressor;
 
 const ZSTD_LEVEL: i32 = 1;
-
-/// What is known of a shard's file: the checksum of its index, with [`FILE_BIT`] set. A manifest
-/// gives a shard that needs no file the number of its [`Fill`] instead.
-pub(super) type Seal = u64;
-const FILE_BIT: Seal = 4;
-
-pub(super) fn seal_of(index: &[impl Pod]) -> Seal {
-    checksum(bytemuck::cast_slice(index)) | FILE_BIT
-}
-
-/// The fill of a whole shard, if that is what a manifest's seal stands for.
-pub(super) fn fill_of_seal(seal: Seal) -> Option<Fill> {
-    let mut uniform = [Fill::Empty, Fill::Full].into_iter();
-    uniform.find(|&fill| fill as Seal == seal)
-}
 
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct IndexEntry {
-    pub offset: u64,
-    /// The length in the file, which [tells the fill](Fill::of_length).
-    pub bytes: u32,
+    offset: u64,
+    bytes: u32,
     /// The length of the packed frame. If that is more than `bytes`, zstd has been at it.
-    pub units: u32,
+    units: u32,
     checksum: u64,
 }
 
-impl IndexEntry {
-    pub fn end(&self) -> u64 {
-        self.offset.saturating_add(self.bytes.into())
+impl From<IndexEntry> for FrameExtent {
+    fn from(entry: IndexEntry) -> FrameExtent {
+        FrameExtent {
+            offset: entry.offset,
+            bytes: entry.bytes,
+            checksum: entry.checksum,
+        }
     }
+}
 
+impl IndexEntry {
     fn is_compressed(&self) -> bool {
         self.bytes as usize != self.units as usize * size_of::<u32>()
     }
@@ -104,13 +94,6 @@ impl Encoder {
     }
 }
 
-/// What a thread needs to read frames.
-#[derive(Default)]
-pub(super) struct Decoder {
-    pub decompressor: Decompressor<'static>,
-    pub stored: Vec<u8>,
-}
-
 pub(super) struct ShardWriter<'a> {
     files: &'a Files<'a>,
     file: Box<dyn Blob>,
@@ -133,11 +116,12 @@ impl<'a> ShardWriter<'a> {
 
     /// Goes on with a file that no manifest vouches for.
     pub fn extend(reader: ShardReader<'a>) -> Result<Self> {
-        let file = reader.files.volume.reopen(&reader.name.to_string())?;
+        let begun = reader.file;
+        let file = begun.files.volume.reopen(&begun.name.to_string())?;
         Ok(ShardWriter {
-            files: reader.files,
-            first_frame: reader.first_frame,
-            index: reader.index,
+            files: begun.files,
+            first_frame: begun.frames.start,
+            index: begun.index,
             end: file.size()?,
             file,
         })
@@ -168,42 +152,9 @@ impl<'a> ShardWriter<'a> {
     }
 }
 
-/// Opens a shard's file of any version, and reads an index that has the `seal`. `end_of` gives
-/// where a frame's bytes end, or nothing if its entry is absurd.
-pub(super) fn open_indexed<Entry: Pod>(
-    files: &Files,
-    name: ShardName,
-    frames: Range<usize>,
-    seal: Seal,
-    end_of: impl Fn(usize, &Entry) -> Option<u64>,
-) -> Result<(Box<dyn Blob>, Vec<Entry>)> {
-    let file = files.volume.open(&name.to_string())?;
-    let size = file.size()?;
-    let mut index = vec![Entry::zeroed(); frames.len()];
-    if size >= size_of_val(&index[..]) as u64 {
-        file.read_at(0, bytemuck::cast_slice_mut(&mut index))?;
-    }
-    let is_inside = |(frame, entry)| end_of(frame, entry).is_some_and(|end| end <= size);
-    if seal_of(&index) != seal || !frames.zip(&index).all(is_inside) {
-        let flaw = "truncated or damaged: it does not match the manifest";
-        return Err(Error::damaged(&files.volume.path(&name.to_string()), flaw));
-    }
-    Ok((file, index))
-}
-
-/// The error for a shard's frame, by its place in the index.
-pub(super) fn damaged_frame(files: &Files, name: ShardName, place: usize) -> Error {
-    let flaw = format!("damaged: frame {place} does not match its checksum");
-    Error::damaged(&files.volume.path(&name.to_string()), flaw)
-}
-
 pub(super) struct ShardReader<'a> {
-    files: &'a Files<'a>,
     geometry: &'a Geometry,
-    name: ShardName,
-    file: Box<dyn Blob>,
-    first_frame: usize,
-    index: Vec<IndexEntry>,
+    pub file: IndexedFile<'a, IndexEntry>,
 }
 
 impl<'a> ShardReader<'a> {
@@ -213,82 +164,38 @@ impl<'a> ShardReader<'a> {
         name: ShardName,
         seal: Seal,
     ) -> Result<Self> {
-        let end_of = |frame, entry: &IndexEntry| {
-            if Fill::of_length(entry.bytes) != Fill::Partial {
-                return Some(0);
-            }
-            let lines = tags::lines_for(geometry.frame_bytes(frame, name.depth));
-            (entry.units as usize <= tags::most_units(lines)).then(|| entry.end())
-        };
         let frames = geometry.frames(name.shard, name.depth);
-        let (file, index) = open_indexed(files, name, frames.clone(), seal, end_of)?;
-        Ok(ShardReader {
-            files,
-            geometry,
-            name,
-            file,
-            first_frame: frames.start,
-            index,
-        })
-    }
-
-    pub fn entry(&self, frame: usize) -> &IndexEntry {
-        &self.index[frame - self.first_frame]
-    }
-
-    /// Has the system start on some bytes that will be read.
-    pub fn will_read(&self, bytes: Range<u64>) {
-        self.file.will_read(bytes);
-    }
-
-    /// Compares the checksum of every frame, and gives their fills.
-    pub fn check(&self) -> Result<Vec<Fill>> {
-        let fill = |entry: &IndexEntry| Fill::of_length(entry.bytes);
-        let mut frames: Vec<usize> = (self.first_frame..).take(self.index.len()).collect();
-        frames.retain(|&frame| fill(self.entry(frame)) == Fill::Partial);
-        frames.sort_unstable_by_key(|&frame| self.entry(frame).offset);
-        let mut stored = Vec::new();
-        for frame in frames {
-            stored.resize(self.entry(frame).bytes as usize, 0);
-            self.read_stored(frame, &mut stored)?;
-        }
-        Ok(self.index.iter().map(fill).collect())
-    }
-
-    /// Fills `units`, which has the length that the frame's entry gives.
-    pub fn read(&self, frame: usize, units: &mut [u32], decoder: &mut Decoder) -> Result<()> {
-        let entry = self.entry(frame);
-        let bytes: &mut [u8] = bytemuck::cast_slice_mut(units);
-        if entry.is_compressed() {
-            decoder.stored.resize(entry.bytes as usize, 0);
-            self.read_stored(frame, &mut decoder.stored)?;
-            let made = decoder
-                .decompressor
-                .decompress_to_buffer(&decoder.stored, bytes);
-            if made.ok() != Some(bytes.len()) {
-                return Err(self.damaged(frame));
+        let file = IndexedFile::open(files, name, frames, seal)?;
+        let reader = ShardReader { geometry, file };
+        for frame in reader.file.partial_frames() {
+            if reader.units(frame) > tags::most_units(reader.lines(frame)) {
+                return Err(reader.file.damaged_frame(frame));
             }
+        }
+        Ok(reader)
+    }
+
+    /// The length of a packed frame.
+    pub fn units(&self, frame: usize) -> usize {
+        self.file.entry(frame).units as usize
+    }
+
+    /// The length of a frame once it is unpacked.
+    fn lines(&self, frame: usize) -> usize {
+        tags::lines_for(self.geometry.frame_bytes(frame, self.file.name.depth))
+    }
+
+    /// Fills as many `units` as the frame [has](Self::units).
+    pub fn read(&self, frame: usize, units: &mut [u32], decoder: &mut Decoder) -> Result<()> {
+        let bytes: &mut [u8] = bytemuck::cast_slice_mut(units);
+        if self.file.entry(frame).is_compressed() {
+            self.file.decompress(frame, bytes, decoder)?;
         } else {
-            self.read_stored(frame, bytes)?;
+            self.file.read_stored(frame, bytes)?;
         }
-        let lines = tags::lines_for(self.geometry.frame_bytes(frame, self.name.depth));
-        if !PackedFrame::is_well_formed(units, lines) {
-            return Err(self.damaged(frame));
-        }
-        Ok(())
-    }
-
-    fn read_stored(&self, frame: usize, stored: &mut [u8]) -> Result<()> {
-        let entry = self.entry(frame);
-        self.file.read_at(entry.offset, stored)?;
-        self.files.note_read(stored.len());
-        if checksum(stored) != entry.checksum {
-            return Err(self.damaged(frame));
+        if !PackedFrame::is_well_formed(units, self.lines(frame)) {
+            return Err(self.file.damaged_frame(frame));
         }
         Ok(())
-    }
-
-    fn damaged(&self, frame: usize) -> Error {
-        damaged_frame(self.files, self.name, frame - self.first_frame)
     }
 }

@@ -3,7 +3,7 @@
 use super::geometry::Geometry;
 use crate::{
     puzzle::{Board, Position, Size},
-    rank::{MAX_PAIRS, Sequence},
+    rank::{MAX_PAIRS, Sequence, members},
 };
 
 /// A board in 64 bits, as ranks and manifests hold it: each cell's tile, the first cell lowest.
@@ -72,15 +72,7 @@ impl Speller {
         if (inversions % 2 == 1) != self.is_odd_solvable {
             board ^= last_exchange;
         }
-        let exchange = |board, pair: usize| board ^ exchanges[pair] ^ last_exchange;
-        boards.extend(set_bits(lanes).map(|lane| set_bits(lane as u64).fold(board, exchange)));
+        let exchange = |board, pair: u32| board ^ exchanges[pair as usize] ^ last_exchange;
+        boards.extend(members(lanes).map(|lane| members(lane).fold(board, exchange)));
     }
-}
-
-fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
-    (0..bits.count_ones()).map(move |_| {
-        let lowest = bits.trailing_zeros();
-        bits &= bits - 1;
-        lowest as usize
-    })
 }

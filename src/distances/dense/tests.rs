@@ -34,7 +34,7 @@ fn count_of<'a>(
 ) -> DenseCount<'a> {
     DenseCount {
         goal,
-        max_depth: None,
+        max_depth: usize::MAX,
         volume: volume.map(|volume| volume as &dyn Volume),
         allotment: Allotment {
             memory: arena,
@@ -147,48 +147,62 @@ fn a_layer_gives_its_room_to_the_next_or_the_count_says_that_it_does_not_fit() {
     ));
 }
 
-/// Stops `first` at each of its writes in turn, and checks what `then` makes of the folder.
+/// Stops `first` at each of its writes in turn, and checks what `then` makes of the folder. Returns
+/// the number of writes.
 fn stop_at_every_write(
     prepared: impl Fn() -> Simulated,
     first: impl Fn(&Simulated) -> Result<Distribution>,
     then: impl Fn(&Simulated) -> Result<Distribution>,
     expected: &Distribution,
-) {
-    for loss in LOSSES {
-        for writes in 0.. {
-            let volume = prepared();
-            volume.fail_after(writes);
-            if first(&volume).is_ok() {
-                assert!(writes > 20);
-                break;
-            }
+) -> usize {
+    let mut writes = 0;
+    loop {
+        let stopped = prepared();
+        stopped.fail_after(writes);
+        if first(&stopped).is_ok() {
+            return writes;
+        }
+        for loss in LOSSES {
+            let volume = stopped.duplicate();
             volume.restart(loss);
             assert_eq!(&then(&volume).unwrap(), expected, "{loss:?} after {writes}");
         }
+        writes += 1;
     }
 }
 
+/// Room for a few slabs of the 2x3, so that a checkpoint adds to files that have spills.
+const CRAMPED: u64 = 700;
+
 #[test]
 fn a_count_resumes_after_a_stop_at_every_write() {
-    /// Room for a few slabs, so that a checkpoint adds to files that have spills.
-    const CRAMPED: u64 = 700;
     let goal = last("2x3");
-    let to_layer_4 = |volume: &Simulated, arena| {
-        search(&goal, Some(volume), arena, |count| {
-            count.max_depth = Some(4)
+    let first = |volume: &Simulated| search_in(volume, &goal, CRAMPED);
+    let then = |volume: &Simulated| {
+        search(&goal, Some(volume), ROOMY, |count| {
+            count.checkpoint_ratio = Cadence::NEVER;
+            count.allotment.workers = 1;
+            count.allotment.shards_at_once = 1;
         })
     };
+    let writes = stop_at_every_write(Simulated::default, first, then, &in_memory(&goal));
+    assert!(writes > 200);
+}
+
+#[test]
+fn a_stopped_count_resumes_with_more_memory_or_less() {
+    let goal = last("2x3");
+    let to_layer_4 =
+        |volume: &Simulated, arena| search(&goal, Some(volume), arena, |count| count.max_depth = 4);
     for (arena_at_first, arena_then) in [(ROOMY, 0), (CRAMPED, ROOMY), (0, CRAMPED)] {
-        stop_at_every_write(
+        let writes = stop_at_every_write(
             Simulated::default,
             |volume| to_layer_4(volume, arena_at_first),
             |volume| to_layer_4(volume, arena_then),
             &to_layer_4(&Simulated::default(), ROOMY).unwrap(),
         );
+        assert!(writes > 20);
     }
-    let goal = last("2x2");
-    let whole = |volume: &Simulated| search_in(volume, &goal, 0);
-    stop_at_every_write(Simulated::default, whole, whole, &in_memory(&goal));
 }
 
 fn folder_of_version_1() -> Simulated {
@@ -208,9 +222,10 @@ fn folder_of_version_1() -> Simulated {
 fn a_folder_of_version_1_survives_a_stop_at_every_write_of_its_upgrade() {
     let goal = last("2x4");
     let to_layer_14 =
-        |volume: &Simulated| search(&goal, Some(volume), 0, |count| count.max_depth = Some(14));
+        |volume: &Simulated| search(&goal, Some(volume), 0, |count| count.max_depth = 14);
     let expected = to_layer_14(&Simulated::default()).unwrap();
-    stop_at_every_write(folder_of_version_1, to_layer_14, to_layer_14, &expected);
+    let writes = stop_at_every_write(folder_of_version_1, to_layer_14, to_layer_14, &expected);
+    assert!(writes > 20);
 
     let volume = folder_of_version_1();
     to_layer_14(&volume).unwrap();
@@ -220,30 +235,41 @@ fn a_folder_of_version_1_survives_a_stop_at_every_write_of_its_upgrade() {
     assert_eq!(search_in(&volume, &goal, ROOMY).unwrap(), in_memory(&goal));
 }
 
+/// A count that saves only because it is cancelled, which happens as layer `depth` is reported.
+fn cancelled_at(goal: &Board, volume: &Simulated, depth: usize) -> Result<Distribution> {
+    let stop = Control::new();
+    let control = stop.clone().on_event(move |event| {
+        if matches!(event, Event::Layer { depth: ended, .. } if *ended == depth) {
+            stop.cancel();
+        }
+    });
+    let mut count = count_of(goal, Some(volume), ROOMY, &control);
+    count.checkpoint_ratio = Cadence::NEVER;
+    run(&count, None)
+}
+
 #[test]
 fn a_cancelled_count_saves_its_last_layer() {
     const LAST: usize = 12;
     let goal = last("3x3");
     let volume = Simulated::default();
-    let stop = Control::new();
-    let control = stop.clone().on_event(move |event| {
-        if matches!(event, Event::Layer { depth: LAST, .. }) {
-            stop.cancel();
-        }
-    });
-    let mut count = count_of(&goal, Some(&volume), ROOMY, &control);
-    count.checkpoint_ratio = Cadence::NEVER;
-    assert_eq!(run(&count, None).unwrap_err().kind(), ErrorKind::Cancelled);
+    let error = cancelled_at(&goal, &volume, LAST).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Cancelled);
     assert_eq!(depths_in(&volume), HashSet::from([LAST]));
     assert_eq!(search_in(&volume, &goal, 0).unwrap(), in_memory(&goal));
 }
 
+#[test]
+fn a_count_that_is_cancelled_with_only_its_antipodes_left_finishes() {
+    const RADIUS: usize = 31;
+    let goal = last("3x3");
+    let found = cancelled_at(&goal, &Simulated::default(), RADIUS - 1).unwrap();
+    assert_eq!(found, in_memory(&goal));
+}
+
 fn counted_to(goal: &Board, depth: usize) -> Simulated {
     let volume = Simulated::default();
-    search(goal, Some(&volume), ROOMY, |count| {
-        count.max_depth = Some(depth)
-    })
-    .unwrap();
+    search(goal, Some(&volume), ROOMY, |count| count.max_depth = depth).unwrap();
     volume
 }
 
@@ -317,7 +343,7 @@ fn the_first_layers_of_fourteen_and_fifteen_cells_are_those_of_a_plain_search() 
         let truth = distances_within(&goal, LAST);
         let volume = Simulated::default();
         let mut count = count_of(&goal, Some(&volume), 0, &control);
-        count.max_depth = Some(LAST);
+        count.max_depth = LAST;
         count.checkpoint_ratio = Cadence::NEVER;
         let found = listed(&count, 0..=LAST);
         assert_eq!(found.len(), truth.len());

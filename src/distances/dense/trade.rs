@@ -61,9 +61,7 @@ impl<'a, 'e> Trader<'a, 'e> {
         let Some(shard) = self.team.timetable.shard(rank, round) else {
             return Vec::new();
         };
-        let mut frames = self.team.geometry.crossing_frames(shard, source.depth + 1);
-        frames.retain(|&frame| source.is_partial(frame));
-        frames
+        source.partial_among(self.team.geometry.crossing_frames(shard, source.depth + 1))
     }
 
     fn held_by(&self, rank: usize, frames: &[usize], source: &Layer) -> Vec<usize> {

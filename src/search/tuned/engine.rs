@@ -278,7 +278,7 @@ fn deeper<L: Lanes>(heads: &HeadColumns, at: usize, depth: u8) -> LaneSet {
 /// Lanes beyond the last child are passed over.
 #[cold]
 fn note_goals(children: &Block, at: usize, solved: LaneSet, goals: &mut Vec<Trail>) {
-    let indices = members(solved.into()).map(|lane| at + lane as usize);
+    let indices = members(solved).map(|lane| at + lane as usize);
     for index in indices.filter(|&index| index < children.len) {
         let word = |word: usize| children.head()[word].0[index];
         goals.push(Trail::new([word(node::TRAIL), word(node::TRAIL + 1)]));

@@ -1,14 +1,13 @@
 //! `slidetile distances --list`: every board at one distance, in a file that `batch` reads.
 
+use super::board_list;
 use crate::{
     console::Console,
     failure::{Failure, Result},
-    scramble::goal_line,
 };
 use slidetile::{Board, Distribution, Event, Existing, results::Draft};
 use std::{
     ffi::OsString,
-    fmt::Write,
     fs::File,
     io::Read,
     path::PathBuf,
@@ -48,13 +47,7 @@ pub struct WantedList {
 
 impl WantedList {
     fn heading(&self, goal: &Board) -> String {
-        let size = goal.size();
-        let depth = self.depth;
-        let title = format!("The {size} boards at distance {depth} from the goal");
-        format!(
-            "# {title}. Columns: id, board, optimal length.\n{}",
-            goal_line(goal)
-        )
+        board_list::heading(goal, &format!("at distance {} from the goal", self.depth))
     }
 
     /// Whether an earlier run has written this list. A file gets its name only when it is whole.
@@ -115,8 +108,7 @@ impl ListFile {
             return Ok(());
         };
         list.boards += 1;
-        // Writing to a string cannot fail.
-        writeln!(list.text, "{}\t{board}\t{}", list.boards, self.depth()).ok();
+        board_list::push_row(&mut list.text, list.boards, board, self.depth());
         if list.text.len() >= WRITE_BYTES {
             list.draft.append(list.text.as_bytes())?;
             list.text.clear();

@@ -1,5 +1,6 @@
 //! `slidetile distances`
 
+mod board_list;
 mod layers;
 mod list;
 mod plan;

@@ -1,6 +1,7 @@
 //! What is said of a count once it is over.
 
-use crate::{console::Console, failure::Result, scramble::goal_line};
+use super::board_list;
+use crate::{console::Console, failure::Result};
 use serde_json::{Value, json};
 use slidetile::{Board, Distribution, results::Format, units};
 
@@ -55,14 +56,9 @@ fn record(goal: &Board, found: &Distribution) -> Value {
 
 /// The farthest boards, as a file that `batch` reads.
 pub fn antipode_list(goal: &Board, found: &Distribution) -> String {
-    let size = goal.size();
-    let radius = last_depth(found);
-    let mut text = format!(
-        "# The {size} boards that are farthest from the goal. Columns: id, board, optimal length.\n"
-    );
-    text += &goal_line(goal);
-    for (id, board) in (1u64..).zip(&found.antipodes) {
-        text += &format!("{id}\t{board}\t{radius}\n");
+    let mut text = board_list::heading(goal, "that are farthest from the goal");
+    for (id, board) in (1..).zip(&found.antipodes) {
+        board_list::push_row(&mut text, id, board, last_depth(found));
     }
     text
 }

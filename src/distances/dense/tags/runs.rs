@@ -1,7 +1,7 @@
 //! The loops that pack and unpack, for any kernel.
 //!
-//! They go by **runs** of a few lines. About half of all runs are wholly empty or wholly full, and
-//! take a short cut; a branch for each line would be guessed wrongly too often.
+//! They go by **runs** of a few lines. A run that is wholly empty or wholly full takes a short
+//! cut; a branch for each line would be guessed wrongly too often.
 
 use super::line::{CacheLine, LineCodec, Tag, UNITS_PER_LINE};
 
