@@ -3,6 +3,7 @@
 use super::estimator::Estimator;
 use crate::{
     error::Result,
+    machine::prefetch,
     pdb::{Descent, Entry, Placed, Projection, Table, next_distance},
     puzzle::{Position, Size, Slide},
     rank::{Atlas, PADDED_CELLS, Rotation, members},
@@ -73,6 +74,12 @@ impl Part {
     /// The state once one of its tiles has slid between two cells of the board.
     #[inline(always)]
     pub fn after(&self, state: PartState, from: usize, to: usize) -> PartState {
+        self.start_slide(state, from, to).finish()
+    }
+
+    /// The first half of [`after`](Self::after), which does not read the table.
+    #[inline(always)]
+    pub fn start_slide(&self, state: PartState, from: usize, to: usize) -> PendingState<'_> {
         let from = self.projection.image(from);
         let to = self.projection.image(to);
         let rotation = Rotation::of(state.cells, from, to);
@@ -81,10 +88,38 @@ impl Part {
             blank: from,
             order: self.table.orders.rotated(state.order, rotation),
         };
+        PendingState {
+            table: &self.table,
+            index: self.table.index(entry),
+            state: PartState {
+                cells: entry.cells,
+                order: entry.order,
+                distance: state.distance,
+            },
+        }
+    }
+}
+
+/// A part's state after a slide, whose distance has yet to be looked up.
+pub(crate) struct PendingState<'a> {
+    table: &'a Table,
+    index: usize,
+    /// With the distance from before the slide.
+    state: PartState,
+}
+
+impl PendingState<'_> {
+    /// Starts loading what [`finish`](Self::finish) reads.
+    #[inline(always)]
+    pub fn prefetch(&self) {
+        prefetch(self.table.payload(), self.index / u8::BITS as usize);
+    }
+
+    #[inline(always)]
+    pub fn finish(self) -> PartState {
         PartState {
-            cells: entry.cells,
-            order: entry.order,
-            distance: next_distance(state.distance, self.table.bit(self.table.index(entry))),
+            distance: next_distance(self.state.distance, self.table.bit(self.index)),
+            ..self.state
         }
     }
 }

@@ -78,6 +78,7 @@ impl<'a> Surveyor<'a> {
         let mut walked: &[Move] = &[];
         // The states of all the parts, after each move of that path.
         let mut history = self.root_states.clone();
+        let mut pending = Vec::new();
         for path in paths {
             let pairs = path.iter().zip(walked);
             let shared = pairs.take_while(|(new, old)| new == old).count();
@@ -89,9 +90,16 @@ impl<'a> Surveyor<'a> {
                 let slide = position.slide(way);
                 let end = history.len();
                 history.extend_from_within(end - count..);
-                for &part in &self.parts_by_tile[slide.tile] {
-                    let state = &mut history[end + part];
-                    *state = self.parts[part].after(*state, slide.from, slide.to);
+                let states = &mut history[end..];
+                let movers = &self.parts_by_tile[slide.tile];
+                // Nearly every look-up misses the cache, so all are started before any is awaited.
+                for &part in movers {
+                    let moved = self.parts[part].start_slide(states[part], slide.from, slide.to);
+                    moved.prefetch();
+                    pending.push(moved);
+                }
+                for (&part, moved) in movers.iter().zip(pending.drain(..)) {
+                    states[part] = moved.finish();
                 }
             }
             walked = path;
