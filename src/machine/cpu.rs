@@ -33,7 +33,8 @@ impl Kernel {
             use std::arch::is_x86_feature_detected as has;
             if has!("avx2") && has!("bmi1") && has!("bmi2") && has!("popcnt") && has!("lzcnt") {
                 kernels.push(Kernel(Level::Avx2));
-                if has!("avx512f") && has!("avx512bw") && has!("avx512vl") {
+                let has_basics = has!("avx512f") && has!("avx512bw") && has!("avx512vl");
+                if has_basics && has!("avx512vbmi") && has!("avx512vpopcntdq") {
                     kernels.push(Kernel(Level::Avx512));
                 }
             }

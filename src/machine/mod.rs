@@ -11,6 +11,6 @@ pub(crate) use cores::Cores;
 #[cfg(target_arch = "x86_64")]
 pub(crate) use cpu::Level;
 pub(crate) use cpu::{Kernel, copy_past_cache, prefetch, prefetch_all, prefetch_one};
-pub(crate) use lanes::{ByteTable, LANES, LaneSet, LaneWork, Lanes, first_lanes};
+pub(crate) use lanes::{ByteTable, LaneSet, LaneWork, Lanes, MAX_LANES, WordTable};
 pub use resources::Resources;
 pub(crate) use threads::{Pool, into_inner, lock, read, spawn, write};

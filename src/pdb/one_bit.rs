@@ -18,7 +18,7 @@ pub(super) fn rises(old: u16, stored: u8) -> bool {
     stored_bit(old.wrapping_add(1)) == stored
 }
 
-/// [`rises`] for eight moves, as 1 or 0. Only the lowest bits of `stored` matter.
+/// [`rises`] for several moves, as 1 or 0. Only the lowest bits of `stored` matter.
 #[inline(always)]
 pub(crate) fn rises_in_lanes<L: Lanes>(old: L, stored: L) -> L {
     let one = L::splat(1);

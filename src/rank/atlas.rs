@@ -10,16 +10,17 @@ use super::{
     rotation::{MAX_TILES, Rotation},
 };
 use crate::{
-    machine::{Lanes, lock, prefetch},
+    machine::{Lanes, WordTable, lock, prefetch},
     puzzle::Size,
+    store::BitArray,
 };
 use std::{
     collections::BTreeMap,
     sync::{Mutex, OnceLock},
 };
 
-/// A number for each size of pattern, by its tiles less one. That fills a vector.
-type BySize = [u32; MAX_TILES];
+/// A number for each size of pattern, by its tiles less one.
+type BySize = WordTable;
 
 pub(crate) struct Atlas {
     pub orders: OrderAtlas,
@@ -92,12 +93,12 @@ impl OrderAtlas {
         atlas
     }
 
-    /// The keys and the remainders for eight `orders`, of patterns of `sizes` tiles less one.
+    /// The keys and the remainders for a vector of `orders`, of patterns of `sizes` tiles less one.
     #[inline(always)]
     pub fn keys<L: Lanes>(&self, sizes: L, orders: L, rotations: L) -> [L; 2] {
-        let lane_bits = L::load(&self.lane_bits).permute(sizes);
+        let lane_bits = sizes.look_up_words(&self.lane_bits);
         let sequences = orders.shift_right(lane_bits);
-        let rows = L::load(&self.firsts).permute(sizes) + (sequences << Rotation::COUNT.ilog2());
+        let rows = sizes.look_up_words(&self.firsts) + (sequences << Rotation::COUNT.ilog2());
         let is_kept = Rotation::keep_orders(rotations);
         let none = L::splat(0);
         [
@@ -131,7 +132,7 @@ impl RotatedOrders<'_> {
 
 /// Numbers classes in three steps, so that a caller can take many through each.
 pub(crate) trait ClassAtlas: Copy {
-    /// Two keys for each of eight classes: of patterns of `sizes` tiles less one, on `cells`, with
+    /// Two keys for each lane's class: of patterns of `sizes` tiles less one, on `cells`, with
     /// the blank on `blanks`. Bits beyond the cells of the largest board are ignored.
     fn keys<L: Lanes>(self, sizes: L, cells: L, blanks: L) -> [L; 2];
 
@@ -216,7 +217,8 @@ pub(crate) struct IndexedClasses {
     by_low: Box<[u16; 1 << FootprintIndex::LOW_CELLS]>,
     /// By the high cells, and above them the size.
     by_high: Box<[u32; MAX_TILES << FootprintIndex::HIGH_CELLS]>,
-    footprints: Vec<Footprint>,
+    /// Megabytes that are read at random, and so are kept on huge pages.
+    footprints: BitArray,
     dominoes: [u8; PADDED_CELLS],
 }
 
@@ -242,7 +244,7 @@ impl IndexedClasses {
         IndexedClasses {
             by_low,
             by_high: by_high.try_into().expect("the lengths agree"),
-            footprints,
+            footprints: BitArray::copy_of(&footprints),
             dominoes,
         }
     }
@@ -252,7 +254,7 @@ impl IndexedClasses {
         IndexedRef {
             by_low: &self.by_low,
             by_high: &self.by_high,
-            footprints: &self.footprints,
+            footprints: self.footprints.words(),
             dominoes: &self.dominoes,
         }
     }

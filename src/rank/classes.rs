@@ -13,7 +13,7 @@ const REGION_BITS: usize = 4;
 const REGION_MASK: u64 = (1 << REGION_BITS) - 1;
 
 /// The classes of one set of occupied cells.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C, packed(4))]
 pub(super) struct Footprint {
     /// For each **domino** of the board, which of the free regions it lies in. Two free neighbours

@@ -33,7 +33,7 @@ impl Rotation {
         }
     }
 
-    /// [`of`](Self::of) for eight moves, each from the one cell in `left` to that in `entered`.
+    /// [`of`](Self::of) for several moves, each from the one cell in `left` to that in `entered`.
     #[inline(always)]
     pub fn in_lanes<L: Lanes>(cells: L, left: L, entered: L) -> L {
         let one = L::splat(1);
@@ -44,7 +44,7 @@ impl Rotation {
         old_place.equals(new_place).select(identity, between)
     }
 
-    /// [`keeps_order`](Self::keeps_order) for eight, as a mask.
+    /// [`keeps_order`](Self::keeps_order) for several, as a mask.
     #[inline(always)]
     pub(super) fn keep_orders<L: Lanes>(rotations: L) -> L {
         rotations.equals(L::splat(Rotation::IDENTITY.0.into()))

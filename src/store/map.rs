@@ -6,6 +6,7 @@ use crate::error::{Detail, Result};
 use bytemuck::Pod;
 use memmap2::{Mmap, MmapMut};
 use std::{
+    alloc::{Layout, handle_alloc_error},
     fs::File,
     io,
     os::unix::fs::MetadataExt,
@@ -38,6 +39,14 @@ impl BitArray {
     pub fn zeroed(bytes: usize) -> Result<BitArray> {
         let map = anonymous(bytes)?;
         Ok(BitArray { map, bytes })
+    }
+
+    /// One with the same bytes as a few `words`. Like any small allocation, it aborts if refused.
+    pub fn copy_of<W: Pod>(words: &[W]) -> BitArray {
+        let refused = |_| handle_alloc_error(Layout::for_value(words));
+        let mut array = BitArray::zeroed(size_of_val(words)).unwrap_or_else(refused);
+        array.words_mut().copy_from_slice(words);
+        array
     }
 
     #[inline(always)]

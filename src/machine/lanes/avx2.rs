@@ -1,6 +1,6 @@
 //! Lanes in an AVX2 register.
 
-use super::{ByteTable, LANES, LaneSet, LaneWork, Lanes};
+use super::{ByteTable, FEW_LANES, LaneSet, LaneWork, Lanes, first_vector, first_vector_mut};
 use std::{
     arch::x86_64::*,
     ops::{Add, BitAnd, BitOr, BitXor, Shl, Shr, Sub},
@@ -80,13 +80,13 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
-    fn load(values: &[u32; LANES]) -> Avx2 {
-        Avx2(bytemuck::cast(*values))
+    fn load(values: &[u32]) -> Avx2 {
+        Avx2(bytemuck::cast(first_vector::<FEW_LANES>(values)))
     }
 
     #[inline(always)]
-    fn store(self, values: &mut [u32; LANES]) {
-        *values = bytemuck::cast(self.0);
+    fn store(self, values: &mut [u32]) {
+        *first_vector_mut::<FEW_LANES>(values) = bytemuck::cast(self.0);
     }
 
     #[inline(always)]

@@ -1,6 +1,6 @@
 //! Lanes in two NEON registers.
 
-use super::{ByteTable, LANES, LaneSet, Lanes};
+use super::{ByteTable, FEW_LANES, LaneSet, Lanes, first_vector, first_vector_mut};
 use std::{
     arch::aarch64::*,
     ops::{Add, BitAnd, BitOr, BitXor, Shl, Shr, Sub},
@@ -20,7 +20,7 @@ macro_rules! neon {
 /// Times a lane's number, that of its first byte in each of four bytes; and the four offsets.
 const FIRST_BYTE: u32 = 0x0404_0404;
 const BYTE_OFFSETS: u32 = 0x0302_0100;
-const LANE_BITS: [u32; LANES] = [1, 2, 4, 8, 16, 32, 64, 128];
+const LANE_BITS: [u32; FEW_LANES] = [1, 2, 4, 8, 16, 32, 64, 128];
 
 impl Neon {
     #[inline(always)]
@@ -94,13 +94,13 @@ impl Lanes for Neon {
     }
 
     #[inline(always)]
-    fn load(values: &[u32; LANES]) -> Neon {
-        Neon(bytemuck::cast(*values))
+    fn load(values: &[u32]) -> Neon {
+        Neon(bytemuck::cast(first_vector::<FEW_LANES>(values)))
     }
 
     #[inline(always)]
-    fn store(self, values: &mut [u32; LANES]) {
-        *values = bytemuck::cast(self.0);
+    fn store(self, values: &mut [u32]) {
+        *first_vector_mut::<FEW_LANES>(values) = bytemuck::cast(self.0);
     }
 
     #[inline(always)]
@@ -146,7 +146,7 @@ impl Lanes for Neon {
 
     #[inline(always)]
     fn permute(self, sources: Neon) -> Neon {
-        let sources = sources & Neon::splat(LANES as u32 - 1);
+        let sources = sources & Neon::splat(FEW_LANES as u32 - 1);
         let bytes = sources.map(|lanes| neon!(vmulq_n_u32(lanes, FIRST_BYTE)));
         (bytes + Neon::splat(BYTE_OFFSETS)).look_up(&bytemuck::cast(self.0))
     }

@@ -1,14 +1,13 @@
-//! Lanes as a plain array, which the compiler may vectorise. This is the definition that the other
-//! forms are tested against.
+//! Lanes as a plain array, which the compiler may vectorise.
 
-use super::{ByteTable, LANES, LaneSet, Lanes};
+use super::{ByteTable, FEW_LANES, LaneSet, Lanes, first_vector, first_vector_mut};
 use std::{
     array,
     ops::{Add, BitAnd, BitOr, BitXor, Shl, Shr, Sub},
 };
 
 #[derive(Clone, Copy)]
-pub(super) struct Portable([u32; LANES]);
+pub(super) struct Portable([u32; FEW_LANES]);
 
 impl Portable {
     #[inline(always)]
@@ -69,17 +68,17 @@ impl Shr<u32> for Portable {
 impl Lanes for Portable {
     #[inline(always)]
     fn splat(value: u32) -> Portable {
-        Portable([value; LANES])
+        Portable([value; FEW_LANES])
     }
 
     #[inline(always)]
-    fn load(values: &[u32; LANES]) -> Portable {
-        Portable(*values)
+    fn load(values: &[u32]) -> Portable {
+        Portable(first_vector(values))
     }
 
     #[inline(always)]
-    fn store(self, values: &mut [u32; LANES]) {
-        *values = self.0;
+    fn store(self, values: &mut [u32]) {
+        *first_vector_mut(values) = self.0;
     }
 
     #[inline(always)]
@@ -114,13 +113,13 @@ impl Lanes for Portable {
 
     #[inline(always)]
     fn lane_set(self) -> LaneSet {
-        let bits = (0..LANES).map(|lane| self.0[lane] & (1 << lane));
+        let bits = (0..FEW_LANES).map(|lane| self.0[lane] & (1 << lane));
         bits.sum::<u32>() as LaneSet
     }
 
     #[inline(always)]
     fn permute(self, sources: Portable) -> Portable {
-        sources.map(|source| self.0[source as usize % LANES])
+        sources.map(|source| self.0[source as usize % FEW_LANES])
     }
 
     #[inline(always)]

@@ -41,13 +41,13 @@ impl Branch {
         self.0 >> STATE_SHIFT
     }
 
-    /// The moves of eight branches.
+    /// The moves of a vector of branches.
     #[inline(always)]
     pub fn ways<L: Lanes>(branches: L) -> L {
         (branches >> WAY_SHIFT) & L::splat(Move::MASK as u32)
     }
 
-    /// Eight `branches`, with the cells of the `previous` ones in their free bits.
+    /// Some `branches`, with the cells of the `previous` ones in their free bits.
     #[inline(always)]
     pub fn after<L: Lanes>(previous: L, branches: L) -> L {
         let cells = (previous >> CELL_SHIFT) & L::splat(FREE_MASK);

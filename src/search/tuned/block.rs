@@ -1,15 +1,15 @@
-//! A list of nodes with a column for each of their words, so that a vector holds one word of eight
-//! nodes.
+//! A list of nodes with a column for each of their words, so that a vector holds one word of
+//! several nodes.
 
 use super::node::{HEAD_WORDS, PAIR_WORDS};
-use crate::machine::{LANES, LaneSet, Lanes, first_lanes};
+use crate::machine::{LaneSet, Lanes, MAX_LANES};
 use std::{cell::RefCell, ops::Range};
 
 /// The length of a column. It is no multiple of 4 KB, so that the same place in different columns
 /// falls in different sets of the cache.
-const COLUMN_WORDS: usize = 2440;
+const COLUMN_WORDS: usize = 2448;
 /// The most nodes in a block. A vector may start at any of them, or just after the last.
-pub(super) const CAPACITY: usize = COLUMN_WORDS - LANES;
+pub(super) const CAPACITY: usize = COLUMN_WORDS - MAX_LANES;
 
 /// The most blocks that a thread keeps for use again: about 2 MB for the 4x4.
 const MOST_SPARE_BLOCKS: usize = 24;
@@ -21,18 +21,18 @@ thread_local! {
 
 /// One word of many nodes. What lies beyond the last node is stale, and harmless to compute with.
 #[derive(Clone)]
-#[repr(align(32))]
+#[repr(align(64))]
 pub(super) struct WordColumn(pub [u32; COLUMN_WORDS]);
 
 impl WordColumn {
     #[inline(always)]
     pub fn load<L: Lanes>(&self, at: usize) -> L {
-        L::load(self.0[at..].first_chunk().expect("a vector fits"))
+        L::load(&self.0[at..])
     }
 
     #[inline(always)]
     pub fn store<L: Lanes>(&mut self, at: usize, lanes: L) {
-        lanes.store(self.0[at..].first_chunk_mut().expect("a vector fits"));
+        lanes.store(&mut self.0[at..]);
     }
 }
 
@@ -42,8 +42,8 @@ pub(super) type PairColumns = [WordColumn; PAIR_WORDS];
 
 /// Where each vector of `count` nodes starts.
 #[inline(always)]
-pub(super) fn vectors(count: usize) -> impl Iterator<Item = usize> {
-    (0..count.min(CAPACITY).div_ceil(LANES)).map(|vector| vector * LANES)
+pub(super) fn vectors<L: Lanes>(count: usize) -> impl Iterator<Item = usize> {
+    (0..count.min(CAPACITY).div_ceil(L::COUNT)).map(|vector| vector * L::COUNT)
 }
 
 /// Up to [`CAPACITY`] nodes.
@@ -116,13 +116,13 @@ impl Block {
         let (head, pairs) = self.split_mut();
         let source_head = from.head();
         let source_pairs = from.pairs();
-        for at in vectors(from.len) {
-            let picked = pick(at) & first_lanes(from.len - at);
+        for at in vectors::<L>(from.len) {
+            let picked = pick(at) & L::first(from.len - at);
             if picked == 0 {
                 continue;
             }
             let packing = L::packing(picked);
-            // All eight lanes are stored, and the next vector overwrites the unwanted ones.
+            // All the lanes are stored, and the next vector overwrites the unwanted ones.
             copy_permuted(source_head, at, packing, head, len);
             for (pair, source) in pairs.iter_mut().zip(source_pairs) {
                 copy_permuted(source, at, packing, pair, len);

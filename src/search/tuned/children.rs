@@ -7,7 +7,7 @@ use super::{
     stack::MAX_CHILDREN,
 };
 use crate::{
-    machine::{LANES, Lanes},
+    machine::{Lanes, MAX_LANES},
     puzzle::Move,
 };
 
@@ -15,7 +15,7 @@ use crate::{
 pub(super) struct Children {
     pub nodes: Block,
     /// Where each child's parent is among the parents.
-    parent_of: [u32; MAX_CHILDREN + LANES],
+    parent_of: [u32; MAX_CHILDREN + MAX_LANES],
 }
 
 impl Children {
@@ -56,7 +56,7 @@ impl Children {
         self.nodes.len = count;
     }
 
-    /// Eight children in a row have at most eight parents in a row, so one load and one permutation
+    /// The parents of a vector of children fit in a vector too, so one load and one permutation
     /// fetch a word for them all.
     #[inline(always)]
     fn inherit<L: Lanes>(&mut self, parents: &Block) {
@@ -66,7 +66,7 @@ impl Children {
         let (head, pairs) = self.nodes.split_mut();
         let mut at = 0;
         while at < count {
-            let parent_of = self.parent_of[at..].first_chunk().expect("a vector fits");
+            let parent_of = &self.parent_of[at..];
             let first = parent_of[0];
             let sources = L::load(parent_of) - L::splat(first);
             let inherited = |column: &WordColumn| column.load::<L>(first as usize).permute(sources);
@@ -86,8 +86,8 @@ impl Children {
 
             // Childless parents may have put the last children's own out of reach. Those children
             // are done again with the next vector.
-            at = count.min(at + LANES);
-            while (self.parent_of[at - 1] - first) as usize >= LANES {
+            at = count.min(at + L::COUNT);
+            while (self.parent_of[at - 1] - first) as usize >= L::COUNT {
                 at -= 1;
             }
         }

@@ -25,15 +25,18 @@ use super::{
     block::{Block, HeadColumns},
     children::Children,
     fringe::Fringe,
-    lookups::{self, Lookups},
+    lookups::Lookups,
     node::{self, Trail},
     optics::{Lens, Optics},
     stack::Stack,
 };
 use crate::{
-    machine::{Kernel, LANES, LaneSet, LaneWork, Lanes, prefetch},
+    machine::{Kernel, LaneSet, LaneWork, Lanes, prefetch},
     rank::{AnyClassAtlas, ClassAtlas, members},
 };
+
+/// A later view than these prunes too few children to repay sifting them out.
+const SIFTED_VIEWS: usize = 2;
 
 /// What a search runs on. Its threads share it.
 pub(super) struct Engine<'a> {
@@ -59,6 +62,7 @@ pub(super) struct Worker<'a> {
     children: Children,
     /// What the children are sifted into.
     spare: Block,
+    /// For each view that is consulted at once.
     pending: Vec<Lookups<'a>>,
 }
 
@@ -159,18 +163,22 @@ impl<'a, C: ClassAtlas> Turns<'_, 'a, C> {
     #[inline(always)]
     fn look_up<L: Lanes>(&mut self) {
         let mut lenses = self.engine.optics.lenses.as_slice();
-        // A whole fringe wants every child in every view, so all their loads can be awaited at once.
-        let at_once = if self.worker.fringe.is_whole() {
-            lenses.len()
-        } else {
-            1
-        };
-        while let Some(next) = lenses.split_off(..at_once) {
+        while !lenses.is_empty() {
+            let (next, later) = lenses.split_at(self.views_at_once(lenses));
+            lenses = later;
             self.consult::<L>(next);
             if !lenses.is_empty() {
                 self.sift::<L>();
             }
         }
+    }
+
+    /// How many of the views that are `left` are consulted before the next sift.
+    #[inline(always)]
+    fn views_at_once(&self, left: &[Lens]) -> usize {
+        // A whole fringe wants every child in every view.
+        let is_sift_useless = self.worker.fringe.is_whole() || left[0].view >= SIFTED_VIEWS;
+        if is_sift_useless { left.len() } else { 1 }
     }
 
     /// Makes the children's moves in some views.
@@ -184,17 +192,15 @@ impl<'a, C: ClassAtlas> Turns<'_, 'a, C> {
         } = &mut *self.worker;
         let children = &mut children.nodes;
         toil.lookups += (lenses.len() * children.len) as u64;
-        let vectors = children.len.div_ceil(LANES);
-        if pending.len() < lenses.len() * vectors {
-            pending.resize_with(lenses.len() * vectors, Lookups::default);
+        if pending.len() < lenses.len() {
+            pending.resize_with(lenses.len(), Lookups::default);
         }
         let orders = &self.engine.optics.atlas.orders;
-        for (index, lens) in lenses.iter().enumerate() {
-            let own = &mut pending[index * vectors..];
-            lookups::ask::<L>(lens, orders, self.classes, children, own);
+        for (lens, lookups) in lenses.iter().zip(pending.iter_mut()) {
+            lookups.ask::<L>(lens, orders, self.classes, children);
         }
-        for (index, lens) in lenses.iter().enumerate() {
-            lookups::settle::<L>(lens, &mut pending[index * vectors..], children);
+        for (lens, lookups) in lenses.iter().zip(pending.iter_mut()) {
+            lookups.settle::<L>(lens, children);
         }
     }
 

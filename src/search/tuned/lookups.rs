@@ -1,7 +1,7 @@
 //! The loop's second step: looking the children up in a view.
 //!
 //! A move changes one part of a view, so a look-up is one bit of one table. Getting there takes
-//! arithmetic, which goes eight children at a time, and loads, which go one at a time:
+//! arithmetic, which goes a vector of children at a time, and loads, which go one at a time:
 //!
 //! | Stage | Goes by | Finds |
 //! |---|---|---|
@@ -9,7 +9,7 @@
 //! | [`prepare`](Lookups::prepare) | children | nothing yet: it asks for the atlas's entries |
 //! | [`locate`](Lookups::locate) | children | the new class and order, and asks for their bit |
 //! | [`read`](Lookups::read) | children | that bit |
-//! | [`settle`] | vectors | the part's new distance, and the view's slack |
+//! | [`update`](Lookups::update) | vectors | the part's new distance, and the view's slack |
 //!
 //! Many bits miss the cache and the TLB, and their misses push the atlas out too. A processor
 //! overlaps only misses that are within a few hundred instructions of each other. So each stage is
@@ -20,9 +20,10 @@ use super::{
     block::{Block, PairColumns, vectors},
     node::{self, DISTANCE_SHIFT, ORDER_BITS},
     optics::{Lens, PartTable, Sight},
+    stack::MAX_CHILDREN,
 };
 use crate::{
-    machine::{LANES, Lanes, prefetch_one},
+    machine::{Lanes, MAX_LANES, prefetch_one},
     pdb::rises_in_lanes,
     rank::{ClassAtlas, OrderAtlas, RotatedOrders, Rotation},
 };
@@ -30,11 +31,12 @@ use crate::{
 const ORDER_MASK: u32 = (1 << ORDER_BITS) - 1;
 const BYTE_BITS: usize = u8::BITS as usize;
 
-type Words = [u32; LANES];
+/// A word for each child. The spare vector puts the same child's words in different sets of the
+/// cache.
+type Words = [u32; MAX_CHILDREN + MAX_LANES];
 
-/// The look-ups of a vector of children, on their way through the stages.
-#[derive(Clone, Copy)]
-#[repr(C, align(32))]
+/// The children's look-ups in one view, on their way through the stages.
+#[repr(C, align(64))]
 pub(super) struct Lookups<'a> {
     /// The number of the part that moves.
     parts: Words,
@@ -50,7 +52,7 @@ pub(super) struct Lookups<'a> {
     entries: Words,
     /// The byte that has that entry's bit, and where it comes from.
     bytes: Words,
-    addresses: [&'a u8; LANES],
+    addresses: [&'a u8; MAX_CHILDREN],
 }
 
 impl Default for Lookups<'_> {
@@ -68,42 +70,7 @@ impl Default for Lookups<'_> {
     }
 }
 
-/// Starts to load each child's bit in one view. `pending` has an item for each vector.
-#[inline(always)]
-pub(super) fn ask<'a, L: Lanes>(
-    lens: &Lens<'a>,
-    orders: &OrderAtlas,
-    classes: impl ClassAtlas,
-    children: &Block,
-    pending: &mut [Lookups<'a>],
-) {
-    let branches = &children.head()[node::BRANCH];
-    let pairs = &children.pairs()[lens.pairs.clone()];
-    let pending = &mut pending[..children.len.div_ceil(LANES)];
-    for (at, lookups) in vectors(children.len).zip(pending.iter_mut()) {
-        let ends = Branch::ends(branches.load::<L>(at));
-        lookups.slide(MovingPart::find(lens, pairs, ends, at), orders, classes);
-    }
-
-    let rotated = orders.borrowed();
-    for lookups in pending.iter_mut() {
-        lookups.prepare(rotated, classes);
-    }
-
-    let tables = lens.tables.as_slice();
-    let (full, last) = pending.split_at_mut(children.len / LANES);
-    for lookups in full {
-        for lane in 0..LANES {
-            lookups.locate(lane, tables, rotated, classes);
-        }
-    }
-    // The stale lanes beyond the last child may have no entry.
-    for lane in 0..children.len % LANES {
-        last[0].locate(lane, tables, rotated, classes);
-    }
-}
-
-/// For each of eight children, the part whose tile slides.
+/// For each child of a vector, the part whose tile slides.
 struct MovingPart<L> {
     /// Its word from before the slide.
     placed: L,
@@ -139,10 +106,52 @@ impl<L: Lanes> MovingPart<L> {
 }
 
 impl<'a> Lookups<'a> {
-    /// Moves the tiles, and works out the keys to the atlas.
+    /// Starts to load each child's bit in a view.
+    #[inline(always)]
+    pub fn ask<L: Lanes>(
+        &mut self,
+        lens: &Lens<'a>,
+        orders: &OrderAtlas,
+        classes: impl ClassAtlas,
+        children: &Block,
+    ) {
+        let count = children.len.min(MAX_CHILDREN);
+        let branches = &children.head()[node::BRANCH];
+        let pairs = &children.pairs()[lens.pairs.clone()];
+        for at in vectors::<L>(count) {
+            let ends = Branch::ends(branches.load::<L>(at));
+            self.slide(at, MovingPart::find(lens, pairs, ends, at), orders, classes);
+        }
+        let rotated = orders.borrowed();
+        for child in 0..count {
+            self.prepare(child, rotated, classes);
+        }
+        let tables = lens.tables.as_slice();
+        for child in 0..count {
+            self.locate(child, tables, rotated, classes);
+        }
+    }
+
+    /// Reads the bits that were [asked](Self::ask) for, and brings the children up to date in that
+    /// view.
+    #[inline(always)]
+    pub fn settle<L: Lanes>(&mut self, lens: &Lens, children: &mut Block) {
+        let count = children.len.min(MAX_CHILDREN);
+        self.read(count);
+        let (head, pairs) = children.split_mut();
+        let slacks = &mut head[node::SLACKS];
+        let pairs = &mut pairs[lens.pairs.clone()];
+        for at in vectors::<L>(count) {
+            let rises = self.update::<L>(at, pairs);
+            slacks.store(at, node::tightened(slacks.load(at), lens.view, rises));
+        }
+    }
+
+    /// Moves the tiles of the vector that starts `at`, and works out the keys to the atlas.
     #[inline(always)]
     fn slide<L: Lanes>(
         &mut self,
+        at: usize,
         mover: MovingPart<L>,
         orders: &OrderAtlas,
         classes: impl ClassAtlas,
@@ -155,85 +164,66 @@ impl<'a> Lookups<'a> {
         let [order_keys, remainders] = orders.keys(sight.size(), mover.order, rotations);
         let class_keys = classes.keys(sight.size(), placed, sight.left());
 
-        sight.number().store(&mut self.parts);
-        placed.store(&mut self.placed);
-        class_keys[0].store(&mut self.class_keys[0]);
-        class_keys[1].store(&mut self.class_keys[1]);
-        order_keys.store(&mut self.order_keys);
-        remainders.store(&mut self.orders);
+        sight.number().store(&mut self.parts[at..]);
+        placed.store(&mut self.placed[at..]);
+        class_keys[0].store(&mut self.class_keys[0][at..]);
+        class_keys[1].store(&mut self.class_keys[1][at..]);
+        order_keys.store(&mut self.order_keys[at..]);
+        remainders.store(&mut self.orders[at..]);
     }
 
-    /// Starts to load what the keys lead to.
+    /// Starts to load what a child's keys lead to.
     #[inline(always)]
-    fn prepare(&mut self, rotated: RotatedOrders, classes: impl ClassAtlas) {
-        for lane in 0..LANES {
-            classes.prepare(&mut self.class_keys[0][lane]);
-            rotated.prepare(self.order_keys[lane]);
-        }
+    fn prepare(&mut self, child: usize, rotated: RotatedOrders, classes: impl ClassAtlas) {
+        classes.prepare(&mut self.class_keys[0][child]);
+        rotated.prepare(self.order_keys[child]);
     }
 
-    /// Finishes one child's rank, and starts to load its bit.
+    /// Finishes a child's rank, and starts to load its bit.
     #[inline(always)]
     fn locate(
         &mut self,
-        lane: usize,
+        child: usize,
         tables: &[PartTable<'a>],
         rotated: RotatedOrders,
         classes: impl ClassAtlas,
     ) {
-        let table = &tables[self.parts[lane] as usize];
-        let class = classes.number([self.class_keys[0][lane], self.class_keys[1][lane]]);
-        let order = rotated.order(self.order_keys[lane], self.orders[lane]);
+        let table = &tables[self.parts[child] as usize];
+        let class = classes.number([self.class_keys[0][child], self.class_keys[1][child]]);
+        let order = rotated.order(self.order_keys[child], self.orders[child]);
         let entry = class * table.orders + order as usize;
         let byte = &table.bits[entry / BYTE_BITS];
         prefetch_one(byte);
-        self.orders[lane] = order;
-        self.entries[lane] = entry as u32;
-        self.addresses[lane] = byte;
+        self.orders[child] = order;
+        self.entries[child] = entry as u32;
+        self.addresses[child] = byte;
     }
 
-    /// Loads the bytes that were located.
+    /// Loads the bytes that were located for so many children.
     #[inline(always)]
-    fn read(&mut self) {
-        for (byte, &&stored) in self.bytes.iter_mut().zip(&self.addresses) {
+    fn read(&mut self, count: usize) {
+        for (byte, &&stored) in self.bytes.iter_mut().zip(&self.addresses[..count]) {
             *byte = stored.into();
         }
     }
 
-    /// The entries' bits, with others above them.
+    /// Puts the moved parts of the vector that starts `at` among its `pairs`. Gives 1 where a
+    /// distance has risen, and 0 where it has fallen.
     #[inline(always)]
-    fn bits<L: Lanes>(&self) -> L {
-        let places = L::load(&self.entries) & L::splat(u8::BITS - 1);
-        L::load(&self.bytes).shift_right(places)
-    }
-}
-
-/// Reads the bits that [`ask`] has asked for, and brings the children up to date in that view.
-#[inline(always)]
-pub(super) fn settle<L: Lanes>(lens: &Lens, pending: &mut [Lookups], children: &mut Block) {
-    let pending = &mut pending[..children.len.div_ceil(LANES)];
-    for lookups in pending.iter_mut() {
-        lookups.read();
-    }
-
-    let one = L::splat(1);
-    let count = children.len;
-    let (head, pairs) = children.split_mut();
-    let slacks = &mut head[node::SLACKS];
-    let pairs = &mut pairs[lens.pairs.clone()];
-    let view = lens.view;
-    for (at, lookups) in vectors(count).zip(pending) {
-        let placed = L::load(&lookups.placed);
-        let rises = rises_in_lanes(placed >> DISTANCE_SHIFT, lookups.bits());
-        slacks.store(at, node::tightened(slacks.load(at), view, rises));
+    fn update<L: Lanes>(&self, at: usize, pairs: &mut [PairColumns]) -> L {
+        let one = L::splat(1);
+        let places = L::load(&self.entries[at..]) & L::splat(u8::BITS - 1);
+        let bits = L::load(&self.bytes[at..]).shift_right(places);
+        let placed = L::load(&self.placed[at..]);
+        let rises = rises_in_lanes(placed >> DISTANCE_SHIFT, bits);
 
         let step = rises + rises - one;
         let placed = placed + (step << DISTANCE_SHIFT);
-        let order = L::load(&lookups.orders);
+        let order = L::load(&self.orders[at..]);
         let order_twice = order | (order << ORDER_BITS);
-        let movers = L::load(&lookups.parts);
+        let movers = L::load(&self.parts[at..]);
         let mut number = L::splat(0);
-        for [parts @ .., orders] in pairs.iter_mut() {
+        for [parts @ .., orders] in pairs {
             let mut changed = L::splat(0);
             for (side, part) in (0..).zip(parts) {
                 let moves = movers.equals(number);
@@ -244,5 +234,6 @@ pub(super) fn settle<L: Lanes>(lens: &Lens, pending: &mut [Lookups], children: &
             let old = orders.load::<L>(at);
             orders.store(at, old ^ (changed & (old ^ order_twice)));
         }
+        rises
     }
 }

@@ -5,7 +5,7 @@ use super::{
     block::{Block, HeadColumns, vectors},
     node,
 };
-use crate::machine::{Kernel, LANES, LaneWork, Lanes};
+use crate::machine::{Kernel, LaneWork, Lanes, MAX_LANES};
 use std::ops::Range;
 
 /// Every measure is below this.
@@ -64,11 +64,11 @@ impl LaneWork for Census<'_> {
     #[inline(always)]
     fn run<L: Lanes>(self) -> Vec<usize> {
         let mut counts = vec![0; MEASURES as usize];
-        let mut measures = [0; LANES];
+        let mut measures = [0; MAX_LANES];
         for block in self.blocks {
-            for at in vectors(block.len) {
+            for at in vectors::<L>(block.len) {
                 self.measure.of::<L>(block.head(), at).store(&mut measures);
-                for &measure in measures.iter().take(block.len - at) {
+                for &measure in measures[..L::COUNT].iter().take(block.len - at) {
                     counts[measure as usize] += 1;
                 }
             }

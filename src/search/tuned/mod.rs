@@ -1,4 +1,4 @@
-//! IDA* on pattern databases, eight nodes to a vector.
+//! IDA* on pattern databases, eight or sixteen nodes to a vector.
 //!
 //! A plain IDA* makes one node, waits for its table entries to come from memory, and then branches
 //! on them, unpredictably. This one takes a hundred nodes off its stack at once, and does each step

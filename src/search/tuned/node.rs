@@ -111,13 +111,13 @@ impl Trail {
     }
 }
 
-/// The depths of eight nodes, from the first word of their trails.
+/// The depths of a vector of nodes, from the first word of their trails.
 #[inline(always)]
 pub(super) fn depths<L: Lanes>(early: L) -> L {
     early & L::splat(u8::MAX.into())
 }
 
-/// Eight trails, each with one more move. A move that they have no room for is shifted out.
+/// Some trails, each with one more move. A move that they have no room for is shifted out.
 #[inline(always)]
 pub(super) fn extended<L: Lanes>([early, late]: [L; 2], ways: L) -> [L; 2] {
     let place = (depths(early) << Move::BITS.ilog2()) + L::splat(DEPTH_BITS);
@@ -139,7 +139,7 @@ pub(super) fn tightened<L: Lanes>(slacks: L, view: usize, rises: L) -> L {
     slacks - (rises << (view as u32 * u8::BITS))
 }
 
-/// For eight nodes that are within the bound, the sum of their estimates in so many `views`.
+/// For nodes that are within the bound, the sum of their estimates in so many `views`.
 #[inline(always)]
 pub(super) fn estimate_sums<L: Lanes>(slacks: L, moves_left: L, views: usize) -> L {
     let mut sums = L::splat(0);

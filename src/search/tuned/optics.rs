@@ -8,7 +8,7 @@ use crate::{
 };
 use std::ops::Range;
 
-/// Eight slides, each as one part sees it.
+/// A vector of slides, each as one part sees it.
 ///
 /// ```text
 /// 31                 24              16            8             0

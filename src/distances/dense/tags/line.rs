@@ -1,11 +1,9 @@
 //! One cache line of a frame, and its tag.
 
-use crate::machine::{LANES, LaneSet, Lanes};
+use crate::machine::Lanes;
 use bytemuck::{Pod, Zeroable};
-use std::marker::PhantomData;
 
-const VECTORS_PER_LINE: usize = 2;
-pub(super) const UNITS_PER_LINE: usize = VECTORS_PER_LINE * LANES;
+pub(super) const UNITS_PER_LINE: usize = 16;
 
 pub(super) type LineUnits = [u32; UNITS_PER_LINE];
 
@@ -29,54 +27,43 @@ impl Tag {
     };
 }
 
-/// A kernel's way with one line.
-pub(super) trait LineCodec {
-    /// Writes the mixed units to the start of `room`, and anything after them.
-    fn squeeze(line: &CacheLine, room: &mut LineUnits) -> Tag;
-
-    /// ORs a line into `line`, or with no `MERGES` puts it there. Its mixed units start `ahead`.
-    fn spread<const MERGES: bool>(tag: &Tag, ahead: &LineUnits, line: &mut CacheLine);
+/// Writes the mixed units to the start of `room`, and anything after them.
+#[inline(always)]
+pub(super) fn squeeze<L: Lanes>(line: &CacheLine, room: &mut LineUnits) -> Tag {
+    let mut tag = Tag::EMPTY;
+    let mut used = 0;
+    for vector in 0..UNITS_PER_LINE / L::COUNT {
+        let first = vector * L::COUNT;
+        let units = L::load(&line.0[first..]);
+        let empty = units.equals(L::splat(0)).lane_set();
+        let full = units.equals(L::splat(u32::MAX)).lane_set();
+        let mixed = L::first(L::COUNT) & !(empty | full);
+        units.permute(L::packing(mixed)).store(&mut room[used..]);
+        used += mixed.count_ones() as usize;
+        tag.mixed |= mixed << first;
+        tag.full |= full << first;
+    }
+    tag
 }
 
-/// Half a line at a time.
-pub(super) struct InLanes<L>(PhantomData<L>);
-
-type HalfSets = [LaneSet; VECTORS_PER_LINE];
-
-impl<L: Lanes> LineCodec for InLanes<L> {
-    #[inline(always)]
-    fn squeeze(line: &CacheLine, room: &mut LineUnits) -> Tag {
-        let mut mixed = HalfSets::default();
-        let mut full = HalfSets::default();
-        let mut used = 0;
-        for (half, units) in line.0.as_chunks().0.iter().enumerate() {
-            let units = L::load(units);
-            let empty = units.equals(L::splat(0)).lane_set();
-            full[half] = units.equals(L::splat(u32::MAX)).lane_set();
-            mixed[half] = !(empty | full[half]);
-            let into = room[used..].first_chunk_mut().expect("half a line is left");
-            units.permute(L::packing(mixed[half])).store(into);
-            used += mixed[half].count_ones() as usize;
+/// ORs a line into `line`, or with no `MERGES` puts it there. Its mixed units start `ahead`.
+#[inline(always)]
+pub(super) fn spread<L: Lanes, const MERGES: bool>(
+    tag: &Tag,
+    ahead: &LineUnits,
+    line: &mut CacheLine,
+) {
+    let mut used = 0;
+    for vector in 0..UNITS_PER_LINE / L::COUNT {
+        let first = vector * L::COUNT;
+        let mixed = (tag.mixed >> first) & L::first(L::COUNT);
+        let full = (tag.full >> first) & L::first(L::COUNT);
+        let placed = L::load(&ahead[used..]).permute(L::unpacking(mixed)) & L::mask(mixed);
+        let mut units = placed | L::mask(full);
+        if MERGES {
+            units = units | L::load(&line.0[first..]);
         }
-        Tag {
-            mixed: u16::from_le_bytes(mixed),
-            full: u16::from_le_bytes(full),
-        }
-    }
-
-    #[inline(always)]
-    fn spread<const MERGES: bool>(tag: &Tag, ahead: &LineUnits, line: &mut CacheLine) {
-        let [mixed, full]: &[HalfSets; 2] = bytemuck::cast_ref(tag);
-        let mut used = 0;
-        for (half, into) in line.0.as_chunks_mut().0.iter_mut().enumerate() {
-            let next = L::load(ahead[used..].first_chunk().expect("half a line is left"));
-            let placed = next.permute(L::unpacking(mixed[half])) & L::mask(mixed[half]);
-            let mut units = placed | L::mask(full[half]);
-            if MERGES {
-                units = units | L::load(into);
-            }
-            units.store(into);
-            used += mixed[half].count_ones() as usize;
-        }
+        units.store(&mut line.0[first..]);
+        used += mixed.count_ones() as usize;
     }
 }

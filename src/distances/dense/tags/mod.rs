@@ -5,48 +5,24 @@
 //! then a **tag** for each cache line of it: the low half has a bit for each unit that is mixed,
 //! and the high half for each that is full.
 
-#[cfg(target_arch = "x86_64")]
-mod avx512;
 mod line;
 mod runs;
 
 pub(super) use line::CacheLine;
 
 use crate::{
-    machine::{Kernel, LaneWork, Lanes},
+    machine::Kernel,
     rank::{Word, count_ones},
 };
 use bytemuck::Zeroable;
-use line::{InLanes, Tag, UNITS_PER_LINE};
-use runs::{LineWork, Spread, Squeeze};
+use line::{Tag, UNITS_PER_LINE};
+use runs::{Spread, Squeeze};
 use std::ops::Range;
 
 /// A shorter frame is padded with zeros. Its tags then follow its mixed units for as far as
 /// unpacking reads ahead.
 const FEWEST_LINES: usize = 64;
 const _: () = assert!(FEWEST_LINES >= runs::READ_AHEAD);
-
-/// Does some work with a kernel's codec.
-#[inline(always)]
-fn run<W: LineWork>(kernel: Kernel, work: W) -> W::Output {
-    struct OnLanes<W>(W);
-
-    impl<W: LineWork> LaneWork for OnLanes<W> {
-        type Output = W::Output;
-
-        #[inline(always)]
-        fn run<L: Lanes>(self) -> W::Output {
-            self.0.run::<InLanes<L>>()
-        }
-    }
-
-    #[cfg(target_arch = "x86_64")]
-    let work = match avx512::try_run(kernel, work) {
-        Ok(output) => return output,
-        Err(work) => work,
-    };
-    kernel.run_on_lanes(OnLanes(work))
-}
 
 #[inline(always)]
 fn mixed_units(tags: &[Tag]) -> usize {
@@ -75,14 +51,11 @@ pub(super) fn pack<'a>(
 ) -> PackedFrame<'a> {
     let first_tag = lines.len() * UNITS_PER_LINE;
     let (mixed, tags) = room.split_at_mut(first_tag);
-    let mixed = run(
-        kernel,
-        Squeeze {
-            lines,
-            mixed,
-            tags: bytemuck::cast_slice_mut(tags),
-        },
-    );
+    let mixed = kernel.run_on_lanes(Squeeze {
+        lines,
+        mixed,
+        tags: bytemuck::cast_slice_mut(tags),
+    });
     room.copy_within(first_tag..first_tag + lines.len(), mixed);
     PackedFrame::new(&room[..mixed + lines.len()], lines.len())
 }
@@ -123,14 +96,14 @@ impl<'a> PackedFrame<'a> {
     #[inline(always)]
     pub fn unpack(self, kernel: Kernel, lines: &mut [CacheLine]) {
         let PackedFrame { units, tags } = self;
-        run(kernel, Spread::<false> { units, tags, lines });
+        kernel.run_on_lanes(Spread::<false> { units, tags, lines });
     }
 
     /// ORs the frame into `lines`.
     #[inline(always)]
     pub fn merge(self, kernel: Kernel, lines: &mut [CacheLine]) {
         let PackedFrame { units, tags } = self;
-        run(kernel, Spread::<true> { units, tags, lines });
+        kernel.run_on_lanes(Spread::<true> { units, tags, lines });
     }
 
     /// Unpacks just the lines that some of its `words` lie in, and gives those words.

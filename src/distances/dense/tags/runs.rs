@@ -3,18 +3,12 @@
 //! They go by **runs** of a few lines. A run that is wholly empty or wholly full takes a short
 //! cut; a branch for each line would be guessed wrongly too often.
 
-use super::line::{CacheLine, LineCodec, Tag, UNITS_PER_LINE};
+use super::line::{self, CacheLine, Tag, UNITS_PER_LINE};
+use crate::machine::{LaneWork, Lanes};
 
 const LINES_PER_RUN: usize = 4;
 const EMPTY_LINE: CacheLine = CacheLine([0; _]);
 const FULL_LINE: CacheLine = CacheLine([u32::MAX; _]);
-
-/// Work that is written once for every kernel.
-pub(super) trait LineWork {
-    type Output;
-
-    fn run<C: LineCodec>(self) -> Self::Output;
-}
 
 /// Fills in the tags and the mixed units, and counts the latter.
 pub(super) struct Squeeze<'a> {
@@ -26,7 +20,7 @@ pub(super) struct Squeeze<'a> {
 
 /// Returns the mixed units so far, given those `before`.
 #[inline(always)]
-fn squeeze_lines<C: LineCodec>(
+fn squeeze_lines<L: Lanes>(
     lines: &[CacheLine],
     tags: &mut [Tag],
     mixed: &mut [u32],
@@ -35,7 +29,7 @@ fn squeeze_lines<C: LineCodec>(
     let room = &mut mixed[before..][..lines.len() * UNITS_PER_LINE];
     let mut used = 0;
     for (line, tag) in lines.iter().zip(tags) {
-        *tag = C::squeeze(line, room[used..].first_chunk_mut().expect("no line grows"));
+        *tag = line::squeeze::<L>(line, room[used..].first_chunk_mut().expect("no line grows"));
         used += tag.mixed.count_ones() as usize;
     }
     before + used
@@ -57,21 +51,21 @@ fn uniform_tag(run: &[CacheLine; LINES_PER_RUN]) -> Option<Tag> {
     }
 }
 
-impl LineWork for Squeeze<'_> {
+impl LaneWork for Squeeze<'_> {
     type Output = usize;
 
     #[inline(always)]
-    fn run<C: LineCodec>(self) -> usize {
+    fn run<L: Lanes>(self) -> usize {
         let (runs, last_lines) = self.lines.as_chunks();
         let (tags_by_run, last_tags) = self.tags.as_chunks_mut::<LINES_PER_RUN>();
         let mut count = 0;
         for (run, tags) in runs.iter().zip(tags_by_run) {
             match uniform_tag(run) {
                 Some(tag) => tags.fill(tag),
-                None => count = squeeze_lines::<C>(run, tags, self.mixed, count),
+                None => count = squeeze_lines::<L>(run, tags, self.mixed, count),
             }
         }
-        squeeze_lines::<C>(last_lines, last_tags, self.mixed, count)
+        squeeze_lines::<L>(last_lines, last_tags, self.mixed, count)
     }
 }
 
@@ -88,7 +82,7 @@ pub(super) const READ_AHEAD: usize = LINES_PER_RUN * UNITS_PER_LINE;
 
 /// Returns the units that are left.
 #[inline(always)]
-fn spread_lines<'a, C: LineCodec, const MERGES: bool>(
+fn spread_lines<'a, L: Lanes, const MERGES: bool>(
     units: &'a [u32],
     tags: &[Tag],
     lines: &mut [CacheLine],
@@ -96,7 +90,7 @@ fn spread_lines<'a, C: LineCodec, const MERGES: bool>(
     let ahead = &units[..READ_AHEAD];
     let mut used = 0;
     for (tag, line) in tags.iter().zip(lines) {
-        C::spread::<MERGES>(
+        line::spread::<L, MERGES>(
             tag,
             ahead[used..].first_chunk().expect("no line grows"),
             line,
@@ -106,11 +100,11 @@ fn spread_lines<'a, C: LineCodec, const MERGES: bool>(
     &units[used..]
 }
 
-impl<const MERGES: bool> LineWork for Spread<'_, MERGES> {
+impl<const MERGES: bool> LaneWork for Spread<'_, MERGES> {
     type Output = ();
 
     #[inline(always)]
-    fn run<C: LineCodec>(self) {
+    fn run<L: Lanes>(self) {
         let (runs, last_lines) = self.lines.as_chunks_mut::<LINES_PER_RUN>();
         let (tags_by_run, last_tags) = self.tags.as_chunks::<LINES_PER_RUN>();
         let as_number = bytemuck::cast::<[Tag; LINES_PER_RUN], u128>;
@@ -123,9 +117,9 @@ impl<const MERGES: bool> LineWork for Spread<'_, MERGES> {
             } else if as_number(*tags) == as_number([Tag::FULL; _]) {
                 *run = [FULL_LINE; _];
             } else {
-                units = spread_lines::<C, MERGES>(units, tags, run);
+                units = spread_lines::<L, MERGES>(units, tags, run);
             }
         }
-        spread_lines::<C, MERGES>(units, last_tags, last_lines);
+        spread_lines::<L, MERGES>(units, last_tags, last_lines);
     }
 }
