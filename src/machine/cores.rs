@@ -1,6 +1,10 @@
 //! The cores that a solver's searches share.
 
-use std::sync::atomic::{AtomicIsize, Ordering::Relaxed};
+use std::{
+    panic::resume_unwind,
+    sync::atomic::{AtomicIsize, Ordering::Relaxed},
+    thread,
+};
 
 /// Counts the cores that no search is using. Each board takes one; a hard board borrows the idle
 /// ones, and gives them back when new boards arrive.
@@ -30,6 +34,31 @@ impl Cores {
         let take_one = |idle| (idle > 0).then(|| idle - 1);
         self.idle.fetch_update(Relaxed, Relaxed, take_one).ok()?;
         Some(Core(self))
+    }
+
+    /// Does `work` on both `inputs`: at once if a core is idle, and otherwise in turn.
+    pub fn map_both<I: Sync, O: Send>(
+        &self,
+        inputs: &[I; 2],
+        work: impl Fn(&I) -> O + Sync,
+    ) -> [O; 2] {
+        let [first, second] = inputs;
+        let work = &work;
+        thread::scope(|scope| {
+            let helper = self.borrow().and_then(|core| {
+                let help = move || {
+                    let _core = core;
+                    work(second)
+                };
+                thread::Builder::new().spawn_scoped(scope, help).ok()
+            });
+            let of_first = work(first);
+            let of_second = match helper {
+                Some(helper) => helper.join().unwrap_or_else(|panic| resume_unwind(panic)),
+                None => work(second),
+            };
+            [of_first, of_second]
+        })
     }
 
     /// The threads that a search which has one core could run on now.

@@ -24,7 +24,7 @@ use crate::{
 use beam::{Beam, Phase};
 use field::Field;
 use guide::Guide;
-use std::{cmp::min_by_key, thread};
+use std::cmp::min_by_key;
 use tuning::{Attempts, MIN_WIDTH, Tuning};
 
 /// One board to solve.
@@ -60,22 +60,10 @@ impl FastSearch<'_> {
         if Tuning::new(self.start.size, self.effort).attempts == Attempts::One {
             return self.attempt(Orientation::AsGiven);
         }
-        thread::scope(|scope| {
-            let helper = self.cores.borrow().and_then(|core| {
-                let help = move || {
-                    let _core = core;
-                    self.attempt(Orientation::Transposed)
-                };
-                thread::Builder::new().spawn_scoped(scope, help).ok()
-            });
-            let first = self.attempt(Orientation::AsGiven)?;
-            let second = match helper.map(|helper| helper.join()) {
-                Some(Ok(second)) => second?,
-                Some(Err(panic)) => std::panic::resume_unwind(panic),
-                None => self.attempt(Orientation::Transposed)?,
-            };
-            Ok(min_by_key(first, second, Vec::len))
-        })
+        let orientations = [Orientation::AsGiven, Orientation::Transposed];
+        let attempt = |&orientation: &Orientation| self.attempt(orientation);
+        let [first, second] = self.cores.map_both(&orientations, attempt);
+        Ok(min_by_key(first?, second?, Vec::len))
     }
 
     /// The field's blank belongs in the last cell. So this reflects the board to bring the blank's

@@ -1,12 +1,12 @@
 //! Chooses the route anew as the bounds rise, with an effort that follows their nodes.
 //!
 //! Nothing here depends on the clock. So a forecast, a search and a resumed search that have the
-//! same tables take the same routes, but for the extra care that a very long bound gets.
+//! same tables take the same routes, up to the first bound that gets the most effort.
 
 use super::{
     super::{
         halt::Halt,
-        tuned::{Direction, FIRST_VIEWS, Problem, Route},
+        tuned::{Direction, FIRST_VIEWS, Means, Problem, Route},
     },
     sample::Sample,
     selection::{ViewSelection, node_price},
@@ -22,8 +22,6 @@ use std::{cmp::Reverse, sync::Arc};
 const NODES_PER_BREADTH: f64 = 1e6;
 const LEAST_BREADTH: usize = 24;
 const MOST_BREADTH: usize = 2000;
-/// A bound that is only passed through gets no more than this, and only once.
-const PASSING_BREADTH: usize = 300;
 
 /// Gives the views for a direction that an iteration of so many nodes is worth, if it has any.
 pub(crate) type Catalogues<'a> = &'a dyn Fn(Direction, u64) -> Result<Option<Arc<Vec<View>>>>;
@@ -38,7 +36,8 @@ pub(super) struct Navigator<'a> {
     chosen: [Vec<View>; Direction::BOTH.len()],
     /// The lowest bound that it has not considered.
     next_bound: usize,
-    /// Whether a bound that is only passed through would bring no better route.
+    /// Whether a route has been chosen with the most effort. A bound that is only passed through
+    /// would then bring little.
     is_settled: bool,
 }
 
@@ -69,9 +68,8 @@ impl<'a> Navigator<'a> {
         while self.next_bound <= bound && !self.is_settled {
             let nodes = self.sample.nodes(self.next_bound);
             if nodes >= self.problem.short_nodes as f64 {
-                let breadth = breadth_for(nodes).min(PASSING_BREADTH);
-                self.choose(self.next_bound, breadth, &Direction::BOTH)?;
-                self.is_settled = breadth == PASSING_BREADTH;
+                self.choose(self.next_bound, &Direction::BOTH)?;
+                self.is_settled = breadth_for(nodes) == MOST_BREADTH;
             }
             self.next_bound += 2;
         }
@@ -81,30 +79,47 @@ impl<'a> Navigator<'a> {
     /// Takes the route for searching `bound`, in the direction that is `wanted` if that has views.
     pub fn steer(&mut self, bound: usize, wanted: Option<Direction>) -> Result<(), Halt> {
         self.pass(bound.saturating_sub(2))?;
-        let breadth = breadth_for(self.sample.nodes(bound));
         let directions = wanted.map_or(Direction::BOTH.into(), |wanted| vec![wanted]);
         self.next_bound = bound + 2;
-        self.choose(bound, breadth, &directions)
+        self.choose(bound, &directions)
     }
 
-    fn choose(&mut self, bound: usize, breadth: usize, among: &[Direction]) -> Result<(), Halt> {
-        let mut least_cost = f64::INFINITY;
-        let nodes = self.sample.nodes(bound) as u64;
+    fn choose(&mut self, bound: usize, among: &[Direction]) -> Result<(), Halt> {
+        let nodes = self.sample.nodes(bound);
+        let breadth = breadth_for(nodes);
         let last_nodes = self.sample.nodes(bound.saturating_sub(2)) as u64;
-        let effort = Effort {
-            bound,
-            breadth,
-            nodes,
-            last_nodes,
-        };
+        let pruner = self.problem.pruner_after(last_nodes);
+        if !self.problem.may_choose() {
+            let views = self.sample.route.views.clone();
+            let route = Route::new(self.problem.start.clone(), views, pruner)?;
+            self.sample = Sample::new(Arc::new(route), breadth);
+            return Ok(());
+        }
+
+        let Means { budget, cores, .. } = self.problem.means;
+        let mut selections = [None, None];
         for &direction in among {
-            let Some(route) = self.best_route(direction, effort)? else {
+            let catalogue = budget.excuse(|| (self.catalogues)(direction, nodes as u64))?;
+            selections[direction as usize] = catalogue.map(|catalogue| ViewSelection {
+                root: direction.end_of(self.problem.start),
+                catalogue,
+                earlier: &self.chosen[direction as usize],
+                pruner,
+                bound,
+                breadth,
+                budget,
+            });
+        }
+        let select = |selection: &Option<_>| selection.as_ref().map(ViewSelection::best);
+        let samples = cores.map_both(&selections, select);
+
+        let mut least_cost = f64::INFINITY;
+        for (direction, sample) in Direction::BOTH.into_iter().zip(samples) {
+            let Some(mut sample) = sample.transpose()? else {
                 continue;
             };
-            self.chosen[direction as usize].clone_from(&route.views);
-            let price = node_price(route.views.len());
-            let mut sample = Sample::new(Arc::new(route), breadth);
-            let cost = price * sample.nodes(bound);
+            self.chosen[direction as usize].clone_from(&sample.route.views);
+            let cost = node_price(sample.route.views.len()) * sample.nodes(bound);
             if cost < least_cost {
                 least_cost = cost;
                 self.direction = direction;
@@ -113,39 +128,6 @@ impl<'a> Navigator<'a> {
         }
         Ok(())
     }
-
-    fn best_route(&self, direction: Direction, effort: Effort) -> Result<Option<Route>, Halt> {
-        let budget = self.problem.means.budget;
-        let root = direction.end_of(self.problem.start);
-        let pruner = self.problem.pruner_after(effort.last_nodes);
-        let earlier = &self.chosen[direction as usize];
-        if !self.problem.may_choose() {
-            let route = (!earlier.is_empty()).then(|| Route::new(root, earlier.clone(), pruner));
-            return Ok(route.transpose()?);
-        }
-        let Some(catalogue) = budget.excuse(|| (self.catalogues)(direction, effort.nodes))? else {
-            return Ok(None);
-        };
-        let selection = ViewSelection {
-            root: &root,
-            catalogue: &catalogue,
-            pruner,
-            bound: effort.bound,
-            breadth: effort.breadth,
-            poll: &|| budget.poll(effort.bound, None),
-        };
-        selection.improve(earlier).map(Some)
-    }
-}
-
-/// What one choice is for.
-#[derive(Clone, Copy)]
-struct Effort {
-    bound: usize,
-    breadth: usize,
-    /// Of that bound and of the one before, on the route so far.
-    nodes: u64,
-    last_nodes: u64,
 }
 
 fn breadth_for(nodes: f64) -> usize {

@@ -81,6 +81,11 @@ impl Sample {
         self.first_bound
     }
 
+    /// Samples now what is otherwise sampled when it is first asked about.
+    pub fn extend_to(&mut self, bound: usize) {
+        self.tier(bound);
+    }
+
     /// The nodes that a whole iteration generates.
     pub fn nodes(&mut self, bound: usize) -> f64 {
         self.tier(bound).map_or(0.0, |tier| tier.generated)
@@ -88,7 +93,7 @@ impl Sample {
 
     /// Whether some solution is known to have at most `bound` moves.
     pub fn has_solution_within(&mut self, bound: usize) -> bool {
-        self.tier(bound);
+        self.extend_to(bound);
         self.shortest_seen.is_some_and(|length| length <= bound)
     }
 

@@ -13,7 +13,7 @@ use super::{
     survey::Surveyor,
 };
 use crate::{
-    control::Stop,
+    control::Budget,
     heuristic::View,
     puzzle::{Move, Position},
 };
@@ -31,14 +31,15 @@ pub(super) fn node_price(views: usize) -> f64 {
 }
 
 pub(super) struct ViewSelection<'a> {
-    pub root: &'a Position,
-    pub catalogue: &'a [View],
+    pub root: Position,
+    pub catalogue: Arc<Vec<View>>,
+    /// The views that it begins with, if any were chosen for an earlier bound.
+    pub earlier: &'a [View],
     pub pruner: &'static Pruner,
     pub bound: usize,
     /// That of each sample.
     pub breadth: usize,
-    /// Says whether to stop.
-    pub poll: &'a dyn Fn() -> Result<(), Stop>,
+    pub budget: &'a Budget<'a>,
 }
 
 /// The picks of one round.
@@ -64,14 +65,14 @@ impl Ratings {
 }
 
 impl ViewSelection<'_> {
-    /// The best route that it finds, beginning with the views that were chosen `earlier`, if any.
-    pub fn improve(&self, earlier: &[View]) -> Result<Route, Halt> {
-        let surveyor = Surveyor::new(self.root, self.catalogue)?;
+    /// The best route that it finds, sampled as far as the bound.
+    pub fn best(&self) -> Result<Sample, Halt> {
+        let surveyor = Surveyor::new(&self.root, &self.catalogue)?;
         let number_of = |view: &View| {
             let is_same = |known: &View| known.homes().eq(view.homes());
             self.catalogue.iter().position(is_same)
         };
-        let mut chosen: Vec<usize> = earlier.iter().filter_map(number_of).collect();
+        let mut chosen: Vec<usize> = self.earlier.iter().filter_map(number_of).collect();
         if chosen.is_empty() {
             let at_root = surveyor.estimates(&[Vec::new()]);
             chosen.extend((0..at_root.len()).max_by_key(|&view| &at_root[view]));
@@ -79,11 +80,11 @@ impl ViewSelection<'_> {
 
         let rounds = ROUNDS.min(self.catalogue.len() - 1);
         for round in 1..=rounds {
-            (self.poll)()?;
+            self.budget.poll(self.bound, None)?;
             if chosen.len() > 1 {
                 chosen.remove(0);
             }
-            let mut sample = Sample::new(Arc::new(self.route_of(&chosen)?), self.breadth);
+            let mut sample = self.sample_of(&chosen)?;
             if sample.nodes(self.bound) == 0.0 {
                 // The bound is ruled out already.
                 break;
@@ -100,12 +101,15 @@ impl ViewSelection<'_> {
                 chosen.sort_by_key(|&view| Reverse(ratings.estimate_sum(view, &survivors)));
             }
         }
-        Ok(self.route_of(&chosen)?)
+        Ok(self.sample_of(&chosen)?)
     }
 
-    fn route_of(&self, chosen: &[usize]) -> crate::error::Result<Route> {
+    fn sample_of(&self, chosen: &[usize]) -> crate::error::Result<Sample> {
         let views = chosen.iter().map(|&view| self.catalogue[view].clone());
-        Route::new(self.root.clone(), views.collect(), self.pruner)
+        let route = Route::new(self.root.clone(), views.collect(), self.pruner)?;
+        let mut sample = Sample::new(Arc::new(route), self.breadth);
+        sample.extend_to(self.bound);
+        Ok(sample)
     }
 }
 
