@@ -8,7 +8,7 @@ use super::{
         halt::Halt,
         tuned::{Direction, FIRST_VIEWS, Means, Problem, Route},
     },
-    sample::Sample,
+    sample::{RELIABLE_BREADTH, Sample},
     selection::{ViewSelection, node_price},
 };
 use crate::{
@@ -51,7 +51,7 @@ impl<'a> Navigator<'a> {
         let views: Vec<View> = best.map(|(view, _)| view.clone()).collect();
         let root = problem.start.clone();
         let route = Route::new(root, views.clone(), problem.pruner_after(0))?;
-        let sample = Sample::new(Arc::new(route), LEAST_BREADTH);
+        let sample = Sample::new(Arc::new(route), RELIABLE_BREADTH);
         Ok(Navigator {
             problem,
             catalogues,
@@ -66,8 +66,8 @@ impl<'a> Navigator<'a> {
     /// Takes the route for a bound that will not be searched.
     pub fn pass(&mut self, bound: usize) -> Result<(), Halt> {
         while self.next_bound <= bound && !self.is_settled {
-            let nodes = self.sample.nodes(self.next_bound);
-            if nodes >= self.problem.short_nodes as f64 {
+            if self.is_worth_choosing_for(self.next_bound) {
+                let nodes = self.sample.nodes(self.next_bound);
                 self.choose(self.next_bound, &Direction::BOTH)?;
                 self.is_settled = breadth_for(nodes) == MOST_BREADTH;
             }
@@ -79,9 +79,19 @@ impl<'a> Navigator<'a> {
     /// Takes the route for searching `bound`, in the direction that is `wanted` if that has views.
     pub fn steer(&mut self, bound: usize, wanted: Option<Direction>) -> Result<(), Halt> {
         self.pass(bound.saturating_sub(2))?;
-        let directions = wanted.map_or(Direction::BOTH.into(), |wanted| vec![wanted]);
         self.next_bound = bound + 2;
-        self.choose(bound, &directions)
+        let is_worth_choosing = self.is_worth_choosing_for(bound);
+        match wanted {
+            Some(wanted) if is_worth_choosing || wanted != self.direction => {
+                self.choose(bound, &[wanted])
+            }
+            None if is_worth_choosing => self.choose(bound, &Direction::BOTH),
+            _ => Ok(()),
+        }
+    }
+
+    fn is_worth_choosing_for(&mut self, bound: usize) -> bool {
+        self.sample.nodes(bound) >= self.problem.short_nodes as f64
     }
 
     fn choose(&mut self, bound: usize, among: &[Direction]) -> Result<(), Halt> {
@@ -92,7 +102,7 @@ impl<'a> Navigator<'a> {
         if !self.problem.may_choose() {
             let views = self.sample.route.views.clone();
             let route = Route::new(self.problem.start.clone(), views, pruner)?;
-            self.sample = Sample::new(Arc::new(route), breadth);
+            self.sample = Sample::new(Arc::new(route), breadth.max(RELIABLE_BREADTH));
             return Ok(());
         }
 

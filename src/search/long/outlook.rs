@@ -16,7 +16,7 @@ use crate::{
 use std::{sync::Arc, time::Duration};
 
 /// The breadth of the samples that a plan is made from.
-const PLAN_BREADTH: usize = 400;
+const PLAN_BREADTH: usize = 1600;
 /// No bound after one of so many nodes is forecast: that is weeks of a core.
 const MOST_NODES: f64 = 1e14;
 

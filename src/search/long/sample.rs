@@ -18,6 +18,9 @@ use rand_chacha::{
 };
 use std::{iter, sync::Arc};
 
+/// The least breadth of a sample that a search relies on, to compare its two directions and to
+/// limit its looking ahead. It takes about a hundredth of a second.
+pub(super) const RELIABLE_BREADTH: usize = 400;
 /// One in this many of the children that a bound cuts off is worth looking ahead from.
 const LOOKAHEAD_SHARE: f64 = 256.0;
 

@@ -9,7 +9,7 @@ use super::{
         pruner::Pruner,
         tuned::{MAX_VIEWS, Route},
     },
-    sample::Sample,
+    sample::{RELIABLE_BREADTH, Sample},
     survey::Surveyor,
 };
 use crate::{
@@ -37,7 +37,7 @@ pub(super) struct ViewSelection<'a> {
     pub earlier: &'a [View],
     pub pruner: &'static Pruner,
     pub bound: usize,
-    /// That of each sample.
+    /// That of the samples that views are tried on.
     pub breadth: usize,
     pub budget: &'a Budget<'a>,
 }
@@ -84,7 +84,7 @@ impl ViewSelection<'_> {
             if chosen.len() > 1 {
                 chosen.remove(0);
             }
-            let mut sample = self.sample_of(&chosen)?;
+            let mut sample = self.sample_of(&chosen, self.breadth)?;
             if sample.nodes(self.bound) == 0.0 {
                 // The bound is ruled out already.
                 break;
@@ -101,13 +101,13 @@ impl ViewSelection<'_> {
                 chosen.sort_by_key(|&view| Reverse(ratings.estimate_sum(view, &survivors)));
             }
         }
-        Ok(self.sample_of(&chosen)?)
+        Ok(self.sample_of(&chosen, self.breadth.max(RELIABLE_BREADTH))?)
     }
 
-    fn sample_of(&self, chosen: &[usize]) -> crate::error::Result<Sample> {
+    fn sample_of(&self, chosen: &[usize], breadth: usize) -> crate::error::Result<Sample> {
         let views = chosen.iter().map(|&view| self.catalogue[view].clone());
         let route = Route::new(self.root.clone(), views.collect(), self.pruner)?;
-        let mut sample = Sample::new(Arc::new(route), self.breadth);
+        let mut sample = Sample::new(Arc::new(route), breadth);
         sample.extend_to(self.bound);
         Ok(sample)
     }

@@ -10,6 +10,7 @@ use super::{
         weight::Weight,
     },
     Logbook, Progress, Provisions, forecast,
+    navigator::Navigator,
     sample::Sample,
     search,
     spans::{Mark, Span, Spans},
@@ -18,6 +19,7 @@ use super::{
 };
 use crate::{
     control::Stop,
+    error::Result,
     heuristic::{LinearConflict, View, tests::views},
     puzzle::{Board, Move, Position, Scrambler},
     truth::{goal_with_home, size},
@@ -68,15 +70,22 @@ impl Leg<'_> {
     }
 
     /// The board's blank must be in a corner.
-    fn search(self, board: &Board, goal: &Board, logbook: Option<&Logbook>) -> Found {
+    fn catalogues(
+        self,
+        board: &Board,
+        goal: &Board,
+    ) -> impl Fn(Direction, u64) -> Result<Option<Arc<Vec<View>>>> {
         let forward = Arc::new(views(self.partition, goal));
         let backward = Arc::new(views(self.partition, board));
-        let catalogue = |direction, _| match direction {
+        move |direction, _| match direction {
             Direction::Forward => Ok(Some(forward.clone())),
             Direction::Backward => Ok(self.is_reversible.then(|| backward.clone())),
-        };
+        }
+    }
+
+    fn search(self, board: &Board, goal: &Board, logbook: Option<&Logbook>) -> Found {
         let provisions = Provisions {
-            catalogues: &catalogue,
+            catalogues: &self.catalogues(board, goal),
             logbook,
             save_every: Duration::ZERO,
             on_dispatch: &|_| {},
@@ -225,6 +234,42 @@ fn forecasts_are_near_the_nodes_that_are_then_generated() {
         ratios.iter().all(|ratio| (0.75..1.33).contains(ratio)),
         "{ratios:?}"
     );
+}
+
+#[test]
+fn a_plan_takes_the_routes_of_a_search_with_any_threads() {
+    const BOUNDS: usize = 6;
+    let goal = goal_with_home(size("3x4"), 0);
+    let planning = Leg::new(ROWS_AND_COLUMNS, Pruning::Parent);
+    let searching = Leg {
+        threads: 2,
+        ..planning
+    };
+    let mut directions = Vec::new();
+    for board in cornered_boards(&goal, 6) {
+        let catalogues = planning.catalogues(&board, &goal);
+        let routes = |problem: &Problem, is_searched: bool| {
+            let mut navigator = Navigator::new(problem, &catalogues).unwrap();
+            let mut routes = Vec::new();
+            for bound in (navigator.sample.first_bound()..).step_by(2).take(BOUNDS) {
+                let taken = if is_searched {
+                    navigator.steer(bound, None)
+                } else {
+                    navigator.pass(bound)
+                };
+                assert!(taken.is_ok());
+                routes.push((navigator.direction, navigator.sample.nodes(bound)));
+            }
+            routes
+        };
+        let planned = planning.with(&board, &goal, |problem| routes(problem, false));
+        let searched = searching.with(&board, &goal, |problem| routes(problem, true));
+        assert_eq!(planned, searched);
+        directions.extend(planned.iter().map(|&(direction, _)| direction));
+    }
+    for direction in Direction::BOTH {
+        assert!(directions.contains(&direction), "{direction:?}");
+    }
 }
 
 /// A route on a random 3x4 that prunes only the move back.
