@@ -74,6 +74,7 @@ pub mod results;
 mod search;
 mod solver;
 mod store;
+mod system;
 #[cfg(test)]
 mod truth;
 pub mod units;

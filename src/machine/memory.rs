@@ -1,6 +1,6 @@
 //! The memory that the machine, its cgroups, Slurm and `ulimit` allow this process.
 
-use rustix::process::{Resource, getrlimit};
+use crate::system::process_limits;
 use std::path::Path;
 use sysinfo::{MemoryRefreshKind, System};
 
@@ -25,10 +25,11 @@ struct Surroundings<'a> {
 pub(super) fn available_memory() -> u64 {
     let mut system = System::new();
     system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
+    let limits = process_limits();
     let surroundings = Surroundings {
         physical: system.total_memory(),
-        address_space: getrlimit(Resource::As).current,
-        data_segment: getrlimit(Resource::Data).current,
+        address_space: limits.address_space,
+        data_segment: limits.data_segment,
         variable: &|name| std::env::var(name).ok(),
         file: &|path| std::fs::read_to_string(path).ok(),
     };

@@ -4,11 +4,11 @@ use super::header::{self, CHUNK, Header};
 use crate::{
     error::{Error, IoContext, Result},
     store::{is_zstd, zstd_decoder},
+    system::FileExt,
 };
 use std::{
     fs::File,
     io::{self, BufReader, Read},
-    os::unix::fs::FileExt,
     path::Path,
 };
 

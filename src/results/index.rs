@@ -4,11 +4,11 @@
 use crate::{
     error::{IoContext, Result},
     store::folder_of,
+    system::FileExt,
 };
 use bytemuck::{Pod, Zeroable};
 use std::{
     fs::File,
-    os::unix::fs::FileExt,
     path::{Path, PathBuf},
 };
 

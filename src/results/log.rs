@@ -2,13 +2,12 @@
 
 use crate::{
     error::{Detail, Error, IoContext, Result},
-    store::{Draft, Existing},
+    store::{Draft, Existing, is_named},
+    system::{self, FileExt},
 };
-use rustix::fs::{OFlags, fcntl_setfl};
 use std::{
     fs::{File, TryLockError},
     io::{self, BufWriter, Write},
-    os::unix::fs::{FileExt, MetadataExt},
     path::{Path, PathBuf},
 };
 
@@ -40,8 +39,9 @@ impl Log {
     /// Opens or makes the file, and changes nothing in it.
     pub fn open(name: &Path) -> Result<Log> {
         let mut options = File::options();
-        options.read(true).append(true).create(true);
+        options.read(true).write(true).create(true).truncate(false);
         let file = options.open(name).doing("write", name)?;
+        system::start_appending(&file).doing("write", name)?;
         // Where there are no locks, a second writer shows in the file's length.
         if let Err(TryLockError::WouldBlock) = file.try_lock() {
             return Err(Detail::InUse { path: name.into() }.into());
@@ -60,7 +60,7 @@ impl Log {
     }
 
     pub fn append(&mut self, text: &str) -> Result<()> {
-        if let Err(error) = self.file.write_all(text.as_bytes()) {
+        if let Err(error) = system::append(&self.file, text.as_bytes()) {
             // Nothing may ever come after a torn line.
             self.cut_at_end().ok();
             return Err(Error::io("write", &self.path, error));
@@ -92,9 +92,9 @@ impl Log {
                 "{path} was changed by another program during the run"
             )));
         }
-        match self.path.metadata() {
-            Ok(named) if named.dev() == own.dev() && named.ino() == own.ino() => Ok(NameFate::Ours),
-            Ok(_) => Ok(NameFate::Taken),
+        match is_named(&self.file, &self.path) {
+            Ok(true) => Ok(NameFate::Ours),
+            Ok(false) => Ok(NameFate::Taken),
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(NameFate::Removed),
             Err(error) => Err(Error::io("read", &self.path, error)),
         }
@@ -119,6 +119,9 @@ impl Log {
         writer.flush().doing("write", path)?;
         drop(writer);
         self.end = file.metadata().doing("write", path)?.len();
+        if !system::CAN_REPLACE_OPEN_FILE {
+            self.file = file.try_clone().doing("write", path)?;
+        }
         draft.publish()?;
         self.file = file;
         self.path = path.into();
@@ -130,7 +133,7 @@ impl Log {
         let file = new.try_clone()?;
         file.try_lock().ok();
         file.set_permissions(self.file.metadata()?.permissions())?;
-        fcntl_setfl(&file, OFlags::APPEND)?;
+        system::start_appending(&file)?;
         Ok(file)
     }
 }

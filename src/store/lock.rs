@@ -5,23 +5,20 @@
 //! So a lock is a [`Tenure`] as well.
 
 use super::{
+    identity::is_named,
     publish::folder_of,
     tenure::{Applicant, Deed, Tenure},
 };
 use crate::{
     control::Control,
     error::{IoContext, Result},
+    system::lacks_locks,
 };
-use rustix::io::Errno;
 use std::{
     fs::{self, File, TryLockError},
     io,
-    os::unix::fs::MetadataExt,
     path::{Path, PathBuf},
 };
-
-/// The replies of file systems that have no locks: Lustre's, NFS's without its daemon, and others'.
-const NO_LOCKS: [Errno; 3] = [Errno::NOSYS, Errno::NOLCK, Errno::OPNOTSUPP];
 
 type Flock = fn(&File) -> Result<(), TryLockError>;
 
@@ -77,9 +74,6 @@ impl Lock {
 
 impl LockFile {
     fn try_take(path: &Path, flock: Flock) -> io::Result<Option<LockFile>> {
-        let lacks_locks = |error: &io::Error| {
-            Errno::from_io_error(error).is_some_and(|code| NO_LOCKS.contains(&code))
-        };
         loop {
             let is_new = !path.exists();
             let file = File::options()
@@ -94,8 +88,11 @@ impl LockFile {
                 Err(TryLockError::Error(error)) => return Err(error),
             };
             // The last holder may have removed the file between our opening and locking it.
-            let opened = file.metadata()?.ino();
-            if fs::metadata(path).is_ok_and(|named| named.ino() == opened) {
+            let is_current = match is_named(&file, path) {
+                Err(error) if error.kind() == io::ErrorKind::NotFound => false,
+                named => named?,
+            };
+            if is_current {
                 return Ok(Some(LockFile {
                     _file: file,
                     path: path.into(),
@@ -119,6 +116,7 @@ impl Drop for LockFile {
 mod tests {
     use super::*;
     use crate::store::{Folder, Volume};
+    use rustix::io::Errno;
     use std::time::Duration;
 
     const NO_FLOCK: Flock = |_| Err(TryLockError::Error(Errno::NOSYS.into()));

@@ -1,15 +1,19 @@
 //! Mapped memory, on huge pages where the system has them.
 #![allow(unsafe_code)]
 
-use super::huge::{self, Copying, HUGE_PAGE};
-use crate::error::{Detail, Result};
+use crate::{
+    error::{Detail, Result},
+    system::{
+        Stamp,
+        huge::{self, Copying, HUGE_PAGE},
+    },
+};
 use bytemuck::Pod;
 use memmap2::{Mmap, MmapMut};
 use std::{
     alloc::{Layout, handle_alloc_error},
     fs::File,
     io,
-    os::unix::fs::MetadataExt,
     sync::atomic::{AtomicUsize, Ordering::Relaxed},
 };
 
@@ -24,8 +28,7 @@ pub(super) fn anonymous(bytes: usize) -> Result<MmapMut> {
         needed: bytes as u64,
         message: error.to_string(),
     })?;
-    #[cfg(target_os = "linux")]
-    map.advise(memmap2::Advice::HugePage).ok();
+    huge::advise_memory(&map);
     Ok(map)
 }
 
@@ -80,36 +83,14 @@ pub(crate) struct MappedFile {
     enlarged: AtomicUsize,
 }
 
-/// What a file's inode says of its history.
-struct Stamp {
-    /// Its length, and when it was last written.
-    contents: (u64, i64, i64),
-    /// Its links, mode and owners.
-    status: (u64, u32, u32, u32),
-    /// When either last changed.
-    changed: (i64, i64),
-}
-
-impl Stamp {
-    fn of(file: &File) -> io::Result<Stamp> {
-        let inode = file.metadata()?;
-        Ok(Stamp {
-            contents: (inode.len(), inode.mtime(), inode.mtime_nsec()),
-            status: (inode.nlink(), inode.mode(), inode.uid(), inode.gid()),
-            changed: (inode.ctime(), inode.ctime_nsec()),
-        })
-    }
-}
-
 impl MappedFile {
     pub fn new(file: File) -> io::Result<MappedFile> {
-        let first = Stamp::of(&file)?;
+        let first = Stamp::of(&file.metadata()?);
         // SAFETY: this crate replaces a published file by renaming, and never writes it in place.
         // Another program can. So no mapped byte is trusted as an index or a length without a
         // check, and nothing is concluded from them without asking `has_changed` afterwards.
         let map = unsafe { Mmap::map(&file)? };
-        #[cfg(target_os = "linux")]
-        map.advise(memmap2::Advice::HugePage).ok();
+        huge::advise_file(&map);
         Ok(MappedFile {
             map,
             file,
@@ -131,22 +112,18 @@ impl MappedFile {
         true
     }
 
-    /// Whether the file may have been written to. A write sets its times before it sets any byte.
+    /// Whether the file may have been written to.
     pub fn has_changed(&self) -> bool {
-        let Ok(now) = Stamp::of(&self.file) else {
-            return true;
-        };
-        // A writer can set the time of writing back, as `cp -p` does, but not that of the change.
-        // That one also moves when the file is merely removed or given away.
-        let is_unexplained = now.changed != self.first.changed && now.status == self.first.status;
-        now.contents != self.first.contents || is_unexplained
+        let now = self.file.metadata();
+        now.map_or(true, |now| Stamp::of(&now).shows_write_since(&self.first))
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::{huge::PIECE, *};
-    use std::{io::Write, os::unix::fs::FileExt};
+    use crate::system::FileExt;
+    use std::io::Write;
 
     #[test]
     fn a_file_that_may_not_be_copied_stays_shared() {

@@ -1,18 +1,15 @@
 //! Files that appear whole or not at all.
 
-use crate::error::{Detail, Error, IoContext, Result};
-use rustix::io::Errno;
+use crate::{
+    error::{Detail, Error, IoContext, Result},
+    system::{make_ordinary, sync_folder},
+};
 use std::{
-    fs::{File, Permissions},
+    fs::File,
     io::{self, Write},
-    os::unix::fs::PermissionsExt,
     path::{Path, PathBuf},
 };
 use tempfile::NamedTempFile;
-
-/// Reading and writing for all, less the umask, as for any new file. A temporary file's default is
-/// for its owner alone.
-const ORDINARY_MODE: u32 = 0o666;
 
 /// What to do if a file that is to be written is there already.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -64,11 +61,9 @@ impl Draft {
                 return Err(Error::input(fault));
             }
         }
-        let file = tempfile::Builder::new()
-            .prefix(".slidetile-")
-            .permissions(Permissions::from_mode(ORDINARY_MODE))
-            .tempfile_in(folder)
-            .doing("write", path)?;
+        let mut builder = tempfile::Builder::new();
+        make_ordinary(builder.prefix(".slidetile-"));
+        let file = builder.tempfile_in(folder).doing("write", path)?;
         Ok(Draft {
             file,
             path: path.into(),
@@ -116,25 +111,10 @@ pub(crate) fn folder_of(path: &Path) -> &Path {
     }
 }
 
-/// Makes a folder's names survive a power cut, on a file system that needs and allows that.
-pub(super) fn sync_folder(path: &Path) -> io::Result<()> {
-    unless_unsupported(File::open(path)?.sync_all())
-}
-
-/// `fsync` gives EINVAL for what "does not support synchronization", and macOS's gives ENOTSUP.
-fn unless_unsupported(synced: io::Result<()>) -> io::Result<()> {
-    let unsupported = [Errno::INVAL, Errno::NOTSUP, Errno::NOSYS];
-    synced.or_else(|error| match Errno::from_io_error(&error) {
-        Some(code) if unsupported.contains(&code) => Ok(()),
-        _ => Err(error),
-    })
-}
-
 /// The bytes that may still be written at `path`, which need not exist yet.
 pub(crate) fn free_space(path: &Path) -> u64 {
     let mut candidates = path.ancestors().chain([Path::new(".")]);
-    let system = candidates.find_map(|path| rustix::fs::statvfs(path).ok());
-    believed_free(system.map(|system| system.f_bavail.saturating_mul(system.f_frsize)))
+    believed_free(candidates.find_map(|path| fs4::available_space(path).ok()))
 }
 
 /// A file system that does not know its free space reports none, as FUSE does by default. That is
@@ -146,12 +126,6 @@ fn believed_free(reported: Option<u64>) -> u64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_folder_that_cannot_be_synced_is_no_failure_but_a_failed_sync_is() {
-        assert!(unless_unsupported(Err(Errno::INVAL.into())).is_ok());
-        assert!(unless_unsupported(Err(Errno::IO.into())).is_err());
-    }
 
     #[test]
     fn no_free_space_at_all_means_that_it_is_unknown() {

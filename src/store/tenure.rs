@@ -8,16 +8,12 @@
 use crate::{
     control::Control,
     error::{Detail, Error, IoContext, Result},
-};
-use rustix::{
-    io::Errno,
-    process::{Pid, test_kill_process},
+    system::{FileExt, has_ended},
 };
 use std::{
     fs::{self, File},
     hash::{BuildHasher, RandomState},
     io,
-    os::unix::fs::FileExt,
     path::{Path, PathBuf},
     sync::mpsc::{self, RecvTimeoutError, Sender},
     thread::{self, JoinHandle},
@@ -41,9 +37,8 @@ pub(super) struct Applicant {
 
 impl Applicant {
     pub fn this_process() -> Applicant {
-        let system = rustix::system::uname();
         Applicant {
-            host: system.nodename().to_string_lossy().into(),
+            host: sysinfo::System::host_name().unwrap_or_default(),
             beat_every: BEAT_EVERY,
         }
     }
@@ -95,7 +90,7 @@ impl Tenure {
                 continue;
             };
             let beats = match process_on(&applicant.host, &seen) {
-                Some(process) if test_kill_process(process) == Err(Errno::SRCH) => 0,
+                Some(process) if has_ended(process) => 0,
                 Some(_) if is_alone_on_host => BEATS_MISSED_ON_HOST,
                 _ => BEATS_MISSED,
             };
@@ -151,10 +146,10 @@ impl Drop for Tenure {
 }
 
 /// The holder that a file names, if it is a process on `host`.
-fn process_on(host: &str, text: &[u8]) -> Option<Pid> {
+fn process_on(host: &str, text: &[u8]) -> Option<u32> {
     let rest = str::from_utf8(text).ok()?.strip_prefix(host)?;
     let (process, _) = rest.strip_prefix(' ')?.split_once(' ')?;
-    Pid::from_raw(process.parse().ok().filter(|&process| process > 0)?)
+    process.parse().ok().filter(|&process| process > 0)
 }
 
 /// Watches a file that held `seen`, until it changes or its holder has missed so many `beats`.

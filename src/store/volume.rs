@@ -1,19 +1,15 @@
 //! The few file operations that a resumable search needs, behind a trait so that tests can fail and
 //! lose them.
 
-use super::{
-    lock::Lock,
-    publish::{folder_of, sync_folder},
-    tenure::Deed,
-};
+use super::{lock::Lock, publish::folder_of, tenure::Deed};
 use crate::{
     control::Control,
     error::{Detail, IoContext, Result},
+    system::{FileExt, read_ahead, sync_folder},
 };
 use std::{
     fs::{self, File},
     ops::Range,
-    os::unix::fs::FileExt,
     path::{Path, PathBuf},
 };
 
@@ -184,10 +180,7 @@ impl Blob for NamedFile {
         self.file.sync_data().doing("write", &self.path)
     }
 
-    #[cfg(target_os = "linux")]
     fn will_read(&self, bytes: Range<u64>) {
-        use rustix::fs::{Advice, fadvise};
-        let length = std::num::NonZero::new(bytes.end - bytes.start);
-        fadvise(&self.file, bytes.start, length, Advice::WillNeed).ok();
+        read_ahead(&self.file, bytes);
     }
 }

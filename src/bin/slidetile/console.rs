@@ -7,13 +7,12 @@ use crate::{
     outlet::Outlet,
     pace::Pace,
     signals::Signals,
+    system::Stream,
 };
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-use rustix::stdio;
 use slidetile::{Control, ErrorKind, Event, Forecast, Reader, results::printable, units};
 use std::{
     io::{self, IsTerminal, Write},
-    os::fd::BorrowedFd,
     sync::{
         Arc, Mutex, PoisonError,
         atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
@@ -40,8 +39,8 @@ pub struct Console {
     next_log: Arc<AtomicU64>,
     pace: Arc<Mutex<Pace>>,
     signals: Signals,
-    out: Outlet<BorrowedFd<'static>>,
-    err: Outlet<BorrowedFd<'static>>,
+    out: Outlet,
+    err: Outlet,
     silent_control: Control,
 }
 
@@ -64,8 +63,8 @@ impl Console {
             started: Instant::now(),
             next_log: Arc::new(LOG_SECONDS.into()),
             pace: Arc::default(),
-            out: Outlet::new(stdio::stdout(), &signals),
-            err: Outlet::new(stdio::stderr(), &signals),
+            out: Outlet::new(Stream::StandardOutput, &signals),
+            err: Outlet::new(Stream::StandardError, &signals),
             signals,
             silent_control,
         }

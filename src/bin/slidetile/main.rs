@@ -7,7 +7,6 @@ mod canvas;
 mod check;
 mod compare;
 mod console;
-mod crashes;
 mod distances;
 mod evaluate;
 mod exit;
@@ -23,6 +22,7 @@ mod scramble;
 mod signals;
 mod solve;
 mod source;
+mod system;
 mod values;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -102,7 +102,7 @@ impl Command {
 }
 
 fn main() -> ExitCode {
-    crashes::explain_them();
+    system::explain_crashes();
     let cli = Cli::parse_from(values::arguments());
     let console = Console::new(cli.quiet);
     let exit = match cli.command.launch(&console) {

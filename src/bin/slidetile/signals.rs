@@ -2,7 +2,7 @@
 
 use crate::exit::SIGNAL_BASE;
 use signal_hook::{
-    consts::{SIGINT, SIGTERM, SIGXFSZ},
+    consts::{SIGINT, SIGTERM},
     flag, low_level,
 };
 use slidetile::Control;
@@ -43,8 +43,6 @@ impl Signals {
             flag::register_usize(number, signals.last.clone(), number as usize).ok();
             flag::register(number, control.flag()).ok();
         }
-        // With a handler, a write past `ulimit -f` fails as one to a full disk does.
-        flag::register(SIGXFSZ, Arc::default()).ok();
         signals
     }
 

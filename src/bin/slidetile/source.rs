@@ -3,16 +3,12 @@
 use crate::{
     console::Console,
     failure::{Failure, Result, cannot},
-    outlet::is_ready,
+    system::{self, Rereading},
 };
-use rustix::event::PollFlags;
+use same_file::Handle;
 use std::{
     fs::File,
     io::{self, Read, Seek, SeekFrom},
-    os::{
-        fd::AsFd,
-        unix::fs::{FileExt, MetadataExt},
-    },
     path::{Path, PathBuf},
 };
 
@@ -22,7 +18,8 @@ pub const STANDARD_STREAM: &str = "-";
 /// A file, a pipe or a terminal whose reading stops when a signal comes.
 pub struct Source {
     file: File,
-    name: PathBuf,
+    /// Standard input has none, nor has the copy of a pipe.
+    path: Option<PathBuf>,
     console: Console,
 }
 
@@ -33,33 +30,36 @@ impl Source {
         }
         // Opening a FIFO waits for a writer.
         let opened = console.abandonable(|| File::open(path))?;
-        Source::new(opened, path, console)
+        Source::new(opened, Some(path), console)
     }
 
     pub fn standard_input(console: &Console) -> Result<Source> {
-        let opened = io::stdin().as_fd().try_clone_to_owned().map(File::from);
-        Source::new(opened, Path::new("standard input"), console)
+        Source::new(system::standard_input(), None, console)
     }
 
-    fn new(opened: io::Result<File>, name: &Path, console: &Console) -> Result<Source> {
-        let unreadable = cannot("read", name);
+    fn new(opened: io::Result<File>, path: Option<&Path>, console: &Console) -> Result<Source> {
+        let unreadable = cannot("read", name_of(path));
         let file = opened.map_err(&unreadable)?;
         if file.metadata().is_ok_and(|found| found.is_dir()) {
             return Err(unreadable(io::ErrorKind::IsADirectory.into()));
         }
         Ok(Source {
             file,
-            name: name.into(),
+            path: path.map(PathBuf::from),
             console: console.clone(),
         })
     }
 
     /// Refuses an output that is this very file.
     pub fn check_apart(&self, output: &Path) -> Result<()> {
-        let (Ok(own), Ok(other)) = (self.file.metadata(), output.metadata()) else {
+        // Comparing opens the output, and opening a FIFO would wait.
+        if !output.is_file() {
             return Ok(());
-        };
-        if own.is_file() && own.dev() == other.dev() && own.ino() == other.ino() {
+        }
+        let own = self.file.try_clone().and_then(Handle::from_file);
+        if let (Ok(own), Ok(other)) = (own, Handle::from_path(output))
+            && own == other
+        {
             let output = output.display();
             let fault = format!("{output} is the input, and is never overwritten");
             return Err(Failure::usage(fault));
@@ -68,19 +68,19 @@ impl Source {
     }
 
     /// The same input from the same place, unless it is a pipe or the like.
-    pub fn reread(&mut self) -> Option<Rereading> {
-        self.file.metadata().ok().filter(|found| found.is_file())?;
-        Some(Rereading {
-            offset: self.file.stream_position().ok()?,
-            file: self.file.try_clone().ok()?,
-        })
+    pub fn reread(&self) -> Option<Rereading> {
+        if !system::is_ordinary(&self.file) {
+            return None;
+        }
+        Rereading::new(&self.file, self.path.as_deref())
     }
 
     /// Lets `look` read the input, and then starts it again.
     pub fn preview<T>(&mut self, look: impl FnOnce(&mut Source) -> Result<T>) -> Result<T> {
-        let name = self.name.clone();
-        if !self.file.metadata().is_ok_and(|found| found.is_file()) {
+        let name = name_of(self.path.as_deref()).to_owned();
+        if !system::is_ordinary(&self.file) {
             self.file = self.copy().map_err(cannot("keep a copy of", &name))?;
+            self.path = None;
         }
         let unreadable = cannot("read", &name);
         let start = self.file.stream_position().map_err(&unreadable)?;
@@ -98,25 +98,15 @@ impl Source {
     }
 }
 
-/// A file that is read a second time, without moving the first reader's place.
-pub struct Rereading {
-    file: File,
-    offset: u64,
-}
-
-impl Read for Rereading {
-    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
-        let count = self.file.read_at(bytes, self.offset)?;
-        self.offset += count as u64;
-        Ok(count)
-    }
+fn name_of(path: Option<&Path>) -> &Path {
+    path.unwrap_or(Path::new("standard input"))
 }
 
 impl Read for Source {
     fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
         loop {
             self.console.check().map_err(io::Error::other)?;
-            if is_ready(&self.file, PollFlags::IN) {
+            if system::has_input(&self.file) {
                 return self.file.read(bytes);
             }
         }

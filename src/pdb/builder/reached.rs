@@ -14,10 +14,11 @@ use crate::{
         table::Table,
     },
     store::{BitArray, Draft, checksum},
+    system::FileExt,
 };
 use bitvec::prelude::*;
 use rayon::prelude::*;
-use std::{os::unix::fs::FileExt, path::Path};
+use std::path::Path;
 
 /// About this much of the blocks becomes payload at a time, so that it stays in the cache.
 const PIECE_BYTES: usize = 256 << 10;

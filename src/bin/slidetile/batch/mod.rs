@@ -12,10 +12,10 @@ use crate::{
     outlet::Outlet,
     plan::{Planner, is_unsolvable},
     source::{STANDARD_STREAM, Source},
+    system::Stream,
     values,
 };
 use progress::{Census, RowWatcher};
-use rustix::stdio;
 use slidetile::{
     Algorithm, Options, Reader,
     batch::{Batch, LimitedRows, Order, Output, Portion},
@@ -25,7 +25,6 @@ use slidetile::{
 };
 use std::{
     fs::File,
-    os::fd::BorrowedFd,
     path::{Path, PathBuf},
 };
 
@@ -183,7 +182,7 @@ impl BatchArgs {
         };
         source.check_apart(path)?;
         // As with `/dev/stdout`. Opened anew, the file would have two writers at two places.
-        if let Some(stream) = standard_stream_at(path).filter(|_| !self.resume) {
+        if let Some(stream) = Stream::standard_at(path).filter(|_| !self.resume) {
             return Ok(Output::stream(
                 Outlet::new(stream, console.signals()),
                 format,
@@ -196,7 +195,7 @@ impl BatchArgs {
                 let opened = console.abandonable(|| File::options().write(true).open(path))?;
                 let device = opened.map_err(cannot("write", path))?;
                 Ok(Output::stream(
-                    Outlet::new(device, console.signals()),
+                    Outlet::new(Stream::Opened(device.into()), console.signals()),
                     format,
                 ))
             }
@@ -215,16 +214,6 @@ impl BatchArgs {
             }),
         }
     }
-}
-
-/// Standard output or standard error, if it goes to the file at `path`.
-fn standard_stream_at(path: &Path) -> Option<BorrowedFd<'static>> {
-    let named = rustix::fs::stat(path).ok()?;
-    let is_same = |stream: &BorrowedFd| {
-        let own = rustix::fs::fstat(stream);
-        own.is_ok_and(|own| own.st_dev == named.st_dev && own.st_ino == named.st_ino)
-    };
-    [stdio::stdout(), stdio::stderr()].into_iter().find(is_same)
 }
 
 fn format_by_ending(path: &Path) -> Option<Format> {

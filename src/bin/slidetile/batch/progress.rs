@@ -2,7 +2,7 @@
 
 use crate::{
     console::{Console, roughly},
-    source::Rereading,
+    system::Rereading,
 };
 use slidetile::{
     ReadOptions, Reader,

@@ -1,17 +1,19 @@
-//! Two crashes that the world outside can cause, turned into a message and an exit code.
+//! The crashes that the world outside can cause, turned into a message and an exit code.
 //!
-//! The handlers are set directly. `signal_hook` would first run the one that was there, and Rust's
+//! Two handlers are set directly. `signal_hook` would first run the one that was there, and Rust's
 //! own for SIGBUS restores the default, of which a second thread would then die.
 #![allow(unsafe_code)]
 
 use crate::exit::Exit;
 use libc::c_int;
-use signal_hook::low_level;
-use std::io;
+use signal_hook::{flag, low_level};
+use std::{io, sync::Arc};
 
-pub fn explain_them() {
+pub fn explain_crashes() {
     handle(libc::SIGBUS, on_lost_page);
     handle(libc::SIGABRT, on_abort);
+    // With a handler, a write past `ulimit -f` fails as one to a full disk does.
+    flag::register(libc::SIGXFSZ, Arc::default()).ok();
 }
 
 fn handle(number: c_int, handler: extern "C" fn(c_int)) {

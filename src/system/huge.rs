@@ -1,4 +1,4 @@
-//! Moves a mapped file onto huge pages while it is being read.
+//! Huge pages, and how a mapped file is moved onto them while it is being read.
 //!
 //! Whether the system's cache has a file in huge pages depends on how the file got there. Linux can
 //! be asked to mend that, which serves every process and lasts. Where it cannot, a private copy
@@ -7,9 +7,9 @@
 
 use std::ops::Range;
 
-pub(super) const HUGE_PAGE: usize = 2 << 20;
+pub(crate) const HUGE_PAGE: usize = 2 << 20;
 /// The bytes that are moved at once, which takes about 10 ms.
-pub(super) const PIECE: usize = 8 * HUGE_PAGE;
+pub(crate) const PIECE: usize = 8 * HUGE_PAGE;
 
 /// Whether a process may have its own copy of a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,8 +18,22 @@ pub(crate) enum Copying {
     Forbidden,
 }
 
+/// Asks that fresh memory be on huge pages.
+#[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
+pub(crate) fn advise_memory(map: &memmap2::MmapMut) {
+    #[cfg(target_os = "linux")]
+    map.advise(memmap2::Advice::HugePage).ok();
+}
+
+/// Asks that a file be read into huge pages.
+#[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
+pub(crate) fn advise_file(map: &memmap2::Mmap) {
+    #[cfg(target_os = "linux")]
+    map.advise(memmap2::Advice::HugePage).ok();
+}
+
 /// The piece of that `number` among those which cover the whole huge pages of `bytes`.
-pub(super) fn piece(bytes: &[u8], number: usize) -> Option<Range<usize>> {
+pub(crate) fn piece(bytes: &[u8], number: usize) -> Option<Range<usize>> {
     let first = bytes.as_ptr().align_offset(HUGE_PAGE);
     let last = first + bytes.len().checked_sub(first)? / HUGE_PAGE * HUGE_PAGE;
     let start = first + number * PIECE;
@@ -28,14 +42,14 @@ pub(super) fn piece(bytes: &[u8], number: usize) -> Option<Range<usize>> {
 
 /// Puts a [`piece`] of a mapped file on huge pages, if there is a way.
 #[cfg(target_os = "linux")]
-pub(super) fn enlarge(map: &memmap2::Mmap, piece: Range<usize>, copying: Copying) {
+pub(crate) fn enlarge(map: &memmap2::Mmap, piece: Range<usize>, copying: Copying) {
     if linux::collapse(&map[piece.clone()]).is_err() && copying == Copying::Allowed {
         linux::replace_by_copy(map, piece).ok();
     }
 }
 
 #[cfg(not(target_os = "linux"))]
-pub(super) fn enlarge(_: &memmap2::Mmap, _: Range<usize>, _: Copying) {}
+pub(crate) fn enlarge(_: &memmap2::Mmap, _: Range<usize>, _: Copying) {}
 
 #[cfg(target_os = "linux")]
 mod linux {

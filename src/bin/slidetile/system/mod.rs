@@ -1,0 +1,17 @@
+//! What differs between operating systems. No other module of the command asks which one it is on.
+//!
+//! `unix` and `windows` offer the same items.
+
+#[cfg(unix)]
+mod crashes;
+mod stream;
+#[cfg(unix)]
+mod unix;
+#[cfg(windows)]
+mod windows;
+
+pub use stream::Stream;
+#[cfg(windows)]
+pub use windows::*;
+#[cfg(unix)]
+pub use {crashes::explain_crashes, unix::*};

@@ -1,0 +1,113 @@
+//! Linux and macOS.
+
+use super::limits::ProcessLimits;
+use rustix::{
+    fs::{OFlags, fcntl_setfl},
+    io::Errno,
+    process::{Pid, Resource, getrlimit, test_kill_process},
+};
+use std::{
+    fs::{File, Metadata, Permissions},
+    io::{self, Write},
+    os::unix::fs::{MetadataExt, PermissionsExt},
+    path::Path,
+};
+
+pub(crate) use std::os::unix::fs::FileExt;
+
+/// Whether a file may be renamed onto one that is open.
+pub(crate) const CAN_REPLACE_OPEN_FILE: bool = true;
+
+/// The replies of file systems that have no locks: Lustre's, NFS's without its daemon, and others'.
+const NO_LOCKS: [Errno; 3] = [Errno::NOSYS, Errno::NOLCK, Errno::OPNOTSUPP];
+/// `fsync` gives EINVAL for what "does not support synchronization", and macOS's gives ENOTSUP.
+const NO_SYNC: [Errno; 3] = [Errno::INVAL, Errno::NOTSUP, Errno::NOSYS];
+/// Reading and writing for all, less the umask.
+const ORDINARY_MODE: u32 = 0o666;
+
+pub(crate) fn process_limits() -> ProcessLimits {
+    ProcessLimits {
+        address_space: getrlimit(Resource::As).current,
+        data_segment: getrlimit(Resource::Data).current,
+    }
+}
+
+/// Whether it is certain that no process of this host has the number.
+pub(crate) fn has_ended(process: u32) -> bool {
+    let process = process.try_into().ok().and_then(Pid::from_raw);
+    process.is_some_and(|process| test_kill_process(process) == Err(Errno::SRCH))
+}
+
+/// Whether a lock has failed because the file system has none.
+pub(crate) fn lacks_locks(error: &io::Error) -> bool {
+    is_one_of(error, &NO_LOCKS)
+}
+
+/// Makes a folder's names survive a power cut, on a file system that needs and allows that.
+pub(crate) fn sync_folder(path: &Path) -> io::Result<()> {
+    unless_unsupported(File::open(path)?.sync_all())
+}
+
+fn unless_unsupported(synced: io::Result<()>) -> io::Result<()> {
+    match synced {
+        Err(error) if is_one_of(&error, &NO_SYNC) => Ok(()),
+        other => other,
+    }
+}
+
+fn is_one_of(error: &io::Error, codes: &[Errno]) -> bool {
+    Errno::from_io_error(error).is_some_and(|code| codes.contains(&code))
+}
+
+/// Gives a temporary file the permissions of any new file. By default it is for its owner alone.
+pub(crate) fn make_ordinary(file: &mut tempfile::Builder) {
+    file.permissions(Permissions::from_mode(ORDINARY_MODE));
+}
+
+/// Readies a file that is open for writing for [`append`].
+pub(crate) fn start_appending(file: &File) -> io::Result<()> {
+    Ok(fcntl_setfl(file, OFlags::APPEND)?)
+}
+
+pub(crate) fn append(mut file: &File, bytes: &[u8]) -> io::Result<()> {
+    file.write_all(bytes)
+}
+
+/// What a file's inode says of its history.
+pub(crate) struct Stamp {
+    /// Its length, and when it was last written.
+    contents: (u64, i64, i64),
+    /// Its links, mode and owners.
+    status: (u64, u32, u32, u32),
+    /// When either last changed.
+    changed: (i64, i64),
+}
+
+impl Stamp {
+    pub fn of(inode: &Metadata) -> Stamp {
+        Stamp {
+            contents: (inode.len(), inode.mtime(), inode.mtime_nsec()),
+            status: (inode.nlink(), inode.mode(), inode.uid(), inode.gid()),
+            changed: (inode.ctime(), inode.ctime_nsec()),
+        }
+    }
+
+    /// Whether the file may have been written to. A write sets its times before it sets any byte.
+    pub fn shows_write_since(&self, first: &Stamp) -> bool {
+        // A writer can set the time of writing back, as `cp -p` does, but not that of the change.
+        // That one also moves when the file is merely removed or given away.
+        let is_unexplained = self.changed != first.changed && self.status == first.status;
+        self.contents != first.contents || is_unexplained
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_folder_that_cannot_be_synced_is_no_failure_but_a_failed_sync_is() {
+        assert!(unless_unsupported(Err(Errno::INVAL.into())).is_ok());
+        assert!(unless_unsupported(Err(Errno::IO.into())).is_err());
+    }
+}
