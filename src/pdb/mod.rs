@@ -2,7 +2,7 @@
 //!
 //! A [`Solver`](crate::Solver) builds and opens the tables that it needs by itself. This module is
 //! for looking after them: a [`TableFolder`] lists them, a [`Table`] is one that has been opened,
-//! and [`verify()`], [`pack`] and [`unpack`] work on their files.
+//! and [`verify()`], [`pack`], [`unpack`] and [`export()`] work on their files.
 //!
 //! ```
 //! use slidetile::{Control, Goal, Options, Resources, Solver, pdb};
@@ -23,6 +23,7 @@
 mod builder;
 mod convert;
 mod descent;
+mod export;
 mod folder;
 mod header;
 mod one_bit;
@@ -40,6 +41,7 @@ mod verify;
 
 pub use convert::{pack, unpack};
 pub(crate) use descent::Descent;
+pub use export::export;
 pub use folder::{ListedTable, TableFolder};
 pub use header::Header;
 pub(crate) use header::file_bytes;
@@ -54,4 +56,5 @@ pub(crate) use projection::{Entry, Placed, Projection};
 pub(crate) use shelf::{Building, Shelf};
 pub use table::Table;
 pub use value::PatternValue;
+pub(crate) use value::tiles_on;
 pub use verify::verify;

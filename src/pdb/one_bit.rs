@@ -11,6 +11,12 @@ pub(super) fn stored_bit(distance: u16) -> u8 {
     (distance >> 1) as u8 & 1
 }
 
+/// What a table's `payload` stores of the entry at `index`.
+#[inline(always)]
+pub(super) fn bit_of(payload: &[u8], index: usize) -> u8 {
+    (payload[index / 8] >> (index % 8)) & 1
+}
+
 /// Whether a move goes up, from a state at distance `old` to one whose stored bit is `stored`. Only
 /// `old` modulo 4 matters.
 #[inline(always)]

@@ -1,6 +1,7 @@
 //! What building a table takes.
 
 use super::{builder::BuildNeeds, header, pattern::Pattern};
+use crate::puzzle::Tile;
 
 /// The copies of its blocks that a build may have on disk: the last checkpoint, and the next one or
 /// else the table. Through files, the layers in use are a third.
@@ -24,6 +25,9 @@ pub struct TablePlan {
     pub through_files: bool,
     /// Whether the solver or its folder has the table already.
     pub present: bool,
+    /// Each group of the goal's tiles that is looked up in it. There is none if it serves only
+    /// searches from the goal back to a start.
+    pub serves: Vec<Vec<Tile>>,
 }
 
 impl TablePlan {
@@ -44,6 +48,7 @@ impl TablePlan {
             peak_disk: file_bytes.max(copies * needs.blocks),
             through_files,
             present: false,
+            serves: Vec::new(),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use super::{
     header::{self, CHUNK, Header},
+    one_bit::bit_of,
     packed::{Packed, is_packed},
     pattern::Pattern,
     projection::Entry,
@@ -148,7 +149,7 @@ impl Table {
     /// What is stored of the distance of the entry at `index`.
     #[inline(always)]
     pub(crate) fn bit(&self, index: usize) -> u8 {
-        (self.payload()[index / 8] >> (index % 8)) & 1
+        bit_of(self.payload(), index)
     }
 
     /// The distance of a reachable entry, modulo 4. Bit 0 is in its class's colour, and bit 1 in the

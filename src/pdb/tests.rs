@@ -85,22 +85,24 @@ fn plain_distances(size: Size, cells: u32, home: usize) -> HashMap<Abstraction, 
     known
 }
 
+/// Boards, the homes of some tiles, and that of the blank.
+const PLAIN_CASES: [(&str, u32, usize); 11] = [
+    ("2x2", 0b1110, 0),
+    ("2x3", 0b11_1100, 0),
+    ("4x4", 0b10, 0),
+    ("4x4", 0b1_0010, 0),
+    ("4x4", 0b11_0010, 9),
+    ("5x5", 0b10_0110, 0),
+    ("3x4", 0b11_0110, 0),
+    ("2x5", 0b11_0001_1100, 1),
+    ("3x3", 0b1_1101_1010, 0),
+    ("3x3", 0b1_1111_1100, 0),
+    ("3x3", 0b1_1110_1111, 4),
+];
+
 #[test]
 fn tables_equal_a_plain_search() {
-    let cases = [
-        ("2x2", 0b1110, 0),
-        ("2x3", 0b11_1100, 0),
-        ("4x4", 0b10, 0),
-        ("4x4", 0b1_0010, 0),
-        ("4x4", 0b11_0010, 9),
-        ("5x5", 0b10_0110, 0),
-        ("3x4", 0b11_0110, 0),
-        ("2x5", 0b11_0001_1100, 1),
-        ("3x3", 0b1_1101_1010, 0),
-        ("3x3", 0b1_1111_1100, 0),
-        ("3x3", 0b1_1110_1111, 4),
-    ];
-    for (board, cells, home) in cases {
+    for (board, cells, home) in PLAIN_CASES {
         let pattern = pattern(board, cells, home);
         let table = table_of(pattern);
         let projection = Projection::direct(pattern);
@@ -117,6 +119,54 @@ fn tables_equal_a_plain_search() {
         }
         let histogram: Vec<u64> = layers.iter().map(|layer| layer.len() as u64).collect();
         assert_eq!(histogram, table.header().histogram());
+    }
+}
+
+/// The placements of so many `tiles` on so many `cells`, in lexicographic order.
+fn placements(cells: u16, tiles: usize) -> Vec<Vec<u16>> {
+    let mut placements = vec![Vec::new()];
+    for _ in 0..tiles {
+        let longer = |start: &Vec<u16>| {
+            let free = (0..cells).filter(|cell| !start.contains(cell));
+            Vec::from_iter(free.map(|cell| [&start[..], &[cell]].concat()))
+        };
+        placements = placements.iter().flat_map(longer).collect();
+    }
+    placements
+}
+
+#[test]
+fn exports_equal_a_plain_search_in_any_memory() {
+    let folder = tempfile::tempdir().unwrap();
+    let from = folder.path().join("table.pdb");
+    let to = folder.path().join("table.npy");
+    let export_in = |memory| {
+        let resources = Resources::new(Some(2), Some(memory)).unwrap();
+        export(&from, &to, Existing::Replace, resources, &Control::new())?;
+        let array = npyz::NpyFile::new(std::fs::File::open(&to).unwrap()).unwrap();
+        Ok::<Vec<u8>, crate::Error>(array.into_vec().unwrap())
+    };
+    for (board, cells, home) in PLAIN_CASES {
+        let pattern = pattern(board, cells, home);
+        std::fs::write(&from, file_bytes(&table_of(pattern))).unwrap();
+        let mut least = HashMap::new();
+        let truth = plain_distances(pattern.size, pattern.cells, pattern.blank as usize);
+        for (position, distance) in truth.into_values() {
+            let homes = pattern.cells().into_iter();
+            let placement: Vec<u16> = homes.map(|home| position.cells[home.index()]).collect();
+            let known = least.entry(placement).or_insert(distance);
+            *known = distance.min(*known);
+        }
+        let all = placements(pattern.size.cells() as u16, pattern.tiles());
+        let value = |placement| least.get(placement).copied().unwrap_or(u8::MAX);
+        let expected: Vec<u8> = all.iter().map(value).collect();
+        assert!(export_in(u64::MAX).unwrap() == expected, "{pattern}");
+
+        // The least memory that will do, give or take a half, holds only a part of a large array.
+        assert_eq!(export_in(1).unwrap_err().kind(), ErrorKind::Limit);
+        let mut memories = std::iter::successors(Some(64), |memory| Some(memory + memory / 2));
+        let cramped = memories.find_map(|memory| export_in(memory).ok());
+        assert!(cramped.unwrap() == expected, "{pattern}");
     }
 }
 

@@ -60,14 +60,19 @@ impl Table {
         position.check_solvable()?;
         let value = |placed: Placed| {
             let projection = Projection::new(goal.size(), placed);
-            let tiles = members(placed.cells).map(|home| goal.tiles()[home as usize]);
             Ok(PatternValue {
-                tiles: tiles.collect(),
+                tiles: tiles_on(goal, placed.cells),
                 moves: Descent::distance(self, &projection, &position)?.into(),
             })
         };
         fits.into_iter().map(value).collect()
     }
+}
+
+/// The tiles whose homes are `cells`.
+pub(crate) fn tiles_on(goal: &Board, cells: u32) -> Vec<Tile> {
+    let tile = |home: u32| goal.tiles()[home as usize];
+    members(cells).map(tile).collect()
 }
 
 /// Each set of a board's tiles that is `pattern`, turned in some way.

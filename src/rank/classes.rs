@@ -159,9 +159,19 @@ impl Classes {
     /// The number of the class with k occupied `cells` and the blank on a free cell.
     #[inline(always)]
     pub fn number(&self, cells: u32, blank: u32) -> usize {
+        self.footprints[self.index_of(cells)].class(self.dominoes[blank as usize % PADDED_CELLS])
+    }
+
+    /// Where k `cells` are among the [`cell_sets`](Self::cell_sets).
+    #[inline(always)]
+    pub fn index_of(&self, cells: u32) -> usize {
         let (low, high) = FootprintIndex::halves(cells);
-        let index = self.index.by_high[high] as usize + usize::from(self.index.by_low[low]);
-        self.footprints[index].class(self.dominoes[blank as usize % PADDED_CELLS])
+        self.index.by_high[high] as usize + usize::from(self.index.by_low[low])
+    }
+
+    /// Every set of k cells.
+    pub fn cell_sets(&self) -> impl Iterator<Item = u32> {
+        self.masks.sets_of(self.tiles)
     }
 
     pub fn tiles(&self) -> usize {
@@ -178,15 +188,14 @@ impl Classes {
 
     /// Each set of k cells with its footprint, in the order of the index.
     pub(super) fn all_footprints(&self) -> impl Iterator<Item = (u32, Footprint)> {
-        let sets = self.masks.sets_of(self.tiles);
-        sets.zip(self.footprints.iter().copied())
+        self.cell_sets().zip(self.footprints.iter().copied())
     }
 
     /// Every class, by its number.
     pub fn list(&self) -> Vec<Class> {
         let mut list = Vec::with_capacity(self.count());
         for colour in 0..2 {
-            let sets = self.masks.sets_of(self.tiles);
+            let sets = self.cell_sets();
             for cells in sets.filter(|&cells| self.masks.colour(cells) == colour) {
                 list.extend(
                     self.masks
