@@ -39,10 +39,10 @@
 //! |---|---|
 //! | solve one board, from any thread | [`Solver::solve`] |
 //! | solve many in parallel | [`Solver::solve_all`], [`Solver::solve_each`] |
-//! | read files of boards, or make boards | [`Reader`], [`Scrambler`] |
+//! | read files of boards, or make boards | [`Reader`], [`Scrambler`], [`Solver::boards_at`] |
 //! | write result rows, and resume a file of them | [`batch::Batch`], [`results`] |
 //! | plan and build tables | [`Solver::plan_tables`], [`Solver::build_tables`] |
-//! | list, open, look up, verify and pack tables | [`pdb`] |
+//! | list, open, look up, verify, pack and export tables | [`pdb`] |
 //! | count a whole state space, or plan to | [`distances()`], [`DistancePlan`] |
 //! | go through every board at some distances | [`list_states`] |
 //! | show progress, and cancel | [`Control`] |
@@ -71,6 +71,7 @@ pub mod pdb;
 mod puzzle;
 mod rank;
 pub mod results;
+mod sampling;
 mod search;
 mod solver;
 mod store;
@@ -86,10 +87,13 @@ pub use distances::{
 };
 pub use error::{Error, ErrorKind, Result};
 pub use heuristic::Heuristic;
-pub use input::{Claim, Columns, FieldChoice, Instance, Notation, ReadOptions, Reader, Remark};
+pub use input::{
+    Claim, Columns, FieldChoice, Instance, MoveStyle, Notation, ReadOptions, Reader, Remark,
+};
 pub use machine::Resources;
 pub use pdb::Partition;
 pub use puzzle::{Board, Cell, Goal, Move, Scrambler, Size, Tile};
+pub use sampling::DistanceSample;
 pub use search::Iteration;
 pub use solver::{Algorithm, Limit, Options, Outcome, Solver, Status};
 pub use store::Existing;

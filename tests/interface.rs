@@ -2,7 +2,7 @@
 
 use slidetile::{
     Algorithm, Board, Control, DistanceMethod, DistanceOptions, DistancePlan, Error, ErrorKind,
-    Existing, Goal, Heuristic, Notation, Options, Solver, Status,
+    Existing, Goal, Heuristic, MoveStyle, Notation, Options, Solver, Status,
     error::Detail,
     results::{Draft, Format, RowStatus},
 };
@@ -34,6 +34,7 @@ fn every_named_choice_parses_from_what_it_prints() {
     assert_parse_from_their_names(Format::ALL);
     assert_parse_from_their_names(Goal::NAMED);
     assert_parse_from_their_names(Heuristic::ALL);
+    assert_parse_from_their_names(MoveStyle::ALL);
     assert_parse_from_their_names(Notation::ALL);
     assert_parse_from_their_names(RowStatus::ALL);
     assert_parse_from_their_names(Status::ALL);

@@ -23,4 +23,5 @@ pub use rows::Batch;
 #[cfg(feature = "mpi")]
 pub(crate) use rows::Desk;
 pub use schedule::Order;
+pub(crate) use schedule::{Schedule, Waiting};
 pub use style::{RowStyle, Wording};

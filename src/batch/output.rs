@@ -44,8 +44,14 @@ impl Waiting for RowLine {
 impl<'a> Output<'a> {
     /// Writes each row in its turn, and flushes it.
     pub fn stream(writer: impl Write + Send + 'a, format: Format) -> Output<'a> {
+        Output::stream_in(writer, Row::sheet(format))
+    }
+
+    /// As [`stream`](Self::stream), with the fields of any `sheet`, such as a batch's
+    /// [own](super::Batch::sheet) or a [selection](Sheet::select) from that.
+    pub fn stream_in(writer: impl Write + Send + 'a, sheet: Sheet) -> Output<'a> {
         Output {
-            sheet: Row::sheet(format),
+            sheet,
             tally: Tally::default(),
             checkpoints: None,
             sink: Sink::Stream(Box::new(writer)),
@@ -59,6 +65,10 @@ impl<'a> Output<'a> {
     /// `.checkpoints` added. Those of solved boards are removed when the run ends. Any that are
     /// there from an earlier run are refused or replaced as the file is.
     pub fn file(path: &Path, format: Format, existing: Existing) -> Result<Output<'a>> {
+        Output::file_in(path, Row::sheet(format), existing)
+    }
+
+    pub(super) fn file_in(path: &Path, sheet: Sheet, existing: Existing) -> Result<Output<'a>> {
         let has_contents = path.metadata().is_ok_and(|found| found.len() > 0);
         if has_contents && existing == Existing::Refuse {
             return Err(Detail::FileExists { path: path.into() }.into());
@@ -68,7 +78,7 @@ impl<'a> Output<'a> {
             let path = checkpoints.folder;
             return Err(Detail::FileExists { path }.into());
         }
-        let journal = Journal::open(path, format)?;
+        let journal = Journal::open(path, sheet)?;
         checkpoints.remove(&checkpoints.positions()?)?;
         Output::continuing(journal, checkpoints, Tally::default())
     }

@@ -71,7 +71,7 @@ impl Batch<'_> {
         instances: impl IntoIterator<Item = Result<Instance>>,
         limited: LimitedRows,
     ) -> Result<Output<'static>> {
-        let mut journal = Journal::open(path, format)?;
+        let mut journal = Journal::open(path, self.sheet(format))?;
         let stored = journal.scan()?;
         let mut tally = Tally::default();
         let mut retried = 0;
@@ -150,11 +150,15 @@ impl Batch<'_> {
             return row.status == RowStatus::Invalid;
         };
         match row.status {
-            RowStatus::Solved => self.style.notation.read(moves).is_ok_and(|moves| {
-                let replays = board.play(&moves).is_ok_and(|end| end == *goal);
-                let meets_bound = row.lower_bound == row.length;
-                replays && row.length == Some(moves.len()) && (meets_bound || !row.optimal)
-            }),
+            RowStatus::Solved => self
+                .style
+                .moves_are()
+                .read(board, moves)
+                .is_ok_and(|moves| {
+                    let replays = board.play(&moves).is_ok_and(|end| end == *goal);
+                    let meets_bound = row.lower_bound == row.length;
+                    replays && row.length == Some(moves.len()) && (meets_bound || !row.optimal)
+                }),
             RowStatus::Unsolvable => !board.can_reach(goal),
             _ => true,
         }

@@ -13,11 +13,12 @@ use crate::{
     input::Instance,
     machine::lock,
     puzzle::Board,
-    results::{Row, RowStatus, Sheet, Tally},
+    results::{Format, Row, RowStatus, Sheet, Tally},
     search::long::{Logbook, Progress},
     solver::Solver,
+    store::Existing,
 };
-use std::{fmt, sync::Mutex};
+use std::{fmt, path::Path, sync::Mutex};
 
 type RowListener<'a> = Box<dyn Fn(&Row, &Tally) + Sync + 'a>;
 type FailureListener<'a> = Box<dyn Fn(&Error) + Sync + 'a>;
@@ -108,6 +109,25 @@ impl<'a> Batch<'a> {
             on_failure: Box::new(listener),
             ..self
         }
+    }
+
+    /// The sheet of its rows, which has `best_moves` if its solver finds them.
+    pub fn sheet(&self, format: Format) -> Sheet {
+        if self.solver.options().best_moves {
+            Row::sheet_with_best_moves(format)
+        } else {
+            Row::sheet(format)
+        }
+    }
+
+    /// As [`Output::file`], in its own [`sheet`](Self::sheet).
+    pub fn create(
+        &self,
+        path: &Path,
+        format: Format,
+        existing: Existing,
+    ) -> Result<Output<'static>> {
+        Output::file_in(path, self.sheet(format), existing)
     }
 
     /// Answers every instance that `output` has no row for yet.

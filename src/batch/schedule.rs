@@ -38,7 +38,7 @@ pub enum Order {
 pub(crate) type Ticket = u64;
 
 /// A result that may have to wait for its turn.
-pub(super) trait Waiting: Send {
+pub(crate) trait Waiting: Send {
     /// The memory that it holds meanwhile.
     fn bytes(&self) -> usize;
 }
@@ -96,7 +96,7 @@ impl<R: Waiting> Outlet<'_, R> {
     }
 }
 
-pub(super) struct Schedule<'a, T, R> {
+pub(crate) struct Schedule<'a, T, R> {
     /// It is cancelled at the first failure, so it must be a child of the caller's.
     control: &'a Control,
     order: Order,

@@ -2,7 +2,7 @@
 
 use crate::{
     error::Error,
-    input::{Instance, Notation},
+    input::{Instance, MoveStyle, Notation},
     puzzle::{Board, Goal, Move},
     results::{Row, RowIteration, RowStatus},
     search::Iteration,
@@ -11,6 +11,7 @@ use crate::{
 use std::{fmt, sync::Arc};
 
 const MICROSECONDS_A_SECOND: f64 = 1e6;
+const LETTER_ORDER: [Move; 4] = [Move::Up, Move::Down, Move::Left, Move::Right];
 
 /// How a row says why it has no solution. A program implements it to add advice in terms of its own
 /// settings. By default, rows have this crate's words.
@@ -56,6 +57,8 @@ pub struct RowStyle {
     pub compact: bool,
     /// What the field `error` says.
     pub wording: Arc<dyn Wording>,
+    /// If it is set, it takes the place of `notation`. Numbers are never written in runs.
+    pub move_style: Option<MoveStyle>,
 }
 
 impl Default for RowStyle {
@@ -64,6 +67,7 @@ impl Default for RowStyle {
             notation: Notation::default(),
             compact: false,
             wording: Arc::new(PlainWording),
+            move_style: None,
         }
     }
 }
@@ -91,7 +95,7 @@ impl RowStyle {
         let mut row = Row {
             id: instance.id.clone(),
             expected: instance.expected,
-            notation: self.notation.name().into(),
+            notation: self.moves_are().name().into(),
             weight: options.weight,
             position,
             version: Row::VERSION,
@@ -121,7 +125,9 @@ impl RowStyle {
     ) -> Row {
         let was_searched = outcome.status != Status::Unsolvable;
         let lists_all = options.all && outcome.status == Status::Solved;
-        let solutions = outcome.solutions.iter().map(|moves| self.write(moves));
+        // Spaces part the solutions of a list.
+        let listed = |moves: &Vec<Move>| self.write(board, moves).replace(' ', "-");
+        let solutions = outcome.solutions.iter().map(listed);
         let iteration = |&Iteration { bound, generated }| RowIteration { bound, generated };
         let iterations = outcome.iterations.iter().map(iteration);
         Row {
@@ -132,7 +138,7 @@ impl RowStyle {
             },
             error: self.wording.reason(board, outcome),
             length: outcome.moves().map(<[_]>::len),
-            moves: outcome.moves().map(|moves| self.write(moves)),
+            moves: outcome.moves().map(|moves| self.write(board, moves)),
             optimal: outcome.optimal,
             lower_bound: was_searched.then_some(outcome.lower_bound),
             algorithm: was_searched.then(|| outcome.algorithm.name().into()),
@@ -144,16 +150,33 @@ impl RowStyle {
             seconds: Some(outcome.time.as_micros() as f64 / MICROSECONDS_A_SECOND),
             solutions: lists_all.then(|| solutions.collect()),
             iterations: (!outcome.iterations.is_empty()).then(|| iterations.collect()),
+            best_moves: outcome
+                .best_moves
+                .as_ref()
+                .map(|best| self.write_choices(board, best)),
             ..blank
         }
     }
 
-    fn write(&self, moves: &[Move]) -> String {
-        if self.compact {
-            self.notation.write_runs(moves)
-        } else {
-            self.notation.write(moves)
+    pub(super) fn moves_are(&self) -> MoveStyle {
+        self.move_style.unwrap_or(self.notation.into())
+    }
+
+    /// Moves from `start`, as a row has them. They must be legal.
+    pub fn write(&self, start: &Board, moves: &[Move]) -> String {
+        match self.moves_are() {
+            MoveStyle::Letters(notation) if self.compact => notation.write_runs(moves),
+            style => style.write(start, moves).unwrap_or_default(),
         }
+    }
+
+    /// Moves of which any one can be made on `board`, in the order of their letters.
+    fn write_choices(&self, board: &Board, choices: &[Move]) -> String {
+        let notation = self.moves_are().notation();
+        let ordered = LETTER_ORDER.map(|way| notation.unwrap_or_default().translate(way));
+        let chosen = ordered.into_iter().filter(|way| choices.contains(way));
+        let words: Vec<String> = chosen.map(|way| self.write(board, &[way])).collect();
+        words.join(if notation.is_some() { "" } else { " " })
     }
 }
 
@@ -161,6 +184,7 @@ impl fmt::Debug for RowStyle {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.debug_struct("RowStyle")
             .field("notation", &self.notation)
+            .field("move_style", &self.move_style)
             .field("compact", &self.compact)
             .finish_non_exhaustive()
     }

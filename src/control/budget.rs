@@ -18,12 +18,15 @@ const REPORT_EVERY_MILLIS: u64 = 250;
 pub(crate) struct Limits {
     pub nodes: u64,
     pub time: Duration,
+    /// No longer solution is wanted.
+    pub length: usize,
 }
 
 impl Limits {
     pub const NONE: Limits = Limits {
         nodes: u64::MAX,
         time: Duration::MAX,
+        length: usize::MAX,
     };
 }
 
@@ -90,6 +93,11 @@ impl<'a> Budget<'a> {
         self.limits.nodes.saturating_sub(self.generated())
     }
 
+    /// Whether a solution of this `length` is of any use.
+    pub fn wants(&self, length: usize) -> bool {
+        length <= self.limits.length
+    }
+
     /// The most bytes that the search may keep in nodes.
     pub fn memory(&self) -> u64 {
         self.account.limit()
@@ -127,6 +135,9 @@ impl<'a> Budget<'a> {
         let elapsed = self.elapsed();
         if self.control.is_cancelled() {
             return Err(Stop::Cancelled);
+        }
+        if !self.wants(bound) {
+            return Err(Stop::Length);
         }
         if self.nodes_left() == 0 {
             return Err(Stop::Nodes);

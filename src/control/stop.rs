@@ -6,6 +6,8 @@ pub(crate) enum Stop {
     Nodes,
     Time,
     Memory,
+    /// Every solution is longer than those that are wanted.
+    Length,
     /// Other searches hold the memory that this one needs. It must give up its own, and start
     /// again when its turn comes.
     Crowded,

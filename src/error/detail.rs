@@ -44,6 +44,15 @@ pub enum Detail {
         /// `top`, `left`, `right` or `bottom`.
         edge: &'static str,
     },
+    /// A move names a tile that cannot slide.
+    #[error("move {number} is illegal: tile {tile} is not beside the blank")]
+    #[non_exhaustive]
+    TileNotBeside {
+        /// Which move, from 1.
+        number: usize,
+        /// The number that it names.
+        tile: usize,
+    },
     /// A table's value was asked for a board that cannot reach its goal.
     #[error("the goal cannot be reached: {}", parity_mismatch(*blank_steps))]
     #[non_exhaustive]
@@ -123,6 +132,10 @@ pub enum Detail {
     #[error("only IDA* with no weight lists every optimal solution")]
     #[non_exhaustive]
     CannotListAll,
+    /// Optimal lengths were asked of a search that cannot prove them.
+    #[error("this needs optimal lengths, which neither the algorithm fast nor a weight gives")]
+    #[non_exhaustive]
+    CannotProve,
     /// A heuristic, a partition or a weight was given to a search that uses none.
     #[error("the algorithm {algorithm} takes no heuristic, partition or weight")]
     #[non_exhaustive]
@@ -423,6 +436,7 @@ impl Detail {
             BadTiles { .. }
             | SizeMismatch { .. }
             | IllegalMove { .. }
+            | TileNotBeside { .. }
             | Unsolvable { .. }
             | UnknownName { .. }
             | AmbiguousSize { .. }
@@ -433,6 +447,7 @@ impl Detail {
             | GoalConflict { .. }
             | SecondBoard { .. }
             | CannotListAll
+            | CannotProve
             | UninformedAlgorithm { .. }
             | PartitionUnused { .. }
             | ForeignCount { .. }

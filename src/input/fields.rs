@@ -1,6 +1,6 @@
 //! The named values of a record.
 
-use super::{cells::MAX_COLUMNS, lines::Lines, names::FieldName, notation::Notation};
+use super::{cells::MAX_COLUMNS, lines::Lines, move_style::MoveStyle, names::FieldName};
 use crate::error::{Error, Result, excerpt};
 use serde::de::{self, Deserializer as _, MapAccess, Visitor};
 use serde_json::value::RawValue;
@@ -78,8 +78,8 @@ impl Fields {
         Ok(first)
     }
 
-    /// The notation that the record names, or else `usual`.
-    pub fn notation(&self, usual: Notation) -> Result<Notation> {
+    /// The style that the record names for its moves, or else `usual`.
+    pub fn move_style(&self, usual: MoveStyle) -> Result<MoveStyle> {
         let named = self.get(FieldName::Notation);
         named.map_or(Ok(usual), |name| name.trim().parse())
     }

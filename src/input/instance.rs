@@ -1,6 +1,6 @@
 //! What comes out of the reader.
 
-use super::{fields::Fields, names::FieldName, notation::Notation};
+use super::{fields::Fields, move_style::MoveStyle, names::FieldName, notation::Notation};
 use crate::{
     error::Result,
     puzzle::{Board, Move},
@@ -31,8 +31,12 @@ pub struct Claim {
     pub length: Option<usize>,
     /// Its moves, and then any list of all solutions.
     pub solutions: Vec<Vec<Move>>,
-    /// The notation that it names for them.
+    /// The notation that it names for them, if that has letters.
     pub notation: Option<Notation>,
+    /// The style that it names for them.
+    pub move_style: Option<MoveStyle>,
+    /// Whether it has a field for moves, even an empty one.
+    pub has_moves_field: bool,
 }
 
 impl Instance {
@@ -62,22 +66,34 @@ impl Instance {
     /// # Ok::<(), slidetile::Error>(())
     /// ```
     pub fn claim(&self, notation: Notation) -> Result<Claim> {
+        self.claim_in(notation.into())
+    }
+
+    /// As [`claim`](Self::claim), for any style of moves. Numbers cannot be read without a sound
+    /// board.
+    pub fn claim_in(&self, style: MoveStyle) -> Result<Claim> {
         let field = |name| self.fields.get(name);
         let trimmed = |name| field(name).map(str::trim);
-        let notation = self.fields.notation(notation)?;
+        let style = self.fields.move_style(style)?;
         let status = trimmed(FieldName::Status);
         // A board that was solved already has no moves.
         let no_moves = (status == Some("solved")).then_some("");
         let first = field(FieldName::Moves).or(no_moves);
         let list = field(FieldName::Solutions).map(|list| list.split([' ', ',']));
         let solutions = first.into_iter().chain(list.into_iter().flatten());
+        let read = |moves| match (style.notation(), &self.boards) {
+            (Some(notation), _) => notation.read(moves),
+            (None, Ok((board, _))) => style.read(board, moves),
+            (None, Err(error)) => Err(error.clone()),
+        };
+        let move_style = field(FieldName::Notation).map(|_| style);
         Ok(Claim {
-            notation: field(FieldName::Notation).map(|_| notation),
+            notation: move_style.and_then(MoveStyle::notation),
+            move_style,
+            has_moves_field: self.fields.written(FieldName::Moves).is_some(),
             status: status.map(String::from),
             length: trimmed(FieldName::Length).and_then(|length| length.parse().ok()),
-            solutions: solutions
-                .map(|moves| notation.read(moves))
-                .collect::<Result<_>>()?,
+            solutions: solutions.map(read).collect::<Result<_>>()?,
         })
     }
 }

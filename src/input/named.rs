@@ -3,8 +3,8 @@
 use super::{
     fields::Fields,
     goals::Goals,
+    move_style::MoveStyle,
     names::FieldName,
-    notation::Notation,
     numbers::Numbers,
     record::Record,
     size_hint::SizeHint,
@@ -16,19 +16,19 @@ use crate::{
     puzzle::{Board, Size},
 };
 
-/// `notation` applies to a board that is given as moves, unless its record names one.
+/// `style` applies to a board that is given as moves, unless its record names one.
 pub(super) fn record(
     fields: Result<Fields>,
     hint: SizeHint,
     goals: &mut Goals,
-    notation: Notation,
+    style: MoveStyle,
 ) -> Record {
     let fields = match fields {
         Ok(fields) => fields,
         Err(error) => return Record::of(Err(error)),
     };
     let board = match fields.written(FieldName::Scramble) {
-        Some(moves) => scrambled(moves, &fields, hint, goals, notation),
+        Some(moves) => scrambled(moves, &fields, hint, goals, style),
         None => board(&fields, hint),
     };
     let (board, expected) = match fields.expected() {
@@ -75,16 +75,20 @@ fn scrambled(
     fields: &Fields,
     hint: SizeHint,
     goals: &mut Goals,
-    notation: Notation,
+    style: MoveStyle,
 ) -> Result<Board> {
-    let moves = fields.notation(notation)?.read(moves)?;
+    let style = fields.move_style(style)?;
+    // Text that is no moves is at fault before a missing size is, where that shows without a board.
+    let by_letters = style
+        .notation()
+        .map(|notation| notation.read(moves))
+        .transpose()?;
     let unknown = || Error::from(Detail::SizeNeeded);
     let hint = hint.stating(stated_size(fields, || Err(unknown()))?)?;
     let size = hint.given.or(size_of_own_goal(fields)).or(hint.likely);
     let own_goal = fields.get(FieldName::Goal).map(String::from);
-    goals
-        .settle(own_goal, size.ok_or_else(unknown)?)?
-        .play(&moves)
+    let goal = goals.settle(own_goal, size.ok_or_else(unknown)?)?;
+    goal.play(&by_letters.map_or_else(|| style.read(&goal, moves), Ok)?)
 }
 
 fn size_of_own_goal(fields: &Fields) -> Option<Size> {

@@ -8,7 +8,7 @@ use crate::{
 use std::{fmt::Write, str::FromStr};
 
 /// The most moves in one sequence, once its runs are written out.
-const MAX_MOVES: usize = 1 << 27;
+pub(super) const MAX_MOVES: usize = 1 << 27;
 
 /// Whose way a move's letter names.
 ///
@@ -70,9 +70,8 @@ impl Notation {
     /// Reads letters or words in either case, each perhaps followed by a count, with any
     /// separators.
     pub fn read(self, text: &str) -> Result<Vec<Move>> {
-        let is_separator = |letter: char| letter.is_whitespace() || ",;.->[]()\"'".contains(letter);
         let mut moves = Vec::new();
-        let mut rest = text.trim_start_matches(is_separator);
+        let mut rest = text.trim_start_matches(is_between_moves);
         while !rest.is_empty() {
             let Some((way, after_move)) = split_off_move(rest) else {
                 return Err(Error::input(format!(
@@ -83,14 +82,23 @@ impl Notation {
             };
             let (count, after_count) = split_off_count(after_move);
             if count > MAX_MOVES - moves.len() || moves.try_reserve(count).is_err() {
-                let fault = format!("there are too many moves: the limit is {MAX_MOVES}");
-                return Err(Error::input(fault));
+                return Err(too_many_moves());
             }
             moves.extend(std::iter::repeat_n(self.translate(way), count));
-            rest = after_count.trim_start_matches(is_separator);
+            rest = after_count.trim_start_matches(is_between_moves);
         }
         Ok(moves)
     }
+}
+
+pub(super) fn is_between_moves(letter: char) -> bool {
+    letter.is_whitespace() || ",;.->[]()\"'".contains(letter)
+}
+
+pub(super) fn too_many_moves() -> Error {
+    Error::input(format!(
+        "there are too many moves: the limit is {MAX_MOVES}"
+    ))
 }
 
 /// The move whose word or letter `text` starts with, and the rest.

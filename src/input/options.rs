@@ -1,6 +1,9 @@
 //! What the caller knows of an input.
 
-use super::{columns::Columns, names::FieldChoice, notation::Notation, standalone::check_goal};
+use super::{
+    columns::Columns, move_style::MoveStyle, names::FieldChoice, notation::Notation,
+    standalone::check_goal,
+};
 use crate::{error::Result, puzzle::Size};
 
 /// What the caller knows of an input.
@@ -20,6 +23,8 @@ pub struct ReadOptions {
     pub fields: Vec<FieldChoice>,
     /// The notation of boards that are given as moves from the goal.
     pub notation: Notation,
+    /// If it is set, it takes the place of `notation`.
+    pub move_style: Option<MoveStyle>,
 }
 
 impl ReadOptions {

@@ -6,6 +6,7 @@ use super::{
     instance::Instance,
     lines::Lines,
     margins::Margins,
+    move_style::MoveStyle,
     opening,
     options::ReadOptions,
     pairing,
@@ -138,11 +139,15 @@ impl<'a> Records<'a> {
             return Form::Table(header);
         }
         // Lines of moves would pass for words.
-        if spread.is_none_or(|columns| columns.has(Column::Board)) {
+        let has_boards = spread.is_none_or(|columns| columns.has(Column::Board));
+        if has_boards {
             let title_lines = opening::title_lines(&mut self.scanner.lines);
             self.scanner.ignore_lines(title_lines);
         }
-        self.take_count();
+        // So would the number of one tile for a count.
+        if has_boards || self.scanner.move_style != MoveStyle::Numbers {
+            self.take_count();
+        }
         self.opening_lines = self.scanner.skip_to_data().map_or(0, |line| line - 1);
 
         let first = self.scanner.lines.text(0).unwrap_or("");
@@ -226,6 +231,6 @@ fn next_spread(scanner: &mut Scanner, columns: Columns) -> Option<Record> {
     scanner.skip_to_data()?;
     let line = scanner.lines.next()?;
     let hint = scanner.hint();
-    let fields = spread::fields(&line.text, columns, hint);
+    let fields = spread::fields(&line.text, columns, hint, scanner.move_style);
     Some(scanner.named(fields, hint).on(line.number))
 }

@@ -44,6 +44,12 @@ impl Remedy {
         let mut candidates = for_fields(records, seen);
         if records.scanner.naming.names.is_empty() && records.options().columns.is_none() {
             candidates.splice(..0, for_heading(records, seen));
+            // A first line of moves looks like a title, or like the name of a field.
+            let only_moves = Remedy {
+                columns: Some("moves"),
+                ..Remedy::default()
+            };
+            candidates.insert(0, only_moves);
             candidates.extend(USUAL_COLUMNS.map(|columns| Remedy {
                 skip: records.opening_lines,
                 columns: Some(columns),

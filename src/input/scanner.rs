@@ -7,9 +7,9 @@ use super::{
     goals::Goals,
     lines::Lines,
     margins::Margins,
+    move_style::MoveStyle,
     named,
     naming::Naming,
-    notation::Notation,
     options::ReadOptions,
     record::{Quantity, Record},
     remark::{Remark, Remarks},
@@ -31,7 +31,7 @@ pub(super) struct Scanner<'a> {
     pub goals_lead: bool,
     /// The caller's.
     size: Option<Size>,
-    notation: Notation,
+    pub move_style: MoveStyle,
     /// The rest of a list of records, and the line that it starts on.
     list: Option<(Items, usize)>,
 }
@@ -47,7 +47,7 @@ impl<'a> Scanner<'a> {
             is_at_first: true,
             goals_lead: false,
             size: options.size,
-            notation: options.notation,
+            move_style: options.move_style.unwrap_or(options.notation.into()),
             list: None,
         }
     }
@@ -157,7 +157,7 @@ impl<'a> Scanner<'a> {
     }
 
     pub fn named(&mut self, fields: Result<Fields>, hint: SizeHint) -> Record {
-        let record = named::record(fields, hint, &mut self.goals, self.notation);
+        let record = named::record(fields, hint, &mut self.goals, self.move_style);
         if self.is_at_first
             && let Some(size) = named::assumed_square(&record, hint)
         {

@@ -4,9 +4,9 @@ use super::{
     cells::{self, DELIMITERS, MAX_COLUMNS},
     columns::{Column, Columns},
     fields::Fields,
+    move_style::MoveStyle,
     named::read_size,
     names::FieldName,
-    notation::Notation,
     numbers::Numbers,
     shapes::with_row_marks,
     size_hint::SizeHint,
@@ -24,12 +24,17 @@ const SHORTEST_BOARD_IN_WORD: usize = 6;
 const MOST_FAULTS: usize = 2;
 
 /// The fields of a line.
-pub(super) fn fields(line: &str, columns: Columns, hint: SizeHint) -> Result<Fields> {
+pub(super) fn fields(
+    line: &str,
+    columns: Columns,
+    hint: SizeHint,
+    style: MoveStyle,
+) -> Result<Fields> {
     tokens::check_length(line)?;
     let line = tokens::without_number_types(line);
     let values = match by_cells(&line, columns) {
         Some(cells) => cells,
-        None => by_words(&line, columns, hint)?,
+        None => by_words(&line, columns, hint, style)?,
     };
     let mut fields = Fields::default();
     for (column, value) in columns.list().iter().zip(values) {
@@ -143,7 +148,7 @@ fn text_of(words: &[LineWord]) -> String {
 }
 
 /// A value for each column, where nothing shows where one ends but how many words it needs.
-fn by_words(line: &str, columns: Columns, hint: SizeHint) -> Result<Vec<String>> {
+fn by_words(line: &str, columns: Columns, hint: SizeHint, style: MoveStyle) -> Result<Vec<String>> {
     let quoted_id = cells::leading_quoted(line).filter(|_| columns.list()[0] == Column::Id);
     let (mut values, line) = match quoted_id {
         Some((id, rest)) => (vec![id], rest),
@@ -157,7 +162,7 @@ fn by_words(line: &str, columns: Columns, hint: SizeHint) -> Result<Vec<String>>
         let later = &columns.list()[index + 1..];
         let count = match column {
             Column::Rest => return Ok(values),
-            Column::Moves => move_words(left),
+            Column::Moves => move_words(left, later, style),
             Column::Board | Column::Goal if !starts_with_tile(left) => 1,
             Column::Board | Column::Goal => match cells {
                 Some(cells) => cells,
@@ -190,8 +195,16 @@ fn starts_with_tile(words: &[LineWord]) -> bool {
     })
 }
 
-fn move_words(words: &[LineWord]) -> usize {
-    let is_move = |word: &&LineWord| Notation::Blank.read(word.text).is_ok();
+/// How many of `words` are moves, before the `later` columns.
+fn move_words(words: &[LineWord], later: &[Column], style: MoveStyle) -> usize {
+    let Some(notation) = style.notation() else {
+        let singles = later.iter().filter(|&&column| column != Column::Rest);
+        let room = words.len().saturating_sub(singles.count());
+        let is_move =
+            |word: &&LineWord| word.text.starts_with(|first: char| first.is_ascii_digit());
+        return words[..room].iter().take_while(is_move).count();
+    };
+    let is_move = |word: &&LineWord| notation.read(word.text).is_ok();
     words.iter().take_while(is_move).count()
 }
 

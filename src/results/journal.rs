@@ -8,7 +8,7 @@ use super::{
     format::Format,
     index::{RowIndex, RowSpan},
     log::{Log, NameFate},
-    row::{Row, RowStatus},
+    row::{BEST_MOVES, RowStatus},
     sheet::Sheet,
     stored::StoredRow,
 };
@@ -57,14 +57,14 @@ pub(crate) struct Journal {
 impl Journal {
     /// Opens or makes the file, and changes nothing in it. Unless it is [scanned](Self::scan), it
     /// is taken to be empty.
-    pub fn open(name: &Path, format: Format) -> Result<Journal> {
+    pub fn open(name: &Path, sheet: Sheet) -> Result<Journal> {
         let log = Log::open(name)?;
         Ok(Journal {
             name: name.into(),
             index: RowIndex::beside(&log.path)?,
             log,
-            sheet: Row::sheet(format),
-            stored: StoredRow::new(Row::sheet(format)),
+            stored: StoredRow::new(sheet.clone()),
+            sheet,
             is_in_order: true,
             has_old_rows: false,
             synced: Instant::now(),
@@ -156,6 +156,7 @@ impl Journal {
 
     /// The first line may be torn, so it need only agree as far as it goes.
     fn check_opening(&self, line: &[u8]) -> Result<()> {
+        self.check_best_moves(line)?;
         let opening = match self.sheet.format() {
             Format::Json => JSON_OPENING.into(),
             Format::Text | Format::Csv => self.sheet.header(),
@@ -169,6 +170,27 @@ impl Journal {
             return Err(Detail::NotResults { path }.into());
         }
         Ok(())
+    }
+
+    /// Refuses a first line that has best moves if the sheet has none, and the other way round.
+    fn check_best_moves(&self, line: &[u8]) -> Result<()> {
+        let line = String::from_utf8_lossy(line);
+        let names = |column: &str| match self.sheet.format() {
+            Format::Json => line.contains(&format!("\"{column}\":")),
+            Format::Text | Format::Csv => {
+                let delimiter = char::from(self.sheet.delimiter());
+                line.trim_end().split(delimiter).any(|name| name == column)
+            }
+        };
+        let is_of_results = line.ends_with('\n') && names("position");
+        match (
+            names(BEST_MOVES),
+            self.sheet.columns().contains(&BEST_MOVES),
+        ) {
+            (true, false) if is_of_results => Err(self.refusal("its rows have best moves")),
+            (false, true) if is_of_results => Err(self.refusal("its rows have no best moves")),
+            _ => Ok(()),
+        }
     }
 
     fn position_of(&mut self, row: &[u8]) -> Option<u64> {

@@ -86,7 +86,7 @@ pub struct Row {
     pub length: Option<usize>,
     /// The solution.
     pub moves: Option<String>,
-    /// The name of the [`Notation`](crate::Notation) that it is in.
+    /// The name of the [`MoveStyle`](crate::MoveStyle) that it is in.
     pub notation: String,
     /// Whether it is proven shortest.
     pub optimal: bool,
@@ -120,6 +120,9 @@ pub struct Row {
     pub version: u32,
     /// The goal by name where it has one. Text shows this in place of `goal`.
     pub goal_name: Option<String>,
+    /// Every first move that starts an optimal solution, if they were asked for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub best_moves: Option<String>,
 }
 
 /// New columns only ever go at the end.
@@ -149,6 +152,9 @@ const COLUMNS: [&str; 24] = [
     "position",
     "version",
 ];
+
+/// It follows the others, where it is asked for.
+pub(super) const BEST_MOVES: &str = "best_moves";
 
 /// What people look for comes first.
 const TEXT_COLUMNS: [&str; 18] = [
@@ -183,6 +189,12 @@ impl Row {
         }
     }
 
+    /// The same, with the column `best_moves` after the others.
+    pub fn sheet_with_best_moves(format: Format) -> Sheet {
+        let usual = Row::sheet(format);
+        Sheet::new(format, usual.columns().iter().copied().chain([BEST_MOVES]))
+    }
+
     /// The row as a line of `sheet`.
     pub fn line(&self, sheet: &Sheet) -> String {
         sheet.line_of_fields(|name| self.field(name, sheet))
@@ -215,6 +227,7 @@ impl Row {
             "position" => FieldValue::of(self.position),
             "version" => FieldValue::of(self.version),
             "goal_name" => FieldValue::text(self.goal_name.as_deref()),
+            BEST_MOVES => FieldValue::text(self.best_moves.as_deref()),
             _ => FieldValue::text(None),
         }
     }
@@ -258,11 +271,16 @@ mod tests {
             "algorithm": "idastar", "heuristic": "pdb", "partition": "own", "initial_estimate": 4,
             "generated": 5, "expanded": 6, "seconds": 0.000007, "solutions": ["R", "L"],
             "iterations": [{ "bound": 8, "generated": 9 }], "weight": 1.5, "position": 10,
-            "version": 11, "goal_name": "last",
+            "version": 11, "goal_name": "last", "best_moves": "UL",
         }))
         .unwrap();
         for format in [Format::Json, Format::Csv] {
-            let sheet = Sheet::new(format, COLUMNS.into_iter().chain(["goal_name", "other"]));
+            let sheet = Sheet::new(
+                format,
+                COLUMNS
+                    .into_iter()
+                    .chain(["goal_name", BEST_MOVES, "other"]),
+            );
             assert_eq!(row.line(&sheet), sheet.line(&row));
             assert_eq!(Row::default().line(&sheet), sheet.line(&Row::default()));
         }

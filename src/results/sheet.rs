@@ -5,7 +5,7 @@ use super::{
     format::Format,
     text::{printable, printable_json, printable_lines},
 };
-use crate::input::guarded;
+use crate::{choice, error::Result, input::guarded};
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 use std::borrow::Cow;
@@ -55,6 +55,18 @@ impl Sheet {
     /// Its fields.
     pub fn columns(&self) -> &[&'static str] {
         &self.columns
+    }
+
+    /// A sheet of only the fields with these `names`, in their order.
+    pub fn select(&self, names: &[impl AsRef<str>]) -> Result<Sheet> {
+        let mut columns = Vec::new();
+        for name in names {
+            let column = choice::parse("field", &self.columns, name.as_ref().trim())?;
+            if !columns.contains(&column) {
+                columns.push(column);
+            }
+        }
+        Ok(Sheet::new(self.format, columns))
     }
 
     /// The line of names, or nothing for JSON.

@@ -126,7 +126,8 @@ impl<'a> Attempt<'a> {
             Some(Stop::Crowded) => return Ok(Ending::Crowded),
             // The watch starts an outdated search again.
             Some(Stop::Cancelled | Stop::Outdated) => return Err(Detail::Cancelled.into()),
-            Some(Stop::Nodes) => Limit::Nodes,
+            // Whoever limits the length goes by the lower bound.
+            Some(Stop::Nodes | Stop::Length) => Limit::Nodes,
             Some(Stop::Time) => Limit::Time,
             Some(Stop::Memory) => Limit::Memory {
                 bytes: self.budget.memory(),
@@ -153,6 +154,7 @@ impl<'a> Attempt<'a> {
             iterations: answer.found.iterations,
             time: spent.time(),
             limit: None,
+            best_moves: None,
         }
     }
 
@@ -215,6 +217,10 @@ impl<'a> Attempt<'a> {
         let tables = &self.equipment.tables;
         let size = self.start.size;
         let is_small = size.cells() <= Algorithm::AUTO_OPTIMAL_CELLS;
+        let needs_proof = self.options.needs_proof() || !self.budget.wants(usize::MAX);
+        if needs_proof && !is_small {
+            return self.informed(Algorithm::IdaStar);
+        }
         let fitted = is_small.then(|| self.fit()).transpose()?;
         let is_resumed = self.spent_before != Spent::default();
         let patience = match &fitted {

@@ -38,6 +38,7 @@ impl Equipment {
         Limits {
             nodes: self.options.node_limit.unwrap_or(u64::MAX),
             time: self.options.time_limit.unwrap_or(Duration::MAX),
+            ..Limits::NONE
         }
     }
 

@@ -2,6 +2,7 @@
 
 use super::{
     attempt::{Attempt, Ending},
+    best_moves,
     checkpoint::SearchCheckpoint,
     equipment::Equipment,
     options::Options,
@@ -13,10 +14,10 @@ use super::{
 use crate::search::long::{Consignment, Market, Receipt};
 use crate::{
     control::{Budget, Control, Forecast, Limits},
-    error::Result,
-    heuristic::{Estimator, Heuristic, LinearConflict, Misplaced, View},
+    error::{Error, ErrorKind, Result},
+    heuristic::{Estimator, Heuristic, LinearConflict, Misplaced, PartState, View},
     machine::Resources,
-    pdb::TablePlan,
+    pdb::{PatternValue, TablePlan, tiles_on},
     puzzle::{Board, Position},
     search::long::Logbook,
     store::Folder,
@@ -197,6 +198,47 @@ impl Solver {
         logbook: Option<&Logbook>,
         control: &Control,
     ) -> Result<Outcome> {
+        let limits = self.0.limits();
+        let outcome = self.search(memory, limits, board, goal, logbook, control)?;
+        let options = self.options();
+        if !options.best_moves || !outcome.optimal {
+            return Ok(outcome);
+        }
+        best_moves::add_to(outcome, board, limits, options.all, |neighbour, limits| {
+            self.search(memory, limits, neighbour, goal, None, control)
+        })
+    }
+
+    /// The optimal length of a solvable board, unless that is more than `longest`.
+    pub(crate) fn length_up_to(
+        &self,
+        longest: usize,
+        board: &Board,
+        goal: &Board,
+        control: &Control,
+    ) -> Result<Option<usize>> {
+        let limits = Limits {
+            length: longest,
+            ..Limits::NONE
+        };
+        let memory = self.resources().memory();
+        let outcome = self.search(memory, limits, board, goal, None, control)?;
+        match outcome.reason {
+            _ if outcome.lower_bound > longest => Ok(None),
+            Some(reason) => Err(Error::new(ErrorKind::Limit, reason)),
+            None => Ok(Some(outcome.lower_bound)),
+        }
+    }
+
+    fn search(
+        &self,
+        memory: u64,
+        limits: Limits,
+        board: &Board,
+        goal: &Board,
+        logbook: Option<&Logbook>,
+        control: &Control,
+    ) -> Result<Outcome> {
         goal.check_is_goal_for(board.size())?;
         control.check()?;
         let equipment = &self.0;
@@ -204,7 +246,7 @@ impl Solver {
             let is_outdated = || watch.has_seen_change();
             let mut account = equipment.ledger.open(memory);
             loop {
-                let budget = Budget::new(control, equipment.limits(), account, &is_outdated);
+                let budget = Budget::new(control, limits, account, &is_outdated);
                 let ending = Attempt::new(equipment, watch, board, goal, budget, logbook).run()?;
                 if let Ending::Over(outcome) = ending {
                     return Ok(outcome);
@@ -244,10 +286,57 @@ impl Solver {
         if tables.uses_plane(start.size) {
             return tables.plane(Setting::of(goal)).estimate(start);
         }
+        self.with_views(goal, control, |views| View::best_estimate(views, start))
+    }
+
+    /// For each view of the partition, the value of each of its patterns. A view's values add up to
+    /// a lower bound, and the [`estimate`](Self::estimate) is the largest of those. It is an error
+    /// if the board cannot reach the goal, or is too large for tables.
+    ///
+    /// ```
+    /// use slidetile::{Board, Control, Goal, Options, Solver};
+    ///
+    /// let board: Board = "8 6 7/2 5 4/3 0 1".parse()?;
+    /// let goal = Goal::Last.board(board.size())?;
+    /// let views = Solver::new(Options::default())?.parts(&board, &goal, &Control::new())?;
+    /// assert_eq!((views[0][0].tiles.len(), views[0][0].moves), (8, 31));
+    /// # Ok::<(), slidetile::Error>(())
+    /// ```
+    pub fn parts(
+        &self,
+        board: &Board,
+        goal: &Board,
+        control: &Control,
+    ) -> Result<Vec<Vec<PatternValue>>> {
+        goal.check_is_goal_for(board.size())?;
+        let start = Position::new(board, goal);
+        start.check_solvable()?;
+        let value = |(homes, state): (u32, PartState)| PatternValue {
+            tiles: tiles_on(goal, homes),
+            moves: state.distance.into(),
+        };
+        self.with_views(goal, control, |views| {
+            let states = View::states_of_all(views, &start)?;
+            let parts = views
+                .iter()
+                .zip(states)
+                .map(|(view, states)| view.homes().zip(states));
+            Ok(parts.map(|parts| parts.map(value).collect()).collect())
+        })
+    }
+
+    /// Does `work` with the views for `goal`, and again if their tables change meanwhile.
+    fn with_views<T>(
+        &self,
+        goal: &Board,
+        control: &Control,
+        work: impl Fn(&[View]) -> Result<T>,
+    ) -> Result<T> {
+        let tables = &self.0.tables;
         TableWatch::over(tables, control, |watch| {
             watch.begin();
             let fitted = tables.fit(Setting::of(goal))?;
-            View::best_estimate(&tables.views(&fitted, goal, control)?, start)
+            work(&tables.views(&fitted, goal, control)?)
         })
     }
 
@@ -275,8 +364,15 @@ impl Solver {
     /// ```
     pub fn plan_tables(&self, goal: &Board) -> Result<Vec<TablePlan>> {
         let tables = &self.0.tables;
-        let patterns = tables.patterns(Setting::of(goal))?.into_iter();
-        Ok(patterns.map(|pattern| tables.shelf.plan(pattern)).collect())
+        let setting = Setting::of(goal);
+        let plan = |pattern| {
+            let groups = tables.groups_served(setting, pattern)?.into_iter();
+            Ok(TablePlan {
+                serves: groups.map(|cells| tiles_on(goal, cells)).collect(),
+                ..tables.shelf.plan(pattern)
+            })
+        };
+        tables.patterns(setting)?.into_iter().map(plan).collect()
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod algorithm;
 mod attempt;
+mod best_moves;
 mod checkpoint;
 mod equipment;
 mod front;

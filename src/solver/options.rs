@@ -67,6 +67,12 @@ pub struct Options {
     /// Whether IDA\* prunes duplicate paths and tries promising subtrees first. On by default. When
     /// off, it leaves out only the move back to a node's parent, as most papers do.
     pub prune_duplicates: bool,
+    /// Whether every solution must be proven shortest. [`Algorithm::Auto`] then never gives up on
+    /// that, and [`Algorithm::Fast`] and a weight are refused.
+    pub optimal: bool,
+    /// Whether to find every first move that starts an optimal solution, which is cheaper than
+    /// `all`. It implies `optimal`, and the limits cover the further searches too.
+    pub best_moves: bool,
 }
 
 impl Default for Options {
@@ -86,6 +92,8 @@ impl Default for Options {
             effort: DEFAULT_EFFORT,
             mirror: true,
             prune_duplicates: true,
+            optimal: false,
+            best_moves: false,
         }
     }
 }
@@ -93,6 +101,18 @@ impl Default for Options {
 impl Options {
     pub(super) fn is_weighted(&self) -> bool {
         self.weight != 1.0
+    }
+
+    pub(super) fn needs_proof(&self) -> bool {
+        self.optimal || self.best_moves
+    }
+
+    /// An error if they ask for a search whose answers are not proven shortest.
+    pub(crate) fn check_is_exact(&self) -> Result<()> {
+        if self.algorithm == Algorithm::Fast || self.is_weighted() {
+            return Err(Detail::CannotProve.into());
+        }
+        Ok(())
     }
 
     pub(super) fn pruning(&self) -> Pruning {
@@ -106,7 +126,7 @@ impl Options {
     /// An error unless they ask for unweighted IDA* on pattern databases, and `size` has those.
     pub(super) fn check_is_table_search(&self, size: Size) -> Result<()> {
         let is_idastar = match self.resolved_algorithm() {
-            Algorithm::Auto => size.cells() <= Algorithm::AUTO_OPTIMAL_CELLS,
+            Algorithm::Auto => self.needs_proof() || size.cells() <= Algorithm::AUTO_OPTIMAL_CELLS,
             named => named == Algorithm::IdaStar,
         };
         let has_tables = self.heuristic.is_none_or(|named| named == Heuristic::Pdb);
@@ -143,6 +163,9 @@ impl Options {
         let algorithm = self.resolved_algorithm();
         if self.all && (algorithm != Algorithm::IdaStar || self.is_weighted()) {
             return Err(Detail::CannotListAll.into());
+        }
+        if self.needs_proof() {
+            self.check_is_exact()?;
         }
         let is_uninformed = matches!(algorithm, Algorithm::Bfs | Algorithm::Fast);
         if is_uninformed && (self.names_an_estimate() || self.is_weighted()) {

@@ -116,6 +116,9 @@ pub struct Outcome {
     pub time: Duration,
     /// Which limit came first, if one did.
     pub limit: Option<Limit>,
+    /// With [`Options::best_moves`](crate::Options::best_moves), every first move that starts an
+    /// optimal solution, in the order of [`Move::ALL`]. Absent unless solved.
+    pub best_moves: Option<Vec<Move>>,
 }
 
 impl Outcome {

@@ -275,6 +275,14 @@ impl Tables {
         Ok(views.iter().map(view).collect())
     }
 
+    /// The homes of each group of tiles that searches towards a goal may look up in a table.
+    pub fn groups_served(&self, setting: Setting, pattern: Pattern) -> Result<BTreeSet<u32>> {
+        let fitted = self.fit(setting)?;
+        let parts = fitted.placed.iter().chain(fitted.pool()?).flatten();
+        let served = parts.filter(|placed| placed.pattern == pattern);
+        Ok(served.map(|placed| placed.cells).collect())
+    }
+
     /// Every table that searches in a setting may use, each once, the smallest first.
     pub fn patterns(&self, setting: Setting) -> Result<Vec<Pattern>> {
         let fitted = self.fit(setting)?;

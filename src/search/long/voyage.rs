@@ -108,6 +108,9 @@ impl<'a> Voyage<'a> {
                 self.progress.raise_bound();
                 continue;
             }
+            if !self.problem.means.budget.wants(self.progress.bound) {
+                return Err(Stop::Length.into());
+            }
             self.steer(&mut navigator)?;
             self.search_bound(&mut navigator)?;
         }

@@ -155,6 +155,9 @@ impl<'a> Deepening<'a> {
     }
 
     fn rule_on(&mut self, bound: usize) -> Result<Ruling, Halt> {
+        if !self.problem.means.budget.wants(bound) {
+            return Err(Stop::Length.into());
+        }
         if bound > MAX_BOUND {
             return Err(Stop::Nodes.into());
         }
@@ -200,7 +203,8 @@ impl<'a> Deepening<'a> {
     /// What the coming iteration keeps of its fringe. It makes do with less where other searches
     /// have the memory.
     fn gathering(&mut self) -> Option<Gathering> {
-        if self.problem.is_plain() {
+        let next_bound = self.found.lower_bound + 2;
+        if self.problem.is_plain() || !self.problem.means.budget.wants(next_bound) {
             return None;
         }
         let node_bytes = self.course.node_bytes();

@@ -39,7 +39,11 @@ fn with_budget<T>(nodes: u64, work: impl FnOnce(&Budget) -> T) -> T {
     let account = ledger.open(MEMORY);
     work(&Budget::new(
         &control,
-        Limits { nodes, time },
+        Limits {
+            nodes,
+            time,
+            ..Limits::NONE
+        },
         account,
         &|| false,
     ))

@@ -1,0 +1,127 @@
+//! Picks the way to draw.
+
+use super::{climb, layer, request::DrawRequest, sieve};
+use crate::{
+    control::Control,
+    distances::{DistanceOptions, distances},
+    error::{Error, ErrorKind, Result},
+    puzzle::Board,
+    solver::Solver,
+    units,
+};
+
+// A change to any of these changes the boards of some seeds.
+
+/// The layers that are counted, to judge the size of later ones by.
+const COUNTED_DEPTH: usize = 12;
+/// A layer is listed unless it may have more tiles than this, on all its boards together.
+const MOST_LISTED_TILES: f64 = 1.6e9;
+/// Random boards are sifted only if the layer may have this share of them.
+const LEAST_SIFTED_SHARE: f64 = 1e-6;
+
+/// What a board takes besides its tiles, while it is drawn.
+const BOARD_OVERHEAD: usize = 64;
+
+/// What [`Solver::boards_at`] has drawn.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct DistanceSample {
+    /// Each needs exactly the distance.
+    pub boards: Vec<Board>,
+    /// Whether every board at that distance was as likely as any other.
+    pub uniform: bool,
+}
+
+impl Solver {
+    /// Draws `count` boards whose optimal length is exactly `distance`. A `seed` gives the same
+    /// boards on every platform, whatever the solver's tables and threads, and a larger count
+    /// extends the list. The options must ask for an optimal search; their limits on nodes and time
+    /// do not apply.
+    ///
+    /// It is an error if no board is that far, or if none can be found.
+    ///
+    /// ```
+    /// use slidetile::{Control, Goal, Options, Solver};
+    ///
+    /// let goal = Goal::Last.board("3x3".parse()?)?;
+    /// let solver = Solver::new(Options::default())?;
+    /// let sample = solver.boards_at(&goal, 20, 7, 5, &Control::new())?;
+    /// assert!(sample.uniform);
+    /// assert_eq!(solver.solve(&sample.boards[4], &goal, &Control::new())?.lower_bound, 20);
+    /// # Ok::<(), slidetile::Error>(())
+    /// ```
+    pub fn boards_at(
+        &self,
+        goal: &Board,
+        distance: usize,
+        seed: u64,
+        count: usize,
+        control: &Control,
+    ) -> Result<DistanceSample> {
+        self.options().check_is_exact()?;
+        let board_bytes = size_of_val(goal.tiles()) + BOARD_OVERHEAD;
+        let memory = self.resources().memory();
+        if count.saturating_mul(board_bytes) as u64 > memory {
+            let boards = units::counted(count as u64, "board");
+            let fault = format!("{boards} do not fit in {}", units::bytes(memory));
+            return Err(Error::new(ErrorKind::Limit, fault));
+        }
+        let request = DrawRequest {
+            solver: self,
+            goal,
+            distance,
+            seed,
+            count: count.max(1),
+            control,
+        };
+        let mut sample = match uniformly(&request)? {
+            Some(boards) => DistanceSample {
+                boards,
+                uniform: true,
+            },
+            None => DistanceSample {
+                boards: climb::draw(&request)?,
+                uniform: false,
+            },
+        };
+        sample.boards.truncate(count);
+        Ok(sample)
+    }
+}
+
+fn uniformly(request: &DrawRequest) -> Result<Option<Vec<Board>>> {
+    let cells = request.goal.size().cells();
+    if cells <= layer::WHOLE_CELLS {
+        return layer::draw(request).map(Some);
+    }
+    let states = likely_states(request)?;
+    if states * cells as f64 <= MOST_LISTED_TILES {
+        return layer::draw(request).map(Some);
+    }
+    let all_states: f64 = (3..=cells).map(|factor| factor as f64).product();
+    if states >= all_states * LEAST_SIFTED_SHARE {
+        return sieve::draw(request);
+    }
+    Ok(None)
+}
+
+/// The size of the layer, if layers go on growing as the first ones do. They grow less and less.
+fn likely_states(request: &DrawRequest) -> Result<f64> {
+    let options = DistanceOptions {
+        max_depth: Some(request.distance.min(COUNTED_DEPTH)),
+        threads: Some(1),
+        ..DistanceOptions::default()
+    };
+    let layers = distances(request.goal, &options, &Control::new())?.layers;
+    let steps = request.distance.saturating_sub(COUNTED_DEPTH);
+    let mut states = layers[layers.len() - 1] as f64;
+    if steps > 0 {
+        // Odd and even layers grow by turns more and less.
+        let growth = (states / layers[layers.len() - 3] as f64).sqrt();
+        // Unlike a power, a product is rounded alike everywhere.
+        let finite = std::iter::successors(Some(states), |states| Some(states * growth));
+        let finite = finite.take_while(|states| states.is_finite());
+        states = finite.take(steps.saturating_add(1)).fold(states, f64::max);
+    }
+    Ok(states)
+}

@@ -1,0 +1,87 @@
+//! Draws uniformly from all boards, and keeps those that are at the distance.
+
+use super::request::DrawRequest;
+use crate::{
+    batch::{Order, Schedule, Waiting},
+    error::{Detail, ErrorKind, Result},
+    puzzle::{Board, Position, Scrambler},
+};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+/// The sieve is given up if so many boards, or so many that need a search, have none that passes.
+/// A change to either changes the boards of some seeds.
+const PATIENCE_BOARDS: usize = 10_000_000;
+const PATIENCE_SEARCHES: usize = 50_000;
+
+/// A board, if it has passed.
+struct Sifted(Option<Board>);
+
+impl Waiting for Sifted {
+    fn bytes(&self) -> usize {
+        let tiles = self.0.as_ref().map(Board::tiles);
+        tiles.map_or(0, size_of_val)
+    }
+}
+
+/// It is `None` if such boards are too rare.
+pub(super) fn draw(request: &DrawRequest) -> Result<Option<Vec<Board>>> {
+    let mut scrambler = Scrambler::new(request.goal, request.seed);
+    let first_boards = (0..PATIENCE_BOARDS).map(|_| scrambler.uniform());
+    if sift(request, first_boards, PATIENCE_SEARCHES, 1)?.is_empty() {
+        return Ok(None);
+    }
+    let mut scrambler = Scrambler::new(request.goal, request.seed);
+    let boards = std::iter::repeat_with(|| scrambler.uniform());
+    sift(request, boards, usize::MAX, request.count).map(Some)
+}
+
+/// The first `count` of `boards` that pass, as far as so many `searches` find them.
+fn sift(
+    request: &DrawRequest,
+    boards: impl Iterator<Item = Board> + Send,
+    searches: usize,
+    count: usize,
+) -> Result<Vec<Board>> {
+    let control = request.control.child();
+    let request = DrawRequest {
+        control: &control,
+        ..*request
+    };
+    let candidates = boards
+        .take_while(|_| !control.is_cancelled())
+        .filter(|board| may_pass(&request, board));
+    let search = |board: Board| {
+        let passes = request.length_of(&board)? == Some(request.distance);
+        Ok(Sifted(passes.then_some(board)))
+    };
+
+    let mut passed = Vec::new();
+    let has_enough = AtomicBool::new(false);
+    let keep = |sifted: Vec<Sifted>| {
+        passed.extend(sifted.into_iter().filter_map(|sifted| sifted.0));
+        if passed.len() < count {
+            return Ok(());
+        }
+        has_enough.store(true, Relaxed);
+        Err(Detail::Cancelled.into())
+    };
+    let tasks = candidates.take(searches).map(Ok);
+    let resources = request.solver.resources();
+    let ran = Schedule::new(tasks, keep, Order::Input, resources, &control).run(
+        search,
+        || Ok(()),
+        &|_| {},
+    );
+    match ran.and_then(|()| control.check()) {
+        Err(error) if error.kind() != ErrorKind::Cancelled || !has_enough.into_inner() => {
+            Err(error)
+        }
+        _ => Ok(passed),
+    }
+}
+
+/// Every solution has the parity of the Manhattan distance, and none is shorter.
+fn may_pass(request: &DrawRequest, board: &Board) -> bool {
+    let manhattan = Position::new(board, request.goal).manhattan();
+    manhattan <= request.distance && manhattan % 2 == request.distance % 2
+}

@@ -1,0 +1,67 @@
+//! Every first move that starts an optimal solution.
+//!
+//! A move changes a board's distance by exactly one. So if the board needs L moves, a neighbour
+//! needs L - 1 or L + 1, and a search that stops after the bound L - 1 tells which. It also stops at
+//! its first solution, and prunes duplicate paths, where a list of all solutions can do neither.
+
+use super::outcome::{Limit, Outcome, Status};
+use crate::{
+    control::Limits,
+    error::Result,
+    puzzle::{Board, Move},
+};
+
+/// Adds them to the optimal `outcome` of `board`, unless a limit comes first. `search` solves a
+/// neighbour, and what it spends counts against the board's `limits`.
+pub(super) fn add_to(
+    mut outcome: Outcome,
+    board: &Board,
+    limits: Limits,
+    is_every_solution_known: bool,
+    search: impl Fn(&Board, Limits) -> Result<Outcome>,
+) -> Result<Outcome> {
+    let length = outcome.lower_bound;
+    let mut best = Vec::new();
+    for way in Move::ALL {
+        let starts_so = |moves: &Vec<Move>| moves.first() == Some(&way);
+        if outcome.solutions.iter().any(starts_so) {
+            best.push(way);
+            continue;
+        }
+        let is_open = length > 1 && !is_every_solution_known;
+        let Some(neighbour) = board.moved(way).filter(|_| is_open) else {
+            continue;
+        };
+        let left = Limits {
+            nodes: limits.nodes.saturating_sub(outcome.generated),
+            time: limits.time.saturating_sub(outcome.time),
+            length: length - 1,
+        };
+        let onward = search(&neighbour, left)?;
+        outcome.generated += onward.generated;
+        outcome.expanded += onward.expanded;
+        outcome.time += onward.time;
+        match onward.limit {
+            _ if onward.lower_bound >= length => {}
+            None => best.push(way),
+            Some(limit) => return Ok(stopped(outcome, limit)),
+        }
+    }
+    outcome.best_moves = Some(best);
+    Ok(outcome)
+}
+
+fn stopped(outcome: Outcome, limit: Limit) -> Outcome {
+    let length = outcome.lower_bound;
+    Outcome {
+        status: Status::Limit,
+        reason: Some(format!(
+            "stopped at {limit}, having proved that the optimal length is {length}, but not which \
+             moves are best"
+        )),
+        solutions: Vec::new(),
+        optimal: false,
+        limit: Some(limit),
+        ..outcome
+    }
+}
