@@ -469,7 +469,7 @@ fn a_comparison_concludes_from_the_averages_that_it_shows() {
         assert!((seconds - mean("seconds")).abs() < 2e-6);
         assert_eq!(summary["mean_expanded"], mean("expanded").round() as u64);
         let nodes = slidetile::units::grouped(mean("expanded").round() as u64);
-        assert!(report.contains(&format!("<td>{nodes}<td>")));
+        assert!(report.contains(&format!("<td data-label=\"Average nodes\">{nodes}<td")));
         assert!(report.contains(&format!("the fewest nodes, {nodes} on average")));
     }
     assert!(report.contains("was easier on the larger board"));

@@ -78,3 +78,55 @@ def test_the_report_shows_its_plots_and_repeats(run, page, tmp_path):
     run(*page.locator("pre").inner_text().replace("'", "").split()[1:], "--out", "again")
     first, again = ((tmp_path / name / "results.csv").read_text().splitlines() for name in ["comparison", "again"])
     assert [row.split(",")[:5] for row in first] == [row.split(",")[:5] for row in again]
+
+
+def is_within(page, selector, width, height):
+    box = page.locator(selector).bounding_box()
+    return box["x"] >= 0 and box["x"] + box["width"] <= width and box["y"] + box["height"] <= height
+
+
+@pytest.mark.parametrize(("width", "height"), [(1280, 720), (1280, 600), (360, 640), (740, 360)])
+def test_the_board_and_its_controls_need_no_scrolling(run, page, tmp_path, width, height):
+    run("solve", "8 6 7/2 5 4/3 0 1", "--html", "play.html")
+    page.set_viewport_size({"width": width, "height": height})
+    page.goto((tmp_path / "play.html").as_uri())
+    for selector in ["#board", "#seek", "#first", "#last", "#speed"]:
+        assert is_within(page, selector, width, height), selector
+    assert page.evaluate("document.documentElement.scrollWidth") == width
+
+
+def test_wasted_moves_are_marked_and_the_text_can_be_copied(run, page, tmp_path):
+    run("check", "1 2 3/4 0 5/7 8 6", "2 2 5 6", "--notation", "number", "--html", "play.html")
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.goto((tmp_path / "play.html").as_uri())
+    expect(page.locator("#moves-text mark")).to_have_text(["2"])
+    for name, text in [("board", "1 2 3/4 0 5/7 8 6"), ("moves", "2 2 5 6")]:
+        page.click(f"#copy-{name}")
+        assert page.evaluate("navigator.clipboard.readText()") == text
+    page.click("#next")
+    expect(page.locator("#status")).to_have_text("Move 1 of 4: tile 2, wasted")
+    page.click("#last")
+    expect(page.locator("#status")).to_have_text("Move 4 of 4: tile 6. Finished!")
+
+
+@pytest.mark.parametrize("kind", ["heuristics", "partitions"])
+def test_a_report_can_be_read_on_a_telephone(run, page, tmp_path, kind):
+    name = "<script>oops()<b>&"
+    (tmp_path / name).write_text("a a a\na b b\nb b 0\n")
+    (tmp_path / "boards").write_text("8 6 7/2 5 4/3 0 1\n1 2 3/4 0 5/7 8 6\n")
+    flags = {
+        "heuristics": ["--sizes", "3", "--starts", "2", "--seed", "1"],
+        "partitions": ["boards", "--partition", name],
+    }
+    run("compare", *flags[kind])
+    page.set_viewport_size({"width": 360, "height": 640})
+    page.goto((tmp_path / "comparison/report.html").as_uri())
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    assert (
+        page.evaluate("Math.max(...[...document.querySelectorAll('td')].map(td => td.getBoundingClientRect().right))")
+        <= 360
+    )
+    assert all(text.bounding_box()["height"] >= 9 for text in page.locator("svg text", has_text="0").all())
+    if kind == "partitions":
+        expect(page.locator("td").first).to_have_text(name)
+        expect(page.locator("svg text", has_text=name)).to_have_count(2)

@@ -109,6 +109,10 @@ fn in_terms_of_flags(detail: &Detail) -> Option<String> {
         Detail::CannotListAll { .. } => {
             "--all lists optimal solutions, so it needs --algorithm idastar and no --weight".into()
         }
+        Detail::CannotProve { .. } => {
+            "--best-moves needs optimal lengths, which neither --algorithm fast nor --weight gives"
+                .into()
+        }
         Detail::NotTableSearch { .. } => {
             "--plan and --dir are for --algorithm idastar with --heuristic pdb and no --weight, on \
              boards of up to 25 cells"

@@ -17,6 +17,7 @@ pub const VERMILION: RGBColor = RGBColor(213, 94, 0);
 pub const ORANGE: RGBColor = RGBColor(230, 159, 0);
 pub const SEA_BLUE: RGBColor = RGBColor(0, 114, 178);
 pub const BLUISH_GREEN: RGBColor = RGBColor(0, 158, 115);
+pub const REDDISH_PURPLE: RGBColor = RGBColor(204, 121, 167);
 const RULE_GREY: RGBColor = RGBColor(226, 230, 236);
 
 pub type Canvas<'a> = DrawingArea<SVGBackend<'a>, Shift>;

@@ -80,6 +80,11 @@ impl Console {
             .on_setback(move |setback| for_setbacks.notice(&explain_setback(setback)))
     }
 
+    /// One that they cancel, and that shows nothing.
+    pub fn silent_control(&self) -> Control {
+        self.silent_control.clone()
+    }
+
     /// Fails once a stop has been asked for.
     pub fn check(&self) -> slidetile::Result<()> {
         self.silent_control.check()

@@ -4,13 +4,16 @@ use crate::{
     console::Console,
     exit::{Exit, Mishaps},
     failure::{Failure, Result},
-    flags::{BoardFlags, TableFlags},
+    flags::{BoardFlags, FieldsFlag, TableFlags},
+    pdb::tile_group,
     source::Source,
     values,
 };
 use serde::Serialize;
+use serde_json::Value;
 use slidetile::{
     Board, Control, ErrorKind, Goal, Heuristic, Reader, Solver,
+    pdb::PatternValue,
     results::{Format, Sheet},
 };
 use std::{collections::BTreeMap, path::PathBuf};
@@ -27,9 +30,14 @@ pub struct EvaluateArgs {
     #[arg(long, value_delimiter = ',', ignore_case = true, value_parser = values::heuristic())]
     #[arg(default_value = values::EVERY_HEURISTIC)]
     heuristic: Vec<Heuristic>,
+    /// Add the field parts: for each view of the partition, the value of each of its patterns
+    #[arg(long)]
+    parts: bool,
     /// The form of the rows
     #[arg(long, ignore_case = true, default_value = "text", value_parser = values::format())]
     format: Format,
+    #[command(flatten)]
+    fields: FieldsFlag,
     #[command(flatten)]
     boards: BoardFlags,
     #[command(flatten)]
@@ -48,21 +56,29 @@ struct Evaluation {
     goal: Option<String>,
     board: Option<String>,
     error: Option<String>,
+    parts: Option<Value>,
 }
 
-struct Evaluator {
+struct Evaluator<'a> {
     solver: Solver,
     heuristics: Vec<Heuristic>,
     format: Format,
+    wants_parts: bool,
+    /// The goal whose patterns were named last.
+    named_goal: Option<Board>,
+    console: &'a Console,
     control: Control,
 }
 
 impl EvaluateArgs {
     pub fn run(self, console: &Console) -> Result<Exit> {
-        let evaluator = Evaluator {
+        let mut evaluator = Evaluator {
             solver: Solver::new(self.tables.options())?,
             heuristics: values::distinct(&self.heuristic),
             format: self.format,
+            wants_parts: self.parts,
+            named_goal: None,
+            console,
             control: console.control(),
         };
         let source = Source::open(&self.file, console)?;
@@ -71,7 +87,7 @@ impl EvaluateArgs {
         if instances.peek().is_none() {
             return Err(Failure::no_boards());
         }
-        let sheet = evaluator.sheet();
+        let sheet = self.fields.of(evaluator.sheet())?;
         console.print(&sheet.header())?;
         let mut mishaps = Mishaps::default();
         for instance in instances {
@@ -101,15 +117,16 @@ impl EvaluateArgs {
     }
 }
 
-impl Evaluator {
+impl Evaluator<'_> {
     fn sheet(&self) -> Sheet {
         let mut columns = vec!["id"];
         columns.extend(self.heuristics.iter().map(|heuristic| heuristic.name()));
         columns.extend(["expected", "status", "size", "goal", "board", "error"]);
+        columns.extend(self.wants_parts.then_some("parts"));
         Sheet::new(self.format, columns)
     }
 
-    fn fill(&self, evaluation: &mut Evaluation, board: &Board, goal: &Board) -> Result<()> {
+    fn fill(&mut self, evaluation: &mut Evaluation, board: &Board, goal: &Board) -> Result<()> {
         let is_solvable = board.can_reach(goal);
         evaluation.status = if is_solvable {
             "solvable"
@@ -131,6 +148,39 @@ impl Evaluator {
                 evaluation.estimates.insert(heuristic.name(), estimate);
             }
         }
+        if self.wants_parts && is_solvable {
+            let views = self.solver.parts(board, goal, &self.control)?;
+            self.name_patterns(&views, goal);
+            evaluation.parts = Some(self.values_of(&views));
+        }
         Ok(())
+    }
+
+    /// Says which tiles the parts stand for, when the goal is a new one.
+    fn name_patterns(&mut self, views: &[Vec<PatternValue>], goal: &Board) {
+        if self.named_goal.replace(goal.clone()).as_ref() == Some(goal) {
+            return;
+        }
+        for (number, view) in (1..).zip(views) {
+            let groups: Vec<String> = view.iter().map(|part| tile_group(&part.tiles)).collect();
+            let groups = groups.join(" + ");
+            self.console.notice(&format!(
+                "view {number} of the parts has the tiles {groups}"
+            ));
+        }
+    }
+
+    /// `[[20, 25], [22, 25]]` in JSON, and else `20+25 22+25`.
+    fn values_of(&self, views: &[Vec<PatternValue>]) -> Value {
+        let of_view = |view: &Vec<PatternValue>| {
+            let moves = view.iter().map(|part| part.moves);
+            match self.format {
+                Format::Json => Value::from_iter(moves),
+                _ => Vec::from_iter(moves.map(|moves| moves.to_string()))
+                    .join("+")
+                    .into(),
+            }
+        };
+        views.iter().map(of_view).collect()
     }
 }

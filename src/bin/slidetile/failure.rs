@@ -12,8 +12,10 @@ pub enum Failure {
     Library(Error),
     /// The flags or the input are at fault.
     Usage(String),
-    /// A page or a plot could not be made.
-    Drawing(String),
+    /// A search that was needed has hit a limit.
+    Limit(String),
+    /// A page, a plot or a thread could not be made.
+    System(String),
 }
 
 impl Failure {
@@ -22,7 +24,7 @@ impl Failure {
     }
 
     pub fn drawing(cause: impl fmt::Display) -> Failure {
-        Failure::Drawing(cause.to_string())
+        Failure::System(cause.to_string())
     }
 
     pub fn no_boards() -> Failure {
@@ -33,7 +35,8 @@ impl Failure {
         match self {
             Failure::Library(error) => error.kind(),
             Failure::Usage(_) => ErrorKind::Input,
-            Failure::Drawing(_) => ErrorKind::System,
+            Failure::Limit(_) => ErrorKind::Limit,
+            Failure::System(_) => ErrorKind::System,
         }
     }
 }
@@ -48,7 +51,9 @@ impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Failure::Library(error) => f.write_str(&explain(error)),
-            Failure::Usage(message) | Failure::Drawing(message) => f.write_str(message),
+            Failure::Usage(message) | Failure::Limit(message) | Failure::System(message) => {
+                f.write_str(message)
+            }
         }
     }
 }

@@ -4,8 +4,11 @@
 
 use crate::{advice::advising_style, console::Console, failure::Result, values};
 use slidetile::{
-    Algorithm, Columns, FieldChoice, Heuristic, Notation, Options, Partition, ReadOptions,
-    Resources, Size, Solver, batch::RowStyle, pdb::TableFolder,
+    Algorithm, Columns, FieldChoice, Heuristic, MoveStyle, Options, Partition, ReadOptions,
+    Resources, Size, Solver,
+    batch::RowStyle,
+    pdb::TableFolder,
+    results::{Format, Row, Sheet},
 };
 use std::{path::PathBuf, time::Duration};
 
@@ -29,9 +32,9 @@ pub struct BoardFlags {
     /// Leave out the first N lines
     #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true)]
     skip: usize,
-    /// Whose way a move's letter names, unless its record says
+    /// Whose way a move's letter names, or the number of the tile that slides, unless its record says
     #[arg(long, default_value = "blank", ignore_case = true, value_parser = values::notation())]
-    pub notation: Notation,
+    pub notation: MoveStyle,
 }
 
 impl BoardFlags {
@@ -42,8 +45,59 @@ impl BoardFlags {
         options.columns = self.columns;
         options.fields = self.field.clone();
         options.skip = self.skip;
-        options.notation = self.notation;
+        options.move_style = Some(self.notation);
         options
+    }
+
+    /// Whether any of them says how a file is laid out.
+    pub fn describe_file(&self) -> bool {
+        self.size.is_some() || self.columns.is_some() || !self.field.is_empty() || self.skip > 0
+    }
+}
+
+#[derive(clap::Args)]
+pub struct FieldsFlag {
+    /// Write only these fields, in this order, with commas between
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    fields: Vec<String>,
+}
+
+impl FieldsFlag {
+    pub fn is_given(&self) -> bool {
+        !self.fields.is_empty()
+    }
+
+    /// The chosen fields of a sheet, or else all.
+    pub fn of(&self, whole: Sheet) -> Result<Sheet> {
+        if self.fields.is_empty() {
+            return Ok(whole);
+        }
+        Ok(whole.select(&self.fields)?)
+    }
+
+    /// The sheet of rows that has the chosen fields, if any are chosen.
+    pub fn of_rows(&self, format: Format) -> Result<Option<Sheet>> {
+        // Text leaves some fields out, but any may be chosen.
+        let every = Row::sheet_with_best_moves(Format::Csv);
+        let every = Sheet::new(format, every.columns().iter().copied());
+        self.is_given().then(|| self.of(every)).transpose()
+    }
+}
+
+#[derive(clap::Args)]
+pub struct LimitFlags {
+    /// Give up on a board after this long, not counting the building of tables
+    #[arg(long, value_name = "SECONDS", value_parser = values::seconds)]
+    time_limit: Option<Duration>,
+    /// Give up on a board after generating this many nodes
+    #[arg(long, value_name = "NODES")]
+    node_limit: Option<u64>,
+}
+
+impl LimitFlags {
+    pub fn apply(&self, options: &mut Options) {
+        options.time_limit = self.time_limit;
+        options.node_limit = self.node_limit;
     }
 }
 
@@ -133,7 +187,7 @@ impl TableFlags {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-enum Prune {
+pub enum Prune {
     /// Paths that repeat an earlier path's effect
     Duplicates,
     /// Only the move back, as most papers count nodes
@@ -152,6 +206,9 @@ pub struct SearchFlags {
     /// List every optimal solution
     #[arg(long)]
     all: bool,
+    /// Add the field best_moves: every first move that starts an optimal solution
+    #[arg(long)]
+    best_moves: bool,
     /// Multiply the estimate by W: quicker, but up to W times too long
     #[arg(long, value_name = "W", default_value_t = Options::default().weight)]
     weight: f64,
@@ -161,12 +218,8 @@ pub struct SearchFlags {
     /// What idastar leaves out [default: duplicates]
     #[arg(long, value_enum)]
     prune: Option<Prune>,
-    /// Give up on a board after this long, not counting the building of tables
-    #[arg(long, value_name = "SECONDS", value_parser = values::seconds)]
-    time_limit: Option<Duration>,
-    /// Give up on a board after generating this many nodes
-    #[arg(long, value_name = "NODES")]
-    node_limit: Option<u64>,
+    #[command(flatten)]
+    limits: LimitFlags,
     /// Write runs of moves as R2D
     #[arg(long)]
     compact: bool,
@@ -183,8 +236,8 @@ impl SearchFlags {
         options.weight = self.weight;
         options.effort = self.effort.unwrap_or(options.effort);
         options.prune_duplicates = self.prune != Some(Prune::Parent);
-        options.time_limit = self.time_limit;
-        options.node_limit = self.node_limit;
+        options.best_moves = self.best_moves;
+        self.limits.apply(&mut options);
         options
     }
 
@@ -193,6 +246,12 @@ impl SearchFlags {
         if self.options().resolved_algorithm() == Algorithm::Auto {
             self.algorithm = Algorithm::IdaStar;
         }
+    }
+
+    /// Finds best moves if they are among the chosen `fields`.
+    pub fn provide(&mut self, fields: &FieldsFlag) {
+        let is_best_moves = |name: &String| name.trim().eq_ignore_ascii_case("best_moves");
+        self.best_moves |= fields.fields.iter().any(is_best_moves);
     }
 
     /// The solver, after a notice of any flag that it will not heed.
@@ -221,11 +280,10 @@ impl SearchFlags {
         Ok(solver)
     }
 
-    pub fn style(&self, notation: Notation) -> RowStyle {
+    pub fn style(&self, notation: MoveStyle) -> RowStyle {
         let mut style = advising_style();
-        style.notation = notation;
+        style.move_style = Some(notation);
         style.compact = self.compact;
-
         style
     }
 }

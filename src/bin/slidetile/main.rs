@@ -18,6 +18,7 @@ mod outlet;
 mod pace;
 mod pdb;
 mod plan;
+mod player;
 mod scramble;
 mod signals;
 mod solve;

@@ -1,9 +1,15 @@
 //! `slidetile scramble`
 
-use crate::{console::Console, exit::Exit, failure::Result, values};
+use crate::{
+    console::Console,
+    exit::Exit,
+    failure::{Failure, Result},
+    flags::TableFlags,
+    values,
+};
 use serde::Serialize;
 use slidetile::{
-    Board, Goal, Scrambler, Size,
+    Board, Control, Goal, Move, MoveStyle, Scrambler, Size, Solver,
     results::{Format, Sheet},
 };
 use std::{
@@ -13,13 +19,23 @@ use std::{
 
 /// Output is gathered until it is this long.
 const BUFFER_BYTES: usize = 1 << 16;
+/// The boards whose moves are searched for at once.
+const BOARDS_AT_ONCE: usize = 1024;
+
+/// An empty line would be read as no board at all.
+const NO_MOVES: &str = "[]";
+
+const COLUMNS: [&str; 4] = ["id", "board", "goal", "size"];
+const MOVE_COLUMNS: [&str; 2] = ["moves", "notation"];
 
 /// Make solvable boards
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   slidetile scramble 4x4 --count 100 --seed 1
-  slidetile scramble 8 --walk 36..40 --goal first")]
+  slidetile scramble 8 --walk 36..40 --goal first
+  slidetile scramble 4x4 --distance 40 --count 10
+  slidetile scramble 4x4 --as-moves --notation tile")]
 pub struct ScrambleArgs {
     /// ROWSxCOLUMNS, or one number for a square
     size: Size,
@@ -33,20 +49,34 @@ pub struct ScrambleArgs {
     /// Walk this far from the goal, never undoing a move, instead of drawing uniformly
     #[arg(long, value_name = "MOVES|MIN..MAX", value_parser = values::walk)]
     walk: Option<RangeInclusive<usize>>,
+    /// Draw from the boards whose optimal length is exactly this: uniformly, or else with a warning
+    #[arg(long, value_name = "MOVES", conflicts_with = "walk")]
+    distance: Option<usize>,
+    /// Give each board as moves from the goal: those of its walk, or else a solution backwards
+    #[arg(long)]
+    as_moves: bool,
+    /// Whose way the letter of such a move names, or the number of the tile that slides
+    #[arg(long, default_value = "blank", requires = "as_moves")]
+    #[arg(ignore_case = true, value_parser = values::notation())]
+    notation: MoveStyle,
     /// last, first, spiral, or a board
     #[arg(long, default_value = "last")]
     goal: String,
     /// The form of the list
     #[arg(long, ignore_case = true, default_value = "text", value_parser = values::format())]
     format: Format,
+    #[command(flatten)]
+    tables: TableFlags,
 }
 
 #[derive(Serialize)]
-struct ScrambleRecord {
+struct ScrambleRecord<'a> {
     id: String,
     board: String,
     goal: String,
     size: String,
+    moves: Option<&'a str>,
+    notation: &'static str,
 }
 
 impl ScrambleArgs {
@@ -54,33 +84,135 @@ impl ScrambleArgs {
         let goal = Goal::parse(&self.goal, Some(self.size))?.board(self.size)?;
         let seed = self.seed.unwrap_or_else(|| new_seed(console));
         let mut scrambler = Scrambler::new(&goal, seed);
-        let sheet = Sheet::new(self.format, ["id", "board", "goal", "size"]);
-        let mut text = match self.format {
-            Format::Text => goal_line(&goal),
-            _ => sheet.header(),
-        };
-        for id in 1..=self.count {
-            let board = match &self.walk {
-                Some(moves) => console.abandonable(|| scrambler.walk(moves.clone()))?,
-                None => scrambler.uniform(),
-            };
-            text += &match self.format {
-                Format::Text => format!("{board}\n"),
-                _ => sheet.line(&ScrambleRecord {
-                    id: id.to_string(),
-                    board: board.to_string(),
-                    goal: goal.to_string(),
-                    size: self.size.to_string(),
-                }),
-            };
-            console.check()?;
-            if text.len() >= BUFFER_BYTES {
-                console.print(&text)?;
-                text.clear();
+        let mut list = ScrambleList::new(&self, &goal, console);
+        match (self.distance, &self.walk) {
+            (Some(distance), _) => self.draw_at(distance, seed, &mut list)?,
+            (None, Some(lengths)) => {
+                for _ in 0..self.count {
+                    self.walk(&mut scrambler, lengths.clone(), &mut list)?;
+                }
+            }
+            (None, None) => {
+                let boards = (0..self.count).map(|_| scrambler.uniform());
+                list.add_all(boards, &Solver::new(self.tables.options())?)?;
             }
         }
-        console.print(&text)?;
+        list.print()?;
         Ok(Exit::Done)
+    }
+
+    fn walk(
+        &self,
+        scrambler: &mut Scrambler,
+        lengths: RangeInclusive<usize>,
+        list: &mut ScrambleList,
+    ) -> Result<()> {
+        let console = list.console;
+        if !self.as_moves {
+            return list.add(&console.abandonable(|| scrambler.walk(lengths))?, None);
+        }
+        let moves = console.abandonable(|| scrambler.walk_moves(lengths))?;
+        list.add(&list.goal.play(&moves)?, Some(&moves))
+    }
+
+    fn draw_at(&self, distance: usize, seed: u64, list: &mut ScrambleList) -> Result<()> {
+        let mut options = self.tables.options();
+        options.optimal = true;
+        let solver = Solver::new(options)?;
+        let count = self.count as usize;
+        let sample = solver.boards_at(list.goal, distance, seed, count, &list.control)?;
+        if !sample.uniform {
+            list.console.warn(&format!(
+                "warning: these boards are at distance {distance}, but not uniform among those: \
+                 there are too many to list, and too few to find among random boards"
+            ));
+        }
+        list.add_all(sample.boards.into_iter(), &solver)
+    }
+}
+
+/// The output, a board at a time.
+struct ScrambleList<'a> {
+    goal: &'a Board,
+    /// That of the moves, if they are wanted.
+    style: Option<MoveStyle>,
+    sheet: Sheet,
+    /// What is yet to be printed.
+    text: String,
+    boards: u64,
+    console: &'a Console,
+    control: Control,
+}
+
+impl<'a> ScrambleList<'a> {
+    fn new(args: &ScrambleArgs, goal: &'a Board, console: &'a Console) -> Self {
+        let further = MOVE_COLUMNS.into_iter().filter(|_| args.as_moves);
+        let sheet = Sheet::new(args.format, COLUMNS.into_iter().chain(further));
+        ScrambleList {
+            goal,
+            style: args.as_moves.then_some(args.notation),
+            text: match args.format {
+                Format::Text => goal_line(goal),
+                _ => sheet.header(),
+            },
+            sheet,
+            boards: 0,
+            console,
+            control: console.control(),
+        }
+    }
+
+    /// If their moves are wanted, `solver` finds them.
+    fn add_all(&mut self, mut boards: impl Iterator<Item = Board>, solver: &Solver) -> Result<()> {
+        if self.style.is_none() {
+            return boards.try_for_each(|board| self.add(&board, None));
+        }
+        loop {
+            let some: Vec<Board> = boards.by_ref().take(BOARDS_AT_ONCE).collect();
+            if some.is_empty() {
+                return Ok(());
+            }
+            let outcomes = solver.solve_all(&some, self.goal, &self.control)?;
+            for (board, outcome) in some.iter().zip(outcomes) {
+                let unsolved = || Failure::Limit(outcome.reason.clone().unwrap_or_default());
+                let backwards = outcome.moves().ok_or_else(unsolved)?.iter().rev();
+                let moves: Vec<Move> = backwards.map(|way| way.opposite()).collect();
+                self.add(board, Some(&moves))?;
+            }
+        }
+    }
+
+    /// `moves` lead from the goal to `board`.
+    fn add(&mut self, board: &Board, moves: Option<&[Move]>) -> Result<()> {
+        self.boards += 1;
+        let style = self.style.unwrap_or_default();
+        let moves = moves
+            .map(|moves| style.write(self.goal, moves))
+            .transpose()?;
+        self.text += &match (self.sheet.format(), &moves) {
+            (Format::Text, Some(moves)) if moves.is_empty() => format!("{NO_MOVES}\n"),
+            (Format::Text, Some(moves)) => format!("{moves}\n"),
+            (Format::Text, None) => format!("{board}\n"),
+            _ => self.sheet.line(&ScrambleRecord {
+                id: self.boards.to_string(),
+                board: board.to_string(),
+                goal: self.goal.to_string(),
+                size: board.size().to_string(),
+                moves: moves.as_deref(),
+                notation: style.name(),
+            }),
+        };
+        self.console.check()?;
+        if self.text.len() >= BUFFER_BYTES {
+            self.print()?;
+        }
+        Ok(())
+    }
+
+    fn print(&mut self) -> Result<()> {
+        self.console.print(&self.text)?;
+        self.text.clear();
+        Ok(())
     }
 }
 

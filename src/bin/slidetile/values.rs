@@ -1,12 +1,18 @@
 //! The values of flags.
 
 use crate::failure::{Failure, Result};
-use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::builder::{PathBufValueParser, PossibleValue, PossibleValuesParser, TypedValueParser};
 use slidetile::{
-    Algorithm, Error, Existing, Heuristic, Notation, Partition, ReadOptions, Resources,
+    Algorithm, Error, Existing, Heuristic, MoveStyle, Partition, ReadOptions, Resources,
     results::Format,
 };
-use std::{ffi::OsString, ops::RangeInclusive, path::Path, str::FromStr, time::Duration};
+use std::{
+    ffi::OsString,
+    ops::RangeInclusive,
+    path::{Path, PathBuf},
+    str::FromStr,
+    time::Duration,
+};
 
 /// From 1M to 1024T.
 const MEMORY_BYTES: RangeInclusive<u64> = 1 << 20..=1 << 50;
@@ -60,8 +66,8 @@ pub fn heuristic() -> impl TypedValueParser<Value = Heuristic> {
     one_of(Heuristic::ALL.iter().map(|heuristic| heuristic.name()))
 }
 
-pub fn notation() -> impl TypedValueParser<Value = Notation> {
-    one_of(Notation::ALL.iter().map(|notation| notation.name()))
+pub fn notation() -> impl TypedValueParser<Value = MoveStyle> {
+    one_of(MoveStyle::ALL.iter().map(|style| style.name()))
 }
 
 pub fn format() -> impl TypedValueParser<Value = Format> {
@@ -87,6 +93,28 @@ pub fn partition(text: &str) -> Result<Partition> {
         Err(_) if path.exists() => Ok(Partition::read(path)?),
         named => Ok(named?),
     }
+}
+
+/// The name of an output that is no array.
+pub fn non_array_file() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(|path| check_is_no_array(&path).map(|()| path))
+}
+
+/// Refuses a name that promises an array of NumPy's.
+pub fn check_is_no_array(path: &Path) -> Result<()> {
+    if has_ending(path, "npy") || has_ending(path, "npz") {
+        return Err(Failure::usage(format!(
+            "{} would not be a NumPy array: give it another ending. Arrays come from the Python \
+             package, and from `slidetile pdb export`",
+            path.display()
+        )));
+    }
+    Ok(())
+}
+
+pub fn has_ending(path: &Path, ending: &str) -> bool {
+    let own = path.extension();
+    own.is_some_and(|own| own.eq_ignore_ascii_case(ending))
 }
 
 pub fn threads(text: &str) -> Result<usize> {

@@ -7,7 +7,7 @@ use crate::{
     console::Console,
     exit::{Exit, Mishaps},
     failure::{Failure, Result, cannot},
-    flags::{BoardFlags, SearchFlags},
+    flags::{BoardFlags, FieldsFlag, SearchFlags},
     launch::Launch,
     outlet::Outlet,
     plan::{Planner, is_unsolvable},
@@ -34,6 +34,7 @@ use std::{
 Examples:
   slidetile scramble 4x4 --count 1000 --seed 1 | slidetile batch -
   slidetile batch korf100.txt --goal first --format csv
+  slidetile batch boards.txt --fields board,length,best_moves --output labels.csv
   slidetile batch hard.txt --algorithm idastar --time-limit 60 --output results.csv --resume")]
 pub struct BatchArgs {
     /// The boards, or - for standard input
@@ -51,7 +52,7 @@ pub struct BatchArgs {
     #[arg(long, requires = "output")]
     force: bool,
     /// Do not search: forecast the nodes and seconds of each board's coming bounds
-    #[arg(long, conflicts_with = "output")]
+    #[arg(long, conflicts_with_all = ["output", "fields"])]
     plan: bool,
     /// Leave the rows in the order that they finish
     #[arg(long)]
@@ -62,6 +63,8 @@ pub struct BatchArgs {
     /// The form of the rows [default: by the output's ending (.csv, .json, .jsonl), else text]
     #[arg(long, ignore_case = true, value_parser = values::format())]
     format: Option<Format>,
+    #[command(flatten)]
+    fields: FieldsFlag,
     #[command(flatten)]
     boards: BoardFlags,
     #[command(flatten)]
@@ -74,6 +77,7 @@ impl BatchArgs {
             self.search.prefer_idastar();
             return self.print_plans(launch, console);
         }
+        self.search.provide(&self.fields);
         let solver = self.search.solver(console)?;
         let control = console.control();
         let watcher = RowWatcher::new(console);
@@ -176,43 +180,75 @@ impl BatchArgs {
         console: &'a Console,
     ) -> Result<Output<'a>> {
         let format = self.format();
+        let chosen = self.fields.of_rows(format)?;
+        let has_every_field = chosen.is_none();
+        let sheet = chosen.unwrap_or_else(|| batch.sheet(format));
         let path = match self.output.as_deref() {
             Some(path) if path != STANDARD_STREAM => path,
-            _ => return Ok(Output::stream(console, format)),
+            _ => return Ok(Output::stream_in(console, sheet)),
         };
         source.check_apart(path)?;
-        // As with `/dev/stdout`. Opened anew, the file would have two writers at two places.
-        if let Some(stream) = Stream::standard_at(path).filter(|_| !self.resume) {
-            return Ok(Output::stream(
-                Outlet::new(stream, console.signals()),
-                format,
-            ));
-        }
-        match path.metadata() {
+        let stream = match Stream::standard_at(path).filter(|_| !self.resume) {
+            // As with `/dev/stdout`. Opened anew, the file would have two writers at two places.
+            Some(stream) => stream,
             // A pipe or a device can be neither sorted nor resumed.
-            Ok(found) if !found.is_file() => {
+            None if path.exists() && !path.is_file() => {
                 // Opening a FIFO waits for a reader.
                 let opened = console.abandonable(|| File::options().write(true).open(path))?;
-                let device = opened.map_err(cannot("write", path))?;
-                Ok(Output::stream(
-                    Outlet::new(Stream::Opened(device.into()), console.signals()),
-                    format,
-                ))
+                Stream::Opened(opened.map_err(cannot("write", path))?.into())
             }
-            _ if self.resume => source.preview(|source| {
+            None if has_every_field => return self.open_results(path, batch, source),
+            None => Stream::Opened(self.create_for_fields(path)?.into()),
+        };
+        Ok(Output::stream_in(
+            Outlet::new(stream, console.signals()),
+            sheet,
+        ))
+    }
+
+    /// A file of whole rows, which can be resumed.
+    fn open_results(
+        &self,
+        path: &Path,
+        batch: &Batch,
+        source: &mut Source,
+    ) -> Result<Output<'static>> {
+        let format = self.format();
+        // Results that are there already are resumed under any name.
+        if !(self.resume && path.exists()) {
+            values::check_is_no_array(path)?;
+        }
+        if self.resume {
+            return source.preview(|source| {
                 let instances = Reader::new(source, self.boards.options());
                 Ok(batch.resume(path, format, instances, self.limited_rows())?)
-            }),
-            _ => Output::file(path, format, values::existing(self.force)).map_err(|error| {
-                let Detail::FileExists { path, .. } = error.detail() else {
-                    return error.into();
-                };
-                Failure::usage(format!(
-                    "{} exists; add --resume to go on with it, or --force to replace it",
-                    path.display()
-                ))
-            }),
+            });
         }
+        let created = batch.create(path, format, values::existing(self.force));
+        created.map_err(|error| {
+            let Detail::FileExists { path, .. } = error.detail() else {
+                return error.into();
+            };
+            Failure::usage(format!(
+                "{} exists; add --resume to go on with it, or --force to replace it",
+                path.display()
+            ))
+        })
+    }
+
+    /// A file for chosen fields, which takes rows as standard output does.
+    fn create_for_fields(&self, path: &Path) -> Result<File> {
+        values::check_is_no_array(path)?;
+        if self.resume {
+            return Err(Failure::usage(
+                "--resume checks every field of the rows that it finds, so it cannot go with --fields",
+            ));
+        }
+        if !self.force && path.metadata().is_ok_and(|found| found.len() > 0) {
+            let fault = format!("{} exists; add --force to replace it", path.display());
+            return Err(Failure::usage(fault));
+        }
+        File::create(path).map_err(cannot("write", path))
     }
 }
 

@@ -1,166 +1,232 @@
 //! `slidetile check`
 
+mod report;
+mod review;
 mod verdict;
 
 use crate::{
     console::Console,
-    exit::{Exit, Mishaps},
+    exit::Exit,
     failure::{Failure, Result},
-    flags::BoardFlags,
+    flags::{BoardFlags, FieldsFlag, LimitFlags, TableFlags},
+    player::Playback,
     source::Source,
     values,
 };
-use serde::Serialize;
+use rayon::prelude::*;
+use report::{Finding, Report, Score};
+use review::Reviewer;
 use slidetile::{
-    Goal, Reader,
-    results::{Format, Sheet, printable},
+    Control, Error, ErrorKind, Goal, Instance, Reader, Solver,
+    results::{Draft, Format},
     units,
 };
 use std::path::{Path, PathBuf};
-use verdict::{ReadIn, Verdict, judge, replay};
+use verdict::{Judgement, ReadIn, Records, Verdict, judge, of_unread, replay};
 
-/// Replay moves, and say whether they reach the goal
+/// The answers that are reviewed at once, for each thread.
+const ANSWERS_A_THREAD: usize = 128;
+
+/// Replay moves, and say whether they reach the goal, and how near they are to the optimum
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   slidetile check '1 2 3/4 0 5/7 8 6' RD
-  slidetile check --file results.csv")]
+  slidetile check '1 2 3/4 0 5/7 8 6' UDRD --optimal --html play.html
+  slidetile check --file results.csv
+  slidetile check --file answers.jsonl --optimal")]
 pub struct CheckArgs {
     /// The board, in any usual form
     #[arg(required_unless_present = "file", requires = "moves")]
     board: Option<String>,
     /// The moves: RD, "r d", "Right, Down" or R2D
     moves: Vec<String>,
-    /// Replay every solution in the output of solve or batch; - is standard input
+    /// Replay every solution in a file of boards and moves, such as the output of solve or batch;
+    /// - is standard input
     #[arg(long, value_name = "RESULTS", conflicts_with = "board")]
     file: Option<PathBuf>,
+    /// Also find the optimal length, the excess over it, and the moves that lead away from the goal
+    #[arg(long)]
+    optimal: bool,
+    /// Write a page that plays the moves, and marks the wasted ones. It implies --optimal
+    #[arg(long, value_name = "FILE", conflicts_with = "file", value_parser = values::non_array_file())]
+    html: Option<PathBuf>,
+    /// Replace that page if it exists
+    #[arg(long, requires = "html")]
+    force: bool,
     /// The form of the verdicts
     #[arg(long, ignore_case = true, default_value = "text", value_parser = values::format())]
     format: Format,
     #[command(flatten)]
+    fields: FieldsFlag,
+    #[command(flatten)]
+    limits: LimitFlags,
+    #[command(flatten)]
     boards: BoardFlags,
+    #[command(flatten)]
+    tables: TableFlags,
 }
 
 impl CheckArgs {
     pub fn run(self, console: &Console) -> Result<Exit> {
-        let verdicts = match &self.file {
-            Some(path) => self.check_file(path, console)?,
-            None => self.check_moves(console)?,
+        let is_reviewed = self.optimal || self.html.is_some();
+        let solver = is_reviewed.then(|| self.solver()).transpose()?;
+        let score = match &self.file {
+            Some(path) => self.check_file(path, solver.as_ref(), console)?,
+            None => self.check_moves(solver.as_ref(), console)?,
         };
-        let mishaps = Mishaps {
-            contradicted: verdicts.wrong,
-            invalid: verdicts.invalid,
-            ..Mishaps::default()
-        };
-        Ok(mishaps.exit())
+        Ok(score.mishaps().exit())
     }
 
-    fn check_file<'a>(&self, path: &Path, console: &'a Console) -> Result<VerdictList<'a>> {
-        let instances = Reader::new(Source::open(path, console)?, self.boards.options());
-        let mut verdicts = VerdictList::begin(self.format, console)?;
-        for instance in console.remarking(instances) {
-            let instance = instance?;
-            let verdict = judge(&instance, self.boards.notation);
-            verdicts.add(&instance.id, &instance.id, &verdict)?;
+    fn solver(&self) -> Result<Solver> {
+        let mut options = self.tables.options();
+        self.limits.apply(&mut options);
+        options.optimal = true;
+        Ok(Solver::new(options)?)
+    }
+
+    fn report<'a>(&self, solver: Option<&Solver>, console: &'a Console) -> Result<Report<'a>> {
+        Report::begin(self.format, &self.fields, solver.is_some(), console)
+    }
+
+    fn check_file(&self, path: &Path, solver: Option<&Solver>, console: &Console) -> Result<Score> {
+        let reader = Reader::new(Source::open(path, console)?, self.boards.options());
+        let instances = console.remarking(reader);
+        let mut report = self.report(solver, console)?;
+        match solver {
+            Some(solver) => self.review_all(instances, solver, &mut report, console)?,
+            None => self.replay_all(instances, &mut report)?,
         }
-        let VerdictList {
-            right,
-            skipped,
-            wrong,
-            invalid,
-            ..
-        } = verdicts;
-        if right + skipped + wrong + invalid == 0 {
+        console.clear();
+        let score = report.score;
+        if score.records() == 0 {
             let fault = format!("{} holds no results", path.display());
             return Err(Failure::usage(fault));
         }
-        console.notice(&format!(
-            "{right} replayed to the goal, {wrong} wrong, {invalid} unreadable, {skipped} with no \
-             solution"
-        ));
-        Ok(verdicts)
+        console.notice(&score.of_replays());
+        if solver.is_some() {
+            console.notice(&score.of_reviews());
+        }
+        Ok(score)
     }
 
-    fn check_moves<'a>(&self, console: &'a Console) -> Result<VerdictList<'a>> {
+    fn replay_all(&self, instances: Reader, report: &mut Report) -> Result<()> {
+        for instance in instances {
+            let instance = instance?;
+            let finding = Finding {
+                verdict: judge(&instance, self.boards.notation, Records::Results).verdict,
+                review: None,
+            };
+            report.add(&instance.id, &instance.id, &finding)?;
+        }
+        Ok(())
+    }
+
+    fn review_all(
+        &self,
+        mut instances: Reader,
+        solver: &Solver,
+        report: &mut Report,
+        console: &Console,
+    ) -> Result<()> {
+        let threads = solver.resources().threads();
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+        let pool =
+            pool.map_err(|error| Failure::System(format!("cannot start threads: {error}")))?;
+        let control = console.control();
+        let find = |instance: &slidetile::Result<Instance>| {
+            let instance = instance.as_ref().map_err(Error::clone)?;
+            let judgement = judge(instance, self.boards.notation, Records::Answers);
+            finding(instance, judgement, Some(solver), &control)
+        };
+        loop {
+            let some: Vec<_> = instances
+                .by_ref()
+                .take(threads * ANSWERS_A_THREAD)
+                .collect();
+            if some.is_empty() {
+                return Ok(());
+            }
+            let findings: Vec<_> = pool.install(|| some.par_iter().map(find).collect());
+            for (instance, finding) in some.into_iter().zip(findings) {
+                let id = instance?.id;
+                report.add(&id, &id, &finding?)?;
+            }
+            let done = report.score.records();
+            console.status(|| format!("{} done", units::counted(done, "answer")));
+        }
+    }
+
+    fn check_moves(&self, solver: Option<&Solver>, console: &Console) -> Result<Score> {
         let text = self.board.as_deref().unwrap_or_default();
         let reader = Reader::typed(text, self.boards.options());
         let instance = console.remarking(reader).start_and_goal()?;
-        let (board, goal) = instance.boards?;
-        let notation = self.boards.notation;
-        let moves = notation.read(&self.moves.join(" "))?;
+        let (board, goal) = instance.boards.as_ref().map_err(Error::clone)?;
+        let style = self.boards.notation;
+        let judgement = match style.read(board, &self.moves.join(" ")) {
+            Ok(moves) => replay(board, goal, moves, ReadIn::ByFlag(style)),
+            Err(error) => of_unread(error)?,
+        };
+        let existing = values::existing(self.force);
+        let page = self.html.as_deref().map(|path| Draft::new(path, existing));
+        let page = page.transpose()?;
+
+        let moves = judgement.moves.clone();
+        let mut report = self.report(solver, console)?;
+        let finding = finding(&instance, judgement, solver, &console.control())?;
+        console.clear();
         let size = board.size();
-        let label = format!("{size}, goal {}, {notation} notation", Goal::of(&goal));
+        let label = format!("{size}, goal {}, {style} notation", Goal::of(goal));
+        report.add(&instance.id, &label, &finding)?;
 
-        let mut verdicts = VerdictList::begin(self.format, console)?;
-        let verdict = replay(&board, &goal, &moves, ReadIn::ByFlag(notation));
-        verdicts.add(&instance.id, &label, &verdict)?;
-        Ok(verdicts)
-    }
-}
-
-#[derive(Serialize)]
-struct VerdictRecord<'a> {
-    id: &'a str,
-    status: &'static str,
-    length: Option<usize>,
-    error: Option<&'a str>,
-}
-
-/// Prints verdicts, and counts those of each kind.
-struct VerdictList<'a> {
-    sheet: Sheet,
-    console: &'a Console,
-    right: u64,
-    skipped: u64,
-    wrong: u64,
-    invalid: u64,
-}
-
-impl<'a> VerdictList<'a> {
-    fn begin(format: Format, console: &'a Console) -> Result<Self> {
-        let sheet = Sheet::new(format, ["id", "status", "length", "error"]);
-        if format != Format::Text {
-            console.print(&sheet.header())?;
+        match (page, moves) {
+            (Some(page), Some(moves)) => {
+                let playback = Playback {
+                    id: &instance.id,
+                    board,
+                    goal,
+                    moves: &moves,
+                    style,
+                    verdict: &format!("Checked: {}", finding.in_brief()),
+                    wasted: finding.wasted().unwrap_or_default(),
+                };
+                page.publish_bytes(playback.page()?)?;
+            }
+            (Some(_), None) => {
+                console.warn("an illegal move cannot be played, so there is no page")
+            }
+            (None, _) => {}
         }
-        Ok(VerdictList {
-            sheet,
-            console,
-            right: 0,
-            skipped: 0,
-            wrong: 0,
-            invalid: 0,
-        })
+        Ok(report.score)
     }
+}
 
-    /// Text shows `label` in place of `id`.
-    fn add(&mut self, id: &str, label: &str, verdict: &Verdict) -> Result<()> {
-        let (status, count) = match verdict {
-            Verdict::Reaches { .. } => ("solved", &mut self.right),
-            Verdict::Skipped(_) => ("skipped", &mut self.skipped),
-            Verdict::Wrong(_) => ("wrong", &mut self.wrong),
-            Verdict::Invalid(_) => ("invalid", &mut self.invalid),
+/// The verdict, and with a `solver` the review.
+fn finding(
+    instance: &Instance,
+    judgement: Judgement,
+    solver: Option<&Solver>,
+    control: &Control,
+) -> Result<Finding> {
+    let mut finding = Finding {
+        verdict: judgement.verdict,
+        review: None,
+    };
+    if let (Some(solver), Ok((board, goal))) = (solver, &instance.boards)
+        && board.can_reach(goal)
+    {
+        let reviewer = Reviewer {
+            solver,
+            goal,
+            control,
         };
-        *count += 1;
-        let mut record = VerdictRecord {
-            id,
-            status,
-            length: None,
-            error: None,
-        };
-        let words = match verdict {
-            Verdict::Reaches { length } => {
-                record.length = Some(*length);
-                let moves = units::counted(*length as u64, "move");
-                format!("reaches the goal in {moves}")
+        match reviewer.review(board, judgement.moves.as_deref()) {
+            // The partition may not fit this board.
+            Err(failure) if failure.kind() == ErrorKind::Input => {
+                finding.verdict = Verdict::Invalid(format!("line {}: {failure}", instance.line));
             }
-            Verdict::Skipped(reason) | Verdict::Wrong(reason) | Verdict::Invalid(reason) => {
-                record.error = Some(reason);
-                reason.clone()
-            }
-        };
-        self.console.print(&match self.sheet.format() {
-            Format::Text => format!("{}: {}\n", printable(label), printable(&words)),
-            _ => self.sheet.line(&record),
-        })
+            review => finding.review = Some(review?),
+        }
     }
+    Ok(finding)
 }

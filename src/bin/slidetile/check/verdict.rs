@@ -1,7 +1,7 @@
 //! Replays moves, and judges what a result says of them.
 
 use crate::failure::{Failure, Result};
-use slidetile::{Board, Goal, Instance, Move, Notation};
+use slidetile::{Board, Claim, Error, Goal, Instance, Move, MoveStyle, Notation, error::Detail};
 
 /// A larger board is too long to show in a message.
 const MAX_SHOWN_CELLS: usize = 100;
@@ -14,97 +14,156 @@ pub enum Verdict {
     Invalid(String),
 }
 
-/// The notation that some moves were read in, and who chose it.
-#[derive(Clone, Copy)]
-pub enum ReadIn {
-    ByFlag(Notation),
-    ByRecord(Notation),
+/// A verdict, and the moves that it is on if they are all legal.
+pub struct Judgement {
+    pub verdict: Verdict,
+    pub moves: Option<Vec<Move>>,
 }
 
-impl ReadIn {
-    /// What to say of moves that are right in the other notation.
-    fn hint(self) -> String {
-        let other = |notation| match notation {
-            Notation::Blank => Notation::Tile,
-            Notation::Tile => Notation::Blank,
-        };
-        match self {
-            ReadIn::ByFlag(notation) => format!("--notation {} reaches it", other(notation)),
-            ReadIn::ByRecord(notation) => format!(
-                "they reach it in {} notation, but the record says {notation}",
-                other(notation)
-            ),
+impl From<Verdict> for Judgement {
+    fn from(verdict: Verdict) -> Judgement {
+        Judgement {
+            verdict,
+            moves: None,
         }
     }
 }
 
-pub fn replay(board: &Board, goal: &Board, moves: &[Move], read_in: ReadIn) -> Verdict {
-    let played = board.play(moves);
-    let fault = match &played {
-        Ok(end) if end == goal => {
-            return Verdict::Reaches {
-                length: moves.len(),
-            };
+/// What the records of a file are taken for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Records {
+    /// A solver's. Each has moves, and its length is theirs.
+    Results,
+    /// Anyone's. The moves may be none, and a length is only the board's label.
+    Answers,
+}
+
+/// The style that some moves were read in, and who chose it.
+#[derive(Clone, Copy)]
+pub enum ReadIn {
+    ByFlag(MoveStyle),
+    ByRecord(MoveStyle),
+}
+
+impl ReadIn {
+    /// What to say of moves that are right in the other notation. Numbers have none.
+    fn hint(self) -> Option<String> {
+        let (ReadIn::ByFlag(style) | ReadIn::ByRecord(style)) = self;
+        let other = match style.notation()? {
+            Notation::Blank => Notation::Tile,
+            Notation::Tile => Notation::Blank,
+        };
+        Some(match self {
+            ReadIn::ByFlag(_) => format!("--notation {other} reaches it"),
+            ReadIn::ByRecord(_) => {
+                format!("they reach it in {other} notation, but the record says {style}")
+            }
+        })
+    }
+}
+
+pub fn replay(board: &Board, goal: &Board, moves: Vec<Move>, read_in: ReadIn) -> Judgement {
+    let played = board.play(&moves);
+    let verdict = match &played {
+        Ok(end) if end == goal => Verdict::Reaches {
+            length: moves.len(),
+        },
+        Ok(_) if moves.is_empty() => {
+            Verdict::Wrong("there are no moves, and the board is not the goal".into())
         }
+        _ => {
+            let fault = fault_of(&played);
+            // The moves may be right, and the flags wrong.
+            let opposites: Vec<Move> = moves.iter().map(|way| way.opposite()).collect();
+            let is_mirrored = board.play(&opposites).is_ok_and(|end| end == *goal);
+            let by_notation = read_in.hint().filter(|_| is_mirrored);
+            Verdict::Wrong(match by_notation.or_else(|| other_goal(&played)) {
+                Some(hint) => format!("{fault}; {hint}"),
+                None => fault,
+            })
+        }
+    };
+    Judgement {
+        verdict,
+        moves: played.is_ok().then_some(moves),
+    }
+}
+
+fn fault_of(played: &slidetile::Result<Board>) -> String {
+    match played {
         Ok(end) if end.size().cells() <= MAX_SHOWN_CELLS => {
             format!("the moves miss the goal, and end at {end}")
         }
         Ok(_) => "the moves miss the goal".into(),
         Err(error) => error.to_string(),
+    }
+}
+
+fn other_goal(played: &slidetile::Result<Board>) -> Option<String> {
+    let reached = Goal::of(played.as_ref().ok()?);
+    let is_named = Goal::NAMED.contains(&reached);
+    is_named.then(|| format!("they reach --goal {reached}"))
+}
+
+/// Numbers that name a tile which cannot slide are wrong moves, and not unreadable ones.
+pub fn of_unread(error: Error) -> Result<Judgement> {
+    match error.detail() {
+        Detail::TileNotBeside { .. } => Ok(Verdict::Wrong(error.to_string()).into()),
+        _ => Err(error.into()),
+    }
+}
+
+/// Judges a record that has been read back. `style` applies unless it names one.
+pub fn judge(instance: &Instance, style: MoveStyle, records: Records) -> Judgement {
+    let judged = match instance.claim_in(style) {
+        Ok(claim) => judge_claim(instance, claim, style, records),
+        Err(error) if instance.boards.is_ok() => of_unread(error),
+        Err(error) => Err(error.into()),
     };
-
-    // The moves may be right, and the flags wrong.
-    let opposites: Vec<Move> = moves.iter().map(|way| way.opposite()).collect();
-    if board.play(&opposites).is_ok_and(|end| end == *goal) {
-        return Verdict::Wrong(format!("{fault}; {}", read_in.hint()));
-    }
-    match played.map(|end| Goal::of(&end)) {
-        Ok(reached) if Goal::NAMED.contains(&reached) => {
-            Verdict::Wrong(format!("{fault}; they reach --goal {reached}"))
-        }
-        _ => Verdict::Wrong(fault),
-    }
+    let invalid = |failure| Verdict::Invalid(format!("line {}: {failure}", instance.line)).into();
+    judged.unwrap_or_else(invalid)
 }
 
-/// Judges a result that has been read back. `notation` applies unless it names one.
-pub fn judge(instance: &Instance, notation: Notation) -> Verdict {
-    judge_claim(instance, notation)
-        .unwrap_or_else(|failure| Verdict::Invalid(format!("line {}: {failure}", instance.line)))
-}
-
-fn judge_claim(instance: &Instance, notation: Notation) -> Result<Verdict> {
-    let claim = instance.claim(notation)?;
+fn judge_claim(
+    instance: &Instance,
+    mut claim: Claim,
+    style: MoveStyle,
+    records: Records,
+) -> Result<Judgement> {
     let status = claim.status.as_deref();
     if let Some(status @ ("invalid" | "limit")) = status {
         let reason = format!("no solution to replay ({status})");
-        return Ok(Verdict::Skipped(reason));
+        return Ok(Verdict::Skipped(reason).into());
     }
     let (board, goal) = instance.boards.as_ref().map_err(Clone::clone)?;
     if status == Some("unsolvable") {
-        return Ok(if board.can_reach(goal) {
+        let verdict = if board.can_reach(goal) {
             Verdict::Wrong("it is called unsolvable, but can reach the goal".into())
         } else {
             Verdict::Skipped("unsolvable, as it says".into())
-        });
+        };
+        return Ok(verdict.into());
     }
 
-    let Some(first) = claim.solutions.first() else {
-        return Err(Failure::usage("the record has no moves"));
-    };
-    let read_in = claim
-        .notation
-        .map_or(ReadIn::ByFlag(notation), ReadIn::ByRecord);
-    for moves in &claim.solutions {
-        let length = match replay(board, goal, moves, read_in) {
-            Verdict::Reaches { length } => length,
-            fault => return Ok(fault),
-        };
-        if let Some(claimed) = claim.length.filter(|&claimed| claimed != length) {
-            let fault = format!("it has {length} moves, not {claimed}");
-            return Ok(Verdict::Wrong(fault));
+    if records == Records::Answers {
+        claim.length = None;
+        if claim.solutions.is_empty() && claim.has_moves_field {
+            claim.solutions.push(Vec::new());
         }
     }
-    Ok(Verdict::Reaches {
-        length: first.len(),
-    })
+    let read_in = claim
+        .move_style
+        .map_or(ReadIn::ByFlag(style), ReadIn::ByRecord);
+    let mut first = None;
+    for moves in claim.solutions {
+        let judgement = replay(board, goal, moves, read_in);
+        let Verdict::Reaches { length } = judgement.verdict else {
+            return Ok(judgement);
+        };
+        if let Some(claimed) = claim.length.filter(|&claimed| claimed != length) {
+            return Ok(Verdict::Wrong(format!("it has {length} moves, not {claimed}")).into());
+        }
+        first.get_or_insert(judgement);
+    }
+    first.ok_or_else(|| Failure::usage("the record has no moves"))
 }

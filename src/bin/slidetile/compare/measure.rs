@@ -4,6 +4,7 @@ use slidetile::{Outcome, Status, units};
 
 /// A shorter time counts as this, so that it has a place on a logarithmic axis.
 const SHORTEST_SECONDS: f64 = 1e-6;
+const MICROSECONDS_A_SECOND: f64 = 1e6;
 
 #[derive(Clone, Copy)]
 pub enum Measure {
@@ -70,4 +71,8 @@ pub fn duration(seconds: f64) -> String {
         value.round()
     };
     format!("{rounded} {unit}")
+}
+
+pub fn to_microsecond(seconds: f64) -> f64 {
+    (seconds * MICROSECONDS_A_SECOND).round() / MICROSECONDS_A_SECOND
 }

@@ -1,6 +1,9 @@
 //! A comparison as tables for scripts.
 
-use super::{experiment::Comparison, measure::Measure};
+use super::{
+    experiment::Comparison,
+    measure::{Measure, to_microsecond},
+};
 use crate::advice::advising_style;
 use serde::Serialize;
 use serde_json::json;
@@ -8,8 +11,6 @@ use slidetile::{
     Instance,
     results::{Format, Row, Sheet},
 };
-
-const MICROSECONDS_A_SECOND: f64 = 1e6;
 
 const SUMMARY_COLUMNS: [&str; 9] = [
     "size",
@@ -72,8 +73,4 @@ pub fn summary(comparison: &Comparison, format: Format) -> String {
         }));
     }
     text
-}
-
-fn to_microsecond(seconds: f64) -> f64 {
-    (seconds * MICROSECONDS_A_SECOND).round() / MICROSECONDS_A_SECOND
 }

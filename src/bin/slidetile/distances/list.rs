@@ -4,6 +4,7 @@ use super::board_list;
 use crate::{
     console::Console,
     failure::{Failure, Result},
+    values,
 };
 use slidetile::{Board, Distribution, Event, Existing, results::Draft};
 use std::{
@@ -35,7 +36,8 @@ impl ListFlag {
                 format!("--list takes a distance and then a file, but '{depth}' is no distance");
             return Err(Failure::usage(fault));
         };
-        let path = path.into();
+        let path = PathBuf::from(path);
+        values::check_is_no_array(&path)?;
         Ok(Some(WantedList { depth, path }))
     }
 }

@@ -46,12 +46,12 @@ pub struct DistancesArgs {
     #[arg(long)]
     dir: Option<PathBuf>,
     /// Write the farthest boards to a file that batch reads
-    #[arg(long, value_name = "FILE", conflicts_with = "max_depth")]
+    #[arg(long, value_name = "FILE", conflicts_with = "max_depth", value_parser = values::non_array_file())]
     antipodes: Option<PathBuf>,
     #[command(flatten)]
     list: ListFlag,
     /// Draw the distribution
-    #[arg(long, value_name = "FILE.svg")]
+    #[arg(long, value_name = "FILE.svg", value_parser = values::non_array_file())]
     plot: Option<PathBuf>,
     /// Replace those files if they exist
     #[arg(long)]

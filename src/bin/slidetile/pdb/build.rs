@@ -7,9 +7,9 @@ use crate::{
     flags::{FolderFlag, MachineFlags},
     values,
 };
-use serde_json::json;
+use serde_json::{Value, json};
 use slidetile::{
-    Goal, Partition, Size, Solver,
+    Goal, Partition, Size, Solver, Tile,
     pdb::{TableFolder, TablePlan},
     results::{Format, Sheet},
     units,
@@ -19,7 +19,7 @@ use std::path::Path;
 /// The rows and the columns of the 15-puzzle.
 const USUAL_SIDE: usize = 4;
 
-const COLUMNS: [&str; 8] = [
+const COLUMNS: [&str; 9] = [
     "path",
     "pattern",
     "entries",
@@ -28,6 +28,7 @@ const COLUMNS: [&str; 8] = [
     "peak_disk",
     "through_files",
     "present",
+    "serves",
 ];
 
 #[derive(clap::Args)]
@@ -110,6 +111,7 @@ impl BuildArgs {
                     "peak_disk": plan.peak_disk,
                     "through_files": plan.through_files,
                     "present": plan.present || !self.plan,
+                    "serves": groups_for_scripts(plan, format),
                 })),
             })?;
         }
@@ -120,8 +122,9 @@ impl BuildArgs {
         let entries = units::grouped(plan.pattern.entries());
         let bytes = units::bytes(plan.file_bytes);
         let table = format!("{}: {entries} entries, {bytes}", shown(path));
+        let served = groups_in_words(plan);
         if !self.plan {
-            return format!("{table}\n");
+            return format!("{table}; {served}\n");
         }
         let memory = units::bytes(plan.memory);
         let disk = units::bytes(plan.peak_disk);
@@ -132,6 +135,30 @@ impl BuildArgs {
         } else {
             ""
         };
-        format!("{table}; building takes {memory} of memory and up to {disk} of disk{remark}\n")
+        format!(
+            "{table}; building takes {memory} of memory and up to {disk} of disk{remark}; {served}\n"
+        )
     }
+}
+
+/// `1,2,3`
+pub fn tile_group(tiles: &[Tile]) -> String {
+    let numbers: Vec<String> = tiles.iter().map(|tile| tile.number().to_string()).collect();
+    numbers.join(",")
+}
+
+fn groups_in_words(plan: &TablePlan) -> String {
+    let groups: Vec<String> = plan.serves.iter().map(|tiles| tile_group(tiles)).collect();
+    if groups.is_empty() {
+        return "it serves searches from the goal".into();
+    }
+    format!("it serves the tiles {}", groups.join(" and "))
+}
+
+fn groups_for_scripts(plan: &TablePlan, format: Format) -> Value {
+    let group = |tiles: &Vec<Tile>| match format {
+        Format::Json => tiles.iter().map(|tile| tile.number()).collect(),
+        _ => Value::from(tile_group(tiles)),
+    };
+    plan.serves.iter().map(group).collect()
 }

@@ -1,9 +1,10 @@
-//! `slidetile pdb pack` and `slidetile pdb unpack`
+//! `slidetile pdb pack`, `slidetile pdb unpack` and `slidetile pdb export`
 
 use super::folder::shown;
 use crate::{
     console::Console,
     failure::{Failure, Result},
+    flags::MachineFlags,
     values,
 };
 use slidetile::{Resources, pdb};
@@ -16,7 +17,7 @@ pub struct ConvertArgs {
     /// The table, which is kept
     path: PathBuf,
     /// Where to write
-    #[arg(short, long, value_name = "PATH")]
+    #[arg(short, long, value_name = "PATH", value_parser = values::non_array_file())]
     output: Option<PathBuf>,
     /// Replace the output if it exists
     #[arg(long)]
@@ -49,5 +50,36 @@ impl ConvertArgs {
         let existing = values::existing(self.force);
         pdb::unpack(path, &output, existing, &console.control())?;
         console.print(&format!("{}\n", shown(&output)))
+    }
+}
+
+#[derive(clap::Args)]
+pub struct ExportArgs {
+    /// The table
+    path: PathBuf,
+    /// Where to write
+    #[arg(value_name = "FILE.npy")]
+    output: PathBuf,
+    /// Replace the output if it exists
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    machine: MachineFlags,
+}
+
+impl ExportArgs {
+    pub fn run(self, console: &Console) -> Result<()> {
+        let output = &self.output;
+        if !values::has_ending(output, "npy") {
+            let fault = format!(
+                "{} would hold one NumPy array: end its name in .npy",
+                output.display()
+            );
+            return Err(Failure::usage(fault));
+        }
+        let existing = values::existing(self.force);
+        let resources = self.machine.resources()?;
+        pdb::export(&self.path, output, existing, resources, &console.control())?;
+        console.print(&format!("{}\n", shown(output)))
     }
 }

@@ -4,7 +4,7 @@ use super::folder::shown;
 use crate::{advice::explain, console::Console, failure::Result};
 use serde_json::{Value, json};
 use slidetile::{
-    Resources,
+    Cell, Resources,
     pdb::{self, Header, Table, TableFolder},
     results::{Format, Sheet},
     units,
@@ -61,11 +61,16 @@ fn record(path: &Path, header: &Header) -> Value {
         "bytes": path.metadata().map_or(0, |found| found.len()),
         "version": header.version(),
         "histogram": header.histogram(),
+        "cells": Vec::from_iter(pattern.cells().into_iter().map(Cell::index)),
+        "blank": pattern.blank().index(),
     })
 }
 
 fn for_scripts(path: &Path, header: &Header, format: Format) -> String {
-    let sheet = Sheet::new(format, COLUMNS.into_iter().chain(["histogram"]));
+    let sheet = Sheet::new(
+        format,
+        COLUMNS.into_iter().chain(["histogram", "cells", "blank"]),
+    );
     sheet.header() + &sheet.line(&record(path, header))
 }
 

@@ -13,11 +13,12 @@ use crate::{
     values,
 };
 use build::BuildArgs;
-use convert::ConvertArgs;
+pub use build::tile_group;
+use convert::{ConvertArgs, ExportArgs};
 use slidetile::results::Format;
 use std::path::PathBuf;
 
-/// Build, list, check and pack pattern databases
+/// Build, list, check, pack and export pattern databases
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -55,6 +56,8 @@ enum PdbCommand {
     Pack(ConvertArgs),
     /// Decompress a packed table
     Unpack(ConvertArgs),
+    /// Write a table as a NumPy array, with a byte for each placement of its tiles
+    Export(ExportArgs),
 }
 
 impl PdbArgs {
@@ -69,6 +72,7 @@ impl PdbArgs {
             }
             PdbCommand::Pack(args) => args.pack(console)?,
             PdbCommand::Unpack(args) => args.unpack(console)?,
+            PdbCommand::Export(args) => args.run(console)?,
         }
         Ok(Exit::Done)
     }

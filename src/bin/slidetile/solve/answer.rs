@@ -1,14 +1,16 @@
 //! One board's answer, in words.
 
-use crate::{console::Console, failure::Result};
+use crate::{
+    console::Console,
+    failure::Result,
+    player::{goal_in_brief, style_in_words},
+};
 use slidetile::{
-    Board, Goal, Move, Notation, Outcome, Status,
+    Board, Goal, Move, MoveStyle, Notation, Outcome, Status,
     results::{Row, printable},
     units,
 };
 
-/// A goal that takes more letters than this is not spelt out within a sentence.
-const MAX_GOAL_LETTERS: usize = 80;
 /// The width of the names in a summary.
 const NAME_WIDTH: usize = 10;
 
@@ -17,7 +19,7 @@ pub struct Answer<'a> {
     pub goal: &'a Board,
     pub outcome: &'a Outcome,
     pub row: Row,
-    pub notation: Notation,
+    pub notation: MoveStyle,
 }
 
 impl Answer<'_> {
@@ -29,18 +31,6 @@ impl Answer<'_> {
         }
         let bound = units::grouped(self.outcome.lower_bound as u64);
         format!("{moves}, not proven optimal (the lower bound is {bound})")
-    }
-
-    pub fn notation_in_words(&self) -> String {
-        format!("moves name the way the {} goes", self.notation)
-    }
-
-    pub fn goal_in_brief(&self) -> String {
-        let name = Goal::of(self.goal).to_string();
-        if name.len() > MAX_GOAL_LETTERS {
-            return "as given".into();
-        }
-        name
     }
 
     /// `idastar with pdb (7-8)`
@@ -67,10 +57,13 @@ impl Answer<'_> {
         if let Some(reason) = &self.row.error {
             add("Status", &format!("{}, {reason}", self.row.status));
         } else {
-            let notation = format!("{}, {}", self.notation, self.notation_in_words());
+            let notation = format!("{}, {}", self.notation, style_in_words(self.notation));
             add("Status", &format!("solved, {}", self.length_in_words()));
             add("Notation", &notation);
             add("Moves", self.row.moves.as_deref().unwrap_or_default());
+        }
+        if let Some(best) = &self.row.best_moves {
+            add("Best", best);
         }
         if let Some(solutions) = &self.row.solutions {
             let count = units::counted(solutions.len() as u64, "optimal solution");
@@ -94,28 +87,34 @@ impl Answer<'_> {
     /// Prints every board on the way.
     pub fn print_steps(&self, moves: &[Move], console: &Console) -> Result<()> {
         let notation = self.notation;
-        let action = match notation {
-            Notation::Tile => "Slide a tile",
-            _ => "Swap the blank",
+        let action = match notation.notation() {
+            Some(Notation::Blank) => "Swap the blank",
+            _ => "Slide a tile",
         };
         let mut board = self.board.clone();
         console.print(&format!("Solution:\nStart\n{board:#}\n{action}\n"))?;
         for &way in moves {
             console.check()?;
+            let word = match notation.notation() {
+                Some(letters) => letters.translate(way).word().into(),
+                None => notation.write(&board, &[way])?,
+            };
             board = board.play(&[way])?;
-            let word = notation.translate(way).word();
             console.print(&format!("{word}\n{board:#}\n"))?;
         }
         if let Some(solutions) = &self.row.solutions {
             let solutions = solutions.join(" ");
             console.print(&format!("Every optimal solution: {solutions}\n"))?;
         }
+        if let Some(best) = &self.row.best_moves {
+            console.print(&format!("Every best first move: {best}\n"))?;
+        }
 
         let method = self.method();
         let length = self.length_in_words();
         let expanded = units::counted(self.outcome.expanded, "node");
         let size = board.size();
-        let goal = self.goal_in_brief();
+        let goal = goal_in_brief(self.goal);
         console.print(&format!(
             "{method}: {length}; {expanded} expanded ({size}, goal {goal}, {notation} notation)\n\
              Finished!\n"

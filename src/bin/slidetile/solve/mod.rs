@@ -2,15 +2,15 @@
 
 mod answer;
 mod dialogue;
-mod player;
 
 use crate::{
     console::Console,
     exit::Exit,
     failure::Result,
-    flags::{BoardFlags, SearchFlags},
+    flags::{BoardFlags, FieldsFlag, SearchFlags},
     launch::Launch,
     plan::{Planner, is_unsolvable},
+    player::Playback,
     source::{STANDARD_STREAM, Source},
     values,
 };
@@ -19,7 +19,7 @@ use dialogue::{Dialogue, Posed};
 use slidetile::{
     Algorithm, Instance, Reader, Solver,
     batch::Batch,
-    results::{Draft, Format, Row, RowStatus},
+    results::{Draft, Format, Row, RowStatus, Sheet},
 };
 use std::path::{Path, PathBuf};
 
@@ -46,7 +46,7 @@ pub struct SolveArgs {
     #[arg(long)]
     steps: bool,
     /// Write a page that plays the solution
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = values::non_array_file())]
     html: Option<PathBuf>,
     /// Replace that page if it exists
     #[arg(long, requires = "html")]
@@ -55,11 +55,13 @@ pub struct SolveArgs {
     #[arg(long, value_name = "DIR")]
     dir: Option<PathBuf>,
     /// Do not search: forecast the nodes and seconds of each coming bound
-    #[arg(long, conflicts_with_all = ["dir", "html", "steps"])]
+    #[arg(long, conflicts_with_all = ["dir", "html", "steps", "fields"])]
     plan: bool,
     /// The form of the result
     #[arg(long, ignore_case = true, default_value = "text", value_parser = values::format())]
     format: Format,
+    #[command(flatten)]
+    fields: FieldsFlag,
     #[command(flatten)]
     boards: BoardFlags,
     #[command(flatten)]
@@ -68,6 +70,7 @@ pub struct SolveArgs {
 
 impl SolveArgs {
     pub fn run(mut self, launch: &Launch, console: &Console) -> Result<Exit> {
+        self.search.provide(&self.fields);
         if self.plan || self.dir.is_some() {
             self.search.prefer_idastar();
         }
@@ -80,6 +83,7 @@ impl SolveArgs {
         }
         let options = solver.options();
         let style = self.search.style(self.boards.notation);
+        let sheet = self.sheet(&solver)?;
         let posed = self.pose(console)?;
         let instance = posed.instance();
         let existing = values::existing(self.force);
@@ -90,8 +94,12 @@ impl SolveArgs {
             Ok(boards) => boards,
             Err(error) => {
                 // A script gets a row even so.
-                if self.format != Format::Text {
-                    self.print_row(&style.blank_row(options, instance, POSITION), console)?;
+                if let Some(sheet) = &sheet {
+                    print_row(
+                        &style.blank_row(options, instance, POSITION),
+                        sheet,
+                        console,
+                    )?;
                 }
                 return Err(error.clone().into());
             }
@@ -103,17 +111,26 @@ impl SolveArgs {
             goal,
             outcome: &outcome,
             row: style.row(options, instance, POSITION, &outcome),
-            notation: style.notation,
+            notation: self.boards.notation,
         };
 
         let wants_steps = self.steps || matches!(posed, Posed::InDialogue(_));
-        match outcome.moves() {
-            _ if self.format != Format::Text => self.print_row(&answer.row, console)?,
-            Some(moves) if wants_steps => answer.print_steps(moves, console)?,
+        match (&sheet, outcome.moves()) {
+            (Some(sheet), _) => print_row(&answer.row, sheet, console)?,
+            (None, Some(moves)) if wants_steps => answer.print_steps(moves, console)?,
             _ => console.print(&answer.summary())?,
         }
         if let (Some(page), Some(moves)) = (page, outcome.moves()) {
-            page.publish_bytes(player::page(&answer, moves)?)?;
+            let playback = Playback {
+                id: &instance.id,
+                board,
+                goal,
+                moves,
+                style: answer.notation,
+                verdict: &answer.length_in_words(),
+                wasted: &[],
+            };
+            page.publish_bytes(playback.page()?)?;
         }
         let fell_back =
             options.algorithm == Algorithm::Auto && outcome.algorithm == Algorithm::Fast;
@@ -170,10 +187,15 @@ impl SolveArgs {
         Ok(console.remarking(reader).start_and_goal()?)
     }
 
-    fn print_row(&self, row: &Row, console: &Console) -> Result<()> {
-        let sheet = Row::sheet(self.format);
-        console.print(&(sheet.header() + &row.line(&sheet)))
+    /// The sheet of the answer, unless that is to be in words.
+    fn sheet(&self, solver: &Solver) -> Result<Option<Sheet>> {
+        let whole = || (self.format != Format::Text).then(|| Batch::new(solver).sheet(self.format));
+        Ok(self.fields.of_rows(self.format)?.or_else(whole))
     }
+}
+
+fn print_row(row: &Row, sheet: &Sheet, console: &Console) -> Result<()> {
+    console.print(&(sheet.header() + &row.line(sheet)))
 }
 
 fn exit_for(row: &Row, console: &Console) -> Exit {

@@ -7,7 +7,9 @@
  * @property {number[]} start The tile in each cell.
  * @property {number[]} goal
  * @property {string} moves The way that the blank goes, a letter for each move.
- * @property {Record<string, string>} letters How the reader's notation writes each of those letters.
+ * @property {Record<string, string> | null} letters How the reader's notation writes each of those
+ *   letters, unless it writes the numbers of tiles.
+ * @property {number[]} wasted The numbers, from 1, of the moves that lead away from the goal.
  */
 
 const BLANK = 0;
@@ -28,6 +30,8 @@ const TWO_DIGIT_FONT = 0.42;
 const THREE_DIGIT_FONT = 0.34;
 const TRAY_COLOUR = "#2b3442";
 const INK_COLOUR = "#1d2530";
+/** That of a tile which has just made a wasted move. */
+const WASTED_COLOUR = "#e8420c";
 /** A tile's hue tells its home row, and its lightness its home column. */
 const HUE = { first: 10, range: 260 };
 const LIGHTNESS = { first: 82, range: -16 };
@@ -43,8 +47,10 @@ const MAX_SLIDING_SPEED = 30;
 const SLIDE_HASTE = 1.5;
 /** A longer frame, as in a hidden tab, counts as this long. */
 const MAX_FRAME_SECONDS = 0.2;
-/** The moves that are shown on each side of the last one made. */
-const NEARBY_MOVES = 20;
+/** The text that is shown on each side of the last move made. */
+const NEARBY_LETTERS = 15;
+/** The most that a tile's number takes of that, on all but the largest boards. */
+const LETTERS_A_NUMBER = 5;
 /** A larger board is not spelt out for screen readers. */
 const MAX_SPOKEN_CELLS = 400;
 
@@ -66,6 +72,7 @@ const clamp = (value, least, most) => Math.max(least, Math.min(most, value));
 /** @type {Solution} */
 const solution = JSON.parse(element("data", HTMLScriptElement).text);
 const { rows, columns, moves, letters } = solution;
+const wasted = new Set(solution.wasted);
 const canvas = element("board", HTMLCanvasElement);
 const seek = element("seek", HTMLInputElement);
 const speedMenu = element("speed", HTMLSelectElement);
@@ -107,6 +114,14 @@ function moveBlank(offset) {
   tiles[blankCell] = BLANK;
 }
 
+/** Each move, in the reader's notation. */
+const notated = Array.from(moves, (move) => {
+  const tile = tiles[blankCell + offsets[move]];
+  moveBlank(offsets[move]);
+  movesMade += 1;
+  return letters === null ? String(tile) : letters[move];
+});
+
 /** @param {number} progress How far the next move's tile has slid, from 0 to 1. */
 function draw(progress) {
   const pen = canvas.getContext("2d");
@@ -120,12 +135,13 @@ function draw(progress) {
 
   const gap = side >= GAP_PARTS ? side / GAP_PARTS : 0;
   const slidingCell = movesMade < moves.length ? blankCell + offsets[moves[movesMade]] : null;
+  const wastedCell = wasted.has(movesMade) ? blankCell - offsets[moves[movesMade - 1]] : null;
   for (const [cell, tile] of tiles.entries()) {
     if (tile === BLANK) continue;
     const slid = cell === slidingCell ? progress : 0;
     const x = side * (columnOf(cell) + slid * (columnOf(blankCell) - columnOf(cell)));
     const y = side * (rowOf(cell) + slid * (rowOf(blankCell) - rowOf(cell)));
-    pen.fillStyle = colours[tile];
+    pen.fillStyle = cell === wastedCell ? WASTED_COLOUR : colours[tile];
     pen.fillRect(x + gap, y + gap, side - 2 * gap, side - 2 * gap);
     if (side >= MIN_NUMBERED_SIDE) {
       pen.fillStyle = INK_COLOUR;
@@ -140,21 +156,26 @@ function draw(progress) {
  * @param {number} to
  */
 function written(from, to) {
-  const stretch = moves.slice(Math.max(0, from), Math.max(0, to));
-  return Array.from(stretch, (move) => letters[move]).join("");
+  const stretch = notated.slice(Math.max(0, from), Math.max(0, to));
+  return letters === null ? stretch.map((tile) => ` ${tile} `).join("") : stretch.join("");
 }
+
+const isSolved = () => tiles.every((tile, cell) => tile === solution.goal[cell]);
 
 /** Brings everything but the picture up to date. */
 function describe() {
   const last = movesMade - 1;
   const [before, marked, after] = element("nearby", HTMLElement).children;
-  before.textContent = written(last - NEARBY_MOVES, last).padStart(NEARBY_MOVES);
+  const reach = letters === null ? NEARBY_LETTERS / LETTERS_A_NUMBER : NEARBY_LETTERS;
+  before.textContent = written(last - reach, last).padStart(NEARBY_LETTERS);
   marked.textContent = written(last, movesMade);
-  after.textContent = written(movesMade, movesMade + NEARBY_MOVES).padEnd(NEARBY_MOVES);
+  marked.classList.toggle("wasted", wasted.has(movesMade));
+  after.textContent = written(movesMade, movesMade + reach).padEnd(NEARBY_LETTERS);
 
   let words = `Move ${movesMade} of ${moves.length}`;
-  if (movesMade > 0) words += `: ${WORDS[written(last, movesMade)]}`;
-  if (movesMade === moves.length) words += ". Finished!";
+  if (movesMade > 0) words += `: ${WORDS[notated[last]] ?? `tile ${notated[last]}`}`;
+  if (wasted.has(movesMade)) words += ", wasted";
+  if (movesMade === moves.length) words += isSolved() ? ". Finished!" : ". Not solved.";
   element("status", HTMLElement).textContent = words;
 
   const spoken = tiles.length <= MAX_SPOKEN_CELLS ? `Board: ${tiles.join(" ")}` : "Board";
@@ -211,6 +232,16 @@ function changeSpeed(steps) {
   speedMenu.selectedIndex = clamp(speedMenu.selectedIndex + steps, 0, SPEEDS.length - 1);
 }
 
+/**
+ * The text stays selected, so that it can be copied by hand if the browser refuses.
+ * @param {string} id
+ */
+function copy(id) {
+  const text = element(id, HTMLElement);
+  getSelection()?.selectAllChildren(text);
+  navigator.clipboard?.writeText(text.textContent ?? "").catch(() => {});
+}
+
 /** By the id of the button. */
 const actions = {
   first: () => stopAt(0),
@@ -218,6 +249,8 @@ const actions = {
   play: playOrPause,
   next: () => stopAt(movesMade + 1),
   last: () => stopAt(moves.length),
+  "copy-board": () => copy("board-text"),
+  "copy-moves": () => copy("moves-text"),
 };
 
 const keys = new Map([

@@ -1,0 +1,105 @@
+//! Sets moves beside the optimum.
+
+use crate::failure::Failure;
+use slidetile::{Board, Control, Move, Solver};
+
+/// What optimal searches show of some legal moves.
+#[derive(Default)]
+pub struct Review {
+    /// The board's optimal length.
+    pub optimum: Option<usize>,
+    /// The numbers, from 1, of the moves that lead away from the goal.
+    pub wasted: Option<Vec<usize>>,
+    /// Why either is missing, if a limit stopped a search.
+    pub shortfall: Option<String>,
+}
+
+enum Hindrance {
+    Limit(String),
+    Failed(slidetile::Error),
+}
+
+impl From<slidetile::Error> for Hindrance {
+    fn from(error: slidetile::Error) -> Hindrance {
+        Hindrance::Failed(error)
+    }
+}
+
+/// A board on the way.
+struct Waypoint {
+    board: Board,
+    /// The moves that lead to it.
+    made: usize,
+    distance: usize,
+}
+
+pub struct Reviewer<'a> {
+    /// Its answers are optimal.
+    pub solver: &'a Solver,
+    pub goal: &'a Board,
+    pub control: &'a Control,
+}
+
+impl Reviewer<'_> {
+    /// The board can reach the goal. Without `moves`, only its optimum is found.
+    pub fn review(&self, board: &Board, moves: Option<&[Move]>) -> Result<Review, Failure> {
+        let mut review = Review::default();
+        match self.fill(&mut review, board, moves) {
+            Ok(()) => {}
+            Err(Hindrance::Limit(reason)) => review.shortfall = Some(reason),
+            Err(Hindrance::Failed(error)) => return Err(error.into()),
+        }
+        Ok(review)
+    }
+
+    fn fill(
+        &self,
+        review: &mut Review,
+        board: &Board,
+        moves: Option<&[Move]>,
+    ) -> Result<(), Hindrance> {
+        let start = self.waypoint(board.clone(), 0)?;
+        review.optimum = Some(start.distance);
+        if let Some(moves) = moves {
+            let end = self.waypoint(board.play(moves)?, moves.len())?;
+            let mut wasted = Vec::new();
+            self.find_wasted(moves, &start, &end, &mut wasted)?;
+            review.wasted = Some(wasted);
+        }
+        Ok(())
+    }
+
+    /// Every move changes the distance by one. So if it changes between two boards by as much as
+    /// there are moves, they all lead one way, and the boards between need no search.
+    fn find_wasted(
+        &self,
+        moves: &[Move],
+        from: &Waypoint,
+        to: &Waypoint,
+        wasted: &mut Vec<usize>,
+    ) -> Result<(), Hindrance> {
+        if from.distance.abs_diff(to.distance) == to.made - from.made {
+            if to.distance > from.distance {
+                wasted.extend(from.made + 1..=to.made);
+            }
+            return Ok(());
+        }
+        let made = from.made.midpoint(to.made);
+        let middle = self.waypoint(from.board.play(&moves[from.made..made])?, made)?;
+        self.find_wasted(moves, from, &middle, wasted)?;
+        self.find_wasted(moves, &middle, to, wasted)
+    }
+
+    fn waypoint(&self, board: Board, made: usize) -> Result<Waypoint, Hindrance> {
+        let outcome = self.solver.solve(&board, self.goal, self.control)?;
+        match outcome.reason {
+            Some(reason) if made == 0 => Err(Hindrance::Limit(reason)),
+            Some(reason) => Err(Hindrance::Limit(format!("after move {made}, {reason}"))),
+            None => Ok(Waypoint {
+                board,
+                made,
+                distance: outcome.lower_bound,
+            }),
+        }
+    }
+}

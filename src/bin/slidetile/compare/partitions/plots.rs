@@ -1,0 +1,144 @@
+//! A line for each partition. Whole lengths are in pixels.
+
+use super::{contest::Contest, entry::Entry};
+use crate::{
+    canvas::{self, Canvas, Drawn, LABEL_FONT, LOG_HEADROOM, MARGIN, NAMED_AXIS_HEIGHT, short},
+    failure::Result,
+};
+use plotters::{coord::ranged1d::ValueFormatter, prelude::*};
+use slidetile::results::printable;
+
+const HEIGHT: u32 = 470;
+const VALUE_AXIS_WIDTH: u32 = 90;
+const STROKE: u32 = 2;
+const MARK_RADIUS: u32 = 3;
+/// A longer line has no marks, and a line of nodes has no more points than this.
+const MOST_MARKS: usize = 100;
+const MOST_POINTS: usize = 1000;
+const LEGEND_LINE: i32 = 20;
+const LEGEND_OPACITY: f64 = 0.85;
+/// An axis of shares ends at this many times its largest.
+const HEADROOM: f64 = 1.15;
+const WHOLE_PERCENT: f64 = 100.0;
+
+/// Further partitions take them again, with thicker lines.
+const COLOURS: [RGBColor; 6] = [
+    canvas::SEA_BLUE,
+    canvas::VERMILION,
+    canvas::BLUISH_GREEN,
+    canvas::ORANGE,
+    canvas::REDDISH_PURPLE,
+    BLACK,
+];
+
+type Line = Vec<(f64, f64)>;
+
+/// The share of the boards that have each estimate.
+pub fn estimates_plot(contest: &Contest) -> Result<String> {
+    let lines: Vec<Line> = contest.entries.iter().map(shares_by_estimate).collect();
+    let points = || lines.iter().flatten();
+    let least = points().map(|point| point.0).fold(f64::MAX, f64::min);
+    let most = points().map(|point| point.0).fold(0.0, f64::max);
+    let highest = points().map(|point| point.1).fold(0.0, f64::max);
+    canvas::svg("Distribution of the estimates", HEIGHT, |canvas| {
+        let axes = Axes {
+            x_name: "Estimate of the start (moves)",
+            y_name: "Boards (%)",
+        };
+        let estimates = least - 1.0..most + 1.0;
+        axes.draw(canvas, estimates, 0.0..highest * HEADROOM, contest, &lines)
+    })
+}
+
+/// The nodes of the boards, the easiest first.
+pub fn nodes_plot(contest: &Contest) -> Result<String> {
+    let lines: Vec<Line> = contest.entries.iter().map(nodes_by_share).collect();
+    let nodes = || lines.iter().flatten().map(|point| point.1);
+    let least = 10f64.powf(nodes().fold(f64::MAX, f64::min).log10().floor());
+    let most = nodes().fold(1.0, f64::max) * LOG_HEADROOM;
+    canvas::svg("Nodes generated for each board", HEIGHT, |canvas| {
+        let axes = Axes {
+            x_name: "Boards, the easiest for each partition first (%)",
+            y_name: "Nodes generated (log scale)",
+        };
+        let nodes = (least..most).log_scale();
+        axes.draw(canvas, 0.0..WHOLE_PERCENT, nodes, contest, &lines)
+    })
+}
+
+fn shares_by_estimate(entry: &Entry) -> Line {
+    let least = entry.estimates.iter().copied().fold(usize::MAX, usize::min);
+    let most = entry.estimates.iter().copied().fold(0, usize::max);
+    let point = |estimate: usize| {
+        let boards = entry.estimates.iter().filter(|&&own| own == estimate);
+        (estimate as f64, percent(boards.count(), entry))
+    };
+    (least..=most).map(point).collect()
+}
+
+fn nodes_by_share(entry: &Entry) -> Line {
+    let mut nodes: Vec<u64> = entry.outcomes.iter().map(|run| run.generated).collect();
+    nodes.sort_unstable();
+    let point = |index: usize| (percent(index + 1, entry), nodes[index].max(1) as f64);
+    // From the end, so that the hardest board is always shown.
+    let shown = (0..nodes.len()).rev();
+    let shown = shown.step_by(nodes.len().div_ceil(MOST_POINTS));
+    shown.map(point).collect()
+}
+
+fn percent(boards: usize, entry: &Entry) -> f64 {
+    WHOLE_PERCENT * boards as f64 / entry.outcomes.len() as f64
+}
+
+struct Axes {
+    x_name: &'static str,
+    y_name: &'static str,
+}
+
+impl Axes {
+    fn draw<Y>(
+        &self,
+        canvas: &Canvas,
+        x_range: std::ops::Range<f64>,
+        y_range: Y,
+        contest: &Contest,
+        lines: &[Line],
+    ) -> Drawn
+    where
+        Y: plotters::coord::ranged1d::AsRangedCoord<Value = f64>,
+        Y::CoordDescType: ValueFormatter<f64>,
+    {
+        let mut chart = ChartBuilder::on(canvas)
+            .margin(MARGIN)
+            .x_label_area_size(NAMED_AXIS_HEIGHT)
+            .y_label_area_size(VALUE_AXIS_WIDTH)
+            .build_cartesian_2d(x_range, y_range)?;
+        let label = |&value: &f64| short(value);
+        let mut mesh = chart.configure_mesh();
+        canvas::quieten(&mut mesh);
+        mesh.x_desc(self.x_name)
+            .x_label_formatter(&label)
+            .y_desc(self.y_name)
+            .y_label_formatter(&label)
+            .draw()?;
+
+        for (index, (entry, line)) in contest.entries.iter().zip(lines).enumerate() {
+            let colour = COLOURS[index % COLOURS.len()];
+            let stroke = colour.stroke_width(STROKE * (1 + index / COLOURS.len()) as u32);
+            chart
+                .draw_series([PathElement::new(line.clone(), stroke)])?
+                .label(printable(&entry.name))
+                .legend(move |(x, y)| PathElement::new([(x, y), (x + LEGEND_LINE, y)], stroke));
+            if line.len() <= MOST_MARKS {
+                let mark = |&point| Circle::new(point, MARK_RADIUS, colour.filled());
+                chart.draw_series(line.iter().map(mark))?;
+            }
+        }
+        chart
+            .configure_series_labels()
+            .position(SeriesLabelPosition::UpperLeft)
+            .background_style(WHITE.mix(LEGEND_OPACITY))
+            .label_font(LABEL_FONT)
+            .draw()
+    }
+}

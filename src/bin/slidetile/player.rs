@@ -1,0 +1,119 @@
+//! A self-contained page that plays some moves.
+
+use crate::failure::{Failure, Result};
+use askama::Template;
+use serde_json::{Map, json};
+use slidetile::{Board, Goal, Move, MoveStyle, Notation, results::printable};
+
+/// The id of a board that has no name of its own.
+const UNNAMED: &str = "1";
+/// A goal that takes more letters than this is not spelt out within a sentence.
+const MAX_GOAL_LETTERS: usize = 80;
+
+/// Legal moves, and what is said of them.
+pub struct Playback<'a> {
+    pub id: &'a str,
+    pub board: &'a Board,
+    pub goal: &'a Board,
+    pub moves: &'a [Move],
+    pub style: MoveStyle,
+    /// Such as `31 moves, optimal`.
+    pub verdict: &'a str,
+    /// The numbers, from 1 and ascending, of the moves that lead away from the goal.
+    pub wasted: &'a [usize],
+}
+
+/// A part of the moves as text.
+struct Stretch {
+    text: String,
+    is_wasted: bool,
+}
+
+#[derive(Template)]
+#[template(path = "player.html")]
+struct PlayerPage<'a> {
+    title: String,
+    summary: String,
+    board: &'a Board,
+    stretches: Vec<Stretch>,
+    /// JSON for the script. It is not escaped, so it holds only numbers and the letters of moves.
+    data: String,
+}
+
+impl Playback<'_> {
+    pub fn page(&self) -> Result<String> {
+        let title = match self.id {
+            UNNAMED => format!("A {} board", self.board.size()),
+            id => format!("Board {}", printable(id)),
+        };
+        let goal = goal_in_brief(self.goal);
+        let style = style_in_words(self.style);
+        let page = PlayerPage {
+            title,
+            summary: format!("{}. Goal {goal}; {style}.", self.verdict),
+            board: self.board,
+            stretches: self.stretches()?,
+            data: self.data(),
+        };
+        page.render().map_err(Failure::drawing)
+    }
+
+    fn stretches(&self) -> Result<Vec<Stretch>> {
+        let is_wasted = |number: &usize| self.wasted.binary_search(number).is_ok();
+        let marks: Vec<bool> = (1..=self.moves.len()).map(|n| is_wasted(&n)).collect();
+        let mut stretches = Vec::new();
+        let mut board = self.board.clone();
+        let mut left = self.moves;
+        for run in marks.chunk_by(bool::eq) {
+            let (moves, later) = left.split_at(run.len());
+            let mut text = self.style.write(&board, moves)?;
+            if self.style == MoveStyle::Numbers && !later.is_empty() {
+                text.push(' ');
+            }
+            stretches.push(Stretch {
+                text,
+                is_wasted: run[0],
+            });
+            board = board.play(moves)?;
+            left = later;
+        }
+        Ok(stretches)
+    }
+
+    fn data(&self) -> String {
+        let letters = |notation: Notation| {
+            let letter = |way: Move| (way.letter().into(), notation.write(&[way]).into());
+            Map::from_iter(Move::ALL.map(letter))
+        };
+        let size = self.board.size();
+        let data = json!({
+            "rows": size.rows(),
+            "columns": size.columns(),
+            "start": numbers(self.board),
+            "goal": numbers(self.goal),
+            "moves": Notation::Blank.write(self.moves),
+            "letters": self.style.notation().map(letters),
+            "wasted": self.wasted,
+        });
+        data.to_string()
+    }
+}
+
+fn numbers(board: &Board) -> Vec<usize> {
+    board.tiles().iter().map(|tile| tile.number()).collect()
+}
+
+pub fn style_in_words(style: MoveStyle) -> String {
+    match style.notation() {
+        Some(notation) => format!("moves name the way the {notation} goes"),
+        None => "moves name the tile that slides".into(),
+    }
+}
+
+pub fn goal_in_brief(goal: &Board) -> String {
+    let name = Goal::of(goal).to_string();
+    if name.len() > MAX_GOAL_LETTERS {
+        return "as given".into();
+    }
+    name
+}
