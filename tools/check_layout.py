@@ -104,6 +104,9 @@ def circles(crate: Crate) -> Iterator[str]:
 def shared_names(crate: Crate) -> Iterator[str]:
     files_by_name = defaultdict(list)
     for module, code in crate.code.items():
+        # It is compiled in place of `unix`, and has the same items.
+        if module[-1:] == ("windows",):
+            continue
         for name in TYPE.findall(code):
             files_by_name[name].append(str(crate.files[module]))
     for name, files in files_by_name.items():
