@@ -63,7 +63,7 @@ class Build:
     binary: Path
     folder: Path
 
-    def _time(self, *words: object, codes: tuple[int, ...] = (0,)) -> Ran:
+    def time(self, *words: object, codes: tuple[int, ...] = (0,)) -> Ran:
         """Times a process, and reads the peak resident memory of its largest part."""
         command = [str(word) for word in words]
         path = self.folder / "output"
@@ -77,11 +77,11 @@ class Build:
         return Ran(seconds, usage.ru_maxrss * BYTES_A_KIBIBYTE / BYTES_A_MEGABYTE, path)
 
     def run(self, *words: object, codes: tuple[int, ...] = (0,)) -> Ran:
-        return self._time(self.binary, *words, "--quiet", "--threads", THREADS, codes=codes)
+        return self.time(self.binary, *words, "--quiet", "--threads", THREADS, codes=codes)
 
     def run_as_ranks(self, *words: object) -> Ran:
         root = ["--allow-run-as-root"] if os.geteuid() == 0 else []
-        return self._time(*MPIRUN.split(), *root, self.binary, *words, "--quiet", "--threads", 1)
+        return self.time(*MPIRUN.split(), *root, self.binary, *words, "--quiet", "--threads", 1)
 
     def fresh(self) -> Path:
         """A path at which there is nothing."""
@@ -102,7 +102,7 @@ class Build:
         return [*partition, "--memory", HARD_MEMORY, *self.tables("--goal", "first", *partition)]
 
     def scramble(self, size: object, count: int, *flags: object) -> Path:
-        ran = self._time(self.binary, "scramble", size, "--count", count, "--seed", 1, *flags)
+        ran = self.time(self.binary, "scramble", size, "--count", count, "--seed", 1, *flags)
         return ran.output.replace(self.folder / "boards.txt")
 
 
@@ -149,6 +149,15 @@ class Suites:
         yield from self._published("antipodes80.txt")
         yield Work("10,000 random 4x4", lambda build: build.run(*random_fifteens(build)))
         yield Work("the same, tables just copied by cp", with_copied_tables)
+
+    def export(self) -> Iterator[Work]:
+        def do(build: Build, *flags: object) -> Ran:
+            _, folder = build.tables()
+            (table,) = Path(str(folder)).glob("4x4-8tiles-*.pdb")
+            return build.run("pdb", "export", table, build.folder / "table.npy", "--force", *flags)
+
+        yield Work("export the 4x4's 8-tile table", do)
+        yield Work("the same in 100 MiB", lambda build: do(build, "--memory", "100M"))
 
     def eight(self) -> Iterator[Work]:
         def do(build: Build) -> Ran:
@@ -237,6 +246,7 @@ class Suites:
 
 SUITES: dict[str, Callable[[Suites], Iterator[Work]]] = {
     "fifteen": Suites.fifteen,
+    "export": Suites.export,
     "eight": Suites.eight,
     "node-time": Suites.node_time,
     "twentyfour": Suites.twentyfour,

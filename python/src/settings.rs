@@ -1,0 +1,129 @@
+//! Keywords as the library's options.
+
+use crate::errors::{Raised, Result};
+use pyo3::{prelude::*, types::PyDict};
+use slidetile::{
+    Board, DistanceOptions, Goal, MoveStyle, Options, Partition, ReadOptions, Size,
+    batch::RowStyle, pdb::TableFolder,
+};
+use std::{
+    path::{Path, PathBuf},
+    str::FromStr,
+    time::Duration,
+};
+
+/// Keywords whose names are all known. Boards and sizes among them are text.
+pub struct Keywords<'a, 'py>(pub &'a Bound<'py, PyDict>);
+
+impl<'py> Keywords<'_, 'py> {
+    fn get<T: FromPyObjectOwned<'py>>(&self, name: &str) -> Result<Option<T>> {
+        let Some(value) = self.0.get_item(name)? else {
+            return Ok(None);
+        };
+        let unsuited = |error: T::Error| {
+            let cause = Into::<PyErr>::into(error).into_value(value.py());
+            Raised::input(format!("{name} cannot be {value:?}: {cause}"))
+        };
+        value.extract().map(Some).map_err(unsuited)
+    }
+
+    fn is_set(&self, name: &str) -> Result<bool> {
+        Ok(self.get(name)?.unwrap_or(false))
+    }
+
+    fn parsed<T: FromStr<Err = slidetile::Error>>(&self, name: &str) -> Result<Option<T>> {
+        let text: Option<String> = self.get(name)?;
+        Ok(text.map(|text| text.parse()).transpose()?)
+    }
+
+    pub fn for_solver(&self) -> Result<Options> {
+        let mut options = Options::default();
+        options.algorithm = self.parsed("algorithm")?.unwrap_or_default();
+        options.heuristic = self.parsed("heuristic")?;
+        options.partition = self.partition()?;
+        let standard = || TableFolder::standard().map(|folder| folder.path().into());
+        options.tables = self.get::<PathBuf>("tables")?.or_else(standard);
+        options.build_tables = !self.is_set("no_build")?;
+        options.mirror = !self.is_set("no_mirror")?;
+        options.prune_duplicates = self.prunes_duplicates()?;
+        options.threads = self.get("threads")?;
+        options.memory = self.memory()?;
+        options.time_limit = self.time_limit()?;
+        options.node_limit = self.get("node_limit")?;
+        options.all = self.is_set("all")?;
+        options.best_moves = self.is_set("best_moves")?;
+        options.optimal = self.is_set("optimal")?;
+        options.weight = self.get("weight")?.unwrap_or(options.weight);
+        options.effort = self.get("effort")?.unwrap_or(options.effort);
+        Ok(options)
+    }
+
+    pub fn for_reader(&self) -> Result<ReadOptions> {
+        let mut options = ReadOptions::default();
+        options.size = self.parsed("size")?;
+        options.goal = self.get("goal")?;
+        options.check()?;
+        Ok(options)
+    }
+
+    pub fn for_rows(&self) -> Result<RowStyle> {
+        let mut style = RowStyle::default();
+        style.move_style = self.parsed::<MoveStyle>("notation")?;
+        style.compact = self.is_set("compact")?;
+        Ok(style)
+    }
+
+    pub fn for_count(&self, max_depth: Option<usize>) -> Result<DistanceOptions> {
+        let mut options = DistanceOptions::default();
+        options.max_depth = max_depth;
+        options.dir = self.get("dir")?;
+        options.threads = self.get("threads")?;
+        options.memory = self.memory()?;
+        Ok(options)
+    }
+
+    /// A name, or else a file.
+    fn partition(&self) -> Result<Option<Partition>> {
+        let read = |text: String| match Partition::named(&text) {
+            Err(_) if Path::new(&text).exists() => Partition::read(Path::new(&text)),
+            named => named,
+        };
+        Ok(self.get("partition")?.map(read).transpose()?)
+    }
+
+    fn prunes_duplicates(&self) -> Result<bool> {
+        match self.get::<String>("prune")?.as_deref() {
+            None | Some("duplicates") => Ok(true),
+            Some("parent") => Ok(false),
+            Some(other) => Err(Raised::input(format!(
+                "prune cannot be {other:?}: give \"duplicates\" or \"parent\""
+            ))),
+        }
+    }
+
+    fn memory(&self) -> Result<Option<u64>> {
+        let parse = |text: String| {
+            let parsed = parse_size::Config::new().with_binary().parse_size(&text);
+            let fault = format!("memory cannot be {text}: give bytes, or a size such as \"16G\"");
+            parsed.map_err(|_| Raised::input(fault))
+        };
+        self.get("memory")?.map(parse).transpose()
+    }
+
+    fn time_limit(&self) -> Result<Option<Duration>> {
+        let convert = |seconds: f64| {
+            let fault = format!("time_limit cannot be {seconds}: give seconds, 0 or more");
+            Duration::try_from_secs_f64(seconds).map_err(|_| Raised::input(fault))
+        };
+        self.get("time_limit")?.map(convert).transpose()
+    }
+}
+
+/// The goal that `options` give boards of a size.
+pub fn goal_for(size: Size, options: &ReadOptions) -> Result<Board> {
+    let goal = match &options.goal {
+        Some(text) => Goal::parse(text, Some(size))?,
+        None => Goal::default(),
+    };
+    Ok(goal.board(size)?)
+}
