@@ -5,6 +5,7 @@ mod attempt;
 mod best_moves;
 mod checkpoint;
 mod equipment;
+mod estimates;
 mod front;
 mod options;
 mod outcome;

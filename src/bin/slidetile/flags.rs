@@ -32,7 +32,8 @@ pub struct BoardFlags {
     /// Leave out the first N lines
     #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true)]
     skip: usize,
-    /// Whose way a move's letter names, or the number of the tile that slides, unless its record says
+    /// Whose way a move's letter names, or the number of the tile that slides, unless its record
+    /// says
     #[arg(long, default_value = "blank", ignore_case = true, value_parser = values::notation())]
     pub notation: MoveStyle,
 }

@@ -241,7 +241,8 @@ impl BatchArgs {
         values::check_is_no_array(path)?;
         if self.resume {
             return Err(Failure::usage(
-                "--resume checks every field of the rows that it finds, so it cannot go with --fields",
+                "--resume checks every field of the rows that it finds, so it cannot go with \
+                 --fields",
             ));
         }
         if !self.force && path.metadata().is_ok_and(|found| found.len() > 0) {

@@ -49,7 +49,8 @@ pub struct CheckArgs {
     #[arg(long)]
     optimal: bool,
     /// Write a page that plays the moves, and marks the wasted ones. It implies --optimal
-    #[arg(long, value_name = "FILE", conflicts_with = "file", value_parser = values::non_array_file())]
+    #[arg(long, value_name = "FILE", conflicts_with = "file")]
+    #[arg(value_parser = values::non_array_file())]
     html: Option<PathBuf>,
     /// Replace that page if it exists
     #[arg(long, requires = "html")]

@@ -155,7 +155,8 @@ impl CompareArgs {
     fn compare_heuristics(&self, console: &Console) -> Result<Exit> {
         if self.boards.describe_file() {
             return Err(Failure::usage(
-                "--size, --columns, --field and --skip are for a file of boards; without one, give --sizes",
+                "--size, --columns, --field and --skip are for a file of boards; without one, \
+                 give --sizes",
             ));
         }
         let sizes = values::distinct(&self.sizes);

@@ -46,7 +46,8 @@ pub struct DistancesArgs {
     #[arg(long)]
     dir: Option<PathBuf>,
     /// Write the farthest boards to a file that batch reads
-    #[arg(long, value_name = "FILE", conflicts_with = "max_depth", value_parser = values::non_array_file())]
+    #[arg(long, value_name = "FILE", conflicts_with = "max_depth")]
+    #[arg(value_parser = values::non_array_file())]
     antipodes: Option<PathBuf>,
     #[command(flatten)]
     list: ListFlag,
