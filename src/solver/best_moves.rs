@@ -1,8 +1,8 @@
 //! Every first move that starts an optimal solution.
 //!
 //! A move changes a board's distance by exactly one. So if the board needs L moves, a neighbour
-//! needs L - 1 or L + 1, and a search that stops after the bound L - 1 tells which. It also stops at
-//! its first solution, and prunes duplicate paths, where a list of all solutions can do neither.
+//! needs L - 1 or L + 1, and a search that stops after the bound L - 1 tells which. It also stops
+//! at its first solution, and prunes duplicate paths, as a list of all solutions cannot.
 
 use super::outcome::{Limit, Outcome, Status};
 use crate::{

@@ -29,7 +29,7 @@ const BUFFER_BYTES: usize = 1 << 18;
 /// let array = folder.path().join("table.npy");
 /// pdb::export(table, &array, Existing::Refuse, Resources::default(), &Control::new())?;
 ///
-/// // The first of the 8 * 7 * 6 placements has the tiles on cells 0, 1 and 2, which are their homes.
+/// // The first of the 8 * 7 * 6 placements has the tiles at home, on cells 0, 1 and 2.
 /// let bytes = std::fs::read(array)?;
 /// assert_eq!(bytes[bytes.len() - 8 * 7 * 6], 0);
 /// # Ok::<(), Box<dyn std::error::Error>>(())

@@ -2,7 +2,7 @@
 //!
 //! The table has a bit of each distance, by class and order. The array has whole distances, by
 //! placement. [`spread`] recovers the distances of every class in turn, and a [`window`] gathers
-//! those of as many placements as fit in memory, and gives them back in the order of [`placements`].
+//! those of as many placements as fit in memory, and gives them in the order of [`placements`].
 
 mod array;
 mod placements;

@@ -1,8 +1,8 @@
 //! The whole distances of every entry, from a table that has one bit of each.
 //!
 //! A move leads from all the orders of one class to all those of another, and the stored bits say
-//! which distances it raises. So only the goal's class needs walks downhill. The others follow along
-//! a tree of moves, at one look-up an entry.
+//! which distances it raises. So only the goal's class needs walks downhill. The others follow
+//! along a tree of moves, at one look-up an entry.
 
 use super::placements::Placements;
 use crate::{

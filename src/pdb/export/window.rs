@@ -70,7 +70,7 @@ impl Window {
         }
     }
 
-    /// Takes the `distances` of a class on these `cells`, by order, where they are the least so far.
+    /// Takes the `distances` of a class on these `cells`, by order, where they are the least yet.
     pub fn lower(&self, cells: u32, distances: &[u8]) {
         let strand = &self.strands[self.classes.index_of(cells)];
         let orders = &self.orders[strand.first..];
