@@ -24,7 +24,7 @@ Tiles: TypeAlias = NDArray[np.uint8] | NDArray[np.uint16]
 """Boards of the shape `(n, rows, columns)`. The type is `uint8` up to 256 cells."""
 
 NAMED_GOALS = ("last", "first", "spiral")
-SMALLEST_SHAPE = (2, 2)
+FEWEST_CELLS = 4
 
 
 def board_text(board: BoardLike) -> str:
@@ -52,7 +52,8 @@ def stacked(boards: BoardsLike, size: str | None, goal: str | None) -> NDArray[n
     if isinstance(boards, str):
         raise InputError("many boards are an array or a list, not one text")
     if isinstance(boards, Sequence) and not boards:
-        return np.empty((0, *SMALLEST_SHAPE), np.uint16)
+        shape = _native.read_size(size) if size else _likely_shape(FEWEST_CELLS, goal)
+        return np.empty((0, *shape), np.uint16)
     if isinstance(boards, Sequence) and isinstance(boards[0], str):
         boards = [_read_row(row, board_text(text), size) for row, text in enumerate(boards)]
     array = _shaped(_integers(boards), size, goal)

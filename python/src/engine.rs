@@ -222,8 +222,12 @@ impl Engine {
         let share = rows.div_ceil(threads).max(ESTIMATES_A_THREAD);
         let work = &work;
         thread::scope(|scope| {
-            let start = |first: usize| scope.spawn(move || work(first..rows.min(first + share)));
-            let workers: Vec<_> = (0..rows).step_by(share).map(start).collect();
+            let mut workers = Vec::new();
+            for first in (0..rows).step_by(share) {
+                let own = first..rows.min(first + share);
+                let started = thread::Builder::new().spawn_scoped(scope, move || work(own));
+                workers.push(started.map_err(Raised::no_thread)?);
+            }
             let mut values = Vec::with_capacity(rows);
             for worker in workers {
                 values.extend(worker.join().unwrap_or_else(|panic| resume_unwind(panic))?);

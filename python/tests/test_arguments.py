@@ -39,6 +39,7 @@ def test_no_boards():
     for empty in [[], np.empty((0, 3, 3), int), np.empty((0, 9), int)]:
         assert slidetile.lengths(empty).shape == slidetile.estimate(empty).shape == (0,)
         assert slidetile.best_moves(empty).shape == (0, 4)
+    assert slidetile.lengths([], goal="1 2 3/4 5 0").shape == (0,)
     assert slidetile.scramble(3, 0, distance=4).shape == (0, 3, 3)
 
 

@@ -154,6 +154,14 @@ mod tests {
     }
 
     #[test]
+    fn a_lock_file_that_is_a_link_to_a_device_can_be_taken() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("lock");
+        std::os::unix::fs::symlink("/dev/null", &path).unwrap();
+        assert!(take(&path, "one", LOCAL_FLOCK, NEVER).is_some());
+    }
+
+    #[test]
     fn a_holder_that_has_died_on_this_host_is_replaced_without_a_wait() {
         let mut dead = std::process::Command::new("true").spawn().unwrap();
         dead.wait().unwrap();
