@@ -63,25 +63,24 @@ impl Scrambler {
     /// The end of a random walk from the goal that never undoes its last move. Its length is drawn
     /// from `moves`.
     pub fn walk(&mut self, moves: RangeInclusive<usize>) -> Board {
-        self.walk_from(&self.goal.clone(), moves, |_| {})
+        self.walk_from(self.goal.clone(), moves, |_| {})
     }
 
     /// The moves that [`walk`](Self::walk) would make of the goal, in its place.
     pub fn walk_moves(&mut self, moves: RangeInclusive<usize>) -> Vec<Move> {
         let mut made = Vec::new();
-        self.walk_from(&self.goal.clone(), moves, |way| made.push(way));
+        self.walk_from(self.goal.clone(), moves, |way| made.push(way));
         made
     }
 
     pub(crate) fn walk_from(
         &mut self,
-        start: &Board,
+        mut board: Board,
         moves: RangeInclusive<usize>,
         mut on_move: impl FnMut(Move),
     ) -> Board {
         let spread = moves.end().saturating_sub(*moves.start());
         let length = moves.start() + self.up_to(spread);
-        let mut board = start.clone();
         let mut back = None;
         for _ in 0..length {
             let way = self.any_move(board.size(), board.blank().index(), back);

@@ -6,7 +6,6 @@ use crate::{
     error::{Detail, ErrorKind, Result},
     puzzle::{Board, Position, Scrambler},
 };
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// The sieve is given up if so many boards, or so many that need a search, have none that passes.
 /// A change to either changes the boards of some seeds.
@@ -25,14 +24,22 @@ impl Waiting for Sifted {
 
 /// It is `None` if such boards are too rare.
 pub(super) fn draw(request: &DrawRequest) -> Result<Option<Vec<Board>>> {
-    let mut scrambler = Scrambler::new(request.goal, request.seed);
-    let first_boards = (0..PATIENCE_BOARDS).map(|_| scrambler.uniform());
-    if sift(request, first_boards, PATIENCE_SEARCHES, 1)?.is_empty() {
+    let uniform_boards = || {
+        let mut scrambler = Scrambler::new(request.goal, request.seed);
+        std::iter::repeat_with(move || scrambler.uniform())
+    };
+    let first_boards = uniform_boards().take(PATIENCE_BOARDS);
+    let mut passed = sift(request, first_boards, PATIENCE_SEARCHES, 1)?;
+    let Some(first) = passed.pop() else {
         return Ok(None);
+    };
+    if request.count > 1 {
+        // The boards up to the first are drawn again, but not searched again.
+        let later_boards = uniform_boards().skip_while(|board| *board != first).skip(1);
+        passed = sift(request, later_boards, usize::MAX, request.count - 1)?;
     }
-    let mut scrambler = Scrambler::new(request.goal, request.seed);
-    let boards = std::iter::repeat_with(|| scrambler.uniform());
-    sift(request, boards, usize::MAX, request.count).map(Some)
+    passed.insert(0, first);
+    Ok(Some(passed))
 }
 
 /// The first `count` of `boards` that pass, as far as so many `searches` find them.
@@ -56,13 +63,12 @@ fn sift(
     };
 
     let mut passed = Vec::new();
-    let has_enough = AtomicBool::new(false);
     let keep = |sifted: Vec<Sifted>| {
         passed.extend(sifted.into_iter().filter_map(|sifted| sifted.0));
         if passed.len() < count {
             return Ok(());
         }
-        has_enough.store(true, Relaxed);
+        // That stops the other searches.
         Err(Detail::Cancelled.into())
     };
     let tasks = candidates.take(searches).map(Ok);
@@ -72,10 +78,9 @@ fn sift(
         || Ok(()),
         &|_| {},
     );
+    passed.truncate(count);
     match ran.and_then(|()| control.check()) {
-        Err(error) if error.kind() != ErrorKind::Cancelled || !has_enough.into_inner() => {
-            Err(error)
-        }
+        Err(error) if error.kind() != ErrorKind::Cancelled || passed.len() < count => Err(error),
         _ => Ok(passed),
     }
 }

@@ -44,6 +44,8 @@ impl Window {
 
     pub fn new(table: &Table, placements: &Placements, blocks: Range<usize>) -> Window {
         let arrangements = Placements::arrangements(table.pattern());
+        let lowest = placements.first_of_block(blocks.start);
+        let beyond = placements.first_of_block(blocks.end);
         let strand = |cells: u32| {
             let cells: Vec<u32> = members(cells).collect();
             let before = |bound: Placement| {
@@ -54,8 +56,8 @@ impl Window {
                         .lt(bound.into_iter().take(cells.len()))
                 })
             };
-            let first = before(placements.first_of_block(blocks.start));
-            let end = before(placements.first_of_block(blocks.end));
+            let first = before(lowest);
+            let end = before(beyond);
             Strand {
                 first,
                 distances: Mutex::new(vec![UNREACHABLE; end - first]),

@@ -114,7 +114,7 @@ function moveBlank(offset) {
   tiles[blankCell] = BLANK;
 }
 
-/** Each move, in the reader's notation. */
+/** Each move, in the reader's notation. Listing them leaves the board at its end. */
 const notated = Array.from(moves, (move) => {
   const tile = tiles[blankCell + offsets[move]];
   moveBlank(offsets[move]);
