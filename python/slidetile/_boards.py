@@ -52,8 +52,7 @@ def stacked(boards: BoardsLike, size: str | None, goal: str | None) -> NDArray[n
     if isinstance(boards, str):
         raise InputError("many boards are an array or a list, not one text")
     if isinstance(boards, Sequence) and not boards:
-        shape = _native.read_size(size) if size else _likely_shape(FEWEST_CELLS, goal)
-        return np.empty((0, *shape), np.uint16)
+        return np.empty((0, *_board_shape(FEWEST_CELLS, size, goal)), np.uint16)
     if isinstance(boards, Sequence) and isinstance(boards[0], str):
         boards = [_read_row(row, board_text(text), size) for row, text in enumerate(boards)]
     array = _shaped(_integers(boards), size, goal)
@@ -91,14 +90,16 @@ def _shaped(array: NDArray[Any], size: str | None, goal: str | None) -> NDArray[
         raise InputError(f"many boards have the shape (n, rows, columns) or (n, cells), not {array.shape}")
     if size is None and array.ndim == 3:
         return array
-    shape = _likely_shape(array.shape[1], goal) if size is None else _native.read_size(size)
+    shape = _board_shape(array.shape[1], size, goal)
     if array.shape[1:] not in (shape, (math.prod(shape),)):
         raise InputError(f"an array of the shape {array.shape} does not hold {size_text(shape)} boards")
     return array.reshape(len(array), *shape)
 
 
-def _likely_shape(cells: int, goal: str | None) -> tuple[int, int]:
-    """Flat boards take the goal's shape, or else are squares."""
+def _board_shape(cells: int, size: str | None, goal: str | None) -> tuple[int, int]:
+    """Without a size, flat boards of so many cells take the goal's shape, or else are squares."""
+    if size is not None:
+        return _native.read_size(size)
     if goal is not None and goal.strip().lower() not in NAMED_GOALS:
         _, rows, columns = _native.read_board(goal, None).shape
         return rows, columns
