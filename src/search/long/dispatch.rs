@@ -157,6 +157,11 @@ impl Dispatch {
         returns.expanded += receipt.expanded;
     }
 
+    /// For when a solution is known, so that one of the next bound would be of no use.
+    pub(super) fn stop_looking_ahead(&self) {
+        lock(&self.counter).terms.lookahead_floor = None;
+    }
+
     pub(super) fn returns(&self) -> Returns {
         std::mem::take(&mut lock(&self.counter).returns)
     }

@@ -32,8 +32,8 @@ pub(super) struct Navigator<'a> {
     pub direction: Direction,
     /// Of the route in use.
     pub sample: Sample,
-    /// By direction, the best views so far.
-    chosen: [Vec<View>; Direction::BOTH.len()],
+    /// By direction, the best route so far.
+    chosen: [Option<Arc<Route>>; Direction::BOTH.len()],
     /// The lowest bound that it has not considered.
     next_bound: usize,
     /// Whether a route has been chosen with the most effort. A bound that is only passed through
@@ -50,15 +50,15 @@ impl<'a> Navigator<'a> {
         let best = ranked.into_iter().take(FIRST_VIEWS);
         let views: Vec<View> = best.map(|(view, _)| view.clone()).collect();
         let root = problem.start.clone();
-        let route = Route::new(root, views.clone(), problem.pruner_after(0))?;
-        let sample = Sample::new(Arc::new(route), RELIABLE_BREADTH);
+        let route = Arc::new(Route::new(root, views, problem.pruner_after(0))?);
+        let sample = Sample::new(route.clone(), RELIABLE_BREADTH);
         Ok(Navigator {
             problem,
             catalogues,
             direction: Direction::Forward,
             next_bound: sample.first_bound(),
             sample,
-            chosen: [views, Vec::new()],
+            chosen: [Some(route), None],
             is_settled: false,
         })
     }
@@ -90,6 +90,11 @@ impl<'a> Navigator<'a> {
         }
     }
 
+    /// The best route so far in a `direction`, if it has had any views.
+    pub fn route(&self, direction: Direction) -> Option<&Route> {
+        self.chosen[direction as usize].as_deref()
+    }
+
     fn is_worth_choosing_for(&mut self, bound: usize) -> bool {
         self.sample.nodes(bound) >= self.problem.short_nodes as f64
     }
@@ -113,7 +118,7 @@ impl<'a> Navigator<'a> {
             selections[direction as usize] = catalogue.map(|catalogue| ViewSelection {
                 root: direction.end_of(self.problem.start),
                 catalogue,
-                earlier: &self.chosen[direction as usize],
+                earlier: self.route(direction).map_or(&[], |route| &route.views),
                 pruner,
                 bound,
                 breadth,
@@ -128,7 +133,7 @@ impl<'a> Navigator<'a> {
             let Some(mut sample) = sample.transpose()? else {
                 continue;
             };
-            self.chosen[direction as usize].clone_from(&sample.route.views);
+            self.chosen[direction as usize] = Some(sample.route.clone());
             let cost = node_price(sample.route.views.len()) * sample.nodes(bound);
             if cost < least_cost {
                 least_cost = cost;

@@ -90,11 +90,20 @@ impl Progress {
     /// Notes `spans` that have been searched, and the `solutions` that were found there.
     pub(super) fn add(&mut self, spans: Vec<Span>, solutions: Vec<MoveString>, all: bool) {
         spans.into_iter().for_each(|span| self.done.add(span));
-        if solutions.is_empty() {
-            return;
+        if !solutions.is_empty() {
+            self.add_solutions(self.direction, solutions, all);
         }
+    }
+
+    /// Notes `solutions` that were found in a `direction`.
+    pub(super) fn add_solutions(
+        &mut self,
+        direction: Direction,
+        solutions: Vec<MoveString>,
+        all: bool,
+    ) {
         for mut moves in solutions {
-            self.direction.orient(&mut moves.0);
+            direction.orient(&mut moves.0);
             self.solutions.push(moves);
         }
         self.solutions.sort_unstable();

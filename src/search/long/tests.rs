@@ -6,7 +6,7 @@ use super::{
         idastar,
         move_string::MoveString,
         pruner::{Pruner, Pruning},
-        tuned::{Direction, Problem, Route, tests::with_problem},
+        tuned::{Direction, FringeBeam, Problem, Route, tests::with_problem},
         weight::Weight,
     },
     Logbook, Progress, Provisions, forecast,
@@ -25,7 +25,14 @@ use crate::{
     truth::{goal_with_home, size},
 };
 use proptest::{collection::vec, prelude::*, test_runner::RngSeed};
-use std::{iter, sync::Arc, time::Duration};
+use std::{
+    iter,
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering::Relaxed},
+    },
+    time::Duration,
+};
 
 /// Catalogues for the 3x4 with its home in a corner.
 const ROWS_AND_COLUMNS: &str = "0aab/cabb/ccdd\n\n0abc/dabc/dabc\n\n0aaa/bbbb/cccc";
@@ -143,6 +150,59 @@ fn parcels_find_the_textbook_solutions() {
             assert_solves(&found, &expected, pruning);
         }
     }
+}
+
+#[test]
+fn a_wide_beam_finds_a_shortest_solution_and_a_narrow_one_keeps_to_its_nodes() {
+    const WIDE: u64 = 100_000_000;
+    const NARROW: u64 = 2_000;
+    const EXCESS: usize = 8;
+    let goal = goal_with_home(size("3x4"), 0);
+    let mut narrow_excesses = Vec::new();
+    for board in cornered_boards(&goal, 12) {
+        let shortest = textbook_solutions(&board, &goal)[0].len();
+        let send = |nodes, longest| {
+            Leg::new(PAIRS, Pruning::Duplicates).with(&board, &goal, |problem| {
+                let root = problem.start.clone();
+                let views = problem.views.to_vec();
+                let route = Route::new(root, views, problem.pruner_after(0)).unwrap();
+                let beam = FringeBeam {
+                    proven: 0,
+                    longest,
+                    nodes,
+                };
+                let moves = beam.search(&route, problem.means).unwrap();
+                assert!(moves.iter().all(|moves| board.play(moves).unwrap() == goal));
+                assert!(problem.means.budget.generated() <= 10 * nodes);
+                moves.map(|moves| moves.len())
+            })
+        };
+        assert_eq!(send(WIDE, shortest + EXCESS), Some(shortest));
+        assert_eq!(send(WIDE, shortest - 2), None);
+        narrow_excesses.extend(send(NARROW, shortest + EXCESS).map(|length| length - shortest));
+    }
+    assert!(narrow_excesses.iter().all(|&excess| excess <= EXCESS));
+    assert!(narrow_excesses.iter().any(|&excess| excess > 0));
+}
+
+#[test]
+fn a_solution_that_a_beam_finds_early_is_saved_but_not_taken_for_a_proof() {
+    let goal = goal_with_home(size("3x4"), 0);
+    let found_early = AtomicUsize::new(0);
+    for board in cornered_boards(&goal, 12) {
+        let logbook = Logbook::new(None, |progress| {
+            assert!(progress.suits(&board, &goal));
+            let is_longer = |moves: &MoveString| moves.len() > progress.bound;
+            if progress.done.is_empty() && progress.solutions.iter().any(is_longer) {
+                found_early.fetch_add(1, Relaxed);
+            }
+            Ok(())
+        });
+        let found = Leg::new(PAIRS, Pruning::Duplicates).search(&board, &goal, Some(&logbook));
+        let expected = textbook_solutions(&board, &goal);
+        assert_solves(&found, &expected, Pruning::Duplicates);
+    }
+    assert!(found_early.into_inner() > 0);
 }
 
 #[test]

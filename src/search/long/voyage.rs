@@ -1,13 +1,15 @@
 //! A search from start to end: short iterations whole, and long ones a parcel at a time.
 //!
-//! While it searches one bound, it looks ahead to the next below the few nodes that are nearest the
-//! goal. That usually finds a solution early, and so the last and largest iteration is never made.
+//! The last iteration is the largest by far, and need not be made if a solution of its length is
+//! known. So each long iteration begins with a [`FringeBeam`] from either end. Until a solution is
+//! known, it also looks ahead to the next bound below the few nodes that are nearest the goal,
+//! which reaches further than a beam that must fit in memory.
 
 use super::{
     super::{
         found::{Found, solution_bytes},
         halt::Halt,
-        tuned::{self, MAX_BOUND, Problem, Terms},
+        tuned::{self, FringeBeam, MAX_BOUND, Problem, Terms},
     },
     dispatch::Dispatch,
     navigator::{Catalogues, Navigator},
@@ -23,6 +25,9 @@ use std::{sync::Arc, thread, time::Duration};
 
 /// A search that is stopped after fewer nodes is quicker to repeat than to save.
 const NODES_WORTH_SAVING: u64 = 1_000_000;
+/// Each beam gets a node for so many of the iteration, up to some seconds' worth.
+const BEAM_SHARE: u64 = 100;
+const MOST_BEAM_NODES: u64 = 200_000_000;
 /// The time of a bound over which its speed is measured, for a forecast.
 const TIME_BEFORE_FORECAST: Duration = Duration::from_secs(1);
 /// The bounds that such a forecast has.
@@ -69,6 +74,8 @@ struct Voyage<'a> {
     progress: Progress,
     /// By the searches that it goes on from.
     spent_before: Spent,
+    /// The bound that the last of those had got to.
+    resumed_bound: Option<usize>,
     /// Whether the logbook has an entry, and the time of search when that was last made or read.
     is_logged: bool,
     logged_at: Duration,
@@ -87,6 +94,7 @@ impl<'a> Voyage<'a> {
             problem,
             provisions,
             spent_before: progress.spent,
+            resumed_bound: is_logged.then_some(progress.bound),
             progress,
             is_logged,
             logged_at: Duration::ZERO,
@@ -136,7 +144,7 @@ impl<'a> Voyage<'a> {
         let budget = means.budget;
         let bound = self.progress.bound;
         let sample = &mut navigator.sample;
-        let looks_ahead = !self.problem.is_plain() && self.progress.solutions.is_empty();
+        let looks_ahead = !self.problem.is_plain() && self.longest_of_use() > bound;
         let terms = Terms {
             bound,
             all: self.problem.all,
@@ -145,14 +153,14 @@ impl<'a> Voyage<'a> {
         let dispatch = Arc::new(Dispatch::new(sample, terms, self.progress.done.clone()));
         (self.provisions.on_dispatch)(&dispatch);
 
-        let nodes_left = (sample.nodes(bound) as u64).saturating_sub(self.progress.nodes());
+        let nodes = sample.nodes(bound) as u64;
+        let nodes_left = nodes.saturating_sub(self.progress.nodes());
+        self.send_beams(navigator, &dispatch, nodes)?;
         let forecast = Some(budget.generated().saturating_add(nodes_left));
         let mut unmeasured_since = Some(Spent::default().with(budget));
         while !self.progress.done.is_whole() && !self.is_solved() {
             self.take_turn(&dispatch, forecast)?;
-            if budget.elapsed() >= self.logged_at + self.provisions.save_every {
-                self.save()?;
-            }
+            self.save_if_due()?;
             let is_due =
                 |since: &mut Spent| budget.elapsed() >= since.time() + TIME_BEFORE_FORECAST;
             if let Some(since) = unmeasured_since.take_if(is_due) {
@@ -160,6 +168,50 @@ impl<'a> Voyage<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Looks for a solution of this bound or the next, while other processes begin on the parcels
+    /// of an iteration of so many `nodes`.
+    fn send_beams(
+        &mut self,
+        navigator: &Navigator,
+        dispatch: &Dispatch,
+        nodes: u64,
+    ) -> Result<(), Halt> {
+        // Runs that are each stopped within the beams would never get past them.
+        let is_resumed = self.resumed_bound == Some(self.progress.bound);
+        if is_resumed || self.problem.is_plain() {
+            return Ok(());
+        }
+        // The last iteration has looked ahead from its own end, so the other is the likelier now.
+        for direction in [navigator.direction.opposite(), navigator.direction] {
+            let Some(route) = navigator.route(direction).filter(|_| !self.is_solved()) else {
+                continue;
+            };
+            let beam = FringeBeam {
+                proven: self.progress.bound,
+                longest: self.longest_of_use(),
+                nodes: (nodes / BEAM_SHARE).min(MOST_BEAM_NODES),
+            };
+            if let Some(moves) = beam.search(route, self.problem.means)? {
+                self.progress.add_solutions(direction, vec![moves], false);
+                dispatch.stop_looking_ahead();
+            }
+            self.count_nodes();
+            self.save_if_due()?;
+        }
+        Ok(())
+    }
+
+    /// The next bound, unless a solution of that length is known or unwanted.
+    fn longest_of_use(&self) -> usize {
+        let next_bound = self.progress.bound + 2;
+        let is_wanted = next_bound <= MAX_BOUND && self.problem.means.budget.wants(next_bound);
+        if is_wanted && self.progress.solutions.is_empty() {
+            next_bound
+        } else {
+            self.progress.bound
+        }
     }
 
     /// Searches a parcel if there is one, and notes all that have been handed in.
@@ -203,6 +255,14 @@ impl<'a> Voyage<'a> {
         let forecast = |bound| at_speed(bound, navigator.sample.nodes(bound), speed);
         let bounds: Vec<_> = coming.map(forecast).collect();
         budget.control.send(Event::Forecast { bounds: &bounds });
+    }
+
+    fn save_if_due(&mut self) -> Result<(), Halt> {
+        let elapsed = self.problem.means.budget.elapsed();
+        if elapsed >= self.logged_at + self.provisions.save_every {
+            self.save()?;
+        }
+        Ok(())
     }
 
     /// Nothing is saved that may rest on a table which has changed.

@@ -14,16 +14,13 @@ use super::{
     choice::{self, Choice},
     course::Course,
     fringe::Fringe,
+    gathering::{FringeMemory, Gathering},
     node::{MAX_BOUND, MAX_VIEWS, Trail},
     origin::Origin,
     problem::{Direction, Problem},
-    sweep::{Aim, Gathering, Swept},
+    sweep::{Aim, Swept},
 };
-use crate::{
-    control::{Lease, Stop},
-    error::Result,
-    heuristic::View,
-};
+use crate::{control::Stop, error::Result, heuristic::View};
 use std::{
     cmp::Reverse,
     sync::{Arc, OnceLock},
@@ -32,14 +29,9 @@ use std::{
 /// The views that a search starts with.
 pub(crate) const FIRST_VIEWS: usize = 2;
 
-/// The fringe has a node for so many nodes of the last iteration, within these limits and a share
-/// of the memory.
+/// The fringe has a node for so many nodes of the last iteration, and no fewer than these.
 const FRINGE_SHARE: u64 = 16;
-const FEWEST_FRINGE_NODES: u64 = 8192;
-const MOST_FRINGE_NODES: u64 = 1 << 24;
-const FRINGE_MEMORY_SHARE: u64 = 8;
-/// The last iteration's fringe is held while this one's is gathered, and their blocks have gaps.
-const FRINGE_COPIES: u64 = 3;
+const FEWEST_FRINGE_NODES: usize = 8192;
 
 /// Views are tried on an iteration with at most this share of the last one's nodes.
 const TRIAL_SHARE: u64 = 64;
@@ -79,8 +71,7 @@ struct Deepening<'a> {
     course: Course<'a>,
     /// The last iteration's, if it gathered one.
     fringe: Option<Fringe>,
-    /// The memory of the fringes.
-    lease: Lease<'a>,
+    memory: FringeMemory<'a>,
     found: Found,
 }
 
@@ -112,7 +103,7 @@ impl<'a> Deepening<'a> {
             directions: vec![forward],
             pruner,
             fringe: None,
-            lease: problem.means.budget.lease(),
+            memory: FringeMemory::new(problem.means.budget),
             found,
         })
     }
@@ -200,22 +191,16 @@ impl<'a> Deepening<'a> {
         last.map_or(0, |last| last.generated)
     }
 
-    /// What the coming iteration keeps of its fringe. It makes do with less where other searches
-    /// have the memory.
+    /// What the coming iteration keeps of its fringe.
     fn gathering(&mut self) -> Option<Gathering> {
         let next_bound = self.found.lower_bound + 2;
         if self.problem.is_plain() || !self.problem.means.budget.wants(next_bound) {
             return None;
         }
-        let node_bytes = self.course.node_bytes();
-        let affordable = self.problem.means.budget.memory() / FRINGE_MEMORY_SHARE / node_bytes;
-        let useful = (self.last_nodes() / FRINGE_SHARE).min(MOST_FRINGE_NODES);
-        let bytes_a_node = node_bytes * FRINGE_COPIES;
-        let granted = self
-            .lease
-            .resize_towards(useful.min(affordable) * bytes_a_node);
+        let wanted = self.last_nodes() / FRINGE_SHARE;
+        let room = self.memory.room_for(wanted, self.course.node_bytes());
         Some(Gathering {
-            room: (granted / bytes_a_node).max(FEWEST_FRINGE_NODES) as usize,
+            room: room.max(FEWEST_FRINGE_NODES),
             floor: self.fringe.as_ref().map_or(0, Fringe::floor),
         })
     }

@@ -15,11 +15,13 @@
 //! | [`optics`] | the views, as the loop wants them |
 //! | [`sweep`], [`backlog`] | one bound on several threads |
 //! | [`course`] | from a sweep's goals to whole solutions |
-//! | [`deepening`], [`fringe`], [`seeds`], [`measure`] | from one bound to the next |
+//! | [`deepening`], [`fringe`], [`gathering`], [`seeds`], [`measure`] | from one bound to the next |
 //! | [`origin`], [`choice`] | which views to look up, and from which end to search |
 //! | [`subtrees`] | a part of one bound, for the [long](super::long) search |
+//! | [`beam`] | a solution ahead of that search |
 
 mod backlog;
+mod beam;
 mod block;
 mod children;
 mod choice;
@@ -27,6 +29,7 @@ mod course;
 mod deepening;
 mod engine;
 mod fringe;
+mod gathering;
 mod lookups;
 mod measure;
 mod node;
@@ -40,6 +43,7 @@ mod sweep;
 #[cfg(test)]
 pub(super) mod tests;
 
+pub(super) use beam::FringeBeam;
 pub(super) use deepening::{FIRST_VIEWS, search};
 pub(super) use node::{MAX_BOUND, MAX_VIEWS};
 pub(crate) use problem::{Direction, Means, Problem};

@@ -23,6 +23,13 @@ pub(crate) enum Direction {
 impl Direction {
     pub const BOTH: [Direction; 2] = [Direction::Forward, Direction::Backward];
 
+    pub fn opposite(self) -> Direction {
+        match self {
+            Direction::Forward => Direction::Backward,
+            Direction::Backward => Direction::Forward,
+        }
+    }
+
     /// The position that is searched from, when the problem is to solve `start`.
     pub fn end_of(self, start: &Position) -> Position {
         match self {

@@ -3,10 +3,11 @@
 use super::{
     super::{move_string::MoveString, pruner::Pruner},
     course::Course,
+    gathering::Gathering,
     node::MAX_BOUND,
     origin::Origin,
     problem::Means,
-    sweep::{Aim, Gathering},
+    sweep::Aim,
 };
 use crate::{
     control::Stop,
@@ -102,7 +103,7 @@ impl Route {
         Ok(nodes as f64 / started.elapsed().as_secs_f64())
     }
 
-    fn course<'a>(&'a self, means: Means<'a>) -> Course<'a> {
+    pub(super) fn course<'a>(&'a self, means: Means<'a>) -> Course<'a> {
         let origin = Origin::with_states(self.root.clone(), &self.views, self.states.clone());
         Course::new(origin, self.pruner, means)
     }

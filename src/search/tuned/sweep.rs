@@ -5,6 +5,7 @@ use super::{
     block::Block,
     engine::{Engine, Stint, Worker},
     fringe::Fringe,
+    gathering::Gathering,
     measure::Measure,
     node::Trail,
     problem::Means,
@@ -32,15 +33,6 @@ const RECRUIT_NODES: u64 = 32_768;
 const KEPT_NODES: usize = 128;
 const OFFER_SHARE: usize = 4;
 const MOST_OFFERED: usize = 64;
-
-/// How much of the fringe a sweep keeps.
-#[derive(Clone, Copy)]
-pub(super) struct Gathering {
-    /// The most nodes.
-    pub room: usize,
-    /// The floor to start with.
-    pub floor: u8,
-}
 
 /// What a sweep is to do.
 #[derive(Clone, Copy)]
