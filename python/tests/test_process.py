@@ -15,6 +15,15 @@ HARD_BOARD = "1 5 9 13/2 6 10 14/3 7 11 15/4 8 12 0"
 PATIENCE = 300
 
 
+@pytest.fixture
+def ctrl_c_is_heard():
+    """A shell starts its background jobs with the signal ignored, and Python leaves it so."""
+    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, earlier)
+
+
+@pytest.mark.usefixtures("ctrl_c_is_heard")
 @pytest.mark.parametrize(
     "call",
     [
