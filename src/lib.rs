@@ -45,6 +45,7 @@
 //! | list, open, look up, verify, pack and export tables | [`pdb`] |
 //! | count a whole state space, or plan to | [`distances()`], [`DistancePlan`] |
 //! | go through every board at some distances | [`list_states`] |
+//! | count one push of several tiles as one move | [`Metric`] |
 //! | show progress, and cancel | [`Control`] |
 //! | act on the facts of an error | [`error::Detail`] |
 //!
@@ -92,7 +93,7 @@ pub use input::{
 };
 pub use machine::Resources;
 pub use pdb::Partition;
-pub use puzzle::{Board, Cell, Goal, Move, Scrambler, Size, Tile};
+pub use puzzle::{Board, Cell, Goal, Metric, Move, Scrambler, Size, Tile};
 pub use sampling::DistanceSample;
 pub use search::Iteration;
 pub use solver::{Algorithm, Limit, Options, Outcome, Solver, Status};

@@ -1,6 +1,6 @@
 //! Independent truth for the tests: a plain search that takes one state at a time.
 
-use crate::puzzle::{Board, Goal, Move, Size};
+use crate::puzzle::{Board, Goal, Metric, Move, Size};
 use proptest::test_runner::{Config, RngSeed};
 use std::collections::{HashMap, VecDeque};
 
@@ -21,12 +21,30 @@ pub(crate) fn last(text: &str) -> Board {
 
 /// The distance of every board within `depth` moves of `goal`.
 pub(crate) fn distances_within(goal: &Board, depth: usize) -> HashMap<Board, usize> {
+    distances_in(Metric::SingleTile, goal, depth)
+}
+
+/// The boards that one move makes of `board`.
+pub(crate) fn neighbours_in(metric: Metric, board: &Board) -> Vec<Board> {
+    let mut boards = Vec::new();
+    for way in Move::ALL {
+        let pushed = std::iter::successors(board.moved(way), |board| board.moved(way));
+        match metric {
+            Metric::SingleTile => boards.extend(pushed.take(1)),
+            Metric::MultiTile => boards.extend(pushed),
+        }
+    }
+    boards
+}
+
+/// As [`distances_within`], in any metric.
+pub(crate) fn distances_in(metric: Metric, goal: &Board, depth: usize) -> HashMap<Board, usize> {
     let mut known = HashMap::from([(goal.clone(), 0)]);
     let mut queue = VecDeque::from([(goal.clone(), 0)]);
     while let Some((board, distance)) = queue.pop_front()
         && distance < depth
     {
-        for next in Move::ALL.into_iter().filter_map(|way| board.moved(way)) {
+        for next in neighbours_in(metric, &board) {
             if !known.contains_key(&next) {
                 known.insert(next.clone(), distance + 1);
                 queue.push_back((next, distance + 1));

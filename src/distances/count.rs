@@ -52,7 +52,7 @@ pub fn distances(
 /// distance. An error from it ends the count.
 ///
 /// The boards are not collected. Those of a layer all come before its event, in an order that
-/// depends only on the goal and on whether the count is [sparse](crate::DistanceMethod::Sparse).
+/// depends only on the goal, the metric and whether the count is [sparse](crate::DistanceMethod::Sparse).
 ///
 /// A count of bits keeps up to two more layers while it lists. If its folder has gone past
 /// `depths`, it counts up to them again, and leaves the checkpoint as it is.
@@ -154,6 +154,7 @@ impl CountRequest<'_> {
         let max_depth = self.options.max_depth.unwrap_or(usize::MAX);
         let count = SparseCount {
             goal: self.goal,
+            metric: self.options.metric,
             max_depth,
             memory: plan.allowed,
             control: self.control,
@@ -166,6 +167,7 @@ impl CountRequest<'_> {
             layers,
             antipodes: Vec::new(),
             bytes_moved: (0, 0),
+            metric: self.options.metric,
         })
     }
 
@@ -187,6 +189,7 @@ impl CountRequest<'_> {
         self.exchange.barrier();
         let count = DenseCount {
             goal: self.goal,
+            metric: self.options.metric,
             max_depth: self.options.max_depth.unwrap_or(usize::MAX),
             volume: folder.as_ref().map(|folder| folder as &dyn Volume),
             allotment,

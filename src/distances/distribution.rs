@@ -1,6 +1,6 @@
 //! What a count finds.
 
-use crate::puzzle::Board;
+use crate::puzzle::{Board, Metric};
 
 /// The states at each distance from a goal.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -14,6 +14,8 @@ pub struct Distribution {
     pub antipodes: Vec<Board>,
     /// The bytes read from the folder and written to it by this call.
     pub bytes_moved: (u64, u64),
+    /// What the distances are in.
+    pub metric: Metric,
 }
 
 impl Distribution {

@@ -90,7 +90,7 @@ impl Prospect {
     /// The widest layer, compressed, and what all ranks spill of it.
     fn widest_on_disk(self) -> (f64, f64) {
         let share = self.outlook.widest();
-        let layer = share * self.needs.array as f64 / 2.0;
+        let layer = share * self.needs.two_layers as f64 / 2.0;
         let spilled = self.spilled(share) as f64 * self.ranks as f64;
         (ZSTD_SHARE * layer, spilled.min(layer))
     }
@@ -124,8 +124,8 @@ impl Prospect {
                 0 => (layers as f64 / LAYERS_PER_CHECKPOINT).ceil() as u64,
                 _ => layers,
             };
-            worst.peak_disk = self.needs.array;
-            worst.written = written_layers * self.needs.array / 2;
+            worst.peak_disk = self.needs.two_layers;
+            worst.written = written_layers * self.needs.two_layers / 2;
         }
         worst
     }

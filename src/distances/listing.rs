@@ -31,7 +31,7 @@ impl<'a> Listing<'a> {
     }
 
     /// Whether layer `depth` of a dense count is too late to go on from. Listing a layer takes the
-    /// one two before it.
+    /// one two before it, or in the multi-tile metric the states of the one after that.
     pub fn is_past_start_at(&self, depth: usize) -> bool {
         depth + 2 > *self.depths.start()
     }

@@ -23,8 +23,12 @@ pub(super) struct DenseNeeds {
     pub shards: usize,
     /// A bit for every state.
     pub array: u64,
-    /// The busiest rank's part of the larger colour.
+    /// Two layers in a row.
+    pub two_layers: u64,
+    /// The busiest rank's part of the larger of them.
     pub rank_layer: u64,
+    /// The same, while layers are being listed.
+    listed_layer: u64,
     /// The memory that is needed in any case.
     fixed: u64,
     /// The frames that cross into the largest shard, if they come from other ranks.
@@ -37,8 +41,8 @@ pub(super) struct DenseNeeds {
 
 impl DenseNeeds {
     pub fn new(geometry: &Geometry, ranks: usize) -> DenseNeeds {
-        // Of so many words, for so many cells of the blank.
-        let bytes = |words: usize, cells: usize| (words * cells * geometry.word_bytes()) as u64;
+        // Of so many words, for so many slots.
+        let bytes = |words: usize, slots: usize| (words * slots * geometry.word_bytes()) as u64;
         let crossing = geometry.crossing_moves();
         let rank_words = geometry.most_words_of_a_rank(ranks);
         let shard_words = geometry.most_words_of_a_shard();
@@ -46,10 +50,12 @@ impl DenseNeeds {
         DenseNeeds {
             shards: geometry.shards.len(),
             array: bytes(geometry.supply.sequences(), geometry.cells()),
-            rank_layer: bytes(rank_words, geometry.most_slots()),
+            two_layers: bytes(geometry.supply.sequences(), geometry.working_slots_of_two()),
+            rank_layer: bytes(rank_words, geometry.working_slots()),
+            listed_layer: bytes(rank_words, geometry.most_slots()),
             fixed: BASE_MEMORY + geometry.bookkeeping_bytes() as u64,
             traded: bytes(shard_words, crossing) * other_ranks.min(1),
-            shard_inputs: bytes(shard_words, geometry.most_slots() + crossing),
+            shard_inputs: bytes(shard_words, geometry.working_slots() + crossing),
             traffic: bytes(rank_words, crossing) / ranks as u64 * other_ranks,
         }
     }
@@ -83,7 +89,7 @@ impl DenseNeeds {
             is_disk_short: false,
         };
         let left = memory.saturating_sub(self.overhead(allotment, has_folder));
-        allotment.arena = LEAST_ARENA + left.min(MOST_LAYERS_HELD * self.rank_layer);
+        allotment.arena = LEAST_ARENA + left.min(MOST_LAYERS_HELD * self.listed_layer);
         allotment
     }
 

@@ -1,5 +1,6 @@
 //! What a count is asked to do.
 
+use crate::puzzle::Metric;
 use std::path::PathBuf;
 
 /// How to run [`distances`](crate::distances()). Start from the default, and set the fields that
@@ -16,6 +17,8 @@ pub struct DistanceOptions {
     pub memory: Option<u64>,
     /// By default, every core that the process may use.
     pub threads: Option<usize>,
+    /// What counts as one move. In the multi-tile metric, `max_depth` is for up to 25 cells.
+    pub metric: Metric,
 }
 
 impl DistanceOptions {

@@ -4,10 +4,11 @@
 //! Early layers are nearly empty and late ones nearly full, and both pack into almost nothing. In
 //! between, a layer's packed size follows a bell curve, and so does the work of making it.
 
-use crate::puzzle::Size;
+use crate::puzzle::{Metric, Size};
 
-/// The depth of the layer that packs worst, as a share of the radius.
-const WIDEST_DEPTH: f64 = 0.59;
+/// The depth of the layer that packs worst, as a share of the radius, in each metric.
+const SINGLE_TILE_WIDEST: f64 = 0.59;
+const MULTI_TILE_WIDEST: f64 = 0.65;
 /// The standard deviation of the packed sizes' curve, as a share of the radius.
 const SIZE_SPREAD: f64 = 0.09;
 /// The same for the work.
@@ -32,7 +33,7 @@ struct Precedent {
 
 /// The packing is measured, but for sixteen cells, where it carries on the others' trend.
 #[rustfmt::skip]
-const PRECEDENTS: [Precedent; 6] = [
+const SINGLE_TILE_PRECEDENTS: [Precedent; 6] = [
     Precedent { sides: [2, 6], radius: 80, packing: 0.60 },
     Precedent { sides: [3, 4], radius: 53, packing: 0.87 },
     Precedent { sides: [2, 7], radius: 108, packing: 0.46 },
@@ -41,23 +42,42 @@ const PRECEDENTS: [Precedent; 6] = [
     Precedent { sides: [4, 4], radius: 80, packing: 0.72 },
 ];
 
+/// The packing is measured up to fourteen cells, and the 2x6's radius. The rest of the packing, and
+/// the 2x8's radius, carry on the trend.
+#[rustfmt::skip]
+const MULTI_TILE_PRECEDENTS: [Precedent; 6] = [
+    Precedent { sides: [2, 6], radius: 41, packing: 1.01 },
+    Precedent { sides: [3, 4], radius: 33, packing: 1.01 },
+    Precedent { sides: [2, 7], radius: 52, packing: 0.97 },
+    Precedent { sides: [3, 5], radius: 44, packing: 0.98 },
+    Precedent { sides: [2, 8], radius: 64, packing: 0.93 },
+    Precedent { sides: [4, 4], radius: 43, packing: 0.98 },
+];
+
 /// The layers of one count, each as shares of a layer that is not packed.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Outlook {
     radius: usize,
     packing: f64,
+    /// As a share of the radius.
+    widest_depth: f64,
     last_depth: usize,
 }
 
 impl Outlook {
-    pub fn new(size: Size, max_depth: Option<usize>) -> Outlook {
+    pub fn new(size: Size, metric: Metric, max_depth: Option<usize>) -> Outlook {
         let longer = size.longer_side();
         let sides = [size.cells() / longer, longer];
-        let known = PRECEDENTS.into_iter().find(|known| known.sides == sides);
+        let (precedents, widest_depth) = match metric {
+            Metric::SingleTile => (SINGLE_TILE_PRECEDENTS, SINGLE_TILE_WIDEST),
+            Metric::MultiTile => (MULTI_TILE_PRECEDENTS, MULTI_TILE_WIDEST),
+        };
+        let known = precedents.into_iter().find(|known| known.sides == sides);
         let radius = known.map_or(size.cells() * longer, |known| known.radius);
         Outlook {
             radius,
             packing: known.map_or(1.0, |known| known.packing),
+            widest_depth,
             last_depth: max_depth.map_or(radius, |depth| depth.min(radius)),
         }
     }
@@ -70,7 +90,7 @@ impl Outlook {
     /// For each layer, the height of a bell curve that is 1 at the widest.
     fn bell(self, spread: f64) -> impl Iterator<Item = f64> {
         (0..=self.last_depth).map(move |depth| {
-            let deviations = (depth as f64 / self.radius as f64 - WIDEST_DEPTH) / spread;
+            let deviations = (depth as f64 / self.radius as f64 - self.widest_depth) / spread;
             (-deviations.powi(2) / 2.0).exp()
         })
     }

@@ -148,15 +148,16 @@ impl DistancePlan {
             prospect: None,
         };
         if let Some(depth) = options.sparse_depth() {
-            let lists = sparse::memory_bound(goal, depth, plan.states);
+            sparse::check_size(size, options.metric)?;
+            let lists = sparse::memory_bound(goal, options.metric, depth, plan.states);
             plan.memory = lists.saturating_add(BASE_MEMORY);
             return Ok(plan);
         }
         check_countable(size)?;
-        let geometry = Geometry::new(goal);
+        let geometry = Geometry::new(goal, options.metric);
         let prospect = Prospect {
             needs: DenseNeeds::new(&geometry, ranks),
-            outlook: Outlook::new(size, options.max_depth),
+            outlook: Outlook::new(size, options.metric, options.max_depth),
             resources,
             ranks,
             has_folder: plan.dir.is_some(),

@@ -5,9 +5,10 @@ use crate::{
     control::{Control, Stop},
     error::{Detail, Result},
     frontier::{
-        Expander, Frontier, Keep, Overseer, Packing, Viewer, WithPacking, state_bytes, with_packing,
+        Expander, Frontier, Keep, MAX_MULTI_TILE_CELLS, Overseer, Packing, Viewer, WithPacking,
+        state_bytes, with_packing,
     },
-    puzzle::{Board, Move},
+    puzzle::{Board, Metric, Move, Size},
 };
 
 /// Deeper than this, the paths of any board that has so many layers are past counting in 64 bits.
@@ -15,6 +16,7 @@ const DEEPEST_FORECAST: usize = 200;
 
 pub(super) struct SparseCount<'a, 'v> {
     pub goal: &'a Board,
+    pub metric: Metric,
     pub max_depth: usize,
     pub memory: u64,
     pub control: &'a Control,
@@ -84,7 +86,7 @@ impl WithPacking for SparseCount<'_, '_> {
     type Output = Result<Vec<u64>>;
 
     fn run<P: Packing>(mut self, packing: &P) -> Result<Vec<u64>> {
-        let mut expander = Expander::new(packing, self.goal.size());
+        let mut expander = Expander::new(packing, self.goal.size(), self.metric);
         let mut layer = Frontier::start(packing, self.goal.blank().index());
         if let Some(listing) = self.listing.as_mut().filter(|listing| listing.has(0)) {
             listing.visit(0, self.goal.tiles().iter().map(|tile| tile.number()))?;
@@ -121,21 +123,43 @@ impl Overseer for Allowance<'_> {
     }
 }
 
+pub(super) fn check_size(size: Size, metric: Metric) -> Result<()> {
+    if metric == Metric::SingleTile || size.cells() <= MAX_MULTI_TILE_CELLS {
+        return Ok(());
+    }
+    Err(From::from(Detail::TooLargeForMetric {
+        subject: "counts to a depth",
+        size: size.to_string(),
+        most_cells: MAX_MULTI_TILE_CELLS,
+    }))
+}
+
 /// The memory of a count if no two paths ever met. `states` is the number of all states.
-pub(super) fn memory_bound(goal: &Board, max_depth: usize, states: Option<u64>) -> u64 {
+pub(super) fn memory_bound(
+    goal: &Board,
+    metric: Metric,
+    max_depth: usize,
+    states: Option<u64>,
+) -> u64 {
     let size = goal.size();
-    // By cell and by move: the paths that end so, and never turn straight back.
+    let reach = |cell, way| size.ray(cell, way).take(metric.reach());
+    let may_follow = |last: Move, way: Move| match metric {
+        Metric::SingleTile => last != way.opposite(),
+        Metric::MultiTile => last.is_vertical() != way.is_vertical(),
+    };
+    // By cell and by move: the paths that end so, and that no shorter one plainly replaces.
     let mut paths = vec![[0.0f64; Move::ALL.len()]; size.cells()];
-    for (way, cell) in size.neighbours(goal.blank().index()) {
-        paths[cell][way as usize] = 1.0;
+    for way in Move::ALL {
+        reach(goal.blank().index(), way).for_each(|cell| paths[cell][way as usize] = 1.0);
     }
     for _ in 1..max_depth.min(DEEPEST_FORECAST) {
+        let leaving = |cell: usize, way: Move| {
+            let lasts = Move::ALL.into_iter().filter(|&last| may_follow(last, way));
+            lasts.map(|last| paths[cell][last as usize]).sum::<f64>()
+        };
         let arriving = |cell: usize, way: Move| {
-            let back = way.opposite();
-            let Some(before) = size.step(cell, back) else {
-                return 0.0;
-            };
-            paths[before].iter().sum::<f64>() - paths[before][back as usize]
+            let starts = reach(cell, way.opposite());
+            starts.map(|start| leaving(start, way)).sum::<f64>()
         };
         paths = (0..size.cells())
             .map(|cell| Move::ALL.map(|way| arriving(cell, way)))

@@ -2,8 +2,8 @@ use super::*;
 use crate::{
     control::Control,
     error::{Detail, Error, ErrorKind, Result},
-    puzzle::Board,
-    truth::{distances_within, goal_with_home, last, layers, size},
+    puzzle::{Board, Metric},
+    truth::{distances_in, distances_within, goal_with_home, last, layers, size},
 };
 use std::{
     collections::{HashMap, HashSet},
@@ -124,6 +124,56 @@ fn sparse_counts_list_even_the_layer_that_they_do_not_keep() {
     for (board, home, depth) in [("4x4", 5, 15), ("5x5", 12, 8), ("6x7", 14, 8)] {
         lists_what_a_plain_search_finds(&goal_with_home(size(board), home), Some(depth));
     }
+}
+
+fn pushes_equal_a_plain_search(goal: &Board, max_depth: Option<usize>) {
+    let options = DistanceOptions {
+        max_depth,
+        metric: Metric::MultiTile,
+        ..DistanceOptions::default()
+    };
+    let mut boards = HashMap::new();
+    let collect = |depth, board: &Board| {
+        assert_eq!(boards.insert(board.clone(), depth), None);
+        Ok(())
+    };
+    let found = list_states(goal, 0..=usize::MAX, &options, &Control::new(), collect).unwrap();
+    let truth = distances_in(Metric::MultiTile, goal, max_depth.unwrap_or(usize::MAX));
+    assert!(boards == truth, "{goal}");
+    assert_eq!(found.layers, layers(&truth));
+    assert_eq!(distances(goal, &options, &Control::new()).unwrap(), found);
+    if max_depth.is_none() {
+        let radius = found.radius().unwrap();
+        assert_eq!(found.antipodes.len() as u64, found.layers[radius]);
+        assert!(found.antipodes.iter().all(|board| truth[board] == radius));
+    }
+}
+
+#[test]
+fn multi_tile_counts_equal_a_plain_search_from_every_home() {
+    for board in ["2x2", "2x3", "3x2", "2x4", "4x2", "3x3"] {
+        for home in 0..size(board).cells() {
+            let goal = goal_with_home(size(board), home);
+            pushes_equal_a_plain_search(&goal, None);
+            if home < 2 {
+                pushes_equal_a_plain_search(&goal, Some(100));
+            }
+        }
+    }
+}
+
+#[test]
+fn sparse_multi_tile_layers_equal_a_plain_search_up_to_25_cells() {
+    for (board, home, depth) in [("4x4", 5, 10), ("2x8", 3, 9), ("5x5", 12, 7), ("8x3", 0, 7)] {
+        pushes_equal_a_plain_search(&goal_with_home(size(board), home), Some(depth));
+    }
+    let options = DistanceOptions {
+        max_depth: Some(3),
+        metric: Metric::MultiTile,
+        ..DistanceOptions::default()
+    };
+    let refusal = distances(&last("6x6"), &options, &Control::new()).unwrap_err();
+    assert!(matches!(refusal.detail(), Detail::TooLargeForMetric { .. }));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The facts of an error.
 
 use super::{
+    feature::SingleTileFeature,
     kind::ErrorKind,
     wording::{bad_tiles, excerpt, none_of, options_needed, parity_mismatch},
 };
@@ -150,6 +151,26 @@ pub enum Detail {
         /// That heuristic.
         heuristic: &'static str,
     },
+    /// Something that rests on single-tile moves was asked for in the multi-tile metric.
+    #[error("{subject} cannot be used in the multi-tile metric")]
+    #[non_exhaustive]
+    SingleTileOnly {
+        /// What that is.
+        subject: SingleTileFeature,
+    },
+    /// A board is too large for something in the multi-tile metric.
+    #[error(
+        "in the multi-tile metric, {subject} stop at {most_cells} cells, and a {size} has more"
+    )]
+    #[non_exhaustive]
+    TooLargeForMetric {
+        /// What was asked for, such as `optimal solutions`.
+        subject: &'static str,
+        /// The board's size.
+        size: String,
+        /// The cells of the largest board that has them.
+        most_cells: usize,
+    },
 
     /// A table is not there, and may not be built now.
     #[error("table {table} ({}) is missing", bytes(*file_bytes))]
@@ -257,6 +278,15 @@ pub enum Detail {
         size: String,
         /// Its goal.
         goal: String,
+    },
+    /// A folder holds the checkpoint of a count in the other metric.
+    #[error("{}: belongs to a count in the metric {metric}", folder.display())]
+    #[non_exhaustive]
+    ForeignMetric {
+        /// The folder.
+        folder: PathBuf,
+        /// That count's metric.
+        metric: &'static str,
     },
     /// A folder holds the checkpoint of another search.
     #[error(
@@ -450,7 +480,10 @@ impl Detail {
             | CannotProve
             | UninformedAlgorithm { .. }
             | PartitionUnused { .. }
+            | SingleTileOnly { .. }
+            | TooLargeForMetric { .. }
             | ForeignCount { .. }
+            | ForeignMetric { .. }
             | ForeignSearch { .. }
             | NotTableSearch
             | NotResults { .. }
@@ -496,6 +529,8 @@ pub struct WantedTables {
     pub partition: Option<String>,
     /// The folder of tables, if there is one.
     pub folder: Option<PathBuf>,
+    /// The metric's name, unless it is the default.
+    pub metric: Option<&'static str>,
 }
 
 /// What a whole count takes when it works through files. It prints as a sentence.

@@ -13,11 +13,13 @@
 //! ```
 
 mod detail;
+mod feature;
 mod kind;
 mod location;
 mod wording;
 
 pub use detail::{CountCost, Detail, WantedTables};
+pub use feature::SingleTileFeature;
 pub use kind::ErrorKind;
 pub use location::Location;
 pub(crate) use wording::excerpt;

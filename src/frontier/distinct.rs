@@ -32,7 +32,8 @@ impl<P: Packing> Distinct<P> {
         }
     }
 
-    /// Each state of `pieces` once, with the marks of all its items.
+    /// Each state of `pieces` once, in the order in which they first come, with the marks of all
+    /// its items.
     #[inline]
     pub fn among<'a>(
         &mut self,

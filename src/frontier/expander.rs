@@ -4,11 +4,12 @@
 use super::{
     distinct::{Distinct, bucket_of},
     layer::Frontier,
-    packing::{Packing, Whereabouts, mark_of},
+    packing::{Packing, Whereabouts},
+    parents::Parents,
 };
 use crate::{
     control::Stop,
-    puzzle::{Move, Size},
+    puzzle::{Metric, Size},
     store::BitArray,
 };
 use rayon::prelude::*;
@@ -20,8 +21,6 @@ const PARENTS_PER_BUCKET: usize = 16_384;
 const MAX_BUCKETS: usize = 2048;
 /// Several, so that no thread is left alone with a long last one.
 const TASKS_PER_THREAD: usize = 4;
-/// The parents that are filtered by their marks at a time.
-const FILTERED_AT_ONCE: usize = 256;
 /// The buckets whose states are held for a viewer at a time.
 const SHOWN_PER_THREAD: usize = 8;
 
@@ -43,13 +42,6 @@ pub(crate) trait Overseer {
     fn generated(&mut self, children: u64) -> Result<(), Stop>;
     /// Is asked whether the expansion may take `bytes` in all, the new layer included.
     fn reserve(&mut self, bytes: u64) -> Result<(), Stop>;
-}
-
-/// States that all make one move.
-struct Parents<'a, P: Packing> {
-    items: &'a [P::Item],
-    at: Whereabouts,
-    way: Move,
 }
 
 /// The children of some parents, by bucket.
@@ -76,15 +68,17 @@ struct Piece<P: Packing> {
 pub(crate) struct Expander<'a, P: Packing> {
     packing: &'a P,
     size: Size,
+    metric: Metric,
     /// Room for one cell's children, kept for the next.
     scratch: Option<BitArray>,
 }
 
 impl<'a, P: Packing> Expander<'a, P> {
-    pub fn new(packing: &'a P, size: Size) -> Self {
+    pub fn new(packing: &'a P, size: Size, metric: Metric) -> Self {
         Expander {
             packing,
             size,
+            metric,
             scratch: None,
         }
     }
@@ -116,8 +110,12 @@ impl<'a, P: Packing> Expander<'a, P> {
             states: 0,
             lists: BTreeMap::new(),
         };
-        for (blank, parents) in self.parents_by_arrival(layer) {
-            let trays = self.count_children(&parents);
+        for (blank, parents) in Parents::by_arrival(layer, self.size, self.metric) {
+            let buckets = buckets_for(&parents);
+            let known = self.known_at(layer, blank);
+            let mut trays = self.count_children(&known, buckets);
+            let known_trays = trays.len();
+            trays.extend(self.count_children(&parents, buckets));
             let children: usize = trays.iter().map(Tray::children).sum();
             overseer.generated(children as u64)?;
 
@@ -136,7 +134,6 @@ impl<'a, P: Packing> Expander<'a, P> {
             let list = next.lists.entry(blank).or_default();
             let packing = self.packing;
             let filled = self.scatter(&trays, bytes)?;
-            let buckets = trays.first().map_or(0, Tray::buckets);
             let (copied, at_once) = match viewer {
                 Some(_) => (
                     Keep::States,
@@ -146,7 +143,7 @@ impl<'a, P: Packing> Expander<'a, P> {
             };
             for first in (0..buckets).step_by(at_once) {
                 let some = first..buckets.min(first + at_once);
-                for piece in sort_out(packing, &filled, some, at, copied)? {
+                for piece in sort_out(packing, &filled, known_trays, some, at, copied)? {
                     next.states += piece.count as u64;
                     if let Some(viewer) = &mut viewer {
                         viewer(&piece.states, at)?;
@@ -160,36 +157,25 @@ impl<'a, P: Packing> Expander<'a, P> {
         Ok(next)
     }
 
-    /// For each cell, the states whose blank can move there.
-    fn parents_by_arrival<'l>(
-        &self,
-        layer: &'l Frontier<P>,
-    ) -> BTreeMap<usize, Vec<Parents<'l, P>>> {
-        let mut by_arrival = BTreeMap::<usize, Vec<_>>::new();
-        for (&blank, pieces) in &layer.lists {
-            let at = Whereabouts {
-                blank,
-                depth: layer.depth,
-            };
-            for (way, cell) in self.size.neighbours(blank) {
-                let parents = pieces.iter().map(|items| Parents { items, at, way });
-                by_arrival.entry(cell).or_default().extend(parents);
-            }
+    /// The states of `layer` that may turn up again among the children on one cell.
+    fn known_at<'l>(&self, layer: &'l Frontier<P>, blank: usize) -> Vec<Parents<'l, P>> {
+        match self.metric {
+            Metric::SingleTile => Vec::new(),
+            Metric::MultiTile => Parents::staying(layer, blank),
         }
-        by_arrival
     }
 
     /// Shares the parents among tasks, and counts each task's children by bucket.
-    fn count_children<'p>(&self, parents: &'p [Parents<'p, P>]) -> Vec<Tray<'p, P>> {
+    fn count_children<'p>(
+        &self,
+        parents: &'p [Parents<'p, P>],
+        buckets: usize,
+    ) -> Vec<Tray<'p, P>> {
         let packing = self.packing;
-        let states: usize = parents.iter().map(|parents| parents.items.len()).sum();
-        let buckets = (states / PARENTS_PER_BUCKET)
-            .next_power_of_two()
-            .min(MAX_BUCKETS);
         let tasks = buckets.min(TASKS_PER_THREAD * rayon::current_num_threads());
         let count = |parents| {
             let mut starts = vec![0; buckets + 1];
-            each_child(packing, parents, |child| {
+            Parents::each_child(packing, parents, |child| {
                 starts[bucket_of::<P>(child, buckets) + 1] += 1
             });
             for bucket in 0..buckets {
@@ -233,10 +219,18 @@ impl<'a, P: Packing> Expander<'a, P> {
     }
 }
 
-/// The distinct states of each of some buckets.
+fn buckets_for<P: Packing>(parents: &[Parents<P>]) -> usize {
+    let states: usize = parents.iter().map(|parents| parents.items.len()).sum();
+    (states / PARENTS_PER_BUCKET)
+        .next_power_of_two()
+        .min(MAX_BUCKETS)
+}
+
+/// The new states of each of some buckets. The first `known_trays` hold states that are not new.
 fn sort_out<P: Packing>(
     packing: &P,
     trays: &[FilledTray<P>],
+    known_trays: usize,
     buckets: Range<usize>,
     at: Whereabouts,
     keep: Keep,
@@ -245,7 +239,8 @@ fn sort_out<P: Packing>(
         let pieces = trays
             .iter()
             .map(|tray| &tray.children[tray.starts[bucket]..tray.starts[bucket + 1]]);
-        let found = distinct.among(packing, pieces, at);
+        let known: usize = pieces.clone().take(known_trays).map(<[_]>::len).sum();
+        let found = &distinct.among(packing, pieces, at)[known..];
         let mut states = Vec::new();
         if keep == Keep::States {
             states
@@ -277,29 +272,10 @@ impl<P: Packing> Tray<'_, P> {
     fn scatter(&self, packing: &P, room: &mut [P::Item]) {
         let buckets = self.buckets();
         let mut ends = self.starts.clone();
-        each_child(packing, self.parents, |child| {
+        Parents::each_child(packing, self.parents, |child| {
             let end = &mut ends[bucket_of::<P>(child, buckets)];
             room[*end] = child;
             *end += 1;
         });
-    }
-}
-
-/// Visits the children that do not lead back a layer.
-#[inline(always)]
-fn each_child<P: Packing>(packing: &P, parents: &[Parents<P>], mut visit: impl FnMut(P::Item)) {
-    let mut unmarked = [packing.start(); FILTERED_AT_ONCE];
-    for &Parents { items, at, way } in parents {
-        for items in items.chunks(FILTERED_AT_ONCE) {
-            // Whether a move is marked cannot be predicted, so this has no branch.
-            let mut count = 0;
-            for &item in items {
-                unmarked[count % FILTERED_AT_ONCE] = item;
-                count += usize::from(P::marks(item) & mark_of(way) == 0);
-            }
-            for &item in &unmarked[..count] {
-                visit(packing.child(item, at, way));
-            }
-        }
     }
 }

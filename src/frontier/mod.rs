@@ -1,14 +1,16 @@
 //! Breadth-first layers as lists of states, in memory that follows the layers and not the state
 //! space. Solving by breadth-first search and counting to a maximum depth both use them.
 //!
-//! The graph is bipartite, and each state **marks** the moves that lead back, so a layer is made
-//! from the one before it alone (Korf's frontier search).
+//! Each state **marks** the moves that lead back, so a layer is made from the one before it alone
+//! (Korf's frontier search). Multi-tile moves also join states of one layer, so there a layer's own
+//! states are taken out of its children.
 
 mod distinct;
 mod expander;
 mod layer;
 mod ordered;
 mod packing;
+mod parents;
 mod traced;
 
 pub(crate) use expander::{Expander, Keep, Overseer, Viewer};
@@ -18,6 +20,9 @@ pub(crate) use packing::Packing;
 use crate::puzzle::Size;
 use ordered::{Key, Ordered};
 use traced::Traced;
+
+/// The states of a larger board are packed as their single-tile moves.
+pub(crate) const MAX_MULTI_TILE_CELLS: usize = u128::MAX_CELLS;
 
 /// Work that can be done with any [`Packing`].
 pub(crate) trait WithPacking {

@@ -3,6 +3,7 @@
 mod board;
 mod goal;
 mod hash;
+mod metric;
 mod moves;
 mod parity;
 mod position;
@@ -13,6 +14,7 @@ mod symmetry;
 pub use board::{Board, Tile};
 pub use goal::Goal;
 pub(crate) use hash::mix;
+pub use metric::Metric;
 pub use moves::Move;
 pub(crate) use position::{Position, Slide};
 pub use scramble::Scrambler;

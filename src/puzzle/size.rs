@@ -132,6 +132,12 @@ impl Size {
             .filter_map(move |way| Some((way, self.step(cell, way)?)))
     }
 
+    /// The cells from the one next to `cell` to the edge of the board.
+    pub(crate) fn ray(self, cell: usize, way: Move) -> impl Iterator<Item = usize> {
+        let onward = move |&cell: &usize| self.step(cell, way);
+        std::iter::successors(onward(&cell), onward)
+    }
+
     /// Rows apart plus columns apart.
     #[inline]
     pub(crate) fn distance(self, from: usize, to: usize) -> usize {

@@ -35,7 +35,7 @@ fn first_of_layer(request: &DrawRequest) -> Result<Vec<Board>> {
         max_depth: (goal.size().cells() > WHOLE_CELLS).then_some(distance),
         memory: Some(resources.memory()),
         threads: Some(resources.threads()),
-        dir: None,
+        ..DistanceOptions::default()
     };
     let mut lottery = Lottery::new(request.seed);
     let mut kept = BTreeMap::new();

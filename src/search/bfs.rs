@@ -4,7 +4,7 @@ use super::found::Found;
 use crate::{
     control::{Budget, Lease, Stop},
     frontier::{Expander, Frontier, Keep, Overseer, Packing, WithPacking, with_packing},
-    puzzle::{Move, Position},
+    puzzle::{Metric, Move, Position},
 };
 
 /// Runs on the current rayon pool.
@@ -33,7 +33,7 @@ impl WithPacking for Bfs<'_> {
             layer_bytes: 0,
             bound: 0,
         };
-        let mut expander = Expander::new(packing, goal.size);
+        let mut expander = Expander::new(packing, goal.size, Metric::SingleTile);
         let mut layers = Vec::new();
         let mut layer = Frontier::start(packing, goal.home);
         // A layer that is next to the goal need not be expanded.

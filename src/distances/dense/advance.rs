@@ -11,7 +11,9 @@ use super::{
     fill::Fill,
     inputs::Inputs,
     layer::Layer,
-    mover::{Mover, Sources, Unpacked},
+    mover::{Mover, Unpacked},
+    pusher::StateSlots,
+    rotor::{Rotor, Sources},
     shard_file::Encoder,
     shard_maker::{MadeShard, ShardMaker},
     team::Team,
@@ -38,6 +40,7 @@ pub(super) struct Manner {
     pub keeps_source: bool,
     /// Whether cancelling stops it part of the way through, when both layers are lost.
     pub may_stop: bool,
+    pub state_slots: StateSlots,
 }
 
 /// A worker's own memory.
@@ -81,7 +84,7 @@ type BundleTask<'a, 's> = (Range<usize>, Arc<ShardJob<'a, 's>>);
 pub(super) struct Advancer<'a> {
     team: &'a Team<'a>,
     exchange: &'a dyn Exchange,
-    mover: Mover<'a>,
+    rotor: Rotor<'a>,
     workbenches: Vec<Workbench>,
     spare_inputs: Vec<Inputs<'a>>,
 }
@@ -92,7 +95,7 @@ impl<'a> Advancer<'a> {
         Advancer {
             team,
             exchange,
-            mover: Mover::new(team.geometry, team.kernel),
+            rotor: Rotor::new(team.geometry, team.kernel),
             workbenches: workers.map(|_| Workbench::default()).collect(),
             spare_inputs: Vec::new(),
         }
@@ -104,7 +107,10 @@ impl<'a> Advancer<'a> {
         let fills = source.fills.clone();
         let layer_work = LayerWork {
             team,
-            mover: &self.mover,
+            mover: Mover {
+                rotor: &self.rotor,
+                state_slots: manner.state_slots,
+            },
             source_depth: source.depth,
             source_fills: &fills,
             may_stop: manner.may_stop,
@@ -141,7 +147,7 @@ impl<'a> Advancer<'a> {
 /// What the workers know of the layer that they are making.
 struct LayerWork<'a> {
     team: &'a Team<'a>,
-    mover: &'a Mover<'a>,
+    mover: Mover<'a>,
     source_depth: usize,
     source_fills: &'a [Fill],
     may_stop: bool,
@@ -210,7 +216,7 @@ impl<'a> Foreman<'a, '_> {
             self.trader.trade(round, source, &mut inputs)?;
             match self.team.timetable.shard(self.rank, round) {
                 Some(shard) => {
-                    let frames = self.team.geometry.frames(shard, source.depth);
+                    let frames = self.team.geometry.read_frames(shard, source.depth);
                     inputs.fetch(self.team, source, &source.partial_among(frames))?;
                     self.hand_out(self.target.name(shard), inputs, syncer, &tasks);
                 }

@@ -17,7 +17,7 @@ use crate::{
     },
     error::Result,
     machine::{Kernel, Pool},
-    puzzle::Board,
+    puzzle::{Board, Metric},
     store::{Arena, Cadence, Volume},
 };
 
@@ -27,6 +27,7 @@ const WORKERS_PER_READER: usize = 4;
 /// One count to make.
 pub(in crate::distances) struct DenseCount<'a> {
     pub goal: &'a Board,
+    pub metric: Metric,
     /// No deeper layer is wanted.
     pub max_depth: usize,
     pub volume: Option<&'a dyn Volume>,
@@ -40,7 +41,7 @@ pub(in crate::distances) struct DenseCount<'a> {
 
 impl DenseCount<'_> {
     pub fn run(&self, listing: Option<&mut Listing>, herald: &Herald) -> Result<Distribution> {
-        let geometry = Geometry::new(self.goal);
+        let geometry = Geometry::new(self.goal, self.metric);
         let workers = Pool::new(self.allotment.workers)?;
         let rank = self.exchange.rank();
         let ranks = self.exchange.ranks();
@@ -171,6 +172,7 @@ impl DenseCount<'_> {
         let board = |short| Board::new(size, &Vec::from_iter(spelling::numbers(size, short)));
         let (read, written) = team.files.as_ref().map_or((0, 0), Files::moved);
         Ok(Distribution {
+            metric: self.metric,
             layers,
             complete,
             antipodes: farthest.into_iter().map(board).collect::<Result<_>>()?,

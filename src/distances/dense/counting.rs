@@ -8,13 +8,14 @@ use super::{
     layer::Layer,
     listing::{LayerList, OnBoards},
     manifest::CountManifest,
+    pusher::StateSlots,
     spelling::{self, ShortBoard},
     team::Team,
 };
 use crate::{
     distances::{exchange::Exchange, listing::Listing},
     error::{Error, ErrorKind, Result},
-    puzzle::Board,
+    puzzle::{Board, Metric},
     store::Cadence,
 };
 use std::time::Instant;
@@ -22,6 +23,9 @@ use std::time::Instant;
 /// A layer that lacks no more than so many states packs into very little, and is kept in case they
 /// are the antipodes. A manifest could hold no more of those.
 const MOST_ANTIPODES: u64 = 1 << 21;
+/// The last two layers have at most one part in this many of a large board's states. The published
+/// counts have less than a ten-millionth there.
+const ENDING_PARTS: u64 = 1 << 12;
 
 /// Is told the sizes of the layers so far, each time there is one more.
 pub(super) type OnLayer<'a> = &'a dyn Fn(&[u64]);
@@ -53,27 +57,30 @@ impl<'a> Counting<'a, '_, '_> {
             self.take_in(&layer, None, 1)?;
         }
         let mut advancer = Advancer::new(self.team, self.exchange);
-        // The layer before `layer`, while the one after it is yet to be listed.
+        let metric = self.team.geometry.metric;
+        // In the single-tile metric: the layer before `layer`, while the one after it is yet to be
+        // listed.
         let mut older: Option<Layer> = None;
         while layer.depth < self.max_depth {
             self.stop_if_cancelled(&mut layer)?;
             self.save_if_due(&mut layer)?;
-            let unreached = self.unreached(layer.depth);
-            let is_needed_for_list = self.lists(layer.depth + 2);
-            let manner = Manner {
-                keeps_source: is_needed_for_list || unreached <= MOST_ANTIPODES,
-                may_stop: !self.would_save_on_stopping(layer.depth),
-            };
+            let manner = self.manner_after(layer.depth);
             let (next, reached) = advancer.advance(&mut layer, manner)?;
-            self.take_in(&next, older.as_ref(), self.growth(next.depth, reached)?)?;
+            let states = self.growth(next.depth, reached)?;
+            let is_full = states == self.unreached(next.depth);
+            match metric {
+                Metric::SingleTile => self.take_in(&next, older.as_ref(), states)?,
+                Metric::MultiTile if is_full => {}
+                Metric::MultiTile => self.take_in(&next, Some(&layer), states)?,
+            }
             if let Some(older) = older.take() {
                 self.team.discard(older)?;
             }
-            if self.unreached(next.depth) == 0 {
+            if is_full {
                 self.finish(layer)?;
                 return Ok(self.manifest);
             }
-            if is_needed_for_list {
+            if metric == Metric::SingleTile && self.is_needed_for_list(layer.depth) {
                 older = Some(layer);
             } else {
                 self.team.discard(layer)?;
@@ -89,12 +96,37 @@ impl<'a> Counting<'a, '_, '_> {
         listing.is_some_and(|listing| listing.has(depth))
     }
 
-    /// The states so far of the colour of a layer.
-    fn counted(&self, depth: usize) -> u64 {
-        self.manifest.layers.iter().skip(depth % 2).step_by(2).sum()
+    /// Whether a later layer is to be listed as its growth over this one.
+    fn is_needed_for_list(&self, depth: usize) -> bool {
+        self.lists(depth + self.team.geometry.period())
     }
 
-    /// The other states of that colour.
+    /// How to make the layer after the one at `depth`.
+    fn manner_after(&self, depth: usize) -> Manner {
+        let unreached = self.unreached(depth);
+        let last_two_layers = MOST_ANTIPODES.max(self.team.geometry.states(depth) / ENDING_PARTS);
+        let may_be_listed = self.lists(depth + 1)
+            || self.is_needed_for_list(depth + 1)
+            || unreached <= last_two_layers;
+        Manner {
+            keeps_source: self.is_needed_for_list(depth) || unreached <= MOST_ANTIPODES,
+            may_stop: !self.would_save_on_stopping(depth),
+            state_slots: if may_be_listed {
+                StateSlots::Filled
+            } else {
+                StateSlots::LeftEmpty
+            },
+        }
+    }
+
+    /// The states so far that a layer has room for.
+    fn counted(&self, depth: usize) -> u64 {
+        let period = self.team.geometry.period();
+        let layers = self.manifest.layers.iter();
+        layers.skip(depth % period).step_by(period).sum()
+    }
+
+    /// The others that it has room for.
     fn unreached(&self, depth: usize) -> u64 {
         let all = self.team.geometry.states(depth);
         all.saturating_sub(self.counted(depth))
@@ -131,9 +163,9 @@ impl<'a> Counting<'a, '_, '_> {
         Ok(())
     }
 
-    /// One colour is full, so what the other lacks, in `layer`, is the last layer.
+    /// The layer after `layer` is full, so what `layer` lacks is the last layer.
     fn finish(&mut self, layer: Layer<'a>) -> Result<()> {
-        let depth = layer.depth + 2;
+        let depth = layer.depth + self.team.geometry.period();
         let states = self.unreached(depth);
         if !(1..=MOST_ANTIPODES).contains(&states) {
             return Err(impossible(depth));

@@ -3,10 +3,11 @@
 use bytemuck::NoUninit;
 
 /// How many of a frame's states are no farther than its layer. Only partial frames are stored.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, NoUninit)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, NoUninit)]
 #[repr(u8)]
 pub(super) enum Fill {
     /// Zero, so that a sum over the ranks joins what each knows.
+    #[default]
     Empty = 0,
     Partial = 1,
     Full = 2,

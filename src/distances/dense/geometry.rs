@@ -1,15 +1,19 @@
-//! How the bit array of a whole puzzle is cut up. It depends on the board alone, and checkpoints
-//! depend on it: `docs/formats.md` defines it too.
+//! How the bit array of a whole puzzle is cut up. It depends on the board and the metric alone,
+//! and checkpoints depend on it: `docs/formats.md` defines it too.
 //!
-//! There is a word for each sequence of pair numbers and each cell of the blank. The sequences that
-//! share their first few pairs are a **group**. A group's words for one cell of the blank are a
-//! **frame**, the unit that is skipped, compressed and sent. The groups that share a shorter prefix
-//! are a **shard**, the unit of files and of ranks. A **bundle** is the run of groups that a thread
-//! makes at a time. A **colour** is the blank's cells at an even, or at an odd, distance from home,
-//! and a cell's index among those is its **slot**.
+//! A layer has a word for each sequence of pair numbers and each **slot**, which says where the
+//! blank is ([`Colours`], [`Tracks`]). The sequences that share their first few pairs are a
+//! **group**. A group's words for one slot are a **frame**, the unit that is skipped, compressed
+//! and sent. The groups that share a shorter prefix are a **shard**, the unit of files and of
+//! ranks. A **bundle** is the run of groups that a thread makes at a time.
 
+use super::{
+    colours::Colours,
+    tracks::Tracks,
+    vertical::{Passage, Vertical},
+};
 use crate::{
-    puzzle::{Board, Size, Symmetry},
+    puzzle::{Board, Metric, Size, Symmetry},
     rank::{MAX_PAIRS, Sequence, Supply, rotate},
 };
 use std::{ops::Range, sync::OnceLock};
@@ -26,7 +30,7 @@ const BUNDLES_PER_SHARD: usize = 16;
 
 pub(in crate::distances) struct Shard {
     pub groups: Range<usize>,
-    /// Its words for one cell of the blank.
+    /// Its words for one slot.
     pub words: Range<usize>,
 }
 
@@ -37,56 +41,18 @@ pub(super) struct Group {
     pub shard: u32,
 }
 
-/// A vertical move, seen from the state that it makes.
+/// What the slots of a layer hold.
+pub(super) enum Scheme {
+    SingleTile(Colours),
+    MultiTile(Tracks),
+}
+
+/// One state or track of a layer.
 #[derive(Clone, Copy)]
-pub(super) struct Vertical {
-    /// The blank's slot before the move.
-    pub slot: usize,
-    /// Undoing the move takes the tile at this place...
-    pub from: usize,
-    /// ...to this one.
-    pub to: usize,
-}
-
-impl Vertical {
-    pub fn first_place(self) -> usize {
-        self.from.min(self.to)
-    }
-
-    pub fn end_place(self) -> usize {
-        self.from.max(self.to) + 1
-    }
-}
-
-/// The moves that bring the blank to one cell.
-pub(super) struct Arrivals {
-    pub cell: usize,
-    /// The blank's slots before the horizontal moves.
-    pub horizontal: Vec<usize>,
-    pub vertical: Vec<Vertical>,
-}
-
-impl Arrivals {
-    fn new(size: Size, cell: usize) -> Arrivals {
-        let mut arrivals = Arrivals {
-            cell,
-            horizontal: Vec::new(),
-            vertical: Vec::new(),
-        };
-        for (way, before) in size.neighbours(cell) {
-            let same_colour = |&other: &usize| size.colour(other) == size.colour(before);
-            let slot = (0..before).filter(same_colour).count();
-            if !way.is_vertical() {
-                arrivals.horizontal.push(slot);
-                continue;
-            }
-            // A tile's place is its cell, less one if the blank comes before it.
-            let from = before - usize::from(cell < before);
-            let to = cell - usize::from(before < cell);
-            arrivals.vertical.push(Vertical { slot, from, to });
-        }
-        arrivals
-    }
+pub(super) struct Member {
+    pub frame: usize,
+    /// Its bit in the frame.
+    pub bit: usize,
 }
 
 /// For each pair, the groups that go on with a lower one. The last entry counts them all.
@@ -105,8 +71,8 @@ pub(in crate::distances) struct Geometry {
     /// The lengths of the prefixes that make a group, and a shard.
     pub(super) group_places: usize,
     pub(super) shard_places: usize,
-    /// For each colour, by slot.
-    pub(super) colours: [Vec<Arrivals>; 2],
+    pub metric: Metric,
+    pub(super) scheme: Scheme,
     /// By what is left of the supply, part of the way through a group's prefix.
     groups_before: Vec<GroupsBefore>,
     /// Made only for a count, since a plan does without.
@@ -119,14 +85,18 @@ fn after_prefixes(supply: Supply, places: usize) -> impl Iterator<Item = Supply>
     fillings.map(|(_, left)| left)
 }
 
-fn most_slots([even, odd]: &[Vec<Arrivals>; 2]) -> usize {
-    even.len().max(odd.len())
+/// The most slots of a layer that the next one is made from.
+fn working_slots(size: Size, metric: Metric) -> usize {
+    match metric {
+        Metric::SingleTile => Colours::most_slots(size),
+        Metric::MultiTile => Tracks::track_slots(size).len(),
+    }
 }
 
 impl Geometry {
     pub const MAX_CELLS: usize = 16;
 
-    pub fn new(goal: &Board) -> Geometry {
+    pub fn new(goal: &Board, metric: Metric) -> Geometry {
         let turn = Symmetry {
             transpose: goal.size().columns() > goal.size().rows(),
             ..Symmetry::IDENTITY
@@ -137,12 +107,7 @@ impl Geometry {
         let supply = Supply::of(tiles);
         let lane_bits = tiles / 2 - 1;
 
-        let cells_of_colour = |colour| {
-            let cells = (0..size.cells()).filter(|&cell| size.distance(cell, home) % 2 == colour);
-            cells.map(|cell| Arrivals::new(size, cell)).collect()
-        };
-        let colours = [0, 1].map(cells_of_colour);
-        let slots = most_slots(&colours);
+        let slots = working_slots(size, metric);
         let fits = |left: Supply| (left.sequences() << lane_bits) / 8 * slots <= SHARD_BYTES;
         let shard_places = (1..tiles)
             .find(|&places| after_prefixes(supply, places).all(fits))
@@ -163,7 +128,11 @@ impl Geometry {
             lane_bits,
             group_places,
             shard_places,
-            colours,
+            metric,
+            scheme: match metric {
+                Metric::SingleTile => Scheme::SingleTile(Colours::new(size, home)),
+                Metric::MultiTile => Scheme::MultiTile(Tracks::new(size, group_places)),
+            },
             groups_before,
             groups: OnceLock::new(),
         }
@@ -173,9 +142,19 @@ impl Geometry {
         self.size.cells()
     }
 
-    /// The slots of the colour that has more.
+    /// The most slots of a layer that the next one is made from.
+    pub fn working_slots(&self) -> usize {
+        working_slots(self.size, self.metric)
+    }
+
+    /// The same for two layers in a row, together.
+    pub fn working_slots_of_two(&self) -> usize {
+        self.read_slots(0).len() + self.read_slots(1).len()
+    }
+
+    /// The most slots that a layer has.
     pub fn most_slots(&self) -> usize {
-        most_slots(&self.colours)
+        self.slots(0).max(self.slots(1))
     }
 
     /// A word takes a byte at least.
@@ -189,12 +168,12 @@ impl Geometry {
 
     /// The memory of the groups, and of a byte for each frame of two layers.
     pub fn bookkeeping_bytes(&self) -> usize {
-        self.group_count() * (size_of::<Group>() + self.cells())
+        self.group_count() * (size_of::<Group>() + self.slots(0) + self.slots(1))
     }
 
-    /// The moves into one colour whose rotation starts inside a shard's prefix.
+    /// The passages into a layer that may come from another shard.
     pub fn crossing_moves(&self) -> usize {
-        self.shard_places
+        self.crossing_passages(0).len()
     }
 
     /// The rank that owns each shard. Neighbouring shards fill at about the same time, so they are
@@ -209,13 +188,13 @@ impl Geometry {
         self.shards.iter().map(deal).collect()
     }
 
-    /// For one cell of the blank.
+    /// For one slot.
     pub fn most_words_of_a_shard(&self) -> usize {
         let sizes = self.shards.iter().map(|shard| shard.words.len());
         sizes.max().unwrap_or(0)
     }
 
-    /// For one cell of the blank.
+    /// For one slot.
     pub fn most_words_of_a_rank(&self, ranks: usize) -> usize {
         let mut loads = vec![0; ranks];
         for (rank, shard) in self.owners(ranks).into_iter().zip(&self.shards) {
@@ -224,20 +203,95 @@ impl Geometry {
         loads.into_iter().max().unwrap_or(0)
     }
 
-    /// The number of the blank's cells in the colour of a layer.
+    /// The frames that each group has in a layer.
     #[inline(always)]
     pub(super) fn slots(&self, depth: usize) -> usize {
-        self.colours[depth % 2].len()
+        self.read_slots(depth).end
     }
 
-    /// The states of a layer's colour.
+    /// The slots of a layer that the next one is made from.
+    #[inline(always)]
+    pub(super) fn read_slots(&self, depth: usize) -> Range<usize> {
+        match &self.scheme {
+            Scheme::SingleTile(colours) => 0..colours.arrivals(depth).len(),
+            Scheme::MultiTile(_) => Tracks::track_slots(self.size),
+        }
+    }
+
+    /// The blank's cell in each slot of a layer that is for states. Those slots come first.
+    pub(super) fn blank_cells(&self, depth: usize) -> Vec<usize> {
+        match &self.scheme {
+            Scheme::SingleTile(colours) => {
+                let slots = colours.arrivals(depth).iter();
+                slots.map(|arrivals| arrivals.cell).collect()
+            }
+            Scheme::MultiTile(_) => (0..self.cells()).collect(),
+        }
+    }
+
+    /// A layer has all the states of the one that is so many before it.
+    pub(super) fn period(&self) -> usize {
+        match self.metric {
+            Metric::SingleTile => 2,
+            Metric::MultiTile => 1,
+        }
+    }
+
+    /// The states that a layer has room for.
     pub(super) fn states(&self, depth: usize) -> u64 {
-        ((self.supply.sequences() * self.slots(depth)) as u64) << self.lane_bits
+        ((self.supply.sequences() * self.blank_cells(depth).len()) as u64) << self.lane_bits
     }
 
-    /// The frame of layer 0 whose first bit is the goal.
-    pub(super) fn goal_frame(&self) -> usize {
-        self.colours[0].partition_point(|arrivals| arrivals.cell < self.home)
+    /// What layer 0 holds. The goal's order is the first of all.
+    pub(super) fn first_members(&self) -> Vec<Member> {
+        let first_of = |frame| Member { frame, bit: 0 };
+        let goal = first_of(
+            self.blank_cells(0)
+                .partition_point(|&cell| cell < self.home),
+        );
+        let Scheme::MultiTile(tracks) = &self.scheme else {
+            return vec![goal];
+        };
+        let (row, column) = self.size.locate(self.home);
+        let pivot = tracks.shafts[column].pivot_row * self.size.columns() + column;
+        let slot = tracks.column_slot(column);
+        let column_track =
+            self.before_goal(&Passage::new(slot, pivot, self.home, self.size.columns()));
+        vec![goal, first_of(tracks.row_slot(row)), column_track]
+    }
+
+    /// The member of layer 0 that a passage takes to the goal.
+    fn before_goal(&self, passage: &Passage) -> Member {
+        let mut sequence = self.supply.unrank(0);
+        let lane = self.undo(&passage.moves, &mut sequence);
+        let (group, left) = self.group_of(&sequence);
+        let word = left.rank(&sequence[self.group_places..self.tiles]);
+        Member {
+            frame: group * self.slots(0) + passage.slot,
+            bit: word * self.word_bytes() * u8::BITS as usize + lane as usize,
+        }
+    }
+
+    /// Takes some moves back in a sequence, and returns the lane bits that they flip.
+    #[inline(always)]
+    pub(super) fn undo(&self, moves: &[Vertical], sequence: &mut Sequence) -> u32 {
+        let mut flipped = 0;
+        for vertical in moves {
+            if let Some(pair) = rotate(sequence, vertical.from, vertical.to) {
+                flipped ^= 1 << pair;
+            }
+        }
+        flipped % (1 << self.lane_bits)
+    }
+
+    /// The passages into a layer that start inside a shard's prefix.
+    fn crossing_passages(&self, depth: usize) -> Vec<&Passage> {
+        let mut passages: Vec<&Passage> = match &self.scheme {
+            Scheme::SingleTile(colours) => colours.passages(depth).collect(),
+            Scheme::MultiTile(tracks) => tracks.passages().collect(),
+        };
+        passages.retain(|passage| passage.starts_within(self.shard_places));
+        passages
     }
 
     #[inline(always)]
@@ -281,6 +335,13 @@ impl Geometry {
         groups.start * self.slots(depth)..groups.end * self.slots(depth)
     }
 
+    /// Those of them that the next layer is made from.
+    pub(super) fn read_frames(&self, shard: usize, depth: usize) -> impl Iterator<Item = usize> {
+        let slots = self.read_slots(depth);
+        let is_read = move |frame: &usize| slots.contains(&(frame % slots.end));
+        self.frames(shard, depth).filter(is_read)
+    }
+
     pub(super) fn shard_of(&self, frame: usize, depth: usize) -> usize {
         self.groups()[frame / self.slots(depth)].shard as usize
     }
@@ -288,7 +349,7 @@ impl Geometry {
     /// Cuts a shard's groups into bundles.
     pub(super) fn bundles(&self, shard: usize) -> impl Iterator<Item = Range<usize>> {
         let Shard { groups, words } = &self.shards[shard];
-        let bytes = words.len() * self.word_bytes() * self.most_slots();
+        let bytes = words.len() * self.word_bytes() * self.working_slots();
         let count = (bytes / BUNDLE_BYTES).max(BUNDLES_PER_SHARD);
         let step = groups.len().div_ceil(count);
         let firsts = groups.clone().step_by(step);
@@ -308,21 +369,23 @@ impl Geometry {
     /// The frames of layer `depth - 1`, outside `shard`, that layer `depth` of the shard is made
     /// from. Ascending.
     pub(super) fn crossing_frames(&self, shard: usize, depth: usize) -> Vec<usize> {
-        let crossing: Vec<&Vertical> = self.colours[depth % 2]
-            .iter()
-            .flat_map(|arrivals| &arrivals.vertical)
-            .filter(|vertical| vertical.first_place() < self.shard_places)
-            .collect();
+        let crossing = self.crossing_passages(depth);
         let own = &self.shards[shard].groups;
         let mut frames = Vec::new();
         for group in &self.groups()[own.clone()] {
             let sequence = self.supply.unrank(group.first_word);
-            for vertical in &crossing {
+            for passage in &crossing {
+                // A last move that runs past a group's prefix starts after the shard's, and so only
+                // reorders the shard.
+                let in_prefix = |vertical: &Vertical| vertical.end_place() <= self.group_places;
                 let mut source = sequence;
-                rotate(&mut source, vertical.from, vertical.to);
+                self.undo(
+                    &passage.moves[..passage.moves.partition_point(in_prefix)],
+                    &mut source,
+                );
                 let (source_group, _) = self.group_of(&source);
                 if !own.contains(&source_group) {
-                    frames.push(source_group * self.slots(depth - 1) + vertical.slot);
+                    frames.push(source_group * self.slots(depth - 1) + passage.slot);
                 }
             }
         }

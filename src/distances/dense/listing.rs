@@ -1,4 +1,4 @@
-//! The boards at exactly one distance: those of its layer that the layer two before it lacks.
+//! The boards at exactly one distance: those of its layer that an earlier layer lacks.
 
 use super::{
     fill::Fill,
@@ -17,7 +17,7 @@ const BOARDS_AT_ONCE: usize = 1 << 14;
 /// Takes some boards, and never none.
 pub(super) type OnBoards<'a> = &'a mut dyn FnMut(&[ShortBoard]) -> Result<()>;
 
-/// The boards of `newer` that are not in `older`. Layers 0 and 1 have no older one.
+/// The boards of `newer` that are not in `older`. The first layers have no older one.
 pub(super) struct LayerList<'a, 'l> {
     pub newer: &'l Layer<'a>,
     pub older: Option<&'l Layer<'a>>,
@@ -34,10 +34,11 @@ impl<'a> LayerList<'a, '_> {
         goal: &Board,
         on_boards: OnBoards,
     ) -> Result<()> {
-        let colour = team.geometry.colours[self.newer.depth % 2].iter();
-        let spellers = colour.map(|arrivals| Speller::new(team.geometry, goal, arrivals.cell));
+        let cells = team.geometry.blank_cells(self.newer.depth).into_iter();
+        let spellers = cells.map(|cell| Speller::new(team.geometry, goal, cell));
         let mut lister = Lister {
             team,
+            slots: team.geometry.slots(self.newer.depth),
             spellers: spellers.collect(),
             newer: LayerWindow::on(Some(self.newer)),
             older: LayerWindow::on(self.older),
@@ -117,7 +118,8 @@ impl<'a, 'l> LayerWindow<'a, 'l> {
 
 struct Lister<'a, 'l> {
     team: &'a Team<'a>,
-    /// By slot.
+    slots: usize,
+    /// For each slot that holds states.
     spellers: Vec<Speller>,
     newer: LayerWindow<'a, 'l>,
     older: LayerWindow<'a, 'l>,
@@ -152,9 +154,12 @@ impl Lister<'_, '_> {
     }
 
     fn frames_that_may_differ(&self, groups: Range<usize>) -> Vec<usize> {
-        let slots = self.spellers.len();
+        let slots = self.slots;
         let may_differ = |&frame: &usize| {
-            self.newer.fill(frame) != Fill::Empty && self.older.fill(frame) != Fill::Full
+            let has_states = frame % slots < self.spellers.len();
+            has_states
+                && self.newer.fill(frame) != Fill::Empty
+                && self.older.fill(frame) != Fill::Full
         };
         let frames = groups.start * slots..groups.end * slots;
         frames.filter(may_differ).collect()
@@ -162,8 +167,8 @@ impl Lister<'_, '_> {
 
     fn spell<W: Word>(&mut self, frame: usize, on_boards: OnBoards) -> Result<()> {
         let geometry = self.team.geometry;
-        let group = geometry.groups()[frame / self.spellers.len()];
-        let speller = &self.spellers[frame % self.spellers.len()];
+        let group = geometry.groups()[frame / self.slots];
+        let speller = &self.spellers[frame % self.slots];
         let newer = self
             .newer
             .words::<W>(self.team, frame, group.words as usize);

@@ -12,18 +12,27 @@ use super::{
 use crate::{
     distances::exchange::Exchange,
     error::{Detail, Error, Result},
-    puzzle::Board,
+    puzzle::{Board, Metric},
     store::{self, ManifestKind, Volume},
 };
 use serde::{Deserialize, Serialize};
 
-const KIND: ManifestKind = ManifestKind {
-    name: "distances",
-    version: 2,
-};
 /// No layer of a board of 16 cells has so many states, and the sum of any such layers fits 64 bits.
 const ABSURD_STATES: u64 = 1 << 48;
 const ABSURD_LAYERS: usize = 1 << 12;
+
+fn kind_for(metric: Metric) -> ManifestKind {
+    match metric {
+        Metric::SingleTile => ManifestKind {
+            name: "distances",
+            version: 2,
+        },
+        Metric::MultiTile => ManifestKind {
+            name: "distances-mtm",
+            version: 1,
+        },
+    }
+}
 
 /// How the array is cut up: the lengths of the prefixes that make a shard, and a group.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -52,8 +61,11 @@ pub(super) struct CountManifest {
     pub seals: Vec<Seal>,
     /// Once the count is finished: the farthest states.
     pub antipodes: Option<Vec<ShortBoard>>,
-    /// Version 1 has none.
+    /// Version 1 of the single-tile kind has none.
     geometry: Option<Prefixes>,
+    /// The manifest's kind tells it.
+    #[serde(skip)]
+    metric: Metric,
 }
 
 impl CountManifest {
@@ -65,13 +77,14 @@ impl CountManifest {
             seals: Vec::new(),
             antipodes: None,
             geometry: Some(Prefixes::of(geometry)),
+            metric: geometry.metric,
         }
     }
 
     /// The folder's manifest, if it has one. Changes nothing.
     pub fn load(volume: &dyn Volume, goal: &Board, geometry: &Geometry) -> Result<Option<Self>> {
         let folder = volume.root();
-        let Some(found) = store::load::<CountManifest>(volume, KIND)? else {
+        let Some(found) = CountManifest::read(volume, geometry.metric)? else {
             let is_shard = |name: &String| ShardName::parse(name).is_some();
             if volume.list()?.iter().any(is_shard) {
                 let flaw = "damaged: it has shards but no manifest";
@@ -92,12 +105,28 @@ impl CountManifest {
         Ok(Some(found))
     }
 
+    fn read(volume: &dyn Volume, metric: Metric) -> Result<Option<Self>> {
+        let load = |metric| store::load::<CountManifest>(volume, kind_for(metric));
+        let mut others = Metric::ALL.iter().filter(|&&other| other != metric);
+        let explain = |error| match others.find(|&&other| load(other).is_ok()) {
+            Some(other) => Error::from(Detail::ForeignMetric {
+                folder: volume.root().into(),
+                metric: other.name(),
+            }),
+            None => error,
+        };
+        let found = load(metric).map_err(explain)?;
+        Ok(found.map(|found| CountManifest { metric, ..found }))
+    }
+
     fn fits(&self, geometry: &Geometry) -> bool {
         let has_all_seals = self.seals.len() == geometry.shards.len();
+        let is_cut_alike = match self.geometry {
+            Some(cut) => cut == Prefixes::of(geometry),
+            None => self.metric == Metric::SingleTile,
+        };
         (has_all_seals || self.saved_depth().is_none())
-            && self
-                .geometry
-                .is_none_or(|cut| cut == Prefixes::of(geometry))
+            && is_cut_alike
             && self.layers.len() < ABSURD_LAYERS
             && self.layers.iter().all(|&states| states < ABSURD_STATES)
     }
@@ -120,7 +149,7 @@ impl CountManifest {
     pub fn commit(&self, volume: &dyn Volume, exchange: &dyn Exchange) -> Result<()> {
         exchange.barrier();
         if exchange.leads() {
-            store::commit(volume, KIND, self)?;
+            store::commit(volume, kind_for(self.metric), self)?;
         }
         self.sweep(volume, exchange)
     }

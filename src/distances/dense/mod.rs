@@ -1,8 +1,8 @@
 //! The search of a whole puzzle at one bit a state.
 //!
-//! Moves alternate between two colours of states. Layer d holds every state of its colour within
-//! distance d, which is just the neighbours of layer d - 1; the states at exactly d are its growth
-//! over layer d - 2.
+//! A layer is a function of the one before it alone, and reaches every state within its distance
+//! that it has room for. What it holds depends on the metric ([`colours`], [`tracks`]), and so does
+//! the way to make a group of it ([`stepper`], [`pusher`]). The rest serves both.
 //!
 //! There is one path, however short the memory and however many the ranks. A layer is held packed
 //! ([`tags`]) in slabs ([`slab`]). A slab for which memory has no room goes to its shard's file
@@ -12,6 +12,7 @@ mod advance;
 mod buffer;
 mod bundle;
 mod checkpoint;
+mod colours;
 mod count;
 mod counting;
 mod files;
@@ -23,21 +24,27 @@ mod layer;
 mod listing;
 mod manifest;
 mod mover;
+mod open_frame;
 #[cfg(test)]
 mod plain_tests;
+mod pusher;
 mod recipe;
 mod restore;
+mod rotor;
 mod shard_file;
 mod shard_maker;
 mod slab;
 mod spelling;
+mod stepper;
 mod tags;
 mod team;
 #[cfg(test)]
 mod tests;
 mod timetable;
+mod tracks;
 mod trade;
 mod version_1;
+mod vertical;
 
 pub(super) use count::DenseCount;
 pub(super) use geometry::Geometry;

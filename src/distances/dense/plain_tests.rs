@@ -5,12 +5,14 @@ use super::{
     fill::Fill,
     geometry::Geometry,
     inputs::Inputs,
-    mover::{Mover, Sources, Unpacked},
+    mover::{Mover, Unpacked},
+    pusher::StateSlots,
+    rotor::{Rotor, Sources},
     tags::{self, PackedFrame, Scratch},
 };
 use crate::{
     machine::Kernel,
-    puzzle::{Position, mix},
+    puzzle::{Metric, Position, mix},
     rank::{Sequence, Word},
     truth::{goal_with_home, last, size},
 };
@@ -20,7 +22,7 @@ impl Geometry {
     /// The state in a lane of a frame's word, on the board as the user gave it.
     fn position(&self, depth: usize, frame: usize, word: usize, lane: usize) -> Position {
         let group = self.groups()[frame / self.slots(depth)];
-        let blank = self.colours[depth % 2][frame % self.slots(depth)].cell;
+        let blank = self.blank_cells(depth)[frame % self.slots(depth)];
         let sequence = self.supply.unrank(group.first_word + word);
         let mut position = self.arrange(&sequence, lane, blank);
         if !position.is_solvable() {
@@ -68,8 +70,8 @@ fn address_of(geometry: &Geometry, position: &Position, depth: usize) -> Address
 
     let groups = geometry.groups();
     let group = groups.partition_point(|group| group.first_word <= rank) - 1;
-    let mut slots = geometry.colours[depth % 2].iter();
-    let slot = slots.position(|arrivals| arrivals.cell == position.blank);
+    let mut slots = geometry.blank_cells(depth).into_iter();
+    let slot = slots.position(|cell| cell == position.blank);
     Address {
         frame: group * geometry.slots(depth) + slot.unwrap(),
         word: rank - groups[group].first_word,
@@ -175,7 +177,11 @@ fn check_groups<W: Word>(geometry: &Geometry, depth: usize) {
     for kernel in Kernel::available() {
         let mut bundle = Bundle::default();
         bundle.restart(groups.clone(), geometry.slots(depth));
-        Mover::new(geometry, kernel).advance(&sources, &mut Unpacked::default(), &mut bundle);
+        let mover = Mover {
+            rotor: &Rotor::new(geometry, kernel),
+            state_slots: StateSlots::Filled,
+        };
+        mover.advance(&sources, &mut Unpacked::default(), &mut bundle);
         let mut checked = 0;
         for (slot, slab) in bundle.slabs.iter().enumerate() {
             for (group, units) in slab.frames(groups.clone()) {
@@ -198,7 +204,7 @@ fn check_groups<W: Word>(geometry: &Geometry, depth: usize) {
 }
 
 fn check_kernels<W: Word>(board: &str) {
-    let geometry = Geometry::new(&goal_with_home(size(board), 1));
+    let geometry = Geometry::new(&goal_with_home(size(board), 1), Metric::SingleTile);
     for depth in [1, 2] {
         check_groups::<W>(&geometry, depth);
     }
@@ -217,7 +223,7 @@ fn the_kernels_of_fourteen_to_sixteen_cells_agree_with_single_moves() {
 fn fingerprint(board: &str) -> (usize, usize, u64) {
     /// A prime, so that the sample falls on every slot and lane.
     const SAMPLE_STEP: usize = 1009;
-    let geometry = Geometry::new(&last(board));
+    let geometry = Geometry::new(&last(board), Metric::SingleTile);
     let mut bytes = Vec::new();
     let mut add = |number: usize| bytes.extend((number as u64).to_le_bytes());
     for depth in 0..2 {

@@ -18,21 +18,28 @@ use crate::{
     error::{ErrorKind, Result},
     store::Syncer,
 };
+use bitvec::{order::Lsb0, view::BitView};
 use rayon::prelude::*;
 
 /// Layer 0.
 pub(super) fn start<'a>(team: &'a Team, kind: FileKind) -> Result<Layer<'a>> {
     let mut layer = Layer::uniform(team.geometry, 0, kind, Fill::Empty);
-    layer.fills_mut()[team.geometry.goal_frame()] = Fill::Partial;
-    let goal_shard = team.geometry.shard_of(team.geometry.goal_frame(), 0);
-    if team.timetable.own().contains(&goal_shard) {
-        let set_first_bit = |_, words: &mut [u8]| {
-            words[0] = 1;
-            Ok(())
-        };
-        let made =
-            team.writing(|syncer| pack_shard(team, syncer, &layer, goal_shard, set_first_bit))?;
-        made.join(team, &mut layer);
+    let members = team.geometry.first_members();
+    for member in &members {
+        layer.fills_mut()[member.frame] = Fill::Partial;
+    }
+    let set_bits = |frame, bytes: &mut [u8]| {
+        for member in members.iter().filter(|member| member.frame == frame) {
+            bytes.view_bits_mut::<Lsb0>().set(member.bit, true);
+        }
+        Ok(())
+    };
+    for &shard in team.timetable.own() {
+        let frames = team.geometry.frames(shard, 0);
+        if members.iter().any(|member| frames.contains(&member.frame)) {
+            let made = team.writing(|syncer| pack_shard(team, syncer, &layer, shard, set_bits))?;
+            made.join(team, &mut layer);
+        }
     }
     Ok(layer)
 }
@@ -131,7 +138,7 @@ fn pack_shard<'a>(
         for frame in bundle.frames() {
             let all = (geometry.frame_words(frame, layer.depth) as u64) << geometry.lane_bits;
             if !layer.is_partial(frame) {
-                bundle.add_uniform(frame % slots, layer.fills[frame], all);
+                bundle.add_uniform(frame % slots, layer.fills[frame]);
                 continue;
             }
             let bytes = geometry.frame_bytes(frame, layer.depth);

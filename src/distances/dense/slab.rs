@@ -43,6 +43,11 @@ impl OpenSlab {
         self.ends.push(self.buffer.units().len() as u32);
     }
 
+    #[inline(always)]
+    pub fn ended_frames(&self) -> usize {
+        self.ends.len()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.buffer.units().is_empty()
     }

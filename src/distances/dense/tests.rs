@@ -13,12 +13,12 @@ use crate::{
     },
     error::{Detail, ErrorKind, Result},
     machine::Kernel,
-    puzzle::Board,
+    puzzle::{Board, Metric},
     store::{
         Cadence, Volume,
         simulated::{LOSSES, Loss, Simulated},
     },
-    truth::{distances_within, goal_with_home, last, layers, size},
+    truth::{distances_in, distances_within, goal_with_home, last, layers, size},
 };
 use std::{collections::HashSet, ops::RangeInclusive, path::Path};
 
@@ -34,6 +34,7 @@ fn count_of<'a>(
 ) -> DenseCount<'a> {
     DenseCount {
         goal,
+        metric: Metric::SingleTile,
         max_depth: usize::MAX,
         volume: volume.map(|volume| volume as &dyn Volume),
         allotment: Allotment {
@@ -349,5 +350,86 @@ fn the_first_layers_of_fourteen_and_fifteen_cells_are_those_of_a_plain_search() 
         assert_eq!(found.len(), truth.len());
         assert!(found.iter().all(|(depth, board)| truth[board] == *depth));
         assert_eq!(run(&count, None).unwrap().layers, layers(&truth));
+    }
+}
+
+fn in_pushes(count: &mut DenseCount) {
+    count.metric = Metric::MultiTile;
+}
+
+#[test]
+fn every_kernel_finds_the_same_in_pushes() {
+    for goal in [
+        goal_with_home(size("2x5"), 6),
+        goal_with_home(size("3x4"), 5),
+    ] {
+        let with = |kernel| {
+            let found = search(&goal, None, ROOMY, |count| {
+                in_pushes(count);
+                count.kernel = kernel;
+            });
+            found.unwrap()
+        };
+        let found: Vec<Distribution> = Kernel::available().into_iter().map(with).collect();
+        let truth = layers(&distances_in(Metric::MultiTile, &goal, 11));
+        assert!(found[0].complete && found[0].layers.starts_with(&truth));
+        assert!(found.iter().all(|other| *other == found[0]));
+    }
+}
+
+#[test]
+fn a_count_of_pushes_resumes_after_a_stop_at_every_write() {
+    let goal = goal_with_home(size("2x2"), 1);
+    let first = |volume: &Simulated| search(&goal, Some(volume), CRAMPED, in_pushes);
+    let then = |volume: &Simulated| {
+        search(&goal, Some(volume), ROOMY, |count| {
+            in_pushes(count);
+            count.checkpoint_ratio = Cadence::NEVER;
+            count.allotment.workers = 1;
+            count.allotment.shards_at_once = 1;
+        })
+    };
+    let expected = search(&goal, None, ROOMY, in_pushes).unwrap();
+    assert!(stop_at_every_write(Simulated::default, first, then, &expected) > 50);
+}
+
+/// Its states are not stored until they are listed, so a checkpoint may be without them.
+#[test]
+fn a_list_of_pushes_is_the_same_wherever_the_folder_has_got_to() {
+    const DEPTHS: RangeInclusive<usize> = 6..=7;
+    let goal = last("3x4");
+    let truth = distances_in(Metric::MultiTile, &goal, *DEPTHS.end());
+    let control = Control::new();
+    for saved_depth in 3..=8 {
+        let volume = Simulated::default();
+        let mut count = count_of(&goal, Some(&volume), 0, &control);
+        in_pushes(&mut count);
+        count.max_depth = saved_depth;
+        run(&count, None).unwrap();
+        count.max_depth = *DEPTHS.end();
+        let found = listed(&count, DEPTHS);
+        assert_eq!(
+            found.len() as u64,
+            layers(&truth)[DEPTHS].iter().sum::<u64>()
+        );
+        assert!(found.iter().all(|(depth, board)| truth[board] == *depth));
+    }
+}
+
+#[test]
+fn the_first_pushes_of_fourteen_and_fifteen_cells_are_those_of_a_plain_search() {
+    const LAST: usize = 6;
+    let control = Control::new();
+    for goal in [
+        goal_with_home(size("2x7"), 1),
+        goal_with_home(size("3x5"), 13),
+    ] {
+        let truth = distances_in(Metric::MultiTile, &goal, LAST);
+        let mut count = count_of(&goal, None, 4 * ROOMY, &control);
+        in_pushes(&mut count);
+        count.max_depth = LAST;
+        let found = listed(&count, 0..=LAST);
+        assert_eq!(found.len(), truth.len());
+        assert!(found.iter().all(|(depth, board)| truth[board] == *depth));
     }
 }

@@ -21,7 +21,7 @@ pub(super) struct Timetable {
     pub owners: Vec<usize>,
     /// For each rank, by round.
     shards: Vec<Vec<usize>>,
-    /// For the layers of each colour, by round.
+    /// For the even and the odd layers, by round.
     expiries: [Vec<Expiry>; 2],
 }
 

@@ -139,6 +139,12 @@ impl Scratch {
         }
         &mut self.0[..count]
     }
+
+    /// So many of the lines that it has given out before.
+    #[inline(always)]
+    pub fn held(&self, count: usize) -> &[CacheLine] {
+        &self.0[..count]
+    }
 }
 
 #[cfg(test)]
