@@ -4,6 +4,7 @@ use super::{estimator::Estimator, simple::Manhattan};
 use crate::{
     error::Result,
     puzzle::{Position, Size, Slide},
+    rank::Axis,
 };
 
 /// A tile that leaves its line steps out, and back.
@@ -11,13 +12,6 @@ const DETOUR: u32 = 2;
 const WORD_BITS: usize = u64::BITS as usize;
 /// The words that have a bit for each cell of the longest line.
 const MAX_WORDS: usize = Size::MAX_SIDE.div_ceil(WORD_BITS);
-
-/// A kind of line. Its number is that of the coordinate which the line's cells share.
-#[derive(Clone, Copy)]
-enum Axis {
-    Row = 0,
-    Column = 1,
-}
 
 /// For each length, the lowest number that ends an increasing subsequence of the numbers so far.
 /// They all differ, so they are kept as a set of bits.

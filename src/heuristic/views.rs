@@ -36,7 +36,7 @@ impl PartState {
 
 impl Part {
     pub fn tiles(&self) -> usize {
-        self.table.classes.tiles()
+        self.table.classes().tiles()
     }
 
     /// Where each cell of the board is on the table's own.
@@ -86,7 +86,7 @@ impl Part {
         let entry = Entry {
             cells: state.cells ^ (1 << from) ^ (1 << to),
             blank: from,
-            order: self.table.orders.rotated(state.order, rotation),
+            order: self.table.orders().rotated(state.order, rotation),
         };
         PendingState {
             table: &self.table,

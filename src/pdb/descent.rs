@@ -51,11 +51,11 @@ pub(crate) struct Descent<'a> {
 impl<'a> Descent<'a> {
     /// From a solvable `position`, as a `projection` onto the table shows it.
     pub fn new(table: &'a Table, projection: &Projection, position: &Position) -> Self {
-        let masks = table.classes.masks;
+        let masks = table.classes().masks;
         let pattern = table.pattern();
         let entry = projection.entry(position);
         let index = table.index(entry);
-        let goal = pattern.goal_class() * table.orders.count();
+        let goal = pattern.goal_class() * table.orders().count();
         let mut walk = Descent {
             table,
             start: entry,
@@ -121,7 +121,7 @@ impl<'a> Descent<'a> {
 
     #[inline(always)]
     fn moves(&self) -> SlideSet {
-        let masks = self.table.classes.masks;
+        let masks = self.table.classes().masks;
         masks.slides(Class {
             cells: self.at.cells,
             region: masks.region(self.at.cells, self.at.blank),
@@ -142,11 +142,11 @@ impl<'a> Descent<'a> {
             // When no move is left, the last is probed again.
             slide = likely.or_else(self.untried).or_else(slide).first();
             self.untried = self.untried.without(slide);
-            let edge = table.classes.masks.edge(self.at.cells, slide);
+            let edge = table.classes().masks.edge(self.at.cells, slide);
             probe.entry = Entry {
                 cells: edge.cells,
                 blank: edge.blank,
-                order: table.orders.rotated(self.at.order, edge.rotation),
+                order: table.orders().rotated(self.at.order, edge.rotation),
             };
             probe.index = table.index(probe.entry);
             prefetch(table.payload(), probe.index / u8::BITS as usize);

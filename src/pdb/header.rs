@@ -3,16 +3,20 @@
 use super::pattern::Pattern;
 use crate::{
     error::{Detail, Error, Result},
-    puzzle::Size,
+    puzzle::{Metric, Size},
+    rank::Hand,
     store::checksum,
 };
 use bytemuck::{Pod, Zeroable};
 use std::{io::Read, path::Path};
 
 const MAGIC: [u8; 8] = *b"SLIDEPDB";
-const VERSION: u32 = 1;
+/// It has the goal's hand after the preamble. A table that has no suits is written in version 1.
+const NEWEST_VERSION: u32 = 2;
 /// Every move of a pattern's tile costs one, and other moves nothing.
 const METRIC_SINGLE_TILE: u8 = 1;
+/// Every step from a track to one that crosses it costs one.
+const METRIC_MULTI_TILE: u8 = 2;
 /// An entry is bit 1 of its distance.
 const ENCODING_ONE_BIT: u32 = 1;
 /// The payload starts on a page, so that it is mapped aligned.
@@ -50,7 +54,7 @@ pub(super) fn payload_bytes(pattern: Pattern) -> usize {
 
 /// The header's own length, which is where the payload starts.
 pub(super) fn payload_offset(pattern: Pattern) -> usize {
-    header_bytes(payload_bytes(pattern))
+    header_bytes(pattern.version(), payload_bytes(pattern))
 }
 
 /// The size of the whole file, unpacked.
@@ -58,10 +62,18 @@ pub(crate) fn file_bytes(pattern: Pattern) -> u64 {
     (payload_offset(pattern) + payload_bytes(pattern)) as u64
 }
 
-fn header_bytes(payload_bytes: usize) -> usize {
+/// Where the chunks' checksums start.
+fn checksums_offset(version: u32) -> usize {
+    match version {
+        1 => size_of::<Preamble>(),
+        _ => size_of::<Preamble>() + size_of::<Hand>(),
+    }
+}
+
+fn header_bytes(version: u32, payload_bytes: usize) -> usize {
     // One for each chunk, and one for the header itself.
     let checksums = payload_bytes.div_ceil(CHUNK) + 1;
-    (size_of::<Preamble>() + checksums * CHECKSUM_BYTES).next_multiple_of(PAGE)
+    (checksums_offset(version) + checksums * CHECKSUM_BYTES).next_multiple_of(PAGE)
 }
 
 fn truncated(path: &Path) -> Error {
@@ -78,15 +90,16 @@ impl Preamble {
             .get(..size_of::<Preamble>())
             .ok_or_else(|| truncated(path))?;
         let preamble: Preamble = bytemuck::pod_read_unaligned(bytes);
-        if preamble.version != VERSION {
+        if !(1..=NEWEST_VERSION).contains(&preamble.version) {
             return Err(Error::from(Detail::UnknownVersion {
                 path: path.into(),
                 found: preamble.version,
-                newest: VERSION,
+                newest: NEWEST_VERSION,
             }));
         }
         if preamble.payload_bytes >= MAX_PAYLOAD_BYTES
-            || preamble.payload_offset != header_bytes(preamble.payload_bytes as usize) as u64
+            || preamble.payload_offset
+                != header_bytes(preamble.version, preamble.payload_bytes as usize) as u64
         {
             return Err(Error::damaged(
                 path,
@@ -96,9 +109,15 @@ impl Preamble {
         Ok(preamble)
     }
 
-    fn pattern(&self) -> Option<Pattern> {
+    /// `header` is the whole of it.
+    fn pattern(&self, header: &[u8]) -> Option<Pattern> {
         let size = Size::new(self.rows.into(), self.columns.into()).ok()?;
-        Pattern::new(size, self.cells, self.blank.into())
+        match &header[size_of::<Preamble>()..checksums_offset(self.version)] {
+            [] => Pattern::new(size, self.cells, self.blank.into()),
+            hand => {
+                Pattern::with_suits(size, self.blank.into(), bytemuck::pod_read_unaligned(hand))
+            }
+        }
     }
 }
 
@@ -115,7 +134,7 @@ pub struct Header {
 impl Header {
     /// The version of the file's format.
     pub fn version(&self) -> u32 {
-        VERSION
+        self.pattern.version()
     }
 
     /// The tiles that the table covers.
@@ -134,7 +153,7 @@ impl Header {
     }
 
     /// The entries that can reach the goal. That is fewer than [all](Pattern::entries) where the
-    /// pattern has nearly every tile of its board.
+    /// pattern has nearly every tile of its board, or has gaps between its entries.
     pub fn reachable(&self) -> u64 {
         self.histogram.iter().copied().fold(0, u64::saturating_add)
     }
@@ -156,11 +175,14 @@ impl Header {
         }
         let preamble = Preamble {
             magic: MAGIC,
-            version: VERSION,
+            version: pattern.version(),
             rows: pattern.size.rows() as u8,
             columns: pattern.size.columns() as u8,
             blank: pattern.blank as u8,
-            metric: METRIC_SINGLE_TILE,
+            metric: match pattern.metric() {
+                Metric::SingleTile => METRIC_SINGLE_TILE,
+                Metric::MultiTile => METRIC_MULTI_TILE,
+            },
             cells: pattern.cells,
             encoding: ENCODING_ONE_BIT,
             entries: pattern.entries(),
@@ -170,6 +192,7 @@ impl Header {
             histogram,
         };
         let mut bytes = bytemuck::bytes_of(&preamble).to_vec();
+        bytes.extend_from_slice(bytemuck::cast_slice(pattern.hand.as_slice()));
         bytes.extend_from_slice(bytemuck::cast_slice(&self.checksums));
         bytes.resize(payload_offset(pattern) - CHECKSUM_BYTES, 0);
         bytes.extend(checksum(&bytes).to_le_bytes());
@@ -206,11 +229,11 @@ impl Header {
         if own_checksum != checksum(body).to_le_bytes() {
             return Err(damaged("damaged: its header's checksum does not match"));
         }
-        let Some(pattern) = preamble.pattern() else {
+        let Some(pattern) = preamble.pattern(body) else {
             return Err(damaged("damaged: its header names no possible pattern"));
         };
         let chunks = (preamble.payload_bytes as usize).div_ceil(CHUNK);
-        let checksums = &body[size_of::<Preamble>()..][..chunks * CHECKSUM_BYTES];
+        let checksums = &body[checksums_offset(preamble.version)..][..chunks * CHECKSUM_BYTES];
         let header = Header {
             pattern,
             histogram: preamble

@@ -33,9 +33,12 @@ mod pattern;
 mod plan;
 mod projection;
 mod shelf;
+mod suits;
 mod table;
 #[cfg(test)]
 mod tests;
+mod track_builder;
+mod track_distance;
 mod value;
 mod verify;
 
@@ -45,7 +48,7 @@ pub use export::export;
 pub use folder::{ListedTable, TableFolder};
 pub use header::Header;
 pub(crate) use header::file_bytes;
-pub(crate) use one_bit::{next_distance, rises_in_lanes};
+pub(crate) use one_bit::{bit_of, next_distance, rises_in_lanes};
 pub(crate) use partition::Mirror;
 pub use partition::Partition;
 #[cfg(feature = "mpi")]
@@ -54,6 +57,7 @@ pub use pattern::Pattern;
 pub use plan::TablePlan;
 pub(crate) use projection::{Entry, Placed, Projection};
 pub(crate) use shelf::{Building, Shelf};
+pub(crate) use suits::SUITINGS;
 pub use table::Table;
 pub use value::PatternValue;
 pub(crate) use value::tiles_on;

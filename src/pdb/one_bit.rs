@@ -13,7 +13,7 @@ pub(super) fn stored_bit(distance: u16) -> u8 {
 
 /// What a table's `payload` stores of the entry at `index`.
 #[inline(always)]
-pub(super) fn bit_of(payload: &[u8], index: usize) -> u8 {
+pub(crate) fn bit_of(payload: &[u8], index: usize) -> u8 {
     (payload[index / 8] >> (index % 8)) & 1
 }
 

@@ -1,8 +1,12 @@
 //! What a table is a table of.
 
+use super::suits::{SUITINGS, goal_hands};
 use crate::{
-    puzzle::{Cell, Size, Symmetry},
-    rank::{CellMasks, Classes, MAX_CELLS, MAX_TILES, Orders, members},
+    puzzle::{Cell, Metric, Size, Symmetry},
+    rank::{
+        Axis, CellMasks, Classes, Hand, MAX_CELLS, MAX_TILES, MAX_TRACK_CELLS, Network, Orders,
+        hand_of, members, suit_at,
+    },
 };
 use std::fmt;
 
@@ -11,6 +15,9 @@ use std::fmt;
 ///
 /// It prints as a grid with `/` between rows, `x` for the tiles' homes and `0` for the blank's:
 /// `xxx0/xxxx/..../....`. The table's own board may be the user's board turned or reflected.
+///
+/// A pattern of the multi-tile metric has every tile, but tells them apart only by their *suits*,
+/// which it prints in place of `x`: `112/132/340`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Pattern {
     pub(super) size: Size,
@@ -18,12 +25,19 @@ pub struct Pattern {
     /// The lowest cell of the free region that holds the blank's home. All homes in a region have
     /// the same table.
     pub(super) blank: u32,
+    /// In the multi-tile metric, the goal's. The blank's home then stands for its whole row.
+    pub(super) hand: Option<Hand>,
 }
 
 impl Pattern {
     /// Checks a pattern that was read from a file.
     pub(super) fn new(size: Size, cells: u32, blank: u32) -> Option<Pattern> {
-        let pattern = Pattern { size, cells, blank };
+        let pattern = Pattern {
+            size,
+            cells,
+            blank,
+            hand: None,
+        };
         let is_sound = size.cells() <= MAX_CELLS
             && cells >> size.cells() == 0
             && (1..=MAX_TILES).contains(&pattern.tiles())
@@ -39,7 +53,66 @@ impl Pattern {
             size: symmetry.size(size),
             cells: symmetry.cells(size, cells),
             blank: symmetry.cells(size, region).trailing_zeros(),
+            hand: None,
         }
+    }
+
+    /// Checks a pattern of the multi-tile metric that was read from a file.
+    pub(super) fn with_suits(size: Size, blank: usize, hand: Hand) -> Option<Pattern> {
+        let is_sound = size.cells() <= MAX_TRACK_CELLS
+            && blank < size.cells()
+            && hand_of((0..size.cells() - 1).map(|place| suit_at(hand, place))) == hand;
+        is_sound.then(|| Pattern::of_hand(size, blank, hand))
+    }
+
+    fn of_hand(size: Size, blank: usize, hand: Hand) -> Pattern {
+        Pattern {
+            size,
+            cells: (1 << size.cells()) - 1 - (1 << blank),
+            blank: blank as u32,
+            hand: Some(hand),
+        }
+    }
+
+    /// The patterns for the multi-tile solutions whose last move is along an `axis`, and what turns
+    /// a board into theirs. There the move is along a row of the lower half.
+    pub(crate) fn for_last_move(
+        size: Size,
+        home: usize,
+        axis: Axis,
+    ) -> ([Pattern; SUITINGS], Symmetry) {
+        let (row, column) = size.locate(home);
+        let turn = Symmetry {
+            flip_rows: axis == Axis::Row && row < size.rows() / 2,
+            flip_columns: axis == Axis::Column && column < size.columns() / 2,
+            transpose: axis == Axis::Column,
+        };
+        let turned = turn.size(size);
+        let (last_row, _) = turned.locate(turn.cell(size, home));
+        let blank = (last_row + 1) * turned.columns() - 1;
+        let patterns = goal_hands(turned, blank).map(|hand| Pattern::of_hand(turned, blank, hand));
+        (patterns, turn)
+    }
+
+    /// What its distances count.
+    pub fn metric(self) -> Metric {
+        match self.hand {
+            None => Metric::SingleTile,
+            Some(_) => Metric::MultiTile,
+        }
+    }
+
+    /// The version of the format that holds its table.
+    pub(super) fn version(self) -> u32 {
+        match self.metric() {
+            Metric::SingleTile => 1,
+            Metric::MultiTile => 2,
+        }
+    }
+
+    /// The suit of the tile that is so many places from the start of the goal.
+    pub(super) fn suit(self, place: usize) -> Option<usize> {
+        Some(suit_at(self.hand?, place))
     }
 
     /// The size of the table's own board.
@@ -66,14 +139,23 @@ impl Pattern {
 
     /// The number of entries, one bit each.
     pub fn entries(self) -> u64 {
+        if let Some(hand) = self.hand {
+            return Network::entries(self.size, hand);
+        }
         let orders: u64 = (1..=self.tiles() as u64).product();
         self.classes().count() as u64 * orders
     }
 
     /// The table's name in a folder. It holds the format's version, so that releases can share one.
     pub fn file_name(self) -> String {
-        let Pattern { size, cells, blank } = self;
-        format!("{size}-{}tiles-{cells:x}-{blank}.v1.pdb", self.tiles())
+        let Pattern {
+            size, cells, blank, ..
+        } = self;
+        let subject = match self.metric() {
+            Metric::SingleTile => format!("{}tiles-{cells:x}-{blank}", self.tiles()),
+            Metric::MultiTile => format!("mtm-{}", self.to_string().replace('/', "")),
+        };
+        format!("{size}-{subject}.v{}.pdb", self.version())
     }
 
     /// Whether one of the pattern's tiles belongs on `cell`.
@@ -106,11 +188,13 @@ impl fmt::Display for Pattern {
             if cell > 0 && cell % self.size.columns() == 0 {
                 f.write_str("/")?;
             }
-            f.write_str(match cell {
-                _ if cell == self.blank as usize => "0",
-                _ if self.has_home(cell) => "x",
-                _ => ".",
-            })?;
+            let blank = self.blank as usize;
+            match self.suit(cell - usize::from(cell > blank)) {
+                _ if cell == blank => f.write_str("0")?,
+                Some(suit) => write!(f, "{}", suit + 1)?,
+                None if self.has_home(cell) => f.write_str("x")?,
+                None => f.write_str(".")?,
+            }
         }
         Ok(())
     }

@@ -35,7 +35,7 @@ impl TablePlan {
     pub(super) fn new(pattern: Pattern, memory: u64) -> TablePlan {
         let needs = BuildNeeds::of(pattern);
         let file_bytes = header::file_bytes(pattern);
-        let through_files = memory < needs.in_memory();
+        let through_files = needs.blocks > 0 && memory < needs.in_memory();
         let copies = if through_files {
             COPIES_THROUGH_FILES
         } else {

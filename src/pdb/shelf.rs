@@ -1,12 +1,19 @@
 //! The tables that a solver has at hand: opened from a folder or built, once each.
 
 use super::{
-    builder::Build, folder::TableFolder, header, pattern::Pattern, plan::TablePlan, table::Table,
+    builder::{Build, BuildNeeds},
+    folder::TableFolder,
+    header,
+    pattern::Pattern,
+    plan::TablePlan,
+    table::Table,
+    track_builder,
 };
 use crate::{
     control::{Control, Setback},
     error::{Detail, Error, ErrorKind, Result, WantedTables},
     machine::{Kernel, Pool, Resources, read, write},
+    puzzle::Metric,
     store::{Copying, Draft, Existing, Folder, Lock, MANIFEST, Volume, free_space},
     units,
 };
@@ -208,7 +215,7 @@ impl Shelf {
 
     /// Opens a table, or else builds it: into the folder if that can take it, and else in memory.
     fn fetch(&self, pattern: Pattern, building: Building, control: &Control) -> Result<Table> {
-        let build_in_memory = || self.build_of(pattern, None, control).run()?.into_table();
+        let build_in_memory = || self.build_in_memory(pattern, control);
         let Some(folder) = &self.folder else {
             return build_in_memory();
         };
@@ -223,7 +230,7 @@ impl Shelf {
                 control.setback(Setback::TableDamaged(error));
             }
         }
-        let fits_memory = !self.plan(pattern).through_files;
+        let fits_memory = BuildNeeds::of(pattern).in_memory() <= self.resources.memory();
         match self.build_and_open(folder, pattern, control) {
             Err(error) if error.kind() != ErrorKind::Cancelled && fits_memory => {
                 control.setback(Setback::TableNotStored(error));
@@ -246,6 +253,13 @@ impl Shelf {
         }
         self.build_file(folder, pattern, &lock, control)?;
         Table::load(&folder.path_of(pattern))
+    }
+
+    fn build_in_memory(&self, pattern: Pattern, control: &Control) -> Result<Table> {
+        match pattern.hand {
+            None => self.build_of(pattern, None, control).run()?.into_table(),
+            Some(hand) => track_builder::build(pattern, hand, self.resources.memory(), control),
+        }
     }
 
     fn build_of<'a>(
@@ -294,14 +308,21 @@ impl Shelf {
             ));
         }
         let volume = Folder::new(&working)?.under(lock);
-        let built = self
-            .build_of(pattern, Some(&volume), control)
-            .run()
-            .and_then(|reached| {
-                lock.deed().check()?;
-                let draft = Draft::within(&working, &path, Existing::Replace)?;
-                reached.write(draft, &path)
-            });
+        let draft = || {
+            lock.deed().check()?;
+            Draft::within(&working, &path, Existing::Replace)
+        };
+        let built = match pattern.metric() {
+            Metric::SingleTile => {
+                let reached = self.build_of(pattern, Some(&volume), control).run();
+                reached.and_then(|reached| reached.write(draft()?, &path))
+            }
+            // It takes seconds, and so has no checkpoints.
+            Metric::MultiTile => {
+                let table = self.build_in_memory(pattern, control);
+                table.and_then(|table| table.write(draft()?))
+            }
+        };
         let can_resume = built.is_err() && volume.path(MANIFEST).exists();
         if !can_resume && lock.deed().check().is_ok() {
             fs::remove_dir_all(&working).ok();

@@ -10,11 +10,18 @@ use super::{
 use crate::{
     error::{Detail, Error, ErrorKind, IoContext, Result},
     machine::{Pool, Resources},
-    rank::{Classes, Orders},
-    store::{BitArray, Copying, MappedFile},
+    puzzle::Metric,
+    rank::{Classes, Network, Orders},
+    store::{BitArray, Copying, Draft, MappedFile},
 };
 use rayon::prelude::*;
 use std::{fmt, fs::File, path::Path};
+
+/// How a table's entries get their numbers.
+enum Numbering {
+    SingleTile(&'static Classes, &'static Orders),
+    MultiTile(Box<Network>),
+}
 
 enum Payload {
     /// The whole file, and where its payload starts.
@@ -25,7 +32,8 @@ enum Payload {
     Owned(BitArray),
 }
 
-/// The moves that a group of tiles needs from each of its states, in one bit for each.
+/// The moves that a group of tiles needs from each of its states, in one bit for each. In the
+/// multi-tile [metric](Pattern::metric), the group is all the tiles, some of which look alike.
 ///
 /// ```
 /// use slidetile::{Resources, pdb::Table};
@@ -38,8 +46,7 @@ enum Payload {
 /// ```
 pub struct Table {
     header: Header,
-    pub(crate) classes: &'static Classes,
-    pub(crate) orders: &'static Orders,
+    numbering: Numbering,
     payload: Payload,
 }
 
@@ -58,9 +65,12 @@ impl Table {
     }
 
     fn new(header: Header, payload: Payload) -> Table {
+        let pattern = header.pattern;
         Table {
-            classes: header.pattern.classes(),
-            orders: header.pattern.orders(),
+            numbering: match pattern.hand {
+                None => Numbering::SingleTile(pattern.classes(), pattern.orders()),
+                Some(hand) => Numbering::MultiTile(Box::new(Network::new(pattern.size, hand))),
+            },
             header,
             payload,
         }
@@ -106,7 +116,8 @@ impl Table {
         let chunks = file.bytes()[offset..].par_chunks(CHUNK).enumerate();
         let check = || chunks.try_for_each(|(index, chunk)| header.check_chunk(index, chunk, path));
         // The table of rotations is made meanwhile, since every look-up needs it.
-        let (_, checked) = rayon::join(|| header.pattern.orders(), check);
+        let is_single_tile = header.pattern.metric() == Metric::SingleTile;
+        let (_, checked) = rayon::join(|| is_single_tile.then(|| header.pattern.orders()), check);
         checked?;
         Ok(Table::new(header, Payload::Mapped { file, offset }))
     }
@@ -131,6 +142,46 @@ impl Table {
         self.header.pattern
     }
 
+    /// Of a table of the single-tile metric.
+    #[inline(always)]
+    pub(crate) fn classes(&self) -> &'static Classes {
+        self.classes_and_orders().0
+    }
+
+    /// Likewise.
+    #[inline(always)]
+    pub(crate) fn orders(&self) -> &'static Orders {
+        self.classes_and_orders().1
+    }
+
+    #[inline(always)]
+    fn classes_and_orders(&self) -> (&'static Classes, &'static Orders) {
+        match self.numbering {
+            Numbering::SingleTile(classes, orders) => (classes, orders),
+            Numbering::MultiTile(_) => unreachable!("no partition has suits"),
+        }
+    }
+
+    /// Of a table of the multi-tile metric.
+    pub(crate) fn network(&self) -> &Network {
+        match &self.numbering {
+            Numbering::MultiTile(network) => network,
+            Numbering::SingleTile(..) => unreachable!("only a pattern with suits has tracks"),
+        }
+    }
+
+    /// Writes it as a file, in pieces that let the system cache it in huge pages.
+    pub(super) fn write(&self, draft: Draft) -> Result<()> {
+        let mut first = self.header.to_bytes();
+        let mut rest = self.payload();
+        let along = rest.split_off(..rest.len().min(CHUNK - first.len()));
+        first.extend_from_slice(along.unwrap_or_default());
+        draft.append(&first)?;
+        rest.chunks(CHUNK)
+            .try_for_each(|piece| draft.append(piece))?;
+        draft.publish()
+    }
+
     /// A bit for each entry, the lowest of a byte first.
     #[inline(always)]
     pub(crate) fn payload(&self) -> &[u8] {
@@ -142,8 +193,8 @@ impl Table {
 
     #[inline(always)]
     pub(crate) fn index(&self, entry: Entry) -> usize {
-        let class = self.classes.number(entry.cells, entry.blank);
-        class * self.orders.count() + usize::from(entry.order)
+        let class = self.classes().number(entry.cells, entry.blank);
+        class * self.orders().count() + usize::from(entry.order)
     }
 
     /// What is stored of the distance of the entry at `index`.
@@ -155,7 +206,7 @@ impl Table {
     /// The distance of a reachable entry, modulo 4. Bit 0 is in its class's colour, and bit 1 in the
     /// table.
     pub(crate) fn residue(&self, entry: Entry) -> u16 {
-        let masks = self.classes.masks;
+        let masks = self.classes().masks;
         let parity = masks.colour(entry.cells) ^ masks.colour(self.pattern().cells);
         parity as u16 + 2 * u16::from(self.bit(self.index(entry)))
     }

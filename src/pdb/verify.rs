@@ -1,18 +1,20 @@
 //! Proof that a table is right, beyond its checksums.
 
 use super::{
-    builder::{Build, BuildNeeds, Reached},
+    builder::{Build, BuildNeeds},
     descent::Descent,
     header::{self, CHUNK, Header},
     packed::is_packed,
     projection::Projection,
     table::Table,
+    track_builder,
 };
 use crate::{
     control::Control,
     error::{Error, IoContext, Result},
     machine::{Kernel, Pool, Resources},
-    puzzle::{Goal, Position, Scrambler},
+    puzzle::{Goal, Metric, Position, Scrambler},
+    rank::Axis,
     store::{Cadence, Folder, Volume, folder_of},
 };
 use std::{
@@ -41,13 +43,28 @@ pub fn verify(path: &Path, resources: Resources, control: &Control) -> Result<He
     Pool::new(resources.threads())?.run(|| {
         // The table is closed again, so that it and the search are never in memory together.
         let claimed = Table::load(path)?.header().clone();
-        if search_again(&claimed, path, resources.memory(), control)? != claimed {
+        let memory = resources.memory();
+        let found = match claimed.pattern.hand {
+            None => search_again(&claimed, path, memory, control)?,
+            Some(hand) => {
+                let fresh = track_builder::build(claimed.pattern, hand, memory, control)?;
+                let mut comparison = Comparison::open(path, &claimed)?;
+                let mut chunks = fresh.payload().chunks(CHUNK);
+                chunks.try_for_each(|made| comparison.go_on(made))?;
+                fresh.header().clone()
+            }
+        };
+        if found != claimed {
             return Err(Error::damaged(
                 path,
                 "wrong: its histogram differs from a fresh search",
             ));
         }
-        check_sample(&Table::load(path)?, path, control)?;
+        let table = Table::load(path)?;
+        match claimed.pattern.metric() {
+            Metric::SingleTile => check_sample(&table, path, control)?,
+            Metric::MultiTile => check_sample_of_tracks(&table, path, control)?,
+        }
         Ok(claimed)
     })
 }
@@ -69,8 +86,11 @@ fn search_again(claimed: &Header, path: &Path, memory: u64, control: &Control) -
         checkpoint_ratio: Cadence::NEVER,
         control,
     };
-    let mut payload = open_payload(path, claimed).doing("read", path)?;
-    compare(&build.run()?, &mut payload, path, control)
+    let mut comparison = Comparison::open(path, claimed)?;
+    build.run()?.stream(|made| {
+        comparison.go_on(made)?;
+        control.check()
+    })
 }
 
 fn working_folder(path: &Path) -> Result<TempDir> {
@@ -90,29 +110,41 @@ fn open_payload(path: &Path, header: &Header) -> io::Result<Box<dyn Read>> {
     Ok(stream)
 }
 
-fn compare(
-    reached: &Reached,
-    payload: &mut dyn Read,
-    path: &Path,
-    control: &Control,
-) -> Result<Header> {
-    let mut buffer = vec![0; CHUNK];
-    let mut offset = 0;
-    reached.stream(|made| {
-        let stored = &mut buffer[..made.len()];
-        payload.read_exact(stored).doing("read", path)?;
+/// A file's payload, as it is compared with that of a fresh search.
+struct Comparison<'a> {
+    payload: Box<dyn Read>,
+    path: &'a Path,
+    buffer: Vec<u8>,
+    /// The bytes that have been compared.
+    offset: usize,
+}
+
+impl<'a> Comparison<'a> {
+    fn open(path: &'a Path, header: &Header) -> Result<Self> {
+        Ok(Comparison {
+            payload: open_payload(path, header).doing("read", path)?,
+            path,
+            buffer: vec![0; CHUNK],
+            offset: 0,
+        })
+    }
+
+    /// Takes the next chunk that the search has made.
+    fn go_on(&mut self, made: &[u8]) -> Result<()> {
+        let stored = &mut self.buffer[..made.len()];
+        self.payload.read_exact(stored).doing("read", self.path)?;
         if stored != made {
             let same = stored
                 .iter()
                 .zip(made)
                 .take_while(|(one, other)| one == other);
-            let byte = offset + same.count();
+            let byte = self.offset + same.count();
             let flaw = format!("wrong: byte {byte} of its entries differs from a fresh search");
-            return Err(Error::damaged(path, flaw));
+            return Err(Error::damaged(self.path, flaw));
         }
-        offset += made.len();
-        control.check()
-    })
+        self.offset += made.len();
+        Ok(())
+    }
 }
 
 /// Along a random walk, a pattern tile's move must change the distance by one, and any other move
@@ -128,10 +160,31 @@ fn check_sample(table: &Table, path: &Path, control: &Control) -> Result<()> {
         let slide = position.slide(dice.any_move(pattern.size, position.blank, None));
         let next = Descent::distance(table, &projection, &position)?;
         if next.abs_diff(distance) != u8::from(pattern.has_home(slide.tile)) {
-            let flaw = "wrong: two neighbouring states have distances that cannot both hold";
-            return Err(Error::damaged(path, flaw));
+            return Err(inconsistent(path));
         }
         distance = next;
     }
     Ok(())
+}
+
+/// Along a random walk, the two tracks through each state must be one apart. Each is read off the
+/// board from scratch.
+fn check_sample_of_tracks(table: &Table, path: &Path, control: &Control) -> Result<()> {
+    let pattern = table.pattern();
+    let mut dice = Scrambler::new(&Goal::Last.board(pattern.size)?, SAMPLE_SEED);
+    let mut position = Position::solved(pattern.size, pattern.blank as usize);
+    for _ in 0..SAMPLE {
+        control.check()?;
+        let distance = |axis| table.track_distance(axis, table.track(&position, axis));
+        if distance(Axis::Row)?.abs_diff(distance(Axis::Column)?) != 1 {
+            return Err(inconsistent(path));
+        }
+        position.slide(dice.any_move(pattern.size, position.blank, None));
+    }
+    Ok(())
+}
+
+fn inconsistent(path: &Path) -> Error {
+    let flaw = "wrong: two neighbouring states have distances that cannot both hold";
+    Error::damaged(path, flaw)
 }

@@ -110,6 +110,20 @@ impl Position {
         }
     }
 
+    /// A lower bound on the multi-tile moves: each takes all but one cell of a line one step, at
+    /// best.
+    pub fn fewest_pushes(&self) -> usize {
+        let mut rows_away = 0;
+        let mut columns_away = 0;
+        for (tile, cell) in self.placements() {
+            let (home_row, home_column) = self.size.locate(tile);
+            let (row, column) = self.size.locate(cell);
+            rows_away += row.abs_diff(home_row);
+            columns_away += column.abs_diff(home_column);
+        }
+        rows_away.div_ceil(self.size.rows() - 1) + columns_away.div_ceil(self.size.columns() - 1)
+    }
+
     /// The sum of the tiles' distances from home.
     pub fn manhattan(&self) -> usize {
         let distance = |(tile, cell)| self.size.distance(tile, cell);

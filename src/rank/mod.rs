@@ -14,23 +14,29 @@
 //! each lane. A rotation sends all the lanes of a word to one other word, and **flips** at most one
 //! lane bit, when a tile passes its partner. That is a masked swap inside the word
 //! ([`Word::flip`]), so a move is a permutation of words with a few swaps ([`Shuffle`]).
+//!
+//! The tables of the multi-tile metric have a numbering of their own ([`Network`]).
 
 mod atlas;
 mod cells;
 mod classes;
+mod hands;
 mod orders;
 mod rotation;
 mod sequence;
 mod shuffle;
 mod slides;
+mod tracks;
 mod word;
 
 pub(crate) use atlas::{AnyClassAtlas, Atlas, ClassAtlas, OrderAtlas, RotatedOrders};
 pub(crate) use cells::{CellMasks, Class, MAX_CELLS, MAX_EDGES, PADDED_CELLS, members};
 pub(crate) use classes::Classes;
+pub(crate) use hands::{Hand, SUITS, hand_of, suit_at};
 pub(crate) use orders::Orders;
 pub(crate) use rotation::{MAX_TILES, Rotation};
 pub(crate) use sequence::{MAX_PAIRS, Sequence, Supply, rotate};
 pub(crate) use shuffle::Shuffle;
 pub(crate) use slides::SlideSet;
+pub(crate) use tracks::{Axis, MAX_TRACK_CELLS, Network, Track};
 pub(crate) use word::{Flip, Flips, Word, count_ones, merge};

@@ -4,7 +4,7 @@ use super::{climb, layer, request::DrawRequest, sieve};
 use crate::{
     control::Control,
     distances::{DistanceOptions, distances},
-    error::{Error, ErrorKind, Result},
+    error::{Error, ErrorKind, Result, SingleTileFeature},
     puzzle::Board,
     solver::Solver,
     units,
@@ -58,6 +58,9 @@ impl Solver {
         count: usize,
         control: &Control,
     ) -> Result<DistanceSample> {
+        self.options()
+            .metric
+            .admit(SingleTileFeature::ExactDistance)?;
         self.options().check_is_exact()?;
         let board_bytes = size_of_val(goal.tiles()) + BOARD_OVERHEAD;
         let memory = self.resources().memory();

@@ -10,6 +10,7 @@ pub(crate) mod idastar;
 pub(crate) mod long;
 mod meter;
 mod move_string;
+pub(crate) mod multi_tile;
 mod pruner;
 pub(crate) mod tuned;
 mod weight;

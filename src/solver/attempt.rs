@@ -15,12 +15,13 @@ use crate::{
     heuristic::{
         Estimator, Heuristic, LinearConflict, Manhattan, Misplaced, PlaneGroups, View, Views,
     },
-    puzzle::{Board, Position},
+    puzzle::{Board, Metric, Position},
     search::{
         Found, Pruner, Weight, astar, bfs, downhill,
         fast::FastSearch,
         idastar,
         long::{Logbook, Spent},
+        multi_tile::MultiTileSearch,
     },
     units,
 };
@@ -120,7 +121,10 @@ impl<'a> Attempt<'a> {
             return Ok(Ending::Over(self.unsolvable(&unsolvable)));
         }
         let _core = self.equipment.cores.occupy();
-        let answer = self.search()?;
+        let answer = match self.options.metric {
+            Metric::SingleTile => self.search()?,
+            Metric::MultiTile => self.search_multi_tile()?,
+        };
         let limit = match answer.found.stop {
             None => return self.solved(answer).map(Ending::Over),
             Some(Stop::Crowded) => return Ok(Ending::Crowded),
@@ -155,6 +159,7 @@ impl<'a> Attempt<'a> {
             time: spent.time(),
             limit: None,
             best_moves: None,
+            metric: self.options.metric,
         }
     }
 
@@ -188,7 +193,7 @@ impl<'a> Attempt<'a> {
         }
         // A weighted or a fast answer is not called optimal, even where it meets its lower bound.
         let is_exact = answer.algorithm != Algorithm::Fast && !self.options.is_weighted();
-        let length = solutions[0].len();
+        let length = self.options.metric.length(&solutions[0]);
         Ok(Outcome {
             optimal: length == 0 || (is_exact && length == answer.found.lower_bound),
             solutions,
@@ -210,6 +215,36 @@ impl<'a> Attempt<'a> {
             }
             algorithm @ (Algorithm::IdaStar | Algorithm::AStar) => self.informed(algorithm),
         }
+    }
+
+    fn search_multi_tile(&self) -> Result<Answer> {
+        let is_fast = match self.options.resolved_algorithm() {
+            Algorithm::Auto => {
+                self.start.size.cells() > Algorithm::AUTO_OPTIMAL_CELLS
+                    && !self.options.needs_proof()
+            }
+            named => named == Algorithm::Fast,
+        };
+        if is_fast {
+            return Ok(self.fast(Found::starting_at(self.start.fewest_pushes())));
+        }
+        let mut found = Found::starting_at(0);
+        if self.start.is_solved() {
+            found.solutions.push(Vec::new());
+        } else {
+            let tables = &self.equipment.tables;
+            self.watch.begin();
+            let open = || tables.approaches(&self.start, self.goal, self.budget.control);
+            let search = MultiTileSearch {
+                approaches: &self.budget.excuse(open)?,
+                all: self.options.all,
+                budget: &self.budget,
+                cores: &self.equipment.cores,
+                on_nodes: &|nodes| tables.count_nodes_with(nodes),
+            };
+            found = search.run();
+        }
+        Ok(Answer::informed(found, Algorithm::IdaStar, Heuristic::Pdb))
     }
 
     /// Tries without tables first, so that a few easy boards wait for none.

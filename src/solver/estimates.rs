@@ -3,15 +3,17 @@
 use super::{front::Solver, tables::Setting, watch::TableWatch};
 use crate::{
     control::Control,
-    error::Result,
+    error::{Result, SingleTileFeature},
     heuristic::{Estimator, Heuristic, LinearConflict, Misplaced, PartState, View},
     pdb::{PatternValue, TablePlan, tiles_on},
-    puzzle::{Board, Position},
+    puzzle::{Board, Metric, Position},
+    search::multi_tile,
 };
 
 impl Solver {
     /// A heuristic's lower bound on the moves from `board` to `goal`. Pattern databases have none
-    /// for a board that cannot reach the goal, so that is an error.
+    /// for a board that cannot reach the goal, so that is an error. The multi-tile metric has no
+    /// other heuristic.
     pub fn estimate(
         &self,
         board: &Board,
@@ -20,13 +22,39 @@ impl Solver {
         control: &Control,
     ) -> Result<usize> {
         goal.check_is_goal_for(board.size())?;
+        let metric = self.options().metric;
+        if heuristic != Heuristic::Pdb {
+            metric.admit(SingleTileFeature::Heuristic(heuristic.name()))?;
+        }
         let start = Position::new(board, goal);
         match heuristic {
+            Heuristic::Pdb if metric == Metric::MultiTile => {
+                self.estimate_multi_tile(&start, goal, control)
+            }
             Heuristic::Misplaced => Misplaced.estimate(&start),
             Heuristic::Manhattan => Ok(start.manhattan()),
             Heuristic::LinearConflict => LinearConflict::new(start.size).estimate(&start),
             Heuristic::Pdb => self.estimate_by_tables(&start, goal, control),
         }
+    }
+
+    fn estimate_multi_tile(
+        &self,
+        start: &Position,
+        goal: &Board,
+        control: &Control,
+    ) -> Result<usize> {
+        start.check_solvable()?;
+        if start.is_solved() {
+            return Ok(0);
+        }
+        let tables = &self.0.tables;
+        TableWatch::over(tables, control, |watch| {
+            watch.begin();
+            Ok(multi_tile::estimate(
+                &tables.approaches(start, goal, control)?,
+            ))
+        })
     }
 
     fn estimate_by_tables(
@@ -63,6 +91,7 @@ impl Solver {
         control: &Control,
     ) -> Result<Vec<Vec<PatternValue>>> {
         goal.check_is_goal_for(board.size())?;
+        self.options().metric.admit(SingleTileFeature::Partition)?;
         let start = Position::new(board, goal);
         start.check_solvable()?;
         let value = |(homes, state): (u32, PartState)| PatternValue {

@@ -13,7 +13,7 @@ use super::{
 use crate::search::long::{Consignment, Market, Receipt};
 use crate::{
     control::{Budget, Control, Forecast, Limits},
-    error::{Error, ErrorKind, Result},
+    error::{Error, ErrorKind, Result, SingleTileFeature},
     machine::Resources,
     puzzle::Board,
     search::long::Logbook,
@@ -105,6 +105,7 @@ impl Solver {
         control: &Control,
     ) -> Result<Outcome> {
         goal.check_is_goal_for(board.size())?;
+        self.options().metric.admit(SingleTileFeature::Checkpoint)?;
         self.options().check_is_table_search(board.size())?;
         let lock = Folder::durable(folder)?.claim(control)?;
         let checkpoint = SearchCheckpoint {
@@ -146,6 +147,7 @@ impl Solver {
         control: &Control,
     ) -> Result<Vec<Forecast>> {
         goal.check_is_goal_for(board.size())?;
+        self.options().metric.admit(SingleTileFeature::Forecast)?;
         self.options().check_is_table_search(board.size())?;
         let equipment = &self.0;
         TableWatch::over(&equipment.tables, control, |watch| {

@@ -2,10 +2,10 @@
 
 use super::algorithm::Algorithm;
 use crate::{
-    error::{Detail, Error, Result},
+    error::{Detail, Error, Result, SingleTileFeature},
     heuristic::Heuristic,
     pdb::Partition,
-    puzzle::Size,
+    puzzle::{Metric, Size},
     rank::MAX_CELLS,
     search::{
         Pruning,
@@ -73,6 +73,10 @@ pub struct Options {
     /// Whether to find every first move that starts an optimal solution, which is cheaper than
     /// `all`. It implies `optimal`, and the limits cover the further searches too.
     pub best_moves: bool,
+    /// What counts as one move. The multi-tile metric has IDA\* on tables of its own for boards of
+    /// up to 16 cells, and [`Algorithm::Fast`]. What [rests on](SingleTileFeature) single-tile moves
+    /// is refused there.
+    pub metric: Metric,
 }
 
 impl Default for Options {
@@ -94,6 +98,7 @@ impl Default for Options {
             prune_duplicates: true,
             optimal: false,
             best_moves: false,
+            metric: Metric::SingleTile,
         }
     }
 }
@@ -150,6 +155,22 @@ impl Options {
         }
     }
 
+    /// The first thing that they ask for which rests on single-tile moves.
+    fn single_tile_feature(&self) -> Option<SingleTileFeature> {
+        let is_textbook = matches!(self.algorithm, Algorithm::AStar | Algorithm::Bfs);
+        let heuristic = self.heuristic.filter(|&named| named != Heuristic::Pdb);
+        let features = [
+            is_textbook.then_some(SingleTileFeature::Algorithm(self.algorithm.name())),
+            heuristic.map(|named| SingleTileFeature::Heuristic(named.name())),
+            self.partition
+                .as_ref()
+                .map(|_| SingleTileFeature::Partition),
+            self.is_weighted().then_some(SingleTileFeature::Weight),
+            self.best_moves.then_some(SingleTileFeature::BestMoves),
+        ];
+        features.into_iter().flatten().next()
+    }
+
     pub(super) fn check(&self) -> Result<()> {
         let Options { weight, effort, .. } = *self;
         if !(1.0..=MAX_WEIGHT).contains(&weight) {
@@ -159,6 +180,9 @@ impl Options {
         if effort > MAX_EFFORT {
             let fault = format!("the effort is {effort}, and must be from 0 to {MAX_EFFORT}");
             return Err(Error::input(fault));
+        }
+        if let Some(feature) = self.single_tile_feature() {
+            self.metric.admit(feature)?;
         }
         let algorithm = self.resolved_algorithm();
         if self.all && (algorithm != Algorithm::IdaStar || self.is_weighted()) {

@@ -5,7 +5,7 @@ use crate::{
     choice,
     error::{Error, Result},
     heuristic::Heuristic,
-    puzzle::Move,
+    puzzle::{Metric, Move},
     search::Iteration,
     units,
 };
@@ -119,11 +119,18 @@ pub struct Outcome {
     /// With [`Options::best_moves`](crate::Options::best_moves), every first move that starts an
     /// optimal solution, in the order of [`Move::ALL`]. Absent unless solved.
     pub best_moves: Option<Vec<Move>>,
+    /// What its lengths, bounds and estimates count. Solutions have single-tile moves in any case.
+    pub metric: Metric,
 }
 
 impl Outcome {
     /// The first solution.
     pub fn moves(&self) -> Option<&[Move]> {
         self.solutions.first().map(Vec::as_slice)
+    }
+
+    /// Its length, in the [`metric`](Self::metric).
+    pub fn length(&self) -> Option<usize> {
+        self.moves().map(|moves| self.metric.length(moves))
     }
 }

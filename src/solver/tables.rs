@@ -6,12 +6,16 @@ use super::{
 };
 use crate::{
     control::Control,
-    error::{Error, Result, WantedTables},
+    error::{Detail, Error, Result, WantedTables},
     heuristic::{PlaneGroups, View},
     machine::{Resources, lock, read, write},
-    pdb::{Building, Mirror, Partition, Pattern, Placed, Shelf, TableFolder, file_bytes},
-    puzzle::{Board, Goal, Size},
-    rank::MAX_CELLS,
+    pdb::{
+        Building, Mirror, Partition, Pattern, Placed, SUITINGS, Shelf, Table, TableFolder,
+        file_bytes,
+    },
+    puzzle::{Board, Goal, Metric, Position, Size, Symmetry},
+    rank::{Axis, MAX_CELLS, MAX_TRACK_CELLS},
+    search::multi_tile::Approach,
     store::Copying,
 };
 use std::{
@@ -44,6 +48,18 @@ impl Setting {
             size: goal.size(),
             home: goal.blank().index(),
         }
+    }
+
+    /// For each axis of a multi-tile solution's last move, the patterns and their turn of the board.
+    fn last_moves(self) -> Result<[([Pattern; SUITINGS], Symmetry); 2]> {
+        if self.size.cells() > MAX_TRACK_CELLS {
+            return Err(Error::from(Detail::TooLargeForMetric {
+                subject: "tables and optimal solutions",
+                size: self.size.to_string(),
+                most_cells: MAX_TRACK_CELLS,
+            }));
+        }
+        Ok(Axis::BOTH.map(|axis| Pattern::for_last_move(self.size, self.home, axis)))
     }
 }
 
@@ -184,13 +200,8 @@ impl Tables {
             Some(partition) => partition.clone(),
             None => Partition::default_for(setting.size, setting.home)?,
         };
-        let mirror = if self.options.mirror {
-            Mirror::Used
-        } else {
-            Mirror::Unused
-        };
         let fitted = Arc::new(Fitted {
-            placed: partition.fit(setting.size, setting.home, mirror)?,
+            placed: partition.fit(setting.size, setting.home, self.mirror())?,
             partition,
             setting,
             views: OnceLock::new(),
@@ -255,28 +266,70 @@ impl Tables {
         goal: &Board,
         control: &Control,
     ) -> Result<Vec<View>> {
+        let parts = views.iter().flatten();
+        let patterns: Vec<Pattern> = parts.map(|placed| placed.pattern).collect();
+        let mut tables = self.get(&patterns, goal, control)?.into_iter();
+        let view =
+            |placed: &Vec<Placed>| View::new(goal.size(), placed.iter().copied().zip(&mut tables));
+        Ok(views.iter().map(view).collect())
+    }
+
+    /// The two ways in which a multi-tile solution from `start` can end, each with its tables.
+    pub fn approaches(
+        &self,
+        start: &Position,
+        goal: &Board,
+        control: &Control,
+    ) -> Result<[Approach; 2]> {
+        let ends = Setting::of(goal).last_moves()?;
+        let patterns = ends.map(|(patterns, _)| patterns);
+        let tables = self.get(patterns.as_flattened(), goal, control)?;
+        let approach = |end: usize| {
+            let (_, turn) = ends[end];
+            let own = &tables[end * SUITINGS..][..SUITINGS];
+            Approach::new(start, own, turn, self.mirror())
+        };
+        Ok([approach(0)?, approach(1)?])
+    }
+
+    /// Opens or builds some tables. `goal` is the caller's, for errors.
+    fn get(
+        &self,
+        patterns: &[Pattern],
+        goal: &Board,
+        control: &Control,
+    ) -> Result<Vec<Arc<Table>>> {
         let partition = self.options.partition.as_ref();
+        let metric = self.options.metric;
         let wanted = WantedTables {
             size: goal.size().to_string(),
             goal: Goal::of(goal).to_string(),
             partition: partition.map(|partition| partition.name().into()),
             folder: self.options.tables.clone(),
+            metric: (metric != Metric::default()).then_some(metric.name()),
         };
         let building = if self.options.build_tables {
             Building::Automatic(&wanted)
         } else {
             Building::Never(&wanted)
         };
-        let parts = views.iter().flatten();
-        let patterns: Vec<Pattern> = parts.map(|placed| placed.pattern).collect();
-        let mut tables = self.shelf.get(&patterns, building, control)?.into_iter();
-        let view =
-            |placed: &Vec<Placed>| View::new(goal.size(), placed.iter().copied().zip(&mut tables));
-        Ok(views.iter().map(view).collect())
+        self.shelf.get(patterns, building, control)
+    }
+
+    fn mirror(&self) -> Mirror {
+        if self.options.mirror {
+            Mirror::Used
+        } else {
+            Mirror::Unused
+        }
     }
 
     /// The homes of each group of tiles that searches towards a goal may look up in a table.
     pub fn groups_served(&self, setting: Setting, pattern: Pattern) -> Result<BTreeSet<u32>> {
+        if pattern.metric() == Metric::MultiTile {
+            let tiles = (0..setting.size.cells()).filter(|&cell| cell != setting.home);
+            return Ok(BTreeSet::from([tiles.map(|cell| 1 << cell).sum()]));
+        }
         let fitted = self.fit(setting)?;
         let parts = fitted.placed.iter().chain(fitted.pool()?).flatten();
         let served = parts.filter(|placed| placed.pattern == pattern);
@@ -285,6 +338,16 @@ impl Tables {
 
     /// Every table that searches in a setting may use, each once, the smallest first.
     pub fn patterns(&self, setting: Setting) -> Result<Vec<Pattern>> {
+        let mut patterns = match self.options.metric {
+            Metric::SingleTile => self.patterns_of_partition(setting)?,
+            Metric::MultiTile => setting.last_moves()?.map(|(patterns, _)| patterns).concat(),
+        };
+        patterns.sort_by_key(|pattern| (pattern.tiles(), *pattern));
+        patterns.dedup();
+        Ok(patterns)
+    }
+
+    fn patterns_of_partition(&self, setting: Setting) -> Result<Vec<Pattern>> {
         let fitted = self.fit(setting)?;
         let mut patterns: Vec<Pattern> = fitted.patterns().collect();
         if fitted.partition.both_directions() {
@@ -297,8 +360,6 @@ impl Tables {
                 }
             }
         }
-        patterns.sort_by_key(|pattern| (pattern.tiles(), *pattern));
-        patterns.dedup();
         Ok(patterns)
     }
 }

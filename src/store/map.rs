@@ -14,7 +14,7 @@ use std::{
     alloc::{Layout, handle_alloc_error},
     fs::File,
     io,
-    sync::atomic::{AtomicUsize, Ordering::Relaxed},
+    sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed},
 };
 
 /// At least so many zeros, which belong to no file.
@@ -60,6 +60,14 @@ impl BitArray {
     #[inline(always)]
     pub fn words_mut<W: Pod>(&mut self) -> &mut [W] {
         bytemuck::cast_slice_mut(&mut self.map[..self.bytes])
+    }
+
+    /// The words, for several threads to write.
+    pub fn shared_words(&mut self) -> &[AtomicU64] {
+        let words: &mut [u64] = self.words_mut();
+        // SAFETY: an `AtomicU64` has the size and the bit patterns of a `u64`, and a map starts on
+        // a page, which aligns it. The exclusive borrow keeps every other access out meanwhile.
+        unsafe { std::slice::from_raw_parts(words.as_mut_ptr().cast(), words.len()) }
     }
 
     /// Something that takes the array's contents a piece at a time, in order.

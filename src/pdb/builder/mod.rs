@@ -24,4 +24,3 @@ mod summary;
 pub(super) use blocks::Medium;
 pub(super) use build::Build;
 pub(super) use needs::BuildNeeds;
-pub(super) use reached::Reached;

@@ -1,6 +1,9 @@
 //! The memory of a build.
 
-use crate::pdb::pattern::Pattern;
+use crate::{
+    pdb::{header::payload_bytes, pattern::Pattern},
+    rank::{Hand, Network},
+};
 
 /// What the process needs apart from the search: code, stacks, rank tables and write buffers.
 const BASE_MEMORY: u64 = 24 << 20;
@@ -19,6 +22,15 @@ pub(in crate::pdb) struct BuildNeeds {
 
 impl BuildNeeds {
     pub fn of(pattern: Pattern) -> BuildNeeds {
+        if let Some(hand) = pattern.hand {
+            // The table, and as many bits again for what has been reached.
+            let bits = 2 * payload_bytes(pattern);
+            let hands = Network::stride_for(pattern.size, hand) * size_of::<Hand>();
+            return BuildNeeds {
+                fixed: BASE_MEMORY + (bits + hands) as u64,
+                blocks: 0,
+            };
+        }
         let classes = pattern.classes().count() as u64;
         BuildNeeds {
             fixed: BASE_MEMORY + classes * CLASS_BYTES,

@@ -3,7 +3,7 @@
 use super::{placements::Placements, spread::ClassTree, window::Window};
 use crate::{
     control::Control,
-    error::{Error, ErrorKind, IoContext, Result},
+    error::{Error, ErrorKind, IoContext, Result, SingleTileFeature},
     machine::{Pool, Resources},
     pdb::table::Table,
     store::{Draft, Existing},
@@ -44,6 +44,7 @@ pub fn export(
     let draft = Draft::new(to, existing)?;
     Pool::new(resources.threads())?.run(|| {
         let table = Table::load(from)?;
+        table.pattern().metric().admit(SingleTileFeature::Export)?;
         let placements = Placements::of(table.pattern());
         let blocks_at_once = blocks_that_fit(&table, &placements, resources.memory())?;
         let tree = ClassTree::of(&table)?;

@@ -45,11 +45,11 @@ pub(super) struct ClassTree<'a> {
 
 impl<'a> ClassTree<'a> {
     pub fn bytes(table: &Table) -> u64 {
-        (table.classes.count() * (size_of::<Limb>() + size_of::<bool>())) as u64
+        (table.classes().count() * (size_of::<Limb>() + size_of::<bool>())) as u64
     }
 
     pub fn of(table: &'a Table) -> Result<Self> {
-        let classes = table.classes;
+        let classes = table.classes();
         let pattern = table.pattern();
         let mut limbs = Vec::with_capacity(classes.count());
         let mut is_known = vec![false; classes.count()];
@@ -104,7 +104,7 @@ impl<'a> ClassTree<'a> {
 
     /// The distances of `child`, from those of its parent.
     fn follow(&self, distances: &[u8], child: &Limb) -> Vec<u8> {
-        let orders = self.table.orders;
+        let orders = self.table.orders();
         let rotation = child.rotation.expect("only the root has no parent");
         let payload = self.table.payload();
         let first = child.number as usize * orders.count();
@@ -128,7 +128,7 @@ fn root_distances(table: &Table) -> Result<Vec<u8>> {
     let projection = Projection::direct(pattern);
     // Two other tiles look alike, and exchanging them would mend any parity.
     let other_tiles = size.cells() - pattern.tiles() - 1;
-    let mut distances = vec![UNREACHABLE; table.orders.count()];
+    let mut distances = vec![UNREACHABLE; table.orders().count()];
     for (places, order) in Placements::arrangements(pattern) {
         let mut tiles: Vec<u16> = (0..size.cells() as u16).collect();
         for (&home, &place) in homes.iter().zip(&places) {

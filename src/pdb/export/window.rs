@@ -38,7 +38,7 @@ pub(super) struct Window {
 impl Window {
     /// Its memory besides a byte for each placement.
     pub fn overhead(table: &Table) -> u64 {
-        let strands = table.classes.cell_sets().count();
+        let strands = table.classes().cell_sets().count();
         (strands * (size_of::<Strand>() + ALLOCATION_OVERHEAD)) as u64
     }
 
@@ -64,9 +64,9 @@ impl Window {
             }
         };
         Window {
-            classes: table.classes,
+            classes: table.classes(),
             placements: *placements,
-            strands: table.classes.cell_sets().map(strand).collect(),
+            strands: table.classes().cell_sets().map(strand).collect(),
             orders: arrangements.iter().map(|&(_, order)| order).collect(),
             blocks,
         }

@@ -35,7 +35,7 @@ const POOL_EXTRAS: &str = "5x5-large";
 const MAX_FILE_BYTES: u64 = 1 << 20;
 
 /// Whether a grid that fits a board in several ways is used in all of them.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Mirror {
     Used,
     Unused,

@@ -89,7 +89,7 @@ impl<'a> Lens<'a> {
         }
         let table = |part: &'a Part| PartTable {
             bits: part.table.payload(),
-            orders: part.table.orders.count(),
+            orders: part.table.orders().count(),
         };
         Lens {
             view,

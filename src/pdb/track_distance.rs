@@ -1,0 +1,55 @@
+//! Looks positions up in a table of the multi-tile metric.
+
+use super::{one_bit::stored_bit, table::Table};
+use crate::{
+    error::Result,
+    puzzle::Position,
+    rank::{Axis, Track, hand_of},
+};
+
+impl Table {
+    /// One of the two tracks through a position on the table's own board. The blank's home may be
+    /// anywhere in the pattern's row.
+    pub(crate) fn track(&self, position: &Position, axis: Axis) -> Track {
+        let size = position.size;
+        let (row, column) = size.locate(position.blank);
+        let cell_at = |index: usize| match axis {
+            Axis::Row => index,
+            Axis::Column => index % size.rows() * size.columns() + index / size.rows(),
+        };
+        let cells = (0..size.cells()).map(cell_at);
+        let suit_on = |cell: usize| {
+            let tile = usize::from(position.tiles[cell]);
+            self.pattern()
+                .suit(tile - usize::from(tile > position.home))
+        };
+        let occupied = cells.filter(|&cell| cell != position.blank);
+        Track {
+            line: if axis == Axis::Row { row } else { column },
+            hand: hand_of(occupied.filter_map(suit_on)),
+        }
+    }
+
+    /// The crossings from a track to that of the goal's row: the steps of a walk downhill.
+    pub(crate) fn track_distance(&self, mut axis: Axis, mut track: Track) -> Result<u8> {
+        let network = self.network();
+        let pattern = self.pattern();
+        let (goal_row, _) = pattern.size.locate(pattern.blank as usize);
+        for steps in 0..=self.most_moves() {
+            if axis == Axis::Row && track.line == goal_row && Some(track.hand) == pattern.hand {
+                return Ok(steps as u8);
+            }
+            let residue = axis as u16 + 2 * u16::from(self.bit(network.number(axis, track)));
+            let downhill = stored_bit(residue.wrapping_sub(1));
+            let railway = network.railway(axis);
+            let crossings = railway.crossings(track);
+            axis = axis.other();
+            let mut crossing = (0..railway.length).map(|along| crossings.at(along));
+            match crossing.find(|&next| self.bit(network.number(axis, next)) == downhill) {
+                Some(next) => track = next,
+                None => break,
+            }
+        }
+        Err(self.no_way_down())
+    }
+}
