@@ -435,3 +435,67 @@ fn check_count(version: CountVersion) {
         }
     }
 }
+
+/// A track, by its line and its hand. The columns' lines follow the rows'.
+type Track = (usize, usize);
+
+/// The two tracks through a board of suits, on which the blank has none.
+fn tracks_through(shape: Shape, board: &[Option<usize>]) -> [Track; 2] {
+    let blank = board.iter().position(Option::is_none).unwrap();
+    let by_rows = Vec::from_iter(shape.cells());
+    let mut by_columns = by_rows.clone();
+    by_columns.sort_by_key(|cell| cell % shape.columns);
+    let hand = |cells: &[usize]| {
+        let suits = cells.iter().rev().filter_map(|&cell| board[cell]);
+        suits.fold(0, |hand, suit| 4 * hand + suit)
+    };
+    [
+        (blank / shape.columns, hand(&by_rows)),
+        (shape.rows + blank % shape.columns, hand(&by_columns)),
+    ]
+}
+
+#[test]
+fn a_table_of_version_2_has_a_bit_of_each_tracks_distance() {
+    let path = fs::read_dir(fixture("v2/tables")).unwrap().next().unwrap();
+    let bytes = fs::read(path.unwrap().path()).unwrap();
+    let shape = Shape {
+        rows: number(&bytes, 12, 1),
+        columns: number(&bytes, 13, 1),
+    };
+    let hand = number(&bytes, 2104, 4);
+    let mut goal = Vec::from_iter(shape.cells().map(|place| Some(hand >> (2 * place) & 3)));
+    goal.pop();
+    goal.insert(number(&bytes, 14, 1), None);
+
+    let mut distances = HashMap::from([(tracks_through(shape, &goal)[0], 0)]);
+    let mut boards = BTreeSet::from([goal.clone()]);
+    let mut pending = vec![goal];
+    while let Some(board) = pending.pop() {
+        let blank = board.iter().position(Option::is_none).unwrap();
+        for cell in shape.cells().filter(|&cell| shape.steps(cell, blank) == 1) {
+            let mut next = board.clone();
+            next.swap(cell, blank);
+            pending.extend(boards.insert(next.clone()).then_some(next));
+        }
+    }
+    let crossings = Vec::from_iter(boards.iter().map(|board| tracks_through(shape, board)));
+    for distance in 0..256 {
+        for tracks in &crossings {
+            if distances.get(&tracks[distance % 2]) == Some(&distance) {
+                distances
+                    .entry(tracks[1 - distance % 2])
+                    .or_insert(distance + 1);
+            }
+        }
+    }
+
+    let hands = BTreeSet::from_iter(distances.keys().map(|&(_, hand)| hand));
+    let stride = hands.len().next_multiple_of(64);
+    assert_eq!(number(&bytes, 24, 8), (shape.rows + shape.columns) * stride);
+    let payload = &bytes[number(&bytes, 32, 8)..];
+    for (&(line, hand), distance) in &distances {
+        let entry = line * stride + hands.range(..hand).count();
+        assert_eq!(bit(payload, entry), distance >> 1 & 1);
+    }
+}

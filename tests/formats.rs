@@ -62,6 +62,19 @@ fn a_version_2_count_resumes() {
 }
 
 #[test]
+fn what_the_multi_tile_metric_has_stored_opens() {
+    verify_all(&fixtures_of("v2"), "tables");
+    let place = fixtures();
+    let count = "distances 2x4 --metric mtm";
+    let resumed = place.run(&format!("{count} --dir count-mtm")).exits(DONE);
+    assert_eq!(resumed.reports("after layer 12").out, place.output(count));
+    place
+        .run("batch boards.txt --metric mtm --output results-mtm.csv --resume")
+        .exits(DONE)
+        .reports("2 from the earlier run");
+}
+
+#[test]
 fn a_version_1_search_goes_on() {
     let solve = format!("solve '{LONG_BOARD}' --partition 5-5-5 --dir search --format json");
     let resumed = fixtures().run(&solve).exits(DONE).reports("bound 70");

@@ -54,6 +54,7 @@ fn ranks_count_and_solve_as_one_process_does() {
                 "distances 2x2",
                 "distances 3x3 --goal spiral --threads 2",
                 "distances 3x4 --threads 1",
+                "distances 3x4 --threads 1 --goal spiral --metric mtm",
             ] {
                 let with_files =
                     |name| format!("{count} --antipodes {name}.txt --list 18 {name}.list --force");
@@ -68,6 +69,22 @@ fn ranks_count_and_solve_as_one_process_does() {
         }
     }
     assert_eq!(place.list("cache"), place.list("own"));
+}
+
+#[test]
+fn ranks_solve_in_the_multi_tile_metric() {
+    let place = Place::new();
+    place.write(
+        "boards.txt",
+        place.output("scramble 3x4 --count 2000 --seed 1"),
+    );
+    let batch = "batch boards.txt --metric mtm --threads 1 --fields length,moves,metric";
+    let together = Ran::of(launch(&place, 2, SHARED_MEMORY, batch)).exits(DONE);
+    assert_eq!(together.out, place.output(batch));
+    let solve = "solve '7 0 4/5 6 2/3 8 1' --metric mtm";
+    Ran::of(launch(&place, 2, SHARED_MEMORY, solve))
+        .exits(DONE)
+        .prints("18 multi-tile moves");
 }
 
 #[test]

@@ -82,7 +82,8 @@ fn the_24_puzzle() {
 fn layers(size: &str, flags: &str) -> Vec<String> {
     let csv = Place::new().output(&format!("distances {size} --format csv {flags}"));
     let rows = csv.lines().skip(1);
-    rows.map(|row| row.replace(',', " ")).collect()
+    rows.map(|row| row.trim_end_matches(",mtm").replace(',', " "))
+        .collect()
 }
 
 #[test]
@@ -102,4 +103,31 @@ fn the_distance_tables() {
         let found = layers(size, &format!("--max-depth {depth}"));
         assert_eq!(found, published(size)[..=depth], "{size}");
     }
+}
+
+#[test]
+#[ignore = "needs SLIDETILE_DATA"]
+fn the_multi_tile_distance_tables() {
+    let published = |size| data(&format!("multi-tile/{size}.txt"));
+    for size in ["2x3", "2x4", "3x3", "3x4"] {
+        assert_eq!(layers(size, "--metric mtm"), published(size), "{size}");
+    }
+    for (size, depth, flags) in [
+        ("2x7", 20, "--dir run"),
+        ("3x5", 14, "--dir run"),
+        ("4x4", 14, ""),
+    ] {
+        let found = layers(size, &format!("--metric mtm --max-depth {depth} {flags}"));
+        assert_eq!(found, published(size)[..=depth], "{size}");
+    }
+}
+
+#[test]
+#[ignore = "needs SLIDETILE_DATA"]
+fn a_multi_tile_antipode_of_the_15_puzzle() {
+    let first = &data("multi-tile/antipodes43.txt")[0];
+    Place::new()
+        .feed("batch - --metric mtm", &format!("# metric: mtm\n{first}"))
+        .exits(DONE)
+        .reports("(1 optimal; lengths sum to 43), 1 checked");
 }

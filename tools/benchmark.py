@@ -10,6 +10,8 @@ Each build has a table folder of its own. Work on published instances needs --da
 """
 
 import argparse
+import dataclasses
+import functools
 import itertools
 import json
 import os
@@ -31,6 +33,9 @@ NODE_LIMIT = 100_000_000
 HARD_MEMORY = "16G"
 # A uniformly random board, which takes some hundred million nodes.
 LONG_BOARD = "12 9 15 2 11/0 22 10 21 5/20 14 16 19 24/4 1 6 23 17/8 18 7 3 13"
+MULTI_TILE = ("--metric", "mtm")
+# It needs 43 multi-tile moves, as many as any 4x4.
+TRANSPOSED = "1 5 9 13/2 6 10 14/3 7 11 15/4 8 12 0"
 # The exit code of a batch in which a board hit a limit.
 LIMIT_CODE = 4
 # Two ranks on this host, over shared memory.
@@ -114,6 +119,8 @@ class Work:
     unit: str = ""
     # The runs that make one round, whose mean counts.
     steps: int = 1
+    # Other work to set it beside. The baseline does that, or if there is none, the same build.
+    rival: Callable[[Build], Ran] | None = None
 
 
 class Suites:
@@ -130,12 +137,12 @@ class Suites:
         path = self._data / name
         yield Work(name, lambda build: build.run("batch", path, *flags, *build.tables("--goal", "first", *flags)))
 
-    def _checked(self, size: str, ran: Ran) -> Ran:
+    def _checked(self, size: str, ran: Ran, folder: str = "distances") -> Ran:
         """Compares a count's layers with the published ones, if those are at hand."""
         if self._data is not None:
-            lines = (self._data / "distances" / f"{size}.txt").read_text().splitlines()
+            lines = (self._data / folder / f"{size}.txt").read_text().splitlines()
             published = [line.replace(" ", ",") for line in lines if not line.startswith("#")]
-            _header, *found = ran.lines()
+            _header, *found = (line.removesuffix(",mtm") for line in ran.lines())
             if not found or found != published[: len(found)]:
                 sys.exit(f"the layers of the {size} differ from the published ones")
         return ran
@@ -234,6 +241,27 @@ class Suites:
         yield Work("count 4x4 to depth 27", lambda build: self._count(build, "4x4", "--max-depth", 27))
         yield Work("count 5x5 to depth 23", lambda build: self._count(build, "5x5", "--max-depth", 23))
 
+    def multi_tile_count(self) -> Iterator[Work]:
+        """Each beside the single-tile count."""
+
+        def do(build: Build, size: str) -> Ran:
+            return self._checked(size, build.run("distances", size, "--format", "csv", *MULTI_TILE), "multi-tile")
+
+        for size in ["3x4", "2x7"]:
+            single_tile = functools.partial(self._count, size=size)
+            yield Work(f"count {size} in pushes", functools.partial(do, size=size), rival=single_tile)
+
+    def multi_tile(self) -> Iterator[Work]:
+        yield Work("build the 4x4's", lambda build: build.run("pdb", "build", *MULTI_TILE, "--tables", build.fresh()))
+        yield pushed("4x4")
+        yield pushed("3x5")
+        yield pushed("2x8")
+        yield Work("a 43-move board", lambda build: build.run("solve", TRANSPOSED, *multi_tile_flags(build, "4x4")))
+
+    def multi_tile_ratio(self) -> Iterator[Work]:
+        """Beside 5,000 boards in single-tile moves."""
+        yield dataclasses.replace(pushed("4x4"), rival=lambda build: build.run(*random_fifteens(build, 5000)))
+
     def fast(self) -> Iterator[Work]:
         for side, count in FAST_BOARDS.items():
             yield fast_solutions(side, count)
@@ -260,14 +288,30 @@ SUITES: dict[str, Callable[[Suites], Iterator[Work]]] = {
     "2x7-tight": Suites.tight_count,
     "2x7-disk": Suites.disk_count,
     "sparse": Suites.sparse,
+    "mtm": Suites.multi_tile,
+    "mtm-ratio": Suites.multi_tile_ratio,
+    "mtm-count": Suites.multi_tile_count,
     "fast": Suites.fast,
     "mpi": Suites.mpi,
 }
 
 
-def random_fifteens(build: Build) -> list[object]:
+def random_fifteens(build: Build, count: int = 10_000) -> list[object]:
     """The arguments that solve them, with the folder of tables last."""
-    return ["batch", build.scramble(4, 10_000, "--goal", "first"), *build.tables()]
+    return ["batch", build.scramble(4, count, "--goal", "first"), *build.tables()]
+
+
+def multi_tile_flags(build: Build, size: str) -> list[object]:
+    return [*MULTI_TILE, *build.tables("--size", size, *MULTI_TILE)]
+
+
+def pushed(size: str) -> Work:
+    def do(build: Build) -> Ran:
+        ran = build.run("batch", build.scramble(size, 100), "--format", "json", *multi_tile_flags(build, size))
+        ran.figure = ran.mean("generated")
+        return ran
+
+    return Work(f"100 random {size} in pushes", do, unit="nodes a board")
 
 
 def with_copied_tables(build: Build) -> Ran:
@@ -312,11 +356,14 @@ def fast_solutions(side: int, count: int) -> Work:
 
 def measure(work: Work, builds: list[Build], rounds: int) -> list[list[Ran]]:
     """Each build's runs. The builds take turns at going first."""
-    runs: list[list[Ran]] = [[] for _ in builds]
-    turns = list(zip(builds, runs))
+    tasks = [functools.partial(work.do, build) for build in builds]
+    if work.rival is not None:
+        tasks[1:] = [functools.partial(work.rival, builds[-1])]
+    runs: list[list[Ran]] = [[] for _ in tasks]
+    turns = list(zip(tasks, runs))
     for _ in range(rounds * work.steps):
-        for build, own_runs in turns:
-            own_runs.append(work.do(build))
+        for task, own_runs in turns:
+            own_runs.append(task())
         turns.reverse()
     return runs
 

@@ -7,6 +7,7 @@ from typing import Any, Literal, TypeAlias, TypedDict
 from ._boards import BoardLike, SizeLike, board_text, size_text
 
 Heuristic: TypeAlias = Literal["misplaced", "manhattan", "linear-conflict", "pdb"]
+Metric: TypeAlias = Literal["stm", "mtm"]
 Progress: TypeAlias = bool | Callable[[int, int | None], object]
 PathLike: TypeAlias = str | os.PathLike[str]
 
@@ -16,6 +17,8 @@ class CommonOptions(TypedDict, total=False):
 
     goal: BoardLike | None
     """`"last"` (the default), `"first"`, `"spiral"`, or a board."""
+    metric: Metric | None
+    """What counts as one move: one tile (`"stm"`, the default), or one push of a line (`"mtm"`)."""
     algorithm: Literal["auto", "idastar", "astar", "bfs", "fast"] | None
     partition: PathLike | None
     """The name of a partition, such as `"6-6-3"`, or a partition file."""

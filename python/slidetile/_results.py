@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ._boards import Tiles
+from ._options import Metric
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,8 @@ class Outcome:
     version: int
     best_moves: str | None
     """With `best_moves=True`, every first move that starts an optimal solution, in the order `UDLR`."""
+    metric: Metric = "stm"
+    """What its lengths count. `moves` has a letter for each tile that slides, in either."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,3 +61,5 @@ class Distribution:
     """The mean distance, if the count is complete."""
     antipodes: Tiles
     """The farthest boards. There are none if `max_depth` was given."""
+    metric: Metric = "stm"
+    """What the distances count."""

@@ -17,6 +17,7 @@ pub struct Counted {
     radius: Option<usize>,
     mean: Option<f64>,
     antipodes: Pile,
+    metric: &'static str,
 }
 
 #[pyfunction]
@@ -39,6 +40,7 @@ pub fn count(
         radius: found.radius(),
         mean: found.mean(),
         antipodes: Pile::of(goal.size(), &found.antipodes),
+        metric: found.metric.name(),
         layers: found.layers,
     })
 }

@@ -61,7 +61,7 @@ impl Engine {
         let row = self
             .style
             .row(self.solver.options(), &instance, 1, &outcome);
-        Ok(row.line(&Row::sheet_with_best_moves(Format::Json)))
+        Ok(row.line(&Row::sheet_with_best_moves(Format::Json).with("metric")))
     }
 
     /// The optimal lengths, and four flags for each board if the solver finds best moves.

@@ -39,6 +39,7 @@ impl<'py> Keywords<'_, 'py> {
     pub fn for_solver(&self) -> Result<Options> {
         let mut options = Options::default();
         options.algorithm = self.parsed("algorithm")?.unwrap_or_default();
+        options.metric = self.parsed("metric")?.unwrap_or_default();
         options.heuristic = self.parsed("heuristic")?;
         options.partition = self.partition()?;
         let standard = || TableFolder::standard().map(|folder| folder.path().into());
@@ -69,6 +70,7 @@ impl<'py> Keywords<'_, 'py> {
     pub fn for_rows(&self) -> Result<RowStyle> {
         let mut style = RowStyle::default();
         style.move_style = self.parsed::<MoveStyle>("notation")?;
+        style.names_metric = true;
         style.compact = self.is_set("compact")?;
         Ok(style)
     }
@@ -76,6 +78,7 @@ impl<'py> Keywords<'_, 'py> {
     pub fn for_count(&self, max_depth: Option<usize>) -> Result<DistanceOptions> {
         let mut options = DistanceOptions::default();
         options.max_depth = max_depth;
+        options.metric = self.parsed("metric")?.unwrap_or_default();
         options.dir = self.get("dir")?;
         options.threads = self.get("threads")?;
         options.memory = self.memory()?;

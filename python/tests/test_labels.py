@@ -45,6 +45,27 @@ def test_layers_to_a_depth_and_distances_agree():
     assert (counted.complete, counted.radius, counted.mean) == (False, None, None)
 
 
+def test_the_multi_tile_metric(truth):
+    pushes = {next(iter(truth.distances)): 0}
+    queue = list(pushes)
+    for board in queue:
+        for move in "UDLR":
+            after = board
+            while (after := truth.moved(after, move)) is not None:
+                if after not in pushes:
+                    pushes[after] = pushes[board] + 1
+                    queue.append(after)
+    solver = slidetile.Solver(metric="mtm", size="2x4")
+    assert solver.lengths(queue).tolist() == list(pushes.values())
+    assert (solver.estimate(queue) <= list(pushes.values())).all()
+    assert {tuple(board.ravel().tolist()): at for at, boards in solver.layers("2x4") for board in boards} == pushes
+    assert solver.distances("2x4").metric == "mtm"
+    outcome = slidetile.solve("0 1 2/4 5 3", metric="mtm")
+    assert (outcome.length, outcome.moves, outcome.metric) == (2, "RRD", "mtm")
+    with pytest.raises(slidetile.InputError, match="best moves cannot be used in the multi-tile metric"):
+        solver.best_moves(queue)
+
+
 def test_distances(truth):
     counted = slidetile.distances((2, 4))
     assert counted.layers == np.bincount(list(truth.distances.values())).tolist()
@@ -95,7 +116,7 @@ def test_an_outcome_and_estimates_are_the_commands(command, tmp_path):
     flags = ["--heuristic", "manhattan", "--notation", "number", "--best-moves", "--format", "json"]
     row = json.loads(command("solve", "724506831", "--goal", "first", *flags))
     outcome = slidetile.solve("724506831", goal=np.arange(9), heuristic="manhattan", notation="number", best_moves=True)
-    assert dataclasses.asdict(outcome) == row | {"seconds": outcome.seconds}
+    assert dataclasses.asdict(outcome) == row | {"seconds": outcome.seconds, "metric": "stm"}
 
     boards = slidetile.scramble(3, 600, seed=1)
     np.save(tmp_path / "boards.npy", boards)

@@ -157,7 +157,8 @@ impl Batch<'_> {
                 .is_ok_and(|moves| {
                     let replays = board.play(&moves).is_ok_and(|end| end == *goal);
                     let meets_bound = row.lower_bound == row.length;
-                    replays && row.length == Some(moves.len()) && (meets_bound || !row.optimal)
+                    let length = self.solver.options().metric.length(&moves);
+                    replays && row.length == Some(length) && (meets_bound || !row.optimal)
                 }),
             RowStatus::Unsolvable => !board.can_reach(goal),
             _ => true,

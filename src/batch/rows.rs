@@ -12,8 +12,8 @@ use crate::{
     error::{Error, ErrorKind, Result},
     input::Instance,
     machine::lock,
-    puzzle::Board,
-    results::{Format, Row, RowStatus, Sheet, Tally},
+    puzzle::{Board, Metric},
+    results::{Format, METRIC, Row, RowStatus, Sheet, Tally},
     search::long::{Logbook, Progress},
     solver::Solver,
     store::Existing,
@@ -111,12 +111,18 @@ impl<'a> Batch<'a> {
         }
     }
 
-    /// The sheet of its rows, which has `best_moves` if its solver finds them.
+    /// The sheet of its rows, which has `best_moves` if its solver finds them, and `metric` if
+    /// they name that.
     pub fn sheet(&self, format: Format) -> Sheet {
-        if self.solver.options().best_moves {
+        let options = self.solver.options();
+        let sheet = if options.best_moves {
             Row::sheet_with_best_moves(format)
         } else {
             Row::sheet(format)
+        };
+        match self.style.metric_name(options) {
+            Some(_) => sheet.with(METRIC),
+            None => sheet,
         }
     }
 
@@ -135,6 +141,9 @@ impl<'a> Batch<'a> {
     /// An instance that is faulty, or that the options do not fit, gets a row that says so. An
     /// `Err` among the instances is returned once those before it are answered, and any other error
     /// stops the run at once. Neither cancels `control`, and a file keeps its rows.
+    ///
+    /// In the multi-tile metric, `output` needs the batch's own [`sheet`](Self::sheet), or a
+    /// selection from that.
     pub fn run(
         &self,
         instances: impl IntoIterator<Item = Result<Instance>, IntoIter: Send>,
@@ -152,6 +161,13 @@ impl<'a> Batch<'a> {
         control: &Control,
         meanwhile: impl FnOnce(&Desk) -> Result<()>,
     ) -> Result<Tally> {
+        let is_usual_sheet = output.sheet == Row::sheet(output.sheet.format());
+        if is_usual_sheet && self.solver.options().metric != Metric::SingleTile {
+            return Err(Error::input(
+                "multi-tile rows would pass for single-tile ones in the usual sheet: give the \
+                 output the batch's own",
+            ));
+        }
         output.begin()?;
         let control = control.child();
         let sheet = output.sheet.clone();

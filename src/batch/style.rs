@@ -3,7 +3,7 @@
 use crate::{
     error::Error,
     input::{Instance, MoveStyle, Notation},
-    puzzle::{Board, Goal, Move},
+    puzzle::{Board, Goal, Metric, Move},
     results::{Row, RowIteration, RowStatus},
     search::Iteration,
     solver::{Options, Outcome, Status},
@@ -59,6 +59,8 @@ pub struct RowStyle {
     pub wording: Arc<dyn Wording>,
     /// If it is set, it takes the place of `notation`. Numbers are never written in runs.
     pub move_style: Option<MoveStyle>,
+    /// Whether rows name their metric even if that is the single-tile one.
+    pub names_metric: bool,
 }
 
 impl Default for RowStyle {
@@ -68,6 +70,7 @@ impl Default for RowStyle {
             compact: false,
             wording: Arc::new(PlainWording),
             move_style: None,
+            names_metric: false,
         }
     }
 }
@@ -94,11 +97,12 @@ impl RowStyle {
     pub fn blank_row(&self, options: &Options, instance: &Instance, position: u64) -> Row {
         let mut row = Row {
             id: instance.id.clone(),
-            expected: instance.expected,
+            expected: instance.expected_in(options.metric),
             notation: self.moves_are().name().into(),
             weight: options.weight,
             position,
             version: Row::VERSION,
+            metric: self.metric_name(options).map(String::from),
             ..Row::default()
         };
         match &instance.boards {
@@ -137,7 +141,7 @@ impl RowStyle {
                 Status::Limit => RowStatus::Limit,
             },
             error: self.wording.reason(board, outcome),
-            length: outcome.moves().map(<[_]>::len),
+            length: outcome.length(),
             moves: outcome.moves().map(|moves| self.write(board, moves)),
             optimal: outcome.optimal,
             lower_bound: was_searched.then_some(outcome.lower_bound),
@@ -156,6 +160,12 @@ impl RowStyle {
                 .map(|best| self.write_choices(board, best)),
             ..blank
         }
+    }
+
+    /// What the field `metric` says, if rows have it.
+    pub(super) fn metric_name(&self, options: &Options) -> Option<&'static str> {
+        let is_named = self.names_metric || options.metric != Metric::SingleTile;
+        is_named.then_some(options.metric.name())
     }
 
     pub(super) fn moves_are(&self) -> MoveStyle {
@@ -186,6 +196,7 @@ impl fmt::Debug for RowStyle {
             .field("notation", &self.notation)
             .field("move_style", &self.move_style)
             .field("compact", &self.compact)
+            .field("names_metric", &self.names_metric)
             .finish_non_exhaustive()
     }
 }

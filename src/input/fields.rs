@@ -1,7 +1,10 @@
 //! The named values of a record.
 
 use super::{cells::MAX_COLUMNS, lines::Lines, move_style::MoveStyle, names::FieldName};
-use crate::error::{Error, Result, excerpt};
+use crate::{
+    error::{Error, Result, excerpt},
+    puzzle::Metric,
+};
 use serde::de::{self, Deserializer as _, MapAccess, Visitor};
 use serde_json::value::RawValue;
 use std::{borrow::Cow, fmt};
@@ -76,6 +79,11 @@ impl Fields {
             first = first.or(self.whole_number(field)?);
         }
         Ok(first)
+    }
+
+    /// The metric that the record names. A field of that name may be about something else.
+    pub fn metric(&self) -> Option<Metric> {
+        self.get(FieldName::Metric)?.trim().parse().ok()
     }
 
     /// The style that the record names for its moves, or else `usual`.

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     error::{Detail, Error, Result},
-    puzzle::{Board, Goal, Size},
+    puzzle::{Board, Goal, Metric, Size},
 };
 
 /// Enough for a file of mixed sizes to have its goals read once.
@@ -22,6 +22,8 @@ pub(super) struct Goals {
     given_size: Option<Size>,
     /// The size that the given or stated goal shows, or that a comment states.
     pub size: Option<Size>,
+    /// That of the distances to them, from the last line `# metric: ...`.
+    pub metric: Option<Metric>,
     /// The last goals that were read, each after its text.
     known: Vec<(String, Board)>,
 }
@@ -35,6 +37,7 @@ impl Goals {
             given,
             stated: None,
             given_size,
+            metric: None,
             known: Vec::new(),
         }
     }
@@ -44,7 +47,8 @@ impl Goals {
         self.given.is_none() && self.stated.is_none()
     }
 
-    /// Notes the goal or the size of the boards to come, if `line` is a comment that states one.
+    /// Notes the goal, the size or the metric of the boards to come, if `line` is a comment that
+    /// states one.
     pub fn note_comment(&mut self, line: &str) {
         let comment = line.trim_start_matches([' ', '\t', '"']).strip_prefix('#');
         let Some((name, value)) = comment.and_then(|text| text.split_once([':', '='])) else {
@@ -53,6 +57,7 @@ impl Goals {
         match &*name.trim().to_ascii_lowercase() {
             "goal" => self.state(lone_cell(value)),
             "size" => self.size = written_size(lone_cell(value)).or(self.size),
+            "metric" => self.metric = lone_cell(value).parse().ok(),
             _ => {}
         }
     }

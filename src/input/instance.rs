@@ -3,7 +3,7 @@
 use super::{fields::Fields, move_style::MoveStyle, names::FieldName, notation::Notation};
 use crate::{
     error::Result,
-    puzzle::{Board, Move},
+    puzzle::{Board, Metric, Move},
 };
 
 /// One record of an input.
@@ -16,8 +16,12 @@ pub struct Instance {
     pub line: usize,
     /// The board and its goal, or what is wrong with them.
     pub boards: Result<(Board, Board)>,
-    /// The optimal length, if the input gives it.
+    /// The optimal length in single-tile moves, if the input gives it.
     pub expected: Option<usize>,
+    /// The metric of the record's lengths, if the input names it. They are otherwise taken for
+    /// single-tile moves.
+    pub metric: Option<Metric>,
+    pub(super) expected_multi_tile: Option<usize>,
     pub(super) fields: Fields,
 }
 
@@ -27,7 +31,7 @@ pub struct Instance {
 pub struct Claim {
     /// Its status as written, such as `solved`.
     pub status: Option<String>,
-    /// The length that it gives its solutions.
+    /// The length that it gives its solutions, in the [instance's metric](Instance::metric).
     pub length: Option<usize>,
     /// Its moves, and then any list of all solutions.
     pub solutions: Vec<Vec<Move>>,
@@ -47,7 +51,27 @@ impl Instance {
             line: 0,
             boards: Ok((board, goal)),
             expected: None,
+            metric: None,
+            expected_multi_tile: None,
             fields: Fields::default(),
+        }
+    }
+
+    /// The optimal length in a metric, if the input gives that.
+    ///
+    /// ```
+    /// use slidetile::{Instance, Metric, ReadOptions};
+    ///
+    /// let record = r#"{"board": "1 2 3/4 5 6/0 7 8", "length": 1, "metric": "mtm"}"#;
+    /// let instance = Instance::parse(record, ReadOptions::default())?;
+    /// assert_eq!(instance.expected_in(Metric::MultiTile), Some(1));
+    /// assert_eq!(instance.expected_in(Metric::SingleTile), None);
+    /// # Ok::<(), slidetile::Error>(())
+    /// ```
+    pub fn expected_in(&self, metric: Metric) -> Option<usize> {
+        match metric {
+            Metric::SingleTile => self.expected,
+            Metric::MultiTile => self.expected_multi_tile,
         }
     }
 

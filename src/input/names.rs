@@ -44,6 +44,7 @@ pub(super) enum FieldName {
     Scramble,
     Solutions,
     Notation,
+    Metric,
     Status,
     /// What the caller has asked to be ignored.
     #[strum(serialize = "_")]
@@ -109,6 +110,7 @@ impl FieldName {
             FieldName::Moves => &["moves", "solution"],
             FieldName::Solutions => &["solutions"],
             FieldName::Notation => &["notation"],
+            FieldName::Metric => &["metric"],
             FieldName::Status => &["status"],
             FieldName::Rows | FieldName::Columns | FieldName::Scramble | FieldName::Unwanted => &[],
         }

@@ -17,6 +17,7 @@ use super::{
 };
 use crate::{
     error::{Error, Location, Result},
+    puzzle::Metric,
     units::counted,
 };
 
@@ -103,11 +104,15 @@ impl<'a> Records<'a> {
             let goal = self.scanner.goals.settle(record.goal, board.size())?;
             Ok((board, goal))
         });
+        let metric = record.fields.metric().or(self.scanner.goals.metric);
+        let is_multi_tile = metric == Some(Metric::MultiTile);
         Instance {
             id: record.id.unwrap_or_else(|| self.count.to_string()),
             line: record.line,
             boards,
-            expected: record.expected,
+            expected: record.expected.filter(|_| !is_multi_tile),
+            expected_multi_tile: record.expected.filter(|_| is_multi_tile),
+            metric,
             fields: record.fields,
         }
     }

@@ -8,7 +8,7 @@ use super::{
     format::Format,
     index::{RowIndex, RowSpan},
     log::{Log, NameFate},
-    row::{BEST_MOVES, RowStatus},
+    row::{BEST_MOVES, METRIC, RowStatus},
     sheet::Sheet,
     stored::StoredRow,
 };
@@ -28,6 +28,16 @@ const SYNC_EVERY: Duration = Duration::from_secs(5);
 /// Beyond any real batch. They bound what a damaged row can make us write and read.
 const MAX_POSITION: u64 = 1 << 36;
 const MAX_ROW_BYTES: u64 = 1 << 30;
+/// The columns that only some files have, each with what is said of one that has it, and of one
+/// that has not.
+const OPTIONAL_COLUMNS: [(&str, &str, &str); 2] = [
+    (METRIC, "its rows name a metric", "its rows name no metric"),
+    (
+        BEST_MOVES,
+        "its rows have best moves",
+        "its rows have no best moves",
+    ),
+];
 /// How a file of JSON rows starts, since it has no header.
 const JSON_OPENING: &str = "{\"id\":\"";
 
@@ -156,7 +166,7 @@ impl Journal {
 
     /// The first line may be torn, so it need only agree as far as it goes.
     fn check_opening(&self, line: &[u8]) -> Result<()> {
-        self.check_best_moves(line)?;
+        self.check_optional_columns(line)?;
         let opening = match self.sheet.format() {
             Format::Json => JSON_OPENING.into(),
             Format::Text | Format::Csv => self.sheet.header(),
@@ -172,8 +182,8 @@ impl Journal {
         Ok(())
     }
 
-    /// Refuses a first line that has best moves if the sheet has none, and the other way round.
-    fn check_best_moves(&self, line: &[u8]) -> Result<()> {
+    /// Refuses a first line that has an optional column if the sheet has not, and the other way round.
+    fn check_optional_columns(&self, line: &[u8]) -> Result<()> {
         let line = String::from_utf8_lossy(line);
         let names = |column: &str| match self.sheet.format() {
             Format::Json => line.contains(&format!("\"{column}\":")),
@@ -183,14 +193,14 @@ impl Journal {
             }
         };
         let is_of_results = line.ends_with('\n') && names("position");
-        match (
-            names(BEST_MOVES),
-            self.sheet.columns().contains(&BEST_MOVES),
-        ) {
-            (true, false) if is_of_results => Err(self.refusal("its rows have best moves")),
-            (false, true) if is_of_results => Err(self.refusal("its rows have no best moves")),
-            _ => Ok(()),
+        for (column, if_present, if_absent) in OPTIONAL_COLUMNS {
+            match (names(column), self.sheet.columns().contains(&column)) {
+                (true, false) if is_of_results => return Err(self.refusal(if_present)),
+                (false, true) if is_of_results => return Err(self.refusal(if_absent)),
+                _ => {}
+            }
         }
+        Ok(())
     }
 
     fn position_of(&mut self, row: &[u8]) -> Option<u64> {

@@ -17,6 +17,7 @@ mod text;
 pub use crate::store::Draft;
 pub use format::Format;
 pub(crate) use journal::Journal;
+pub(crate) use row::METRIC;
 pub use row::{Row, RowIteration, RowStatus};
 pub use sheet::Sheet;
 pub(crate) use stored::StoredRow;

@@ -4,6 +4,7 @@ use super::{field::FieldValue, format::Format, sheet::Sheet};
 use crate::{
     choice,
     error::{Error, Result},
+    puzzle::Metric,
 };
 use serde::{Deserialize, Serialize};
 use std::str::FromStr;
@@ -82,7 +83,7 @@ pub struct Row {
     pub status: RowStatus,
     /// Why, if it was not solved.
     pub error: Option<String>,
-    /// The solution's moves, counted.
+    /// The solution's moves, counted in the [`metric`](Self::metric).
     pub length: Option<usize>,
     /// The solution.
     pub moves: Option<String>,
@@ -123,6 +124,10 @@ pub struct Row {
     /// Every first move that starts an optimal solution, if they were asked for.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub best_moves: Option<String>,
+    /// The name of the [`Metric`] that its lengths are in. Without one, they are in single-tile
+    /// moves.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub metric: Option<String>,
 }
 
 /// New columns only ever go at the end.
@@ -153,8 +158,9 @@ const COLUMNS: [&str; 24] = [
     "version",
 ];
 
-/// It follows the others, where it is asked for.
+/// These follow the others, where they are asked for.
 pub(super) const BEST_MOVES: &str = "best_moves";
+pub(crate) const METRIC: &str = "metric";
 
 /// What people look for comes first.
 const TEXT_COLUMNS: [&str; 18] = [
@@ -191,8 +197,7 @@ impl Row {
 
     /// The same, with the column `best_moves` after the others.
     pub fn sheet_with_best_moves(format: Format) -> Sheet {
-        let usual = Row::sheet(format);
-        Sheet::new(format, usual.columns().iter().copied().chain([BEST_MOVES]))
+        Row::sheet(format).with(BEST_MOVES)
     }
 
     /// The row as a line of `sheet`.
@@ -228,6 +233,7 @@ impl Row {
             "version" => FieldValue::of(self.version),
             "goal_name" => FieldValue::text(self.goal_name.as_deref()),
             BEST_MOVES => FieldValue::text(self.best_moves.as_deref()),
+            METRIC => FieldValue::text(self.metric.as_deref()),
             _ => FieldValue::text(None),
         }
     }
@@ -242,9 +248,12 @@ impl Row {
     /// How the answer contradicts the length that the input gave, if it does.
     pub fn contradiction(&self) -> Option<String> {
         let expected = self.expected?;
-        // All solutions of a board have one parity.
+        // All solutions of a board have one parity, in single-tile moves.
+        let has_parity = self.metric.as_deref() != Some(Metric::MultiTile.name());
         let is_impossible = |&length: &usize| {
-            length < expected || length % 2 != expected % 2 || (self.optimal && length > expected)
+            length < expected
+                || (has_parity && length % 2 != expected % 2)
+                || (self.optimal && length > expected)
         };
         let found = if self.status == RowStatus::Unsolvable {
             "the board is unsolvable".into()
@@ -271,7 +280,7 @@ mod tests {
             "algorithm": "idastar", "heuristic": "pdb", "partition": "own", "initial_estimate": 4,
             "generated": 5, "expanded": 6, "seconds": 0.000007, "solutions": ["R", "L"],
             "iterations": [{ "bound": 8, "generated": 9 }], "weight": 1.5, "position": 10,
-            "version": 11, "goal_name": "last", "best_moves": "UL",
+            "version": 11, "goal_name": "last", "best_moves": "UL", "metric": "mtm",
         }))
         .unwrap();
         for format in [Format::Json, Format::Csv] {
@@ -279,7 +288,7 @@ mod tests {
                 format,
                 COLUMNS
                     .into_iter()
-                    .chain(["goal_name", BEST_MOVES, "other"]),
+                    .chain(["goal_name", BEST_MOVES, METRIC, "other"]),
             );
             assert_eq!(row.line(&sheet), sheet.line(&row));
             assert_eq!(Row::default().line(&sheet), sheet.line(&Row::default()));

@@ -57,6 +57,13 @@ impl Sheet {
         &self.columns
     }
 
+    /// The same sheet, with one more field after the others.
+    #[must_use]
+    pub fn with(mut self, column: &'static str) -> Sheet {
+        self.columns.push(column);
+        self
+    }
+
     /// A sheet of only the fields with these `names`, in their order.
     pub fn select(&self, names: &[impl AsRef<str>]) -> Result<Sheet> {
         let mut columns = Vec::new();

@@ -2,7 +2,7 @@
 
 use super::{
     format::Format,
-    row::{Row, RowStatus},
+    row::{METRIC, Row, RowStatus},
     sheet::Sheet,
 };
 use csv_core::ReadRecordResult;
@@ -100,6 +100,7 @@ impl StoredRow {
         let has = |name, text: Option<&str>| self.get(name) == self.sheet.text(text.unwrap_or(""));
         let agreements = [
             ("version", self.get("version").parse() == Ok(blank.version)),
+            (METRIC, has(METRIC, blank.metric.as_deref())),
             ("board", has("board", blank.board.as_deref())),
             ("goal", has("goal", blank.goal_in(&self.sheet))),
             ("id", has("id", Some(&blank.id))),

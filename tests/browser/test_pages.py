@@ -57,6 +57,20 @@ def test_the_player_steps_plays_and_pauses(run, page, tmp_path):
     expect(status).to_have_text("Move 0 of 31")
 
 
+def test_the_player_takes_a_push_as_one_move(run, page, tmp_path):
+    run("check", "0 1 2/4 5 3", "RLRRD", "--metric", "mtm", "--html", "play.html")
+    page.goto((tmp_path / "play.html").as_uri())
+    status, board = page.locator("#status"), page.locator("#board")
+    expect(page.locator("#moves-text mark")).to_have_text("RL")
+    page.keyboard.press("End")
+    page.click("#back")
+    expect(status).to_have_text("Move 3 of 4: Right 2")
+    expect(board).to_have_attribute("aria-label", "Board: 1 2 0 4 5 3")
+    page.click("#back")
+    expect(status).to_have_text("Move 2 of 4: Left, wasted")
+    expect(board).to_have_attribute("aria-label", "Board: 0 1 2 4 5 3")
+
+
 def test_an_id_stays_text(run, page, tmp_path):
     name = "</title><script>document.body.remove()</script>{{data}}"
     (tmp_path / "board.csv").write_text(f"id,board\n{name},1 2/0 3\n")

@@ -1,9 +1,9 @@
 //! The library's facts in the command's words: which flag to give, or which command to run.
 
 use slidetile::{
-    Algorithm, Board, Error, Goal, Outcome, Remark, Setback, Status,
+    Algorithm, Board, Error, Goal, Metric, Outcome, Remark, Setback, Status,
     batch::{RowStyle, Wording},
-    error::{Detail, WantedTables},
+    error::{Detail, SingleTileFeature, WantedTables},
     units,
 };
 use std::sync::Arc;
@@ -64,6 +64,7 @@ fn remedy(detail: &Detail) -> Option<String> {
         }
         Detail::TooManyStates { .. } => "--max-depth, without --dir, gives its first layers",
         Detail::ForeignCount { .. } => "choose another --dir",
+        Detail::ForeignMetric { .. } => "give that --metric, or choose another --dir",
         Detail::ForeignSearch { .. } => "remove that folder, or save this search elsewhere",
         Detail::FileExists { .. } => "choose another name, or add --force",
         Detail::DiskFull { .. } => "free some disk space and run the same command again",
@@ -118,6 +119,10 @@ fn in_terms_of_flags(detail: &Detail) -> Option<String> {
              boards of up to 25 cells"
                 .into()
         }
+        Detail::SingleTileOnly { subject, .. } => {
+            let flag = flag_for(*subject)?;
+            format!("{flag} rests on single-tile moves, so it cannot go with --metric mtm")
+        }
         Detail::UninformedAlgorithm { algorithm, .. } => {
             format!("--algorithm {algorithm} takes no heuristic, partition or weight")
         }
@@ -162,6 +167,19 @@ fn in_terms_of_flags(detail: &Detail) -> Option<String> {
     })
 }
 
+fn flag_for(feature: SingleTileFeature) -> Option<String> {
+    Some(match feature {
+        SingleTileFeature::Algorithm(name) => format!("--algorithm {name}"),
+        SingleTileFeature::Heuristic(name) => format!("--heuristic {name}"),
+        SingleTileFeature::Partition => "--partition".into(),
+        SingleTileFeature::Weight => "--weight".into(),
+        SingleTileFeature::BestMoves => "--best-moves".into(),
+        SingleTileFeature::Forecast => "--plan".into(),
+        SingleTileFeature::Checkpoint => "--dir".into(),
+        _ => return None,
+    })
+}
+
 /// The command line that builds some tables.
 fn build_command(wanted: &WantedTables) -> String {
     let folder = wanted
@@ -173,6 +191,9 @@ fn build_command(wanted: &WantedTables) -> String {
     words.extend(["--goal", &wanted.goal]);
     if let Some(partition) = &wanted.partition {
         words.extend(["--partition", partition]);
+    }
+    if let Some(metric) = wanted.metric {
+        words.extend(["--metric", metric]);
     }
     if let Some(folder) = &folder {
         words.extend(["--tables", folder]);
@@ -191,6 +212,14 @@ fn command_line<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
         shlex::try_quote(word).unwrap_or_default()
     };
     words.into_iter().map(quoted).collect::<Vec<_>>().join(" ")
+}
+
+/// What to say of an answer that `auto` has left unproven.
+pub fn way_to_proof(metric: Metric) -> &'static str {
+    match metric {
+        Metric::MultiTile => "multi-tile optima stop at 16 cells",
+        _ => "--algorithm idastar proves optima, but may take very long",
+    }
 }
 
 /// The default style of rows, with the command's advice in them.

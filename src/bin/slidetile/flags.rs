@@ -4,7 +4,7 @@
 
 use crate::{advice::advising_style, console::Console, failure::Result, values};
 use slidetile::{
-    Algorithm, Columns, FieldChoice, Heuristic, MoveStyle, Options, Partition, ReadOptions,
+    Algorithm, Columns, FieldChoice, Heuristic, Metric, MoveStyle, Options, Partition, ReadOptions,
     Resources, Size, Solver,
     batch::RowStyle,
     pdb::TableFolder,
@@ -68,6 +68,11 @@ impl FieldsFlag {
         !self.fields.is_empty()
     }
 
+    fn has(&self, field: &str) -> bool {
+        let is_it = |name: &String| name.trim().eq_ignore_ascii_case(field);
+        self.fields.iter().any(is_it)
+    }
+
     /// The chosen fields of a sheet, or else all.
     pub fn of(&self, whole: Sheet) -> Result<Sheet> {
         if self.fields.is_empty() {
@@ -79,9 +84,44 @@ impl FieldsFlag {
     /// The sheet of rows that has the chosen fields, if any are chosen.
     pub fn of_rows(&self, format: Format) -> Result<Option<Sheet>> {
         // Text leaves some fields out, but any may be chosen.
-        let every = Row::sheet_with_best_moves(Format::Csv);
+        let every = Row::sheet_with_best_moves(Format::Csv).with(MetricFlag::FIELD);
         let every = Sheet::new(format, every.columns().iter().copied());
         self.is_given().then(|| self.of(every)).transpose()
+    }
+}
+
+#[derive(Clone, Copy, clap::Args)]
+pub struct MetricFlag {
+    /// What counts as one move; giving it adds the field metric [default: stm]
+    #[arg(long, ignore_case = true, value_parser = values::metric())]
+    pub metric: Option<Metric>,
+}
+
+impl MetricFlag {
+    pub const FIELD: &str = "metric";
+
+    pub fn get(self) -> Metric {
+        self.metric.unwrap_or_default()
+    }
+
+    /// What its field holds, if there is one.
+    pub fn name(self) -> Option<&'static str> {
+        self.metric.map(Metric::name)
+    }
+
+    /// A sheet, with that field if there is one.
+    pub fn add_to(self, sheet: Sheet) -> Sheet {
+        match self.metric {
+            Some(_) => sheet.with(MetricFlag::FIELD),
+            None => sheet,
+        }
+    }
+
+    /// Makes sure of the field if it is among the chosen `fields`.
+    pub fn provide(&mut self, fields: &FieldsFlag) {
+        if fields.has(MetricFlag::FIELD) {
+            self.metric.get_or_insert_default();
+        }
     }
 }
 
@@ -201,6 +241,8 @@ pub struct SearchFlags {
     /// auto is optimal up to 16 cells; above that it tries briefly, then answers as fast does
     #[arg(long, default_value = "auto", ignore_case = true, value_parser = values::algorithm())]
     algorithm: Algorithm,
+    #[command(flatten)]
+    metric: MetricFlag,
     /// The estimate for idastar and astar [default: pdb up to 25 cells, else linear-conflict]
     #[arg(long, ignore_case = true, value_parser = values::heuristic())]
     heuristic: Option<Heuristic>,
@@ -232,6 +274,7 @@ impl SearchFlags {
     fn options(&self) -> Options {
         let mut options = self.tables.options();
         options.algorithm = self.algorithm;
+        options.metric = self.metric.get();
         options.heuristic = self.heuristic;
         options.all = self.all;
         options.weight = self.weight;
@@ -249,10 +292,10 @@ impl SearchFlags {
         }
     }
 
-    /// Finds best moves if they are among the chosen `fields`.
+    /// Finds best moves, and names the metric, if they are among the chosen `fields`.
     pub fn provide(&mut self, fields: &FieldsFlag) {
-        let is_best_moves = |name: &String| name.trim().eq_ignore_ascii_case("best_moves");
-        self.best_moves |= fields.fields.iter().any(is_best_moves);
+        self.best_moves |= fields.has("best_moves");
+        self.metric.provide(fields);
     }
 
     /// The solver, after a notice of any flag that it will not heed.
@@ -274,6 +317,8 @@ impl SearchFlags {
         }
         if self.prune.is_some() && !may_run(Algorithm::IdaStar) {
             notice("--prune", &search);
+        } else if self.prune.is_some() && self.metric.get() == Metric::MultiTile {
+            notice("--prune", "--metric mtm");
         }
         if let Some(cause) = without_tables {
             self.tables.given().for_each(|flag| notice(flag, &cause));
@@ -285,6 +330,7 @@ impl SearchFlags {
         let mut style = advising_style();
         style.move_style = Some(notation);
         style.compact = self.compact;
+        style.names_metric = self.metric.name().is_some();
         style
     }
 }

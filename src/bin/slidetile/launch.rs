@@ -8,7 +8,7 @@ use crate::{
 #[cfg(feature = "mpi")]
 use slidetile::cluster::Cluster;
 use slidetile::{
-    Board, Control, DistanceOptions, Distribution, Outcome, Reader, Solver,
+    Board, Control, DistanceOptions, Distribution, Instance, Outcome, Solver,
     batch::{Batch, Output},
     results::Tally,
 };
@@ -185,7 +185,7 @@ impl Launch {
     pub fn lead(
         &self,
         batch: &Batch,
-        instances: Reader,
+        instances: impl Iterator<Item = slidetile::Result<Instance>> + Send,
         output: Output,
         control: &Control,
     ) -> Result<Tally> {

@@ -14,6 +14,7 @@ mod failure;
 mod flags;
 mod launch;
 mod manual;
+mod metric;
 mod outlet;
 mod pace;
 mod pdb;

@@ -56,7 +56,7 @@ impl<'a> Planner<'a> {
         };
         let lines = match &planned {
             Ok(bounds) => bounds.iter().map(line).collect(),
-            Err(fault) if fault.kind() == ErrorKind::Input => vec![PlanLine {
+            Err(fault) if is_of_board(fault) => vec![PlanLine {
                 error: Some(explain(fault)),
                 ..blank()
             }],
@@ -75,6 +75,11 @@ impl<'a> Planner<'a> {
 fn rounded(seconds: f64) -> f64 {
     let digits = format!("{seconds:.*e}", SECONDS_DIGITS - 1);
     digits.parse().unwrap_or(seconds)
+}
+
+/// Whether another board might not have the fault.
+fn is_of_board(fault: &Error) -> bool {
+    fault.kind() == ErrorKind::Input && !matches!(fault.detail(), Detail::SingleTileOnly { .. })
 }
 
 /// Whether the fault is only that the board cannot reach the goal.

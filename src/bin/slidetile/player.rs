@@ -3,7 +3,8 @@
 use crate::failure::{Failure, Result};
 use askama::Template;
 use serde_json::{Map, json};
-use slidetile::{Board, Goal, Move, MoveStyle, Notation, results::printable};
+use slidetile::{Board, Goal, Metric, Move, MoveStyle, Notation, results::printable};
+use std::iter::repeat_n;
 
 /// The id of a board that has no name of its own.
 const UNNAMED: &str = "1";
@@ -16,10 +17,12 @@ pub struct Playback<'a> {
     pub board: &'a Board,
     pub goal: &'a Board,
     pub moves: &'a [Move],
+    /// What is played, and numbered, as one move.
+    pub metric: Metric,
     pub style: MoveStyle,
     /// Such as `31 moves, optimal`.
     pub verdict: &'a str,
-    /// The numbers, from 1 and ascending, of the moves that lead away from the goal.
+    /// The numbers, from 1 and ascending, of the moves that lead no nearer the goal.
     pub wasted: &'a [usize],
 }
 
@@ -36,7 +39,7 @@ struct PlayerPage<'a> {
     summary: String,
     board: &'a Board,
     stretches: Vec<Stretch>,
-    /// JSON for the script. It is not escaped, so it holds only numbers and the letters of moves.
+    /// JSON for the script. It is not escaped, so it holds no text of the user's.
     data: String,
 }
 
@@ -60,7 +63,9 @@ impl Playback<'_> {
 
     fn stretches(&self) -> Result<Vec<Stretch>> {
         let is_wasted = |number: &usize| self.wasted.binary_search(number).is_ok();
-        let marks: Vec<bool> = (1..=self.moves.len()).map(|n| is_wasted(&n)).collect();
+        let marks_of = |(number, push): (usize, &[Move])| repeat_n(is_wasted(&number), push.len());
+        let numbered = (1..).zip(self.metric.split(self.moves));
+        let marks: Vec<bool> = numbered.flat_map(marks_of).collect();
         let mut stretches = Vec::new();
         let mut board = self.board.clone();
         let mut left = self.moves;
@@ -92,6 +97,7 @@ impl Playback<'_> {
             "start": numbers(self.board),
             "goal": numbers(self.goal),
             "moves": Notation::Blank.write(self.moves),
+            "metric": self.metric.name(),
             "letters": self.style.notation().map(letters),
             "wasted": self.wasted,
         });

@@ -3,7 +3,7 @@
 use crate::failure::{Failure, Result};
 use clap::builder::{PathBufValueParser, PossibleValue, PossibleValuesParser, TypedValueParser};
 use slidetile::{
-    Algorithm, Error, Existing, Heuristic, MoveStyle, Partition, ReadOptions, Resources,
+    Algorithm, Error, Existing, Heuristic, Metric, MoveStyle, Partition, ReadOptions, Resources,
     results::Format,
 };
 use std::{
@@ -64,6 +64,13 @@ pub fn informed_algorithm() -> impl TypedValueParser<Value = Algorithm> {
 
 pub fn heuristic() -> impl TypedValueParser<Value = Heuristic> {
     one_of(Heuristic::ALL.iter().map(|heuristic| heuristic.name()))
+}
+
+pub fn metric() -> impl TypedValueParser<Value = Metric> {
+    one_of([
+        PossibleValue::new(Metric::SingleTile.name()).help("A move slides one tile"),
+        PossibleValue::new(Metric::MultiTile.name()).help("A move pushes any tiles of one line"),
+    ])
 }
 
 pub fn notation() -> impl TypedValueParser<Value = MoveStyle> {

@@ -3,12 +3,13 @@
 mod progress;
 
 use crate::{
-    advice::explain,
+    advice::{explain, way_to_proof},
     console::Console,
     exit::{Exit, Mishaps},
     failure::{Failure, Result, cannot},
     flags::{BoardFlags, FieldsFlag, SearchFlags},
     launch::Launch,
+    metric::unchecked_length,
     outlet::Outlet,
     plan::{Planner, is_unsolvable},
     source::{STANDARD_STREAM, Source},
@@ -102,6 +103,16 @@ impl BatchArgs {
             portion,
         }));
         let instances = console.remarking(Reader::new(source, self.boards.options()));
+        let mut is_remarked = false;
+        let instances = instances.inspect(|instance| {
+            if !is_remarked
+                && let Ok(instance) = instance
+                && let Some(notice) = unchecked_length(instance, solver.options().metric)
+            {
+                console.notice(&notice);
+                is_remarked = true;
+            }
+        });
         let tally = launch.lead(&batch, instances, output, &control)?;
         console.clear();
         if tally.rows() == 0 && self.shard.is_none() {
@@ -109,10 +120,8 @@ impl BatchArgs {
         }
         console.notice(&summary(&tally, console.seconds()));
         if tally.optimal < tally.solved && leaves_proof_to_chance(solver.options()) {
-            console.notice(
-                "some answers are not proven optimal; --algorithm idastar proves optima, but may \
-                 take very long",
-            );
+            let remedy = way_to_proof(solver.options().metric);
+            console.notice(&format!("some answers are not proven optimal; {remedy}"));
         }
         let mishaps = Mishaps {
             contradicted: tally.contradicted,

@@ -8,7 +8,7 @@ use crate::{
     console::Console,
     exit::Exit,
     failure::{Failure, Result},
-    flags::{BoardFlags, FieldsFlag, LimitFlags, TableFlags},
+    flags::{BoardFlags, FieldsFlag, LimitFlags, MetricFlag, TableFlags},
     player::Playback,
     source::Source,
     values,
@@ -21,8 +21,11 @@ use slidetile::{
     results::{Draft, Format},
     units,
 };
-use std::path::{Path, PathBuf};
-use verdict::{Judgement, ReadIn, Records, Verdict, judge, of_unread, replay};
+use std::{
+    iter::Peekable,
+    path::{Path, PathBuf},
+};
+use verdict::{Conventions, Judgement, ReadIn, Records, Verdict, judge, of_unread, replay};
 
 /// The answers that are reviewed at once, for each thread.
 const ANSWERS_A_THREAD: usize = 128;
@@ -45,7 +48,7 @@ pub struct CheckArgs {
     /// - is standard input
     #[arg(long, value_name = "RESULTS", conflicts_with = "board")]
     file: Option<PathBuf>,
-    /// Also find the optimal length, the excess over it, and the moves that lead away from the goal
+    /// Also find the optimal length, the excess over it, and the moves that lead no nearer
     #[arg(long)]
     optimal: bool,
     /// Write a page that plays the moves, and marks the wasted ones. It implies --optimal
@@ -61,6 +64,8 @@ pub struct CheckArgs {
     #[command(flatten)]
     fields: FieldsFlag,
     #[command(flatten)]
+    metric: MetricFlag,
+    #[command(flatten)]
     limits: LimitFlags,
     #[command(flatten)]
     boards: BoardFlags,
@@ -69,30 +74,45 @@ pub struct CheckArgs {
 }
 
 impl CheckArgs {
-    pub fn run(self, console: &Console) -> Result<Exit> {
-        let is_reviewed = self.optimal || self.html.is_some();
-        let solver = is_reviewed.then(|| self.solver()).transpose()?;
-        let score = match &self.file {
-            Some(path) => self.check_file(path, solver.as_ref(), console)?,
-            None => self.check_moves(solver.as_ref(), console)?,
+    pub fn run(mut self, console: &Console) -> Result<Exit> {
+        let score = match self.file.clone() {
+            Some(path) => self.check_file(&path, console)?,
+            None => self.check_moves(console)?,
         };
         Ok(score.mishaps().exit())
     }
 
-    fn solver(&self) -> Result<Solver> {
+    /// The solver, if the moves are to be reviewed.
+    fn solver(&self) -> Result<Option<Solver>> {
         let mut options = self.tables.options();
         self.limits.apply(&mut options);
         options.optimal = true;
-        Ok(Solver::new(options)?)
+        options.metric = self.metric.get();
+        let is_reviewed = self.optimal || self.html.is_some();
+        Ok(is_reviewed.then(|| Solver::new(options)).transpose()?)
+    }
+
+    fn conventions(&self) -> Conventions {
+        Conventions {
+            style: self.boards.notation,
+            metric: self.metric.get(),
+        }
     }
 
     fn report<'a>(&self, solver: Option<&Solver>, console: &'a Console) -> Result<Report<'a>> {
-        Report::begin(self.format, &self.fields, solver.is_some(), console)
+        let mut metric = self.metric;
+        metric.provide(&self.fields);
+        Report::begin(self.format, &self.fields, solver.is_some(), metric, console)
     }
 
-    fn check_file(&self, path: &Path, solver: Option<&Solver>, console: &Console) -> Result<Score> {
+    fn check_file(&mut self, path: &Path, console: &Console) -> Result<Score> {
         let reader = Reader::new(Source::open(path, console)?, self.boards.options());
-        let instances = console.remarking(reader);
+        let mut instances = console.remarking(reader).peekable();
+        if let Some(Ok(first)) = instances.peek() {
+            self.metric.metric = self.metric.metric.or(first.metric);
+        }
+        let solver = self.solver()?;
+        let solver = solver.as_ref();
         let mut report = self.report(solver, console)?;
         match solver {
             Some(solver) => self.review_all(instances, solver, &mut report, console)?,
@@ -111,11 +131,11 @@ impl CheckArgs {
         Ok(score)
     }
 
-    fn replay_all(&self, instances: Reader, report: &mut Report) -> Result<()> {
+    fn replay_all(&self, instances: Peekable<Reader>, report: &mut Report) -> Result<()> {
         for instance in instances {
             let instance = instance?;
             let finding = Finding {
-                verdict: judge(&instance, self.boards.notation, Records::Results).verdict,
+                verdict: judge(&instance, self.conventions(), Records::Results).verdict,
                 review: None,
             };
             report.add(&instance.id, &instance.id, &finding)?;
@@ -125,7 +145,7 @@ impl CheckArgs {
 
     fn review_all(
         &self,
-        mut instances: Reader,
+        mut instances: Peekable<Reader>,
         solver: &Solver,
         report: &mut Report,
         console: &Console,
@@ -137,7 +157,7 @@ impl CheckArgs {
         let control = console.control();
         let find = |instance: &slidetile::Result<Instance>| {
             let instance = instance.as_ref().map_err(Error::clone)?;
-            let judgement = judge(instance, self.boards.notation, Records::Answers);
+            let judgement = judge(instance, self.conventions(), Records::Answers);
             finding(instance, judgement, Some(solver), &control)
         };
         loop {
@@ -158,14 +178,16 @@ impl CheckArgs {
         }
     }
 
-    fn check_moves(&self, solver: Option<&Solver>, console: &Console) -> Result<Score> {
+    fn check_moves(&self, console: &Console) -> Result<Score> {
+        let solver = self.solver()?;
+        let solver = solver.as_ref();
         let text = self.board.as_deref().unwrap_or_default();
         let reader = Reader::typed(text, self.boards.options());
         let instance = console.remarking(reader).start_and_goal()?;
         let (board, goal) = instance.boards.as_ref().map_err(Error::clone)?;
-        let style = self.boards.notation;
+        let Conventions { style, metric } = self.conventions();
         let judgement = match style.read(board, &self.moves.join(" ")) {
-            Ok(moves) => replay(board, goal, moves, ReadIn::ByFlag(style)),
+            Ok(moves) => replay(board, goal, moves, ReadIn::ByFlag(style), metric),
             Err(error) => of_unread(error)?,
         };
         let existing = values::existing(self.force);
@@ -187,8 +209,9 @@ impl CheckArgs {
                     board,
                     goal,
                     moves: &moves,
+                    metric,
                     style,
-                    verdict: &format!("Checked: {}", finding.in_brief()),
+                    verdict: &format!("Checked: {}", finding.in_brief(metric)),
                     wasted: finding.wasted().unwrap_or_default(),
                 };
                 page.publish_bytes(playback.page()?)?;

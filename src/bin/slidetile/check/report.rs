@@ -1,9 +1,16 @@
 //! Prints verdicts, and sums them up.
 
 use super::{review::Review, verdict::Verdict};
-use crate::{console::Console, exit::Mishaps, failure::Result, flags::FieldsFlag};
+use crate::{
+    console::Console,
+    exit::Mishaps,
+    failure::Result,
+    flags::{FieldsFlag, MetricFlag},
+    metric::counted_moves,
+};
 use serde::Serialize;
 use slidetile::{
+    Metric,
     results::{Format, Sheet, printable},
     units,
 };
@@ -54,12 +61,9 @@ impl Finding {
     }
 
     /// `reaches the goal in 4 moves, 2 more than the optimum of 2`
-    pub fn in_brief(&self) -> String {
+    pub fn in_brief(&self, metric: Metric) -> String {
         let mut words = match self.length() {
-            Some(length) => format!(
-                "reaches the goal in {}",
-                units::counted(length as u64, "move")
-            ),
+            Some(length) => format!("reaches the goal in {}", counted_moves(length, metric)),
             None => self.fault().unwrap_or_default().into(),
         };
         words += &match (self.optimum(), self.excess()) {
@@ -74,8 +78,8 @@ impl Finding {
     }
 
     /// The same, with the wasted moves.
-    fn in_words(&self) -> String {
-        let mut words = self.in_brief();
+    fn in_words(&self, metric: Metric) -> String {
+        let mut words = self.in_brief(metric);
         match self.wasted().unwrap_or_default() {
             [] => {}
             many if many.len() > MOST_NAMED_MOVES => {
@@ -103,6 +107,7 @@ struct VerdictRecord<'a> {
     optimum: Option<usize>,
     excess: Option<usize>,
     wasted: Option<&'a [usize]>,
+    metric: &'static str,
 }
 
 /// How many records there are of each kind.
@@ -178,6 +183,7 @@ pub struct Report<'a> {
     /// Whether a finding is a sentence, and not a line of the sheet.
     is_in_words: bool,
     is_reviewed: bool,
+    metric: Metric,
     console: &'a Console,
     pub score: Score,
 }
@@ -187,10 +193,12 @@ impl<'a> Report<'a> {
         format: Format,
         fields: &FieldsFlag,
         is_reviewed: bool,
+        metric: MetricFlag,
         console: &'a Console,
     ) -> Result<Self> {
         let further = REVIEW_COLUMNS.into_iter().filter(|_| is_reviewed);
-        let sheet = fields.of(Sheet::new(format, COLUMNS.into_iter().chain(further)))?;
+        let sheet = Sheet::new(format, COLUMNS.into_iter().chain(further));
+        let sheet = fields.of(metric.add_to(sheet))?;
         let is_in_words = format == Format::Text && !fields.is_given();
         if !is_in_words {
             console.print(&sheet.header())?;
@@ -199,6 +207,7 @@ impl<'a> Report<'a> {
             sheet,
             is_in_words,
             is_reviewed,
+            metric: metric.get(),
             console,
             score: Score::default(),
         })
@@ -224,7 +233,7 @@ impl<'a> Report<'a> {
         }
 
         if self.is_in_words {
-            let words = finding.in_words();
+            let words = finding.in_words(self.metric);
             let line = format!("{}: {}\n", printable(label), printable(&words));
             return self.console.print(&line);
         }
@@ -236,6 +245,7 @@ impl<'a> Report<'a> {
             optimum: finding.optimum(),
             excess: finding.excess(),
             wasted: finding.wasted(),
+            metric: self.metric.name(),
         }))
     }
 }

@@ -8,7 +8,7 @@ use slidetile::{Board, Control, Move, Solver};
 pub struct Review {
     /// The board's optimal length.
     pub optimum: Option<usize>,
-    /// The numbers, from 1, of the moves that lead away from the goal.
+    /// The numbers, from 1, of the moves that lead no nearer the goal.
     pub wasted: Option<Vec<usize>>,
     /// Why either is missing, if a limit stopped a search.
     pub shortfall: Option<String>,
@@ -61,31 +61,33 @@ impl Reviewer<'_> {
         let start = self.waypoint(board.clone(), 0)?;
         review.optimum = Some(start.distance);
         if let Some(moves) = moves {
-            let end = self.waypoint(board.play(moves)?, moves.len())?;
+            let pushes: Vec<&[Move]> = self.solver.options().metric.split(moves).collect();
+            let end = self.waypoint(board.play(moves)?, pushes.len())?;
             let mut wasted = Vec::new();
-            self.find_wasted(moves, &start, &end, &mut wasted)?;
+            self.find_wasted(&pushes, &start, &end, &mut wasted)?;
             review.wasted = Some(wasted);
         }
         Ok(())
     }
 
-    /// Every move changes the distance by one. So if it changes between two boards by as much as
-    /// there are moves, they all lead one way, and the boards between need no search.
+    /// A move changes the distance by one at most. So if it changes between two boards by as much
+    /// as there are moves, they all lead one way, and the boards between need no search.
     fn find_wasted(
         &self,
-        moves: &[Move],
+        moves: &[&[Move]],
         from: &Waypoint,
         to: &Waypoint,
         wasted: &mut Vec<usize>,
     ) -> Result<(), Hindrance> {
-        if from.distance.abs_diff(to.distance) == to.made - from.made {
-            if to.distance > from.distance {
+        let between = to.made - from.made;
+        if from.distance.abs_diff(to.distance) == between || between == 1 {
+            if to.distance >= from.distance {
                 wasted.extend(from.made + 1..=to.made);
             }
             return Ok(());
         }
         let made = from.made.midpoint(to.made);
-        let middle = self.waypoint(from.board.play(&moves[from.made..made])?, made)?;
+        let middle = self.waypoint(from.board.play(&moves[from.made..made].concat())?, made)?;
         self.find_wasted(moves, from, &middle, wasted)?;
         self.find_wasted(moves, &middle, to, wasted)
     }

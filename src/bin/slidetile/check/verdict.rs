@@ -1,7 +1,12 @@
 //! Replays moves, and judges what a result says of them.
 
-use crate::failure::{Failure, Result};
-use slidetile::{Board, Claim, Error, Goal, Instance, Move, MoveStyle, Notation, error::Detail};
+use crate::{
+    failure::{Failure, Result},
+    metric::counted_moves,
+};
+use slidetile::{
+    Board, Claim, Error, Goal, Instance, Metric, Move, MoveStyle, Notation, error::Detail,
+};
 
 /// A larger board is too long to show in a message.
 const MAX_SHOWN_CELLS: usize = 100;
@@ -62,11 +67,24 @@ impl ReadIn {
     }
 }
 
-pub fn replay(board: &Board, goal: &Board, moves: Vec<Move>, read_in: ReadIn) -> Judgement {
+/// How moves are read unless their record says, and how they are counted.
+#[derive(Clone, Copy)]
+pub struct Conventions {
+    pub style: MoveStyle,
+    pub metric: Metric,
+}
+
+pub fn replay(
+    board: &Board,
+    goal: &Board,
+    moves: Vec<Move>,
+    read_in: ReadIn,
+    metric: Metric,
+) -> Judgement {
     let played = board.play(&moves);
     let verdict = match &played {
         Ok(end) if end == goal => Verdict::Reaches {
-            length: moves.len(),
+            length: metric.length(&moves),
         },
         Ok(_) if moves.is_empty() => {
             Verdict::Wrong("there are no moves, and the board is not the goal".into())
@@ -113,10 +131,10 @@ pub fn of_unread(error: Error) -> Result<Judgement> {
     }
 }
 
-/// Judges a record that has been read back. `style` applies unless it names one.
-pub fn judge(instance: &Instance, style: MoveStyle, records: Records) -> Judgement {
-    let judged = match instance.claim_in(style) {
-        Ok(claim) => judge_claim(instance, claim, style, records),
+/// Judges a record that has been read back.
+pub fn judge(instance: &Instance, conventions: Conventions, records: Records) -> Judgement {
+    let judged = match instance.claim_in(conventions.style) {
+        Ok(claim) => judge_claim(instance, claim, conventions, records),
         Err(error) if instance.boards.is_ok() => of_unread(error),
         Err(error) => Err(error.into()),
     };
@@ -127,7 +145,7 @@ pub fn judge(instance: &Instance, style: MoveStyle, records: Records) -> Judgeme
 fn judge_claim(
     instance: &Instance,
     mut claim: Claim,
-    style: MoveStyle,
+    conventions: Conventions,
     records: Records,
 ) -> Result<Judgement> {
     let status = claim.status.as_deref();
@@ -153,15 +171,21 @@ fn judge_claim(
     }
     let read_in = claim
         .move_style
-        .map_or(ReadIn::ByFlag(style), ReadIn::ByRecord);
+        .map_or(ReadIn::ByFlag(conventions.style), ReadIn::ByRecord);
     let mut first = None;
     for moves in claim.solutions {
-        let judgement = replay(board, goal, moves, read_in);
-        let Verdict::Reaches { length } = judgement.verdict else {
+        // A length that names no metric may be in ours, or in the usual one.
+        let metrics = instance
+            .metric
+            .map_or([conventions.metric, Metric::default()], |own| [own; 2]);
+        let lengths = metrics.map(|metric| metric.length(&moves));
+        let judgement = replay(board, goal, moves, read_in, conventions.metric);
+        if !matches!(judgement.verdict, Verdict::Reaches { .. }) {
             return Ok(judgement);
-        };
-        if let Some(claimed) = claim.length.filter(|&claimed| claimed != length) {
-            return Ok(Verdict::Wrong(format!("it has {length} moves, not {claimed}")).into());
+        }
+        if let Some(claimed) = claim.length.filter(|claimed| !lengths.contains(claimed)) {
+            let moves = counted_moves(lengths[0], metrics[0]);
+            return Ok(Verdict::Wrong(format!("it has {moves}, not {claimed}")).into());
         }
         first.get_or_insert(judgement);
     }

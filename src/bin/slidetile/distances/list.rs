@@ -6,7 +6,7 @@ use crate::{
     failure::{Failure, Result},
     values,
 };
-use slidetile::{Board, Distribution, Event, Existing, results::Draft};
+use slidetile::{Board, Distribution, Event, Existing, Metric, results::Draft};
 use std::{
     ffi::OsString,
     fs::File,
@@ -26,7 +26,7 @@ pub struct ListFlag {
 }
 
 impl ListFlag {
-    pub fn wanted(&self) -> Result<Option<WantedList>> {
+    pub fn wanted(&self, metric: Metric) -> Result<Option<WantedList>> {
         let [depth, path] = &self.list[..] else {
             return Ok(None);
         };
@@ -38,18 +38,27 @@ impl ListFlag {
         };
         let path = PathBuf::from(path);
         values::check_is_no_array(&path)?;
-        Ok(Some(WantedList { depth, path }))
+        Ok(Some(WantedList {
+            depth,
+            metric,
+            path,
+        }))
     }
 }
 
 pub struct WantedList {
     depth: usize,
+    metric: Metric,
     path: PathBuf,
 }
 
 impl WantedList {
     fn heading(&self, goal: &Board) -> String {
-        board_list::heading(goal, &format!("at distance {} from the goal", self.depth))
+        board_list::heading(
+            goal,
+            self.metric,
+            &format!("at distance {} from the goal", self.depth),
+        )
     }
 
     /// Whether an earlier run has written this list. A file gets its name only when it is whole.

@@ -8,8 +8,14 @@ mod plot;
 mod summary;
 
 use crate::{
-    console::Console, exit::Exit, failure::Result, flags::MachineFlags, launch::Launch, values,
+    console::Console,
+    exit::Exit,
+    failure::Result,
+    flags::{MachineFlags, MetricFlag},
+    launch::Launch,
+    values,
 };
+use layers::LayerPrinter;
 use list::{ListFile, ListFlag};
 use slidetile::{
     Board, Control, DistanceMethod, DistanceOptions, DistancePlan, Distribution, Existing, Goal,
@@ -29,6 +35,7 @@ const MAX_PLANNED_RANKS: i64 = 65_536;
 #[command(after_help = "\
 Examples:
   slidetile distances 3x4 --antipodes farthest.txt --plot 3x4.svg
+  slidetile distances 3x4 --metric mtm
   slidetile distances 3x5 --dir run --memory 8G --plan
   slidetile distances 4x4 --max-depth 12 --list 12 twelve.txt
   slidetile distances 5x5 --max-depth 20 --format csv")]
@@ -38,6 +45,8 @@ pub struct DistancesArgs {
     /// last, first, spiral, or a board; the counts depend only on the blank's home
     #[arg(long, default_value = "last")]
     goal: String,
+    #[command(flatten)]
+    metric: MetricFlag,
     /// Stop after this layer, using memory that follows the layers and not the state space
     #[arg(long, value_name = "DEPTH")]
     max_depth: Option<usize>,
@@ -82,7 +91,7 @@ impl DistancesArgs {
         } else if self.plan {
             let ranks = self.ranks.map_or(launch.ranks(), |ranks| ranks as usize);
             let plan = DistancePlan::for_ranks(&goal, &self.options(), ranks)?;
-            plan::print(&plan, ranks, self.format, console)?;
+            plan::print(&plan, ranks, self.metric, self.format, console)?;
         } else {
             self.count(&goal, launch, console)?;
         }
@@ -92,6 +101,7 @@ impl DistancesArgs {
     fn options(&self) -> DistanceOptions {
         let mut options = DistanceOptions::default();
         options.max_depth = self.max_depth;
+        options.metric = self.metric.get();
         options.dir = self.dir.clone();
         options.threads = self.machine.threads;
         options.memory = self.machine.memory;
@@ -107,7 +117,7 @@ impl DistancesArgs {
     fn count(&self, goal: &Board, launch: &Launch, console: &Console) -> Result<()> {
         self.check_names()?;
         let may_be_resumed = self.dir.is_some() && !self.force;
-        let list = match self.list.wanted()? {
+        let list = match self.list.wanted(self.metric.get())? {
             Some(list) if may_be_resumed && list.is_written(goal) => {
                 console.notice(&list.kept_notice());
                 None
@@ -115,7 +125,8 @@ impl DistancesArgs {
             Some(list) => Some(Arc::new(list.start(goal, values::existing(self.force))?)),
             None => None,
         };
-        let found = layers::print_during(goal, self.format, console, list.clone(), |control| {
+        let printer = LayerPrinter::new(goal, self.metric, self.format, console);
+        let found = printer.print_during(list.clone(), |control| {
             let alone = Launch::alone();
             let launch = if self.is_shared(goal) { launch } else { &alone };
             self.count_and_list(goal, launch, list.as_deref(), control)
@@ -124,7 +135,7 @@ impl DistancesArgs {
         if let Some(list) = list {
             list.close(&found, console)?;
         }
-        summary::print(goal, &found, self.format, console)?;
+        summary::print(goal, &found, self.metric, self.format, console)?;
         if self.dir.is_some() {
             report_traffic(&found, console);
         }

@@ -4,6 +4,7 @@ use crate::{
     advice::explain,
     console::{Console, roughly},
     failure::Result,
+    flags::MetricFlag,
 };
 use serde_json::json;
 use slidetile::{
@@ -29,10 +30,16 @@ const COLUMNS: [&str; 14] = [
     "expected_seconds",
 ];
 
-pub fn print(plan: &DistancePlan, ranks: usize, format: Format, console: &Console) -> Result<()> {
+pub fn print(
+    plan: &DistancePlan,
+    ranks: usize,
+    metric: MetricFlag,
+    format: Format,
+    console: &Console,
+) -> Result<()> {
     console.print(&match format {
         Format::Text => in_words(plan, ranks),
-        _ => for_scripts(plan, ranks, format),
+        _ => for_scripts(plan, ranks, metric, format),
     })?;
     if let Err(error) = plan.check() {
         console.notice(&format!("it would not fit here: {}", explain(&error)));
@@ -86,7 +93,7 @@ fn in_words(plan: &DistancePlan, ranks: usize) -> String {
     text
 }
 
-fn for_scripts(plan: &DistancePlan, ranks: usize, format: Format) -> String {
+fn for_scripts(plan: &DistancePlan, ranks: usize, metric: MetricFlag, format: Format) -> String {
     let record = json!({
         "states": plan.states,
         "method": plan.method.name(),
@@ -102,7 +109,8 @@ fn for_scripts(plan: &DistancePlan, ranks: usize, format: Format) -> String {
         "expected_disk": plan.expected.map(|expected| expected.peak_disk),
         "expected_written": plan.expected.map(|expected| expected.written),
         "expected_seconds": plan.expected.map(|expected| expected.time.as_secs_f64().ceil() as u64),
+        "metric": metric.name(),
     });
-    let sheet = Sheet::new(format, COLUMNS);
+    let sheet = metric.add_to(Sheet::new(format, COLUMNS));
     sheet.header() + &sheet.line(&record)
 }

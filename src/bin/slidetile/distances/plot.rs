@@ -7,7 +7,7 @@ use crate::{
     failure::Result,
 };
 use plotters::prelude::*;
-use slidetile::{Distribution, Size, units};
+use slidetile::{Distribution, Metric, Size, units};
 use std::ops::Range;
 
 const HEIGHT: u32 = 620;
@@ -74,7 +74,7 @@ fn draw_dots(canvas: &Canvas, found: &Distribution) -> Drawn {
         .build_cartesian_2d(depth_axis(found), states_axis)?;
     let mut mesh = chart.configure_mesh();
     canvas::quieten(&mut mesh);
-    mesh.x_desc("Moves from the goal")
+    mesh.x_desc(depth_title(found.metric))
         .x_label_formatter(&depth_label)
         .y_labels(DOTS_LABELS)
         .y_desc("States (log scale)")
@@ -83,6 +83,13 @@ fn draw_dots(canvas: &Canvas, found: &Distribution) -> Drawn {
     let dot = |point| Circle::new(point, DOT_RADIUS, SEA_BLUE.filled());
     chart.draw_series(points(found).map(dot))?;
     Ok(())
+}
+
+fn depth_title(metric: Metric) -> &'static str {
+    match metric {
+        Metric::MultiTile => "Multi-tile moves from the goal",
+        _ => "Moves from the goal",
+    }
 }
 
 /// Each layer's depth, and its states.

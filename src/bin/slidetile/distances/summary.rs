@@ -1,14 +1,20 @@
 //! What is said of a count once it is over.
 
 use super::board_list;
-use crate::{console::Console, failure::Result};
+use crate::{console::Console, failure::Result, flags::MetricFlag};
 use serde_json::{Value, json};
 use slidetile::{Board, Distribution, results::Format, units};
 
-pub fn print(goal: &Board, found: &Distribution, format: Format, console: &Console) -> Result<()> {
+pub fn print(
+    goal: &Board,
+    found: &Distribution,
+    metric: MetricFlag,
+    format: Format,
+    console: &Console,
+) -> Result<()> {
     match format {
         Format::Text => console.print(&(in_words(found).join("\n") + "\n"))?,
-        Format::Json => console.print(&format!("{}\n", record(goal, found)))?,
+        Format::Json => console.print(&format!("{}\n", record(goal, found, metric)))?,
         // A line of other columns would spoil the table of layers.
         _ => console.notice(&in_words(found).join("; ")),
     }
@@ -39,9 +45,9 @@ fn in_words(found: &Distribution) -> Vec<String> {
     lines
 }
 
-fn record(goal: &Board, found: &Distribution) -> Value {
+fn record(goal: &Board, found: &Distribution, metric: MetricFlag) -> Value {
     let (widest_depth, widest_states) = found.widest();
-    json!({
+    let mut record = json!({
         "size": goal.size().to_string(),
         "goal": goal.to_string(),
         "complete": found.complete,
@@ -51,12 +57,16 @@ fn record(goal: &Board, found: &Distribution) -> Value {
         "widest_depth": widest_depth,
         "widest_states": widest_states,
         "layers": found.layers,
-    })
+    });
+    if let Some(name) = metric.name() {
+        record[MetricFlag::FIELD] = name.into();
+    }
+    record
 }
 
 /// The farthest boards, as a file that `batch` reads.
 pub fn antipode_list(goal: &Board, found: &Distribution) -> String {
-    let mut text = board_list::heading(goal, "that are farthest from the goal");
+    let mut text = board_list::heading(goal, found.metric, "that are farthest from the goal");
     for (id, board) in (1..).zip(&found.antipodes) {
         board_list::push_row(&mut text, id, board, last_depth(found));
     }

@@ -9,7 +9,7 @@ use crate::{
 };
 use serde_json::{Value, json};
 use slidetile::{
-    Goal, Partition, Size, Solver, Tile,
+    Goal, Metric, Partition, Size, Solver, Tile,
     pdb::{TableFolder, TablePlan},
     results::{Format, Sheet},
     units,
@@ -43,6 +43,9 @@ pub struct BuildArgs {
     /// partition file
     #[arg(long, value_name = "NAME_OR_FILE", value_parser = values::partition)]
     partition: Option<Partition>,
+    /// What the tables count as one move
+    #[arg(long, default_value = "stm", ignore_case = true, value_parser = values::metric())]
+    metric: Metric,
     /// Print the entries, memory and disk that it would take, and build nothing
     #[arg(long)]
     plan: bool,
@@ -58,6 +61,7 @@ impl BuildArgs {
         let folder = folder::required(&self.folder)?;
         let mut options = self.machine.options();
         options.partition = self.partition.clone();
+        options.metric = self.metric;
         options.tables = Some(folder.path().into());
         let solver = Solver::new(options)?;
         let goal = goal.board(self.size_for(&goal)?)?;

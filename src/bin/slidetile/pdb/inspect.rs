@@ -80,6 +80,7 @@ fn in_words(path: &Path, header: &Header) -> String {
     let pattern = header.pattern();
     let tiles = pattern.tiles();
     let size = pattern.size();
+    let metric = pattern.metric();
     let entries = units::grouped(pattern.entries());
     let reachable = units::grouped(header.reachable());
     let mean = header.mean();
@@ -88,7 +89,7 @@ fn in_words(path: &Path, header: &Header) -> String {
         "Table:    {path}, format version {version}, checksums sound\n\
          Pattern:  {tiles} tiles on a {size} board, {pattern}\n\
          Entries:  {entries} of one bit, {reachable} reachable\n\
-         Distance: mean {mean:.2}, deepest {deepest}\n\
+         Distance: mean {mean:.2}, deepest {deepest}, in the metric {metric}\n\
          \n\
          distance         entries\n"
     );

@@ -3,6 +3,7 @@
 use crate::{
     console::Console,
     failure::Result,
+    metric::counted_moves,
     player::{goal_in_brief, style_in_words},
 };
 use slidetile::{
@@ -25,7 +26,7 @@ pub struct Answer<'a> {
 impl Answer<'_> {
     /// `31 moves, optimal`
     pub fn length_in_words(&self) -> String {
-        let moves = units::counted(self.row.length.unwrap_or(0) as u64, "move");
+        let moves = counted_moves(self.row.length.unwrap_or(0), self.outcome.metric);
         if self.outcome.optimal {
             return format!("{moves}, optimal");
         }
@@ -54,6 +55,9 @@ impl Answer<'_> {
         add("Board", &self.board.to_string());
         add("Size", &self.board.size().to_string());
         add("Goal", &Goal::of(self.goal).to_string());
+        if let Some(metric) = &self.row.metric {
+            add("Metric", metric);
+        }
         if let Some(reason) = &self.row.error {
             add("Status", &format!("{}, {reason}", self.row.status));
         } else {
@@ -93,13 +97,14 @@ impl Answer<'_> {
         };
         let mut board = self.board.clone();
         console.print(&format!("Solution:\nStart\n{board:#}\n{action}\n"))?;
-        for &way in moves {
+        for push in self.outcome.metric.split(moves) {
             console.check()?;
-            let word = match notation.notation() {
-                Some(letters) => letters.translate(way).word().into(),
-                None => notation.write(&board, &[way])?,
+            let word = match (notation.notation(), push.len()) {
+                (Some(letters), 1) => letters.translate(push[0]).word().into(),
+                (Some(letters), tiles) => format!("{} {tiles}", letters.translate(push[0]).word()),
+                (None, _) => notation.write(&board, push)?,
             };
-            board = board.play(&[way])?;
+            board = board.play(push)?;
             console.print(&format!("{word}\n{board:#}\n"))?;
         }
         if let Some(solutions) = &self.row.solutions {

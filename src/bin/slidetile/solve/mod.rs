@@ -4,11 +4,13 @@ mod answer;
 mod dialogue;
 
 use crate::{
+    advice::way_to_proof,
     console::Console,
     exit::Exit,
     failure::Result,
     flags::{BoardFlags, FieldsFlag, SearchFlags},
     launch::Launch,
+    metric::unchecked_length,
     plan::{Planner, is_unsolvable},
     player::Playback,
     source::{STANDARD_STREAM, Source},
@@ -32,6 +34,7 @@ const POSITION: u64 = 1;
 Examples:
   slidetile solve '1 2 3/4 0 5/7 8 6'
   slidetile solve '2831647 5' --goal spiral --algorithm bfs --steps
+  slidetile solve '7 0 4/5 6 2/3 8 1' --metric mtm --compact
   slidetile scramble 10x10 | slidetile solve - --algorithm fast --html play.html
   slidetile solve --file hard.txt --partition 5x5-all --dir hard.search")]
 pub struct SolveArgs {
@@ -104,6 +107,9 @@ impl SolveArgs {
                 return Err(error.clone().into());
             }
         };
+        if let Some(notice) = unchecked_length(instance, options.metric) {
+            console.notice(&notice);
+        }
         let outcome = launch.solve(&solver, boards, self.dir.as_deref(), &console.control())?;
         console.clear();
         let answer = Answer {
@@ -126,6 +132,7 @@ impl SolveArgs {
                 board,
                 goal,
                 moves,
+                metric: options.metric,
                 style: answer.notation,
                 verdict: &answer.length_in_words(),
                 wasted: &[],
@@ -135,10 +142,8 @@ impl SolveArgs {
         let fell_back =
             options.algorithm == Algorithm::Auto && outcome.algorithm == Algorithm::Fast;
         if fell_back && outcome.moves().is_some() && !outcome.optimal {
-            console.notice(
-                "this answer is not proven optimal; --algorithm idastar proves an optimum, but may \
-                 take very long",
-            );
+            let remedy = way_to_proof(options.metric);
+            console.notice(&format!("this answer is not proven optimal; {remedy}"));
         }
         Ok(exit_for(&answer.row, console))
     }
@@ -189,7 +194,8 @@ impl SolveArgs {
 
     /// The sheet of the answer, unless that is to be in words.
     fn sheet(&self, solver: &Solver) -> Result<Option<Sheet>> {
-        let whole = || (self.format != Format::Text).then(|| Batch::new(solver).sheet(self.format));
+        let batch = Batch::new(solver).style(self.search.style(self.boards.notation));
+        let whole = || (self.format != Format::Text).then(|| batch.sheet(self.format));
         Ok(self.fields.of_rows(self.format)?.or_else(whole))
     }
 }

@@ -6,10 +6,11 @@
  * @property {number} columns
  * @property {number[]} start The tile in each cell.
  * @property {number[]} goal
- * @property {string} moves The way that the blank goes, a letter for each move.
+ * @property {string} moves The way that the blank goes, a letter for each tile that slides.
+ * @property {"stm" | "mtm"} metric In "mtm", a run of one letter is one move.
  * @property {Record<string, string> | null} letters How the reader's notation writes each of those
  *   letters, unless it writes the numbers of tiles.
- * @property {number[]} wasted The numbers, from 1, of the moves that lead away from the goal.
+ * @property {number[]} wasted The numbers, from 1, of the moves that lead no nearer the goal.
  */
 
 const BLANK = 0;
@@ -71,7 +72,9 @@ const clamp = (value, least, most) => Math.max(least, Math.min(most, value));
 
 /** @type {Solution} */
 const solution = JSON.parse(element("data", HTMLScriptElement).text);
-const { rows, columns, moves, letters } = solution;
+const { rows, columns, letters } = solution;
+/** For each move, its letters. */
+const moves = solution.moves.match(solution.metric === "mtm" ? /(.)\1*/g : /./g) ?? [];
 const wasted = new Set(solution.wasted);
 const canvas = element("board", HTMLCanvasElement);
 const seek = element("seek", HTMLInputElement);
@@ -114,15 +117,30 @@ function moveBlank(offset) {
   tiles[blankCell] = BLANK;
 }
 
+/**
+ * The cells of the tiles that a move slides: before it if `direction` is 1, and after it if -1.
+ * @param {string | undefined} move
+ * @param {number} direction
+ */
+function cellsOf(move, direction) {
+  return Array.from(move ?? "", (way, index) => blankCell + direction * offsets[way] * (index + 1));
+}
+
 /** Each move, in the reader's notation. Listing them leaves the board at its end. */
 const notated = Array.from(moves, (move) => {
-  const tile = tiles[blankCell + offsets[move]];
-  moveBlank(offsets[move]);
+  const slid = cellsOf(move, 1).map((cell) => tiles[cell]);
+  for (const way of move) moveBlank(offsets[way]);
   movesMade += 1;
-  return letters === null ? String(tile) : letters[move];
+  return letters === null ? slid.join(" ") : letters[move[0]].repeat(move.length);
 });
 
-/** @param {number} progress How far the next move's tile has slid, from 0 to 1. */
+/** @param {string} move One of `notated`. */
+function inWords(move) {
+  if (letters === null) return `${move.includes(" ") ? "tiles" : "tile"} ${move}`;
+  return move.length > 1 ? `${WORDS[move[0]]} ${move.length}` : WORDS[move];
+}
+
+/** @param {number} progress How far the next move's tiles have slid, from 0 to 1. */
 function draw(progress) {
   const pen = canvas.getContext("2d");
   if (pen === null) return;
@@ -134,14 +152,14 @@ function draw(progress) {
   pen.textBaseline = "middle";
 
   const gap = side >= GAP_PARTS ? side / GAP_PARTS : 0;
-  const slidingCell = movesMade < moves.length ? blankCell + offsets[moves[movesMade]] : null;
-  const wastedCell = wasted.has(movesMade) ? blankCell - offsets[moves[movesMade - 1]] : null;
+  const slidingCells = cellsOf(moves[movesMade], 1);
+  const wastedCells = wasted.has(movesMade) ? cellsOf(moves[movesMade - 1], -1) : [];
   for (const [cell, tile] of tiles.entries()) {
     if (tile === BLANK) continue;
-    const slid = cell === slidingCell ? progress : 0;
-    const x = side * (columnOf(cell) + slid * (columnOf(blankCell) - columnOf(cell)));
-    const y = side * (rowOf(cell) + slid * (rowOf(blankCell) - rowOf(cell)));
-    pen.fillStyle = cell === wastedCell ? WASTED_COLOUR : colours[tile];
+    const slid = slidingCells.includes(cell) ? progress : 0;
+    const x = side * (columnOf(cell) + slid * Math.sign(columnOf(blankCell) - columnOf(cell)));
+    const y = side * (rowOf(cell) + slid * Math.sign(rowOf(blankCell) - rowOf(cell)));
+    pen.fillStyle = wastedCells.includes(cell) ? WASTED_COLOUR : colours[tile];
     pen.fillRect(x + gap, y + gap, side - 2 * gap, side - 2 * gap);
     if (side >= MIN_NUMBERED_SIDE) {
       pen.fillStyle = INK_COLOUR;
@@ -167,13 +185,15 @@ function describe() {
   const last = movesMade - 1;
   const [before, marked, after] = element("nearby", HTMLElement).children;
   const reach = letters === null ? NEARBY_LETTERS / LETTERS_A_NUMBER : NEARBY_LETTERS;
-  before.textContent = written(last - reach, last).padStart(NEARBY_LETTERS);
+  const earlier = written(last - reach, last).slice(-NEARBY_LETTERS);
+  const later = written(movesMade, movesMade + reach).slice(0, NEARBY_LETTERS);
+  before.textContent = earlier.padStart(NEARBY_LETTERS);
   marked.textContent = written(last, movesMade);
   marked.classList.toggle("wasted", wasted.has(movesMade));
-  after.textContent = written(movesMade, movesMade + reach).padEnd(NEARBY_LETTERS);
+  after.textContent = later.padEnd(NEARBY_LETTERS);
 
   let words = `Move ${movesMade} of ${moves.length}`;
-  if (movesMade > 0) words += `: ${WORDS[notated[last]] ?? `tile ${notated[last]}`}`;
+  if (movesMade > 0) words += `: ${inWords(notated[last])}`;
   if (wasted.has(movesMade)) words += ", wasted";
   if (movesMade === moves.length) words += isSolved() ? ". Finished!" : ". Not solved.";
   element("status", HTMLElement).textContent = words;
@@ -188,12 +208,12 @@ function describe() {
 function goTo(wanted) {
   const target = clamp(wanted, 0, moves.length);
   while (movesMade < target) {
-    moveBlank(offsets[moves[movesMade]]);
+    for (const way of moves[movesMade]) moveBlank(offsets[way]);
     movesMade += 1;
   }
   while (movesMade > target) {
     movesMade -= 1;
-    moveBlank(-offsets[moves[movesMade]]);
+    for (const way of moves[movesMade]) moveBlank(-offsets[way]);
   }
   if (movesMade === moves.length) isPlaying = false;
   describe();
