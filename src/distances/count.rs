@@ -52,7 +52,8 @@ pub fn distances(
 /// distance. An error from it ends the count.
 ///
 /// The boards are not collected. Those of a layer all come before its event, in an order that
-/// depends only on the goal, the metric and whether the count is [sparse](crate::DistanceMethod::Sparse).
+/// depends only on the goal, the metric and whether the count is
+/// [sparse](crate::DistanceMethod::Sparse).
 ///
 /// A count of bits keeps up to two more layers while it lists. If its folder has gone past
 /// `depths`, it counts up to them again, and leaves the checkpoint as it is.

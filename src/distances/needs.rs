@@ -43,7 +43,7 @@ impl DenseNeeds {
     pub fn new(geometry: &Geometry, ranks: usize) -> DenseNeeds {
         // Of so many words, for so many slots.
         let bytes = |words: usize, slots: usize| (words * slots * geometry.word_bytes()) as u64;
-        let crossing = geometry.crossing_moves();
+        let crossing = geometry.crossing_sources();
         let rank_words = geometry.most_words_of_a_rank(ranks);
         let shard_words = geometry.most_words_of_a_shard();
         let other_ranks = ranks as u64 - 1;

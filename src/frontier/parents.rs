@@ -82,15 +82,26 @@ impl<'a, P: Packing> Parents<'a, P> {
                     unmarked[count % FILTERED_AT_ONCE] = item;
                     count += usize::from(P::marks(item) & parents.barred == 0);
                 }
-                let mut at = parents.at;
-                for _ in 0..parents.tiles {
-                    for item in &mut unmarked[..count] {
-                        *item = packing.child(*item, at, parents.way);
-                    }
-                    at.blank = at.blank.wrapping_add_signed(parents.stride);
-                }
-                unmarked[..count].iter().copied().for_each(&mut visit);
+                parents.slide(packing, &mut unmarked[..count], &mut visit);
             }
+        }
+    }
+
+    /// Makes their move on some `items`, and visits the children.
+    #[inline(always)]
+    fn slide(&self, packing: &P, items: &mut [P::Item], mut visit: impl FnMut(P::Item)) {
+        let Some(earlier_tiles) = self.tiles.checked_sub(1) else {
+            return items.iter().copied().for_each(visit);
+        };
+        let mut at = self.at;
+        for _ in 0..earlier_tiles {
+            for item in &mut *items {
+                *item = packing.child(*item, at, self.way);
+            }
+            at.blank = at.blank.wrapping_add_signed(self.stride);
+        }
+        for &item in &*items {
+            visit(packing.child(item, at, self.way));
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Which tiles the tables of the multi-tile metric do not tell apart.
 //!
-//! A table with four suits is small and quick to build, but takes many boards for the goal. So there
-//! are several, whose suits cut across each other and across their own mirror images.
+//! A table with four suits is small and quick to build, but mistakes many boards for the goal. So
+//! there are several, whose suits cut across each other and across their own mirror images.
 
 use crate::{
     puzzle::{Size, Symmetry},
@@ -11,16 +11,16 @@ use crate::{
 /// The tables for one goal and one axis of the last move.
 pub(crate) const SUITINGS: usize = 3;
 
-/// For sixteen cells, the suit of each. Of a dozen grids for each board, these three gave the fewest
-/// nodes on random boards, with the blank's home in a corner.
+/// For sixteen cells, the suit of each. Of a dozen grids for each board, these three gave the
+/// fewest nodes on random boards, with the blank's home in a corner.
 #[rustfmt::skip]
 const GRIDS: [[&str; SUITINGS]; 2] = [
     ["1122/1332/4432/4412", "1122/3322/3344/3441", "1222/1332/1334/1444"],
     ["11133344/12222344", "11112223/33344442", "11222334/11233444"],
 ];
 
-/// Other boards are cut into bands, which lie across these directions: so many parts down the board,
-/// and so many along it.
+/// Other boards are cut into bands, which lie across these directions: so many parts down the
+/// board, and so many along it.
 const SLOPES: [(usize, usize); SUITINGS] = [(1, 1), (3, 1), (1, 3)];
 
 /// The goal's hands, for a board whose blank has its home on `blank`.

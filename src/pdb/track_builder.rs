@@ -1,9 +1,9 @@
 //! The breadth-first search that makes a table of the multi-tile metric.
 //!
 //! An entry is a track, and its distance is the crossings from there to the track of the goal's
-//! row. Rows and columns take turns, so one bit is enough, as in the other metric. Besides the table
-//! the search keeps a bit for each track that it has reached. Before each layer, all the others of
-//! its axis are given the layer's bit, so reaching a track writes one bit and not two.
+//! row. Rows and columns take turns, so one bit is enough, as in the other metric. Besides the
+//! table the search keeps a bit for each track that it has reached. Before each layer, all the
+//! others of its axis are given the layer's bit, so reaching a track writes one bit and not two.
 
 use super::{
     builder::BuildNeeds,

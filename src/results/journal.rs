@@ -182,7 +182,8 @@ impl Journal {
         Ok(())
     }
 
-    /// Refuses a first line that has an optional column if the sheet has not, and the other way round.
+    /// Refuses a first line that has an optional column if the sheet has not, and the other way
+    /// round.
     fn check_optional_columns(&self, line: &[u8]) -> Result<()> {
         let line = String::from_utf8_lossy(line);
         let names = |column: &str| match self.sheet.format() {

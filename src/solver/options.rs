@@ -74,8 +74,7 @@ pub struct Options {
     /// `all`. It implies `optimal`, and the limits cover the further searches too.
     pub best_moves: bool,
     /// What counts as one move. The multi-tile metric has IDA\* on tables of its own for boards of
-    /// up to 16 cells, and [`Algorithm::Fast`]. What [rests on](SingleTileFeature) single-tile moves
-    /// is refused there.
+    /// up to 16 cells, and [`Algorithm::Fast`]. It refuses each [`SingleTileFeature`].
     pub metric: Metric,
 }
 

@@ -50,7 +50,8 @@ impl Setting {
         }
     }
 
-    /// For each axis of a multi-tile solution's last move, the patterns and their turn of the board.
+    /// For each axis of a multi-tile solution's last move, the patterns and their turn of the
+    /// board.
     fn last_moves(self) -> Result<[([Pattern; SUITINGS], Symmetry); 2]> {
         if self.size.cells() > MAX_TRACK_CELLS {
             return Err(Error::from(Detail::TooLargeForMetric {

@@ -24,7 +24,7 @@ use std::time::Instant;
 /// are the antipodes. A manifest could hold no more of those.
 const MOST_ANTIPODES: u64 = 1 << 21;
 /// The last two layers have at most one part in this many of a large board's states. The published
-/// counts have less than a ten-millionth there.
+/// counts of fourteen cells or more have less than a billionth there.
 const ENDING_PARTS: u64 = 1 << 12;
 
 /// Is told the sizes of the layers so far, each time there is one more.

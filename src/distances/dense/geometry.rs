@@ -47,14 +47,6 @@ pub(super) enum Scheme {
     MultiTile(Tracks),
 }
 
-/// One state or track of a layer.
-#[derive(Clone, Copy)]
-pub(super) struct Member {
-    pub frame: usize,
-    /// Its bit in the frame.
-    pub bit: usize,
-}
-
 /// For each pair, the groups that go on with a lower one. The last entry counts them all.
 type GroupsBefore = [u32; MAX_PAIRS + 1];
 
@@ -172,7 +164,7 @@ impl Geometry {
     }
 
     /// The passages into a layer that may come from another shard.
-    pub fn crossing_moves(&self) -> usize {
+    pub fn crossing_sources(&self) -> usize {
         self.crossing_passages(0).len()
     }
 
@@ -240,36 +232,6 @@ impl Geometry {
     /// The states that a layer has room for.
     pub(super) fn states(&self, depth: usize) -> u64 {
         ((self.supply.sequences() * self.blank_cells(depth).len()) as u64) << self.lane_bits
-    }
-
-    /// What layer 0 holds. The goal's order is the first of all.
-    pub(super) fn first_members(&self) -> Vec<Member> {
-        let first_of = |frame| Member { frame, bit: 0 };
-        let goal = first_of(
-            self.blank_cells(0)
-                .partition_point(|&cell| cell < self.home),
-        );
-        let Scheme::MultiTile(tracks) = &self.scheme else {
-            return vec![goal];
-        };
-        let (row, column) = self.size.locate(self.home);
-        let pivot = tracks.shafts[column].pivot_row * self.size.columns() + column;
-        let slot = tracks.column_slot(column);
-        let column_track =
-            self.before_goal(&Passage::new(slot, pivot, self.home, self.size.columns()));
-        vec![goal, first_of(tracks.row_slot(row)), column_track]
-    }
-
-    /// The member of layer 0 that a passage takes to the goal.
-    fn before_goal(&self, passage: &Passage) -> Member {
-        let mut sequence = self.supply.unrank(0);
-        let lane = self.undo(&passage.moves, &mut sequence);
-        let (group, left) = self.group_of(&sequence);
-        let word = left.rank(&sequence[self.group_places..self.tiles]);
-        Member {
-            frame: group * self.slots(0) + passage.slot,
-            bit: word * self.word_bytes() * u8::BITS as usize + lane as usize,
-        }
     }
 
     /// Takes some moves back in a sequence, and returns the lane bits that they flip.
@@ -378,11 +340,9 @@ impl Geometry {
                 // A last move that runs past a group's prefix starts after the shard's, and so only
                 // reorders the shard.
                 let in_prefix = |vertical: &Vertical| vertical.end_place() <= self.group_places;
+                let moves = &passage.moves[..passage.moves.partition_point(in_prefix)];
                 let mut source = sequence;
-                self.undo(
-                    &passage.moves[..passage.moves.partition_point(in_prefix)],
-                    &mut source,
-                );
+                self.undo(moves, &mut source);
                 let (source_group, _) = self.group_of(&source);
                 if !own.contains(&source_group) {
                     frames.push(source_group * self.slots(depth - 1) + passage.slot);

@@ -25,6 +25,7 @@ mod listing;
 mod manifest;
 mod mover;
 mod open_frame;
+mod origin;
 #[cfg(test)]
 mod plain_tests;
 mod pusher;

@@ -7,6 +7,7 @@ use super::{
     indexed_file::{Decoder, fill_of_seal},
     layer::Layer,
     manifest::CountManifest,
+    origin::first_members,
     shard_file::{Encoder, ShardReader},
     shard_maker::{MadeShard, ShardMaker},
     tags::{Scratch, lines_for},
@@ -24,7 +25,7 @@ use rayon::prelude::*;
 /// Layer 0.
 pub(super) fn start<'a>(team: &'a Team, kind: FileKind) -> Result<Layer<'a>> {
     let mut layer = Layer::uniform(team.geometry, 0, kind, Fill::Empty);
-    let members = team.geometry.first_members();
+    let members = first_members(team.geometry);
     for member in &members {
         layer.fills_mut()[member.frame] = Fill::Partial;
     }

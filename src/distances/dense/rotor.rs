@@ -13,7 +13,7 @@ use crate::{
     machine::Kernel,
     rank::{Flip, Flips, Sequence, Supply, Word, members, merge},
 };
-use std::sync::OnceLock;
+use std::{ops::Range, sync::OnceLock};
 
 /// By the rotation's first place in the block, and by its direction.
 type Recipes = [[OnceLock<Recipe>; 2]; BLOCK_PLACES];
@@ -134,6 +134,17 @@ impl<'a> Rotor<'a> {
         let end = passage.moves.last().map_or(0, |last| last.end_place());
         let places = geometry.group_places..end.max(geometry.group_places);
         let is_one_strip = places.is_empty();
+        // Over several places the strips are many, but they come from a few frames.
+        if places.len() > 1 {
+            match self.fill_of_sources(site, passage, places.clone()) {
+                Fill::Empty => return,
+                Fill::Full => {
+                    target.fill = Fill::Full;
+                    return;
+                }
+                Fill::Partial => {}
+            }
+        }
         let mut start = 0;
         for (mut source, rest) in site.left.fillings(site.sequence, places.clone()) {
             let strip = start..start + rest.sequences();
@@ -159,6 +170,27 @@ impl<'a> Rotor<'a> {
                 }
             }
         }
+    }
+
+    /// The fill of all the frames that a passage comes from, together. It brings one tile from some
+    /// varying `places` into the prefix, so there is a frame for each pair that is left.
+    #[inline(always)]
+    fn fill_of_sources(&self, site: &Site, passage: &Passage, places: Range<usize>) -> Fill {
+        let geometry = self.geometry;
+        let slots = geometry.slots(site.sources.depth);
+        let fill_with = |pair: u8| {
+            let mut source = site.sequence;
+            source[places.clone()].fill(pair);
+            geometry.undo(&passage.moves, &mut source);
+            let (group, _) = geometry.group_of(&source);
+            site.sources.fills[group * slots + passage.slot]
+        };
+        let together = |one, other| if one == other { one } else { Fill::Partial };
+        site.left
+            .pairs()
+            .map(fill_with)
+            .reduce(together)
+            .unwrap_or_default()
     }
 
     /// ORs `from` into `into`, with some lane bits `flipped`. More than one is rare.

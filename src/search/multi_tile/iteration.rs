@@ -24,8 +24,8 @@ use std::{
 
 /// The nodes between two looks at the limits.
 const POLL_NODES: u64 = 8192;
-/// A tree is cut into a subtree for so many nodes of the iteration before, within a limit. That does
-/// not depend on the threads, so neither does the solution.
+/// A tree is cut into a subtree for so many nodes of the iteration before, within a limit. That
+/// does not depend on the threads, so neither does the solution.
 const NODES_A_SUBTREE: u64 = 50_000;
 const MOST_SUBTREES: u64 = 4096;
 
