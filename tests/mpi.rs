@@ -54,7 +54,6 @@ fn ranks_count_and_solve_as_one_process_does() {
                 "distances 2x2",
                 "distances 3x3 --goal spiral --threads 2",
                 "distances 3x4 --threads 1",
-                "distances 3x4 --threads 1 --goal spiral --metric mtm",
             ] {
                 let with_files =
                     |name| format!("{count} --antipodes {name}.txt --list 18 {name}.list --force");
@@ -72,8 +71,20 @@ fn ranks_count_and_solve_as_one_process_does() {
 }
 
 #[test]
-fn ranks_solve_in_the_multi_tile_metric() {
+fn ranks_count_and_solve_in_the_multi_tile_metric() {
     let place = Place::new();
+    let count = |name| {
+        let files = format!("--antipodes {name}.txt --list 9 {name}.list --force");
+        format!("distances 3x4 --threads 1 --goal spiral --metric mtm {files}")
+    };
+    let expected = place.output(&count("one"));
+    for ranks in 2..=3 {
+        let together = Ran::of(launch(&place, ranks, SHARED_MEMORY, &count("many")));
+        assert_eq!(together.exits(DONE).out, expected);
+        assert_eq!(place.read("many.txt"), place.read("one.txt"));
+        assert_eq!(place.read("many.list"), place.read("one.list"));
+    }
+
     place.write(
         "boards.txt",
         place.output("scramble 3x4 --count 2000 --seed 1"),
