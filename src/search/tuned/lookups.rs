@@ -7,7 +7,8 @@
 //! |---|---|---|
 //! | [`slide`](Lookups::slide) | vectors | the part that moves, its new cells, and its keys |
 //! | [`prepare`](Lookups::prepare) | children | nothing yet: it asks for the atlas's entries |
-//! | [`locate`](Lookups::locate) | children | the new class and order, and asks for their bit |
+//! | [`locate`](Lookups::locate) | children | the new class and order, and where their bit is |
+//! | [`fetch`](Lookups::fetch) | children | nothing yet: it asks for that bit |
 //! | [`read`](Lookups::read) | children | that bit |
 //! | [`update`](Lookups::update) | vectors | the part's new distance, and the view's slack |
 //!
@@ -130,6 +131,7 @@ impl<'a> Lookups<'a> {
         for child in 0..count {
             self.locate(child, tables, rotated, classes);
         }
+        self.fetch(count);
     }
 
     /// Reads the bits that were [asked](Self::ask) for, and brings the children up to date in that
@@ -179,7 +181,7 @@ impl<'a> Lookups<'a> {
         rotated.prepare(self.order_keys[child]);
     }
 
-    /// Finishes a child's rank, and starts to load its bit.
+    /// Finishes a child's rank, and finds the byte that has its bit.
     #[inline(always)]
     fn locate(
         &mut self,
@@ -192,11 +194,18 @@ impl<'a> Lookups<'a> {
         let class = classes.number([self.class_keys[0][child], self.class_keys[1][child]]);
         let order = rotated.order(self.order_keys[child], self.orders[child]);
         let entry = class * table.orders + order as usize;
-        let byte = &table.bits[entry / BYTE_BITS];
-        prefetch_one(byte);
         self.orders[child] = order;
         self.entries[child] = entry as u32;
-        self.addresses[child] = byte;
+        self.addresses[child] = &table.bits[entry / BYTE_BITS];
+    }
+
+    /// Starts to load the bytes that were located for so many children. Each waits for a page walk,
+    /// and the most of those are under way at once when there is nothing in between.
+    #[inline(always)]
+    fn fetch(&self, count: usize) {
+        for &byte in &self.addresses[..count] {
+            prefetch_one(byte);
+        }
     }
 
     /// Loads the bytes that were located for so many children.
