@@ -14,4 +14,4 @@ pub(crate) use linear_conflict::LinearConflict;
 pub use named::Heuristic;
 pub(crate) use plane::PlaneGroups;
 pub(crate) use simple::{Manhattan, Misplaced};
-pub(crate) use views::{Part, PartState, View, Views};
+pub(crate) use views::{Part, PartState, PendingState, View, Views};

@@ -171,10 +171,16 @@ impl View {
         Atlas::of(views[0].parts[0].table.header().pattern().size(), sizes)
     }
 
+    /// The number of the part that has a `tile`.
+    #[inline(always)]
+    pub fn part_of(&self, tile: usize) -> usize {
+        self.part_of[tile].into()
+    }
+
     /// Brings the parts' `states` up to date with a `slide`.
     #[inline(always)]
     pub fn follow(&self, states: &mut [PartState], slide: Slide) {
-        let index = usize::from(self.part_of[slide.tile]);
+        let index = self.part_of(slide.tile);
         states[index] = self.parts[index].after(states[index], slide.from, slide.to);
     }
 
@@ -242,7 +248,7 @@ impl Estimator for Views<'_> {
     #[inline(always)]
     fn after(&self, mut states: Self::State, position: &Position, slide: Slide) -> Self::State {
         for (state, view) in states.iter_mut().zip(self.0) {
-            let index = usize::from(view.part_of[slide.tile]);
+            let index = view.part_of(slide.tile);
             let Part {
                 table, projection, ..
             } = &view.parts[index];

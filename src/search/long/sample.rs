@@ -141,31 +141,21 @@ impl Sample {
 
     fn sample_next_tier(&mut self) {
         let bound = self.first_bound + 2 * self.tiers.len();
-        let route = self.route.clone();
         let mut generated = self.tiers.last().map_or(0.0, |tier| tier.generated);
         let mut waiting = std::mem::replace(&mut self.waiting, vec![Vec::new()]).into_iter();
         let mut level = Vec::new();
         for depth in 0..=bound {
             level.extend(waiting.next().unwrap_or_default());
-            let mut within = Vec::new();
-            let mut cut_off = Vec::new();
-            for delegate in self.thinned(level) {
-                if delegate.scout.estimate == 0 {
-                    self.shortest_seen.get_or_insert(depth);
-                    continue;
-                }
-                let parent = Some(self.note(&delegate));
-                for scout in delegate.scout.children(&route) {
-                    generated += delegate.weight;
-                    let is_within = depth + 1 + scout.estimate <= bound;
-                    let list = if is_within { &mut within } else { &mut cut_off };
-                    list.push(Delegate {
-                        scout,
-                        weight: delegate.weight,
-                        parent,
-                    });
-                }
+            let mut parents = self.thinned(level);
+            let is_solved = |delegate: &Delegate| delegate.scout.estimate == 0;
+            if parents.iter().any(is_solved) {
+                self.shortest_seen.get_or_insert(depth);
+                parents.retain(|delegate| !is_solved(delegate));
             }
+            let children = self.expand(&parents);
+            generated += weight_of(&children);
+            let is_within = |child: &Delegate| depth + 1 + child.scout.estimate <= bound;
+            let (within, cut_off) = children.into_iter().partition(is_within);
             self.waiting.push(cut_off);
             level = within;
         }
@@ -175,13 +165,23 @@ impl Sample {
         });
     }
 
-    fn note(&mut self, delegate: &Delegate) -> u32 {
-        self.expansions.push(Expansion {
+    /// Notes the `parents` among the expansions, and gives their children.
+    fn expand(&mut self, parents: &[Delegate]) -> Vec<Delegate> {
+        let first = self.expansions.len();
+        let expansion = |delegate: &Delegate| Expansion {
             parent: delegate.parent,
             way: delegate.scout.way(),
             weight: delegate.weight,
-        });
-        self.expansions.len() as u32 - 1
+        };
+        self.expansions.extend(parents.iter().map(expansion));
+        let scouts = parents.iter().map(|parent| &parent.scout);
+        let delegate = |(number, scout): (usize, Scout)| Delegate {
+            scout,
+            weight: parents[number].weight,
+            parent: Some((first + number) as u32),
+        };
+        let children = Scout::children_of(scouts, &self.route);
+        children.into_iter().map(delegate).collect()
     }
 
     /// At most [`breadth`](Self::breadth) of the delegates, with the same weight in all.

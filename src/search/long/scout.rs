@@ -1,11 +1,18 @@
-//! One node at a time, for the few that are looked at outside the loop.
+//! Plain nodes, for the few that are looked at outside the loop.
 
 use super::super::{pruner::Branch, tuned::Route};
 use crate::{
-    heuristic::PartState,
-    puzzle::{Move, Slide},
+    heuristic::{PartState, PendingState},
+    puzzle::Move,
     rank::PADDED_CELLS,
 };
+
+/// What a move does to one view.
+struct Change<'a> {
+    /// The number of the part that has the tile.
+    part: usize,
+    state: PendingState<'a>,
+}
 
 /// A node of a route's tree.
 pub(super) struct Scout {
@@ -42,37 +49,67 @@ impl Scout {
         self.branch.way()
     }
 
-    /// Those that the pruner allows, in the order of [`Move::ALL`].
-    pub fn children(&self, route: &Route) -> impl Iterator<Item = Scout> {
-        let branches = route.pruner.fork(self.branch.state()).branches();
-        branches.map(|branch| self.child(route, branch))
+    /// The children that the pruner allows, by parent and then in the order of [`Move::ALL`]. Each
+    /// comes with its parent's number.
+    pub fn children_of<'a>(
+        parents: impl IntoIterator<Item = &'a Scout>,
+        route: &Route,
+    ) -> Vec<(usize, Scout)> {
+        let mut children = Vec::new();
+        let mut changes = Vec::new();
+        for (number, parent) in parents.into_iter().enumerate() {
+            for branch in route.pruner.fork(parent.branch.state()).branches() {
+                children.push((number, parent.start_child(route, branch, &mut changes)));
+            }
+        }
+        // Nearly every look-up misses the cache, so all are started before any is awaited.
+        changes.iter().for_each(|change| change.state.prefetch());
+        let mut changes = changes.into_iter();
+        for (_, child) in &mut children {
+            child.finish(route, &mut changes);
+        }
+        children
     }
 
-    fn child(&self, route: &Route, branch: Branch) -> Scout {
+    /// A child that still has its parent's states. Its change in each view is added to `changes`.
+    fn start_child<'a>(
+        &self,
+        route: &'a Route,
+        branch: Branch,
+        changes: &mut Vec<Change<'a>>,
+    ) -> Scout {
         let from = route.root.size.beside(self.blank, branch.way());
-        let slide = Slide {
-            tile: self.tiles[from].into(),
-            from,
-            to: self.blank,
-        };
-        let mut child = Scout {
-            tiles: self.tiles,
+        let tile = usize::from(self.tiles[from]);
+        let mut later_states = &self.states[..];
+        for view in &route.views {
+            let (states, rest) = later_states.split_at(view.parts.len());
+            let part = view.part_of(tile);
+            let state = view.parts[part].start_slide(states[part], from, self.blank);
+            changes.push(Change { part, state });
+            later_states = rest;
+        }
+        let mut tiles = self.tiles;
+        tiles.swap(from, self.blank);
+        Scout {
+            tiles,
             blank: from,
             branch,
             states: self.states.clone(),
             estimate: 0,
             estimate_sum: 0,
-        };
-        child.tiles.swap(slide.from, slide.to);
-        let mut later_states = &mut child.states[..];
-        for view in &route.views {
+        }
+    }
+
+    /// Makes the next of `changes` in each view, and works out the estimates.
+    fn finish<'a>(&mut self, route: &Route, changes: impl Iterator<Item = Change<'a>>) {
+        let mut later_states = &mut self.states[..];
+        for (view, change) in route.views.iter().zip(changes) {
             let (states, rest) = later_states.split_at_mut(view.parts.len());
-            view.follow(states, slide);
+            states[change.part] = change.state.finish();
             let estimate = PartState::sum(states);
-            child.estimate = child.estimate.max(estimate);
-            child.estimate_sum += estimate;
+            self.estimate = self.estimate.max(estimate);
+            self.estimate_sum += estimate;
             later_states = rest;
         }
-        child
     }
 }

@@ -53,8 +53,9 @@ impl Iterator for Splitter {
                 return Some(MoveString(self.path.clone()));
             }
             let first = self.stack.len();
-            let children = scout.children(&self.route);
-            self.stack.extend(children.map(|child| (child, depth + 1)));
+            let children = Scout::children_of([&scout], &self.route).into_iter();
+            self.stack
+                .extend(children.map(|(_, child)| (child, depth + 1)));
             // The spans' proof rests on this order.
             self.stack[first..].sort_by_key(|(child, _)| std::cmp::Reverse(child.way()));
         }

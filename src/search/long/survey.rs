@@ -5,7 +5,7 @@
 
 use crate::{
     error::Result,
-    heuristic::{Part, PartState, View},
+    heuristic::{Part, PartState, PendingState, View},
     machine::Kernel,
     puzzle::{Move, Position},
     rank::{MAX_CELLS, members},
@@ -95,9 +95,9 @@ impl<'a> Surveyor<'a> {
                 // Nearly every look-up misses the cache, so all are started before any is awaited.
                 for &part in movers {
                     let moved = self.parts[part].start_slide(states[part], slide.from, slide.to);
-                    moved.prefetch();
                     pending.push(moved);
                 }
+                pending.iter().for_each(PendingState::prefetch);
                 for (&part, moved) in movers.iter().zip(pending.drain(..)) {
                     states[part] = moved.finish();
                 }
