@@ -142,14 +142,14 @@ impl Dispatch {
     }
 
     pub fn hand_in(&self, receipt: Receipt) {
+        if !receipt.solutions.is_empty() {
+            self.stop_looking_ahead();
+        }
         let counter = &mut *lock(&self.counter);
         // Neighbouring subtrees are alike, but not so much that a parcel may more than double.
         let subtree_nodes = receipt.generated as f64 / receipt.subtrees as f64;
         let fitting = (self.parcel_nodes / subtree_nodes) as usize;
         counter.subtrees = fitting.clamp(1, MOST_SUBTREES.min(2 * counter.subtrees));
-        if !receipt.solutions.is_empty() {
-            counter.terms.lookahead_floor = None;
-        }
         let returns = &mut counter.returns;
         returns.spans.push(receipt.span);
         returns.solutions.extend(receipt.solutions);
