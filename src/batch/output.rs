@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     error::{Detail, IoContext, Result},
-    results::{Format, Journal, Row, RowStatus, Sheet, StoredRow, Tally},
+    results::{Format, Journal, PartialAnswer, Row, RowStatus, Sheet, StoredRow, Tally},
     store::Existing,
 };
 use std::{collections::BTreeSet, fmt, io::Write, path::Path};
@@ -31,8 +31,7 @@ enum Sink<'a> {
 pub(super) struct RowLine {
     pub position: u64,
     pub text: String,
-    /// Its lower bound, if it has no answer.
-    pub only_proves: Option<usize>,
+    pub partial: Option<PartialAnswer>,
 }
 
 impl Waiting for RowLine {
@@ -133,7 +132,7 @@ impl<'a> Output<'a> {
             }
             Sink::File(journal) => lines
                 .iter()
-                .try_for_each(|line| journal.write(line.position, &line.text, line.only_proves)),
+                .try_for_each(|line| journal.write(line.position, &line.text, line.partial)),
         }
     }
 

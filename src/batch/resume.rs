@@ -17,7 +17,7 @@ pub enum LimitedRows {
     #[default]
     Keep,
     /// Solve those boards again, from their checkpoints if they have any. Each keeps its row until
-    /// there is one that proves as much.
+    /// there is one that proves as much, and whose solution is no longer.
     Retry,
 }
 
@@ -150,7 +150,10 @@ impl Batch<'_> {
             return row.status == RowStatus::Invalid;
         };
         match row.status {
-            RowStatus::Solved => self
+            RowStatus::Unsolvable => !board.can_reach(goal),
+            RowStatus::Invalid => true,
+            RowStatus::Limit if moves.is_empty() && row.length.is_none() => true,
+            RowStatus::Limit | RowStatus::Solved => self
                 .style
                 .moves_are()
                 .read(board, moves)
@@ -160,8 +163,6 @@ impl Batch<'_> {
                     let length = self.solver.options().metric.length(&moves);
                     replays && row.length == Some(length) && (meets_bound || !row.optimal)
                 }),
-            RowStatus::Unsolvable => !board.can_reach(goal),
-            _ => true,
         }
     }
 

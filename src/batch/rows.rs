@@ -13,7 +13,7 @@ use crate::{
     input::Instance,
     machine::lock,
     puzzle::{Board, Metric},
-    results::{Format, METRIC, Row, RowStatus, Sheet, Tally},
+    results::{Format, METRIC, PartialAnswer, Row, Sheet, Tally},
     search::long::{Logbook, Progress},
     solver::Solver,
     store::Existing,
@@ -315,11 +315,10 @@ impl Desk<'_> {
         let mut tally = lock(self.tally);
         tally.add(row);
         (self.batch.on_row)(row, &tally);
-        let is_unanswered = matches!(row.status, RowStatus::Limit | RowStatus::Invalid);
         RowLine {
             position: row.position,
             text,
-            only_proves: is_unanswered.then(|| row.lower_bound.unwrap_or(0)),
+            partial: PartialAnswer::of(row),
         }
     }
 }

@@ -8,6 +8,7 @@ use super::{
     format::Format,
     index::{RowIndex, RowSpan},
     log::{Log, NameFate},
+    partial::PartialAnswer,
     row::{BEST_MOVES, METRIC, RowStatus},
     sheet::Sheet,
     stored::StoredRow,
@@ -262,12 +263,15 @@ impl Journal {
         }
     }
 
-    /// Adds a row. One that has no answer, and `only_proves` a bound, gives way to an earlier one
-    /// with a higher bound.
-    pub fn write(&mut self, position: u64, line: &str, only_proves: Option<usize>) -> Result<()> {
+    /// Adds a row. One with only a `partial` answer gives way to an earlier one that has more.
+    pub fn write(
+        &mut self,
+        position: u64,
+        line: &str,
+        partial: Option<PartialAnswer>,
+    ) -> Result<()> {
         if let Some(earlier) = self.row(position)? {
-            let proven = earlier.number("lower_bound").unwrap_or(0);
-            if only_proves.is_some_and(|bound| bound < proven) {
+            if partial.is_some_and(|partial| partial.falls_short_of(earlier)) {
                 return Ok(());
             }
             self.has_old_rows = true;

@@ -31,7 +31,7 @@ pub enum RowStatus {
     Solved,
     /// No moves lead to the goal.
     Unsolvable,
-    /// A limit on time, nodes or memory came first.
+    /// A limit on time, nodes or memory came first. The row may still have the best solution so far.
     Limit,
     /// The record could not be read, or the options do not fit its board.
     #[default]

@@ -6,7 +6,7 @@ use super::row::{Row, RowStatus};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Tally {
-    /// The rows with a solution.
+    /// The boards that were solved within their limits.
     pub solved: u64,
     /// Those of them that are proven optimal.
     pub optimal: u64,
@@ -22,7 +22,7 @@ pub struct Tally {
     pub contradicted: u64,
     /// The rows that a resumed file held already.
     pub resumed: u64,
-    /// The sum of the solutions' lengths.
+    /// The sum of the solved boards' lengths.
     pub moves: u64,
     /// The nodes generated in this run.
     pub generated: u64,
@@ -40,7 +40,8 @@ impl Tally {
         self.optimal += u64::from(row.optimal);
         self.checked += u64::from(is_answered && row.expected.is_some());
         self.contradicted += u64::from(row.contradiction().is_some());
-        self.moves = self.moves.saturating_add(row.length.unwrap_or(0) as u64);
+        let solved_length = row.length.filter(|_| row.status == RowStatus::Solved);
+        self.moves = self.moves.saturating_add(solved_length.unwrap_or(0) as u64);
         self.generated += row.generated.unwrap_or(0);
     }
 

@@ -149,7 +149,10 @@ fn judge_claim(
     records: Records,
 ) -> Result<Judgement> {
     let status = claim.status.as_deref();
-    if let Some(status @ ("invalid" | "limit")) = status {
+    let is_limit_with_moves = status == Some("limit") && !claim.solutions.is_empty();
+    if let Some(status @ ("invalid" | "limit")) = status
+        && !is_limit_with_moves
+    {
         let reason = format!("no solution to replay ({status})");
         return Ok(Verdict::Skipped(reason).into());
     }

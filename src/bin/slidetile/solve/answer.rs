@@ -58,13 +58,13 @@ impl Answer<'_> {
         if let Some(metric) = &self.row.metric {
             add("Metric", metric);
         }
-        if let Some(reason) = &self.row.error {
-            add("Status", &format!("{}, {reason}", self.row.status));
-        } else {
+        let detail = self.row.error.clone();
+        let detail = detail.unwrap_or_else(|| self.length_in_words());
+        add("Status", &format!("{}, {detail}", self.row.status));
+        if let Some(moves) = &self.row.moves {
             let notation = format!("{}, {}", self.notation, style_in_words(self.notation));
-            add("Status", &format!("solved, {}", self.length_in_words()));
             add("Notation", &notation);
-            add("Moves", self.row.moves.as_deref().unwrap_or_default());
+            add("Moves", moves);
         }
         if let Some(best) = &self.row.best_moves {
             add("Best", best);
@@ -113,6 +113,10 @@ impl Answer<'_> {
         }
         if let Some(best) = &self.row.best_moves {
             console.print(&format!("Every best first move: {best}\n"))?;
+        }
+
+        if let Some(reason) = &self.row.error {
+            console.notice(reason);
         }
 
         let method = self.method();
