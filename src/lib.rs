@@ -81,7 +81,7 @@ mod system;
 mod truth;
 pub mod units;
 
-pub use control::{Control, Event, Forecast, Setback};
+pub use control::{Betterment, Control, Event, Forecast, Setback};
 pub use distances::{
     DistanceMethod, DistanceOptions, DistancePlan, Distribution, Expectation, distances,
     list_states,

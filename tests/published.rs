@@ -131,3 +131,25 @@ fn a_multi_tile_antipode_of_the_15_puzzle() {
         .exits(DONE)
         .reports("(1 optimal; lengths sum to 43), 1 checked");
 }
+
+#[test]
+#[ignore = "needs SLIDETILE_DATA"]
+fn fast_comes_near_the_best_known_lengths() {
+    /// The most that a mean may be above the published one.
+    const MARGIN: f64 = 1.08;
+
+    let place = Place::new();
+    for (name, goal, published) in [
+        ("korf-felner50.txt", "first", 100.78),
+        ("deepcubea-6x6.txt", "last", 127.84),
+        ("deepcubea-7x7.txt", "last", 249.9),
+    ] {
+        let line = format!("batch - --goal {goal} --algorithm fast --effort 4 --format json");
+        let ran = place.feed(&line, &data(name).join("\n")).exits(DONE);
+        place.feed("check --file -", &ran.out).exits(DONE);
+        let lengths = ran.column("length");
+        let sum: f64 = lengths.iter().filter_map(|length| length.as_f64()).sum();
+        let mean = sum / lengths.len() as f64;
+        assert!(mean <= MARGIN * published, "{name}: {mean}");
+    }
+}

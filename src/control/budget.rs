@@ -1,7 +1,7 @@
 //! The limits of one search, and its count of nodes.
 
 use super::{
-    event::Event,
+    event::{Betterment, Event},
     handle::Control,
     ledger::{Account, Grant},
     stop::Stop,
@@ -93,6 +93,14 @@ impl<'a> Budget<'a> {
         self.limits.nodes.saturating_sub(self.generated())
     }
 
+    pub fn has_node_limit(&self) -> bool {
+        self.limits.nodes != Limits::NONE.nodes
+    }
+
+    pub fn is_out_of_time(&self) -> bool {
+        self.elapsed() >= self.limits.time
+    }
+
     /// Whether a solution of this `length` is of any use.
     pub fn wants(&self, length: usize) -> bool {
         length <= self.limits.length
@@ -132,6 +140,20 @@ impl<'a> Budget<'a> {
 
     /// Says whether the search must stop, and now and then reports how far it is.
     pub fn poll(&self, bound: usize, forecast: Option<u64>) -> Result<(), Stop> {
+        self.poll_with(bound, forecast, None)
+    }
+
+    /// The same, for a search that has a solution already.
+    pub fn poll_bettering(&self, bound: usize, betterment: Betterment) -> Result<(), Stop> {
+        self.poll_with(bound, None, Some(betterment))
+    }
+
+    fn poll_with(
+        &self,
+        bound: usize,
+        forecast: Option<u64>,
+        betterment: Option<Betterment>,
+    ) -> Result<(), Stop> {
         let elapsed = self.elapsed();
         if self.control.is_cancelled() {
             return Err(Stop::Cancelled);
@@ -154,6 +176,7 @@ impl<'a> Budget<'a> {
                 generated: self.generated(),
                 seconds: elapsed.as_secs_f64(),
                 forecast,
+                betterment,
             });
         }
         Ok(())

@@ -38,6 +38,8 @@ pub enum Event<'a> {
         seconds: f64,
         /// The value that `generated` is expected to have when this bound is exhausted.
         forecast: Option<u64>,
+        /// What a search that already has a solution, and looks for a shorter one, has come to.
+        betterment: Option<Betterment>,
     },
     /// A long search has measured its speed on a new bound.
     #[non_exhaustive]
@@ -45,6 +47,16 @@ pub enum Event<'a> {
         /// That bound and the next ones, in case the solution is longer.
         bounds: &'a [Forecast],
     },
+}
+
+/// How far [`Algorithm::Fast`](crate::Algorithm::Fast) has got.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Betterment {
+    /// The length of the best solution so far.
+    pub best: usize,
+    /// About how much of its effort is spent, from 0 to 1.
+    pub share_done: f64,
 }
 
 /// What it is expected to take to rule out the solutions of one length.

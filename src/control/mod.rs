@@ -7,7 +7,7 @@ mod ledger;
 mod stop;
 
 pub(crate) use budget::{Budget, Lease, Limits};
-pub use event::{Event, Forecast, Setback};
+pub use event::{Betterment, Event, Forecast, Setback};
 pub use handle::Control;
 pub(crate) use ledger::Ledger;
 pub(crate) use stop::Stop;

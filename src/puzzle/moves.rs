@@ -76,7 +76,7 @@ impl Move {
     }
 
     /// The same move, once rows and columns are exchanged.
-    pub(super) fn transposed(self) -> Move {
+    pub(crate) fn transposed(self) -> Move {
         Move::from_bits(self as usize ^ 1)
     }
 

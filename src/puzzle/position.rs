@@ -19,7 +19,7 @@ pub(crate) struct Position {
 }
 
 /// A move, seen from the tile that makes it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Slide {
     pub tile: usize,
     pub from: usize,

@@ -47,7 +47,7 @@ impl Found {
         }
     }
 
-    pub(super) fn stopped(stop: Stop, lower_bound: usize) -> Found {
+    pub fn stopped(stop: Stop, lower_bound: usize) -> Found {
         Found {
             stop: Some(stop),
             lower_bound,

@@ -31,7 +31,8 @@ pub enum Algorithm {
     AStar,
     /// Breadth first: optimal, with no heuristic.
     Bfs,
-    /// A beam search: a short solution of any board, not proven shortest.
+    /// Plain reduction, and then ever wider beams: a short solution of any board, not proven
+    /// shortest. At a limit it gives the best so far.
     Fast,
 }
 

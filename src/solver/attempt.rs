@@ -11,14 +11,15 @@ use super::{
 };
 use crate::{
     control::{Budget, Forecast, Stop},
-    error::{Detail, Error, Result},
+    error::{Detail, Error, ErrorKind, Result},
     heuristic::{
         Estimator, Heuristic, LinearConflict, Manhattan, Misplaced, PlaneGroups, View, Views,
     },
-    puzzle::{Board, Metric, Position},
+    puzzle::{Board, Metric, Move, Position},
+    rank::MAX_CELLS,
     search::{
         Found, Pruner, Weight, astar, bfs, downhill,
-        fast::FastSearch,
+        fast::{FastSearch, NO_EFFORT},
         idastar,
         long::{Logbook, Spent},
         multi_tile::MultiTileSearch,
@@ -137,7 +138,7 @@ impl<'a> Attempt<'a> {
                 bytes: self.budget.memory(),
             },
         };
-        Ok(Ending::Over(self.limited(answer, limit)))
+        self.limited(answer, limit).map(Ending::Over)
     }
 
     /// An outcome with no solution and no reason.
@@ -171,18 +172,27 @@ impl<'a> Attempt<'a> {
         }
     }
 
-    fn limited(&self, answer: Answer, limit: Limit) -> Outcome {
+    fn limited(&self, mut answer: Answer, limit: Limit) -> Result<Outcome> {
         let moves = units::counted(answer.found.lower_bound as u64, "move");
-        let reason = format!("stopped at {limit}, having proved that at least {moves} are needed");
-        Outcome {
+        let mut reason =
+            format!("stopped at {limit}, having proved that at least {moves} are needed");
+        let mut solutions = Vec::new();
+        // What another search has when it is stopped is a part of a list of all solutions.
+        if answer.algorithm == Algorithm::Fast && !answer.found.solutions.is_empty() {
+            solutions = self.replayed(&mut answer)?;
+            let length = units::grouped(self.options.metric.length(&solutions[0]) as u64);
+            reason += &format!(", and found a solution of {length}");
+        }
+        Ok(Outcome {
             reason: Some(reason),
+            solutions,
             limit: Some(limit),
             ..self.outcome(Status::Limit, answer)
-        }
+        })
     }
 
-    /// Replays every solution before it is let out.
-    fn solved(&self, mut answer: Answer) -> Result<Outcome> {
+    /// Takes an answer's solutions, sorted. There must be some, and none is let out unreplayed.
+    fn replayed(&self, answer: &mut Answer) -> Result<Vec<Vec<Move>>> {
         let mut solutions = std::mem::take(&mut answer.found.solutions);
         solutions.sort_unstable();
         let replays = |moves: &Vec<_>| self.board.play(moves).is_ok_and(|end| end == *self.goal);
@@ -191,6 +201,11 @@ impl<'a> Attempt<'a> {
             let fault = format!("a fault in slidetile: its answer for {board} does not replay");
             return Err(Error::system(fault));
         }
+        Ok(solutions)
+    }
+
+    fn solved(&self, mut answer: Answer) -> Result<Outcome> {
+        let solutions = self.replayed(&mut answer)?;
         // A weighted or a fast answer is not called optimal, even where it meets its lower bound.
         let is_exact = answer.algorithm != Algorithm::Fast && !self.options.is_weighted();
         let length = self.options.metric.length(&solutions[0]);
@@ -206,7 +221,7 @@ impl<'a> Attempt<'a> {
             Algorithm::Auto => self.auto(),
             Algorithm::Fast => {
                 let estimate = LinearConflict::new(self.start.size).estimate(&self.start)?;
-                Ok(self.fast(Found::starting_at(estimate)))
+                self.fast(Found::starting_at(estimate), self.options.effort)
             }
             Algorithm::Bfs => {
                 let search = || Ok(bfs::search(&self.start, &self.budget));
@@ -226,7 +241,8 @@ impl<'a> Attempt<'a> {
             named => named == Algorithm::Fast,
         };
         if is_fast {
-            return Ok(self.fast(Found::starting_at(self.start.fewest_pushes())));
+            let known = Found::starting_at(self.start.fewest_pushes());
+            return self.fast(known, self.options.effort);
         }
         let mut found = Found::starting_at(0);
         if self.start.is_solved() {
@@ -276,40 +292,61 @@ impl<'a> Attempt<'a> {
             fitted.count_nodes_without(self.budget.generated());
         }
         let lost_patience = found.stop == Some(Stop::Nodes) && self.budget.nodes_left() > 0;
-        if !lost_patience {
-            return Ok(Answer::informed(
+        match (fitted, found.stop) {
+            (Some(fitted), _) if lost_patience => {
+                let mut answer = self.with_tables(Algorithm::IdaStar, &fitted)?;
+                answer.found.lower_bound = answer.found.lower_bound.max(found.lower_bound);
+                Ok(answer)
+            }
+            (None, _) if lost_patience => self.fast(found, self.options.effort),
+            (None, Some(Stop::Nodes | Stop::Time)) => self.with_any_solution(found),
+            _ => Ok(Answer::informed(
                 found,
                 Algorithm::IdaStar,
                 Heuristic::LinearConflict,
-            ));
+            )),
         }
-        let Some(fitted) = fitted else {
-            return Ok(self.fast(found));
-        };
-        let mut answer = self.with_tables(Algorithm::IdaStar, &fitted)?;
-        answer.found.lower_bound = answer.found.lower_bound.max(found.lower_bound);
+    }
+
+    /// Adds plain reduction's solution to what a search had when a limit `stopped` it.
+    fn with_any_solution(&self, mut stopped: Found) -> Result<Answer> {
+        let limit = stopped.stop;
+        let iterations = std::mem::take(&mut stopped.iterations);
+        let mut answer = self.fast(stopped, NO_EFFORT)?;
+        answer.found.stop = answer.found.stop.or(limit);
+        answer.found.iterations = iterations;
         Ok(answer)
     }
 
     /// `known` has the estimate and the best lower bound so far.
-    fn fast(&self, known: Found) -> Answer {
+    fn fast(&self, known: Found, effort: u8) -> Result<Answer> {
         let search = FastSearch {
             start: &self.start,
-            effort: self.options.effort,
+            effort,
+            metric: self.options.metric,
             bound: known.lower_bound,
+            views: &|| self.views_for_beam(),
             budget: &self.budget,
             cores: &self.equipment.cores,
         };
-        let mut found = Found {
-            lower_bound: known.lower_bound,
+        let found = Found {
             initial_estimate: known.initial_estimate,
-            ..Found::default()
+            ..search.run()?
         };
-        match search.run() {
-            Ok(moves) => found.solutions.push(moves),
-            Err(stop) => found.stop = Some(stop),
+        Ok(Answer::uninformed(found, Algorithm::Fast))
+    }
+
+    /// A beam does without the tables that may not be built, or that do not fit the memory. On the
+    /// smallest boards it has no need of any.
+    fn views_for_beam(&self) -> Result<Option<Arc<Vec<View>>>> {
+        let cells = self.start.size.cells();
+        if cells <= Algorithm::AUTO_OPTIMAL_CELLS || cells > MAX_CELLS {
+            return Ok(None);
         }
-        Answer::uninformed(found, Algorithm::Fast)
+        match self.budget.excuse(|| self.views(&*self.fit()?)) {
+            Err(error) if error.kind() == ErrorKind::Limit => Ok(None),
+            views => views.map(Some),
+        }
     }
 
     fn settings(&self) -> idastar::Settings {

@@ -20,7 +20,8 @@ pub enum Status {
     Solved,
     /// No moves lead to the goal.
     Unsolvable,
-    /// A limit on time, nodes or memory came first.
+    /// A limit on time, nodes or memory came first. [`Algorithm::Fast`] still gives the best solution
+    /// that it had by then.
     Limit,
 }
 
@@ -92,7 +93,7 @@ pub struct Outcome {
     /// Why, if it was not solved.
     pub reason: Option<String>,
     /// One solution; with [`Options::all`](crate::Options::all), every optimal one, sorted. Empty
-    /// unless solved.
+    /// unless solved, or stopped at a [limit](Status::Limit) with one in hand.
     pub solutions: Vec<Vec<Move>>,
     /// Whether the solution is proven shortest.
     pub optimal: bool,

@@ -10,7 +10,9 @@ use crate::{
     system::Stream,
 };
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-use slidetile::{Control, ErrorKind, Event, Forecast, Reader, results::printable, units};
+use slidetile::{
+    Betterment, Control, ErrorKind, Event, Forecast, Reader, results::printable, units,
+};
 use std::{
     io::{self, IsTerminal, Write},
     sync::{
@@ -26,6 +28,7 @@ const LOG_SECONDS: u64 = 10;
 /// Later it waits for one part in this many of its time so far, so that a log stays short.
 const LOG_PARTS: u64 = 10;
 const MILLION: f64 = 1e6;
+const PERCENT: f64 = 100.0;
 
 /// Results go to standard output, and all else to standard error. Clones are one console.
 #[derive(Clone)]
@@ -140,6 +143,10 @@ impl Console {
                     )
                 });
             }
+            Event::Search {
+                betterment: Some(betterment),
+                ..
+            } => self.status(|| best_so_far(betterment)),
             Event::Search {
                 bound,
                 generated,
@@ -265,6 +272,13 @@ fn nodes_so_far(generated: u64, seconds: f64, forecast: Option<u64>) -> String {
         );
     }
     text
+}
+
+/// `best so far 1,204 moves, 37% done`
+fn best_so_far(betterment: Betterment) -> String {
+    let moves = units::counted(betterment.best as u64, "move");
+    let done = (PERCENT * betterment.share_done).floor();
+    format!("best so far {moves}, {done}% done")
 }
 
 /// Whether a bound takes long enough for its forecast to be news.

@@ -255,7 +255,8 @@ pub struct SearchFlags {
     /// Multiply the estimate by W: quicker, but up to W times too long
     #[arg(long, value_name = "W", default_value_t = Options::default().weight)]
     weight: f64,
-    /// For fast: from 0 (plain reduction) to 10; each step doubles the time [default: 5]
+    /// For fast: from 0 (plain reduction) to 10; more takes longer, and never gives a longer
+    /// solution [default: 5]
     #[arg(long, value_name = "N")]
     effort: Option<u8>,
     /// What idastar leaves out [default: duplicates]
@@ -304,7 +305,9 @@ impl SearchFlags {
         let algorithm = solver.options().resolved_algorithm();
         let may_run = |wanted| algorithm == wanted || algorithm == Algorithm::Auto;
         let search = format!("--algorithm {algorithm}");
+        let is_above_default = solver.options().effort > Options::default().effort;
         let without_tables = match self.heuristic {
+            _ if algorithm == Algorithm::Fast && is_above_default => None,
             _ if matches!(algorithm, Algorithm::Bfs | Algorithm::Fast) => Some(search.clone()),
             Some(Heuristic::Pdb) | None => None,
             Some(heuristic) => Some(format!("--heuristic {heuristic}")),

@@ -4,13 +4,12 @@ use crate::puzzle::{Move, Position, Size};
 
 /// What is on the blank's cell, and on the border.
 pub(super) const NO_TILE: u32 = 0;
+/// Where the tiles are whose homes would be there.
+pub(super) const NOWHERE: u32 = 0;
 /// The side of the square that no stage locks.
 pub(super) const LAST_SIDE: usize = 2;
 /// The side of the square that the beam finishes without a guide.
 const UNGUIDED_SIDE: usize = 3;
-/// A row has room for twice its width, and for this many cells more: the border, and the farthest
-/// offset between two homes that the score looks up.
-const ROW_MARGIN: usize = 6;
 /// For the cells that no stage locks.
 const NEVER_LOCKED: u32 = u32::MAX;
 
@@ -75,14 +74,14 @@ pub(super) struct Field {
 impl Field {
     pub fn new(position: &Position) -> Field {
         let size = position.size;
-        let stride = (2 * size.columns() + ROW_MARGIN).next_power_of_two();
+        let stride = (2 * size.columns()).next_power_of_two();
         let length = (size.rows() + 2) * stride;
         let mut field = Field {
             size,
             shift: stride.ilog2(),
             offsets: [-(stride as i32), -1, 1, stride as i32],
             tiles: vec![NO_TILE; length],
-            cells: vec![0; length],
+            cells: vec![NOWHERE; length],
             blank: 0,
             stages: Vec::new(),
             locked_at: vec![0; length],

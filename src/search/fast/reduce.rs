@@ -5,7 +5,7 @@ use super::{
     corner::Corner,
     field::{Field, LAST_SIDE, LineKind, Spot, Stage},
 };
-use crate::puzzle::Move;
+use crate::{control::Stop, puzzle::Move};
 use hashbrown::HashMap;
 use std::collections::VecDeque;
 
@@ -19,6 +19,19 @@ const SEARCHED_DISTANCE: i32 = 2;
 const SEARCHED_CELLS: usize = 32;
 /// The states of the last square form a ring of twice this many.
 const HALF_RING: usize = 6;
+
+/// Solves the field. Before each stage, `may_go_on` is asked with the number of moves so far.
+pub(super) fn solve(
+    field: &mut Field,
+    may_go_on: impl Fn(usize) -> Result<(), Stop>,
+) -> Result<(), Stop> {
+    for stage in 0..field.stages.len() {
+        may_go_on(field.moves.len())?;
+        place(field, stage);
+    }
+    finish(field);
+    Ok(())
+}
 
 /// Finishes the stage at `index`, all those before it being finished.
 pub(super) fn place(field: &mut Field, index: usize) {
@@ -47,7 +60,7 @@ fn is_in_corner(spot: Spot) -> bool {
 }
 
 /// Solves the last square by turning it.
-pub(super) fn finish(field: &mut Field) {
+fn finish(field: &mut Field) {
     // The blank's move from each of the square's cells.
     const CLOCKWISE: [[Move; 2]; 2] = [[Move::Right, Move::Down], [Move::Up, Move::Left]];
     const ANTICLOCKWISE: [[Move; 2]; 2] = [[Move::Down, Move::Left], [Move::Right, Move::Up]];
@@ -104,8 +117,10 @@ impl Porter<'_> {
                 _ => onward.opposite(),
             };
             let front = self.field.beside(cell, way);
-            self.approach(cell, front);
-            self.walk(tile, |_, cell| cell == front);
+            if !self.go_round(cell, way) {
+                self.approach(cell, front);
+                self.walk(tile, |_, cell| cell == front);
+            }
             self.field.play(way.opposite());
         }
     }
@@ -113,6 +128,37 @@ impl Porter<'_> {
     /// Whether the blank may enter `cell`, while the tile being carried is on `carried`.
     fn is_free(&self, cell: u32, carried: u32) -> bool {
         cell != carried && Some(cell) != self.held && self.field.is_open(cell, self.finished)
+    }
+
+    /// Takes the blank round the tile on `carried` to the side that `way` leads to, if it is beside
+    /// the tile and nothing is in the way. That is so for nearly every step, and needs no search.
+    fn go_round(&mut self, carried: u32, way: Move) -> bool {
+        let is_on = |side: Move| self.field.beside(carried, side) == self.field.blank;
+        match Move::ALL.into_iter().find(|&side| is_on(side)) {
+            None => false,
+            Some(side) if side == way => true,
+            Some(side) if side == way.opposite() => {
+                let aside = way.transposed();
+                let pass = |aside: Move| [aside, way, way, aside.opposite()];
+                self.follow(carried, &pass(aside)) || self.follow(carried, &pass(aside.opposite()))
+            }
+            Some(side) => self.follow(carried, &[way, side.opposite()]),
+        }
+    }
+
+    /// Makes all the moves of a `route`, or none if one of its cells is not free.
+    #[inline(always)]
+    fn follow(&mut self, carried: u32, route: &[Move]) -> bool {
+        let mut cell = self.field.blank;
+        for &way in route {
+            cell = self.field.beside(cell, way);
+            if !self.is_free(cell, carried) {
+                return false;
+            }
+        }
+        self.field.slide_all(route.iter().copied());
+        self.field.moves.extend_from_slice(route);
+        true
     }
 
     /// Takes the blank straight towards `target` for as long as nothing is in the way.

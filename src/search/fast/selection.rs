@@ -12,7 +12,7 @@ pub(super) struct Selection {
 }
 
 impl Selection {
-    /// It will pick `width` keys, and perhaps one more.
+    /// It will pick `width` keys, and perhaps a leader.
     pub fn new(width: usize) -> Selection {
         let bins = (BINS_PER_KEY * width).next_power_of_two();
         Selection {
@@ -22,10 +22,10 @@ impl Selection {
         }
     }
 
-    /// The indices of the lowest keys and of `leader`, ascending. Where keys share the last bin
+    /// The indices of the lowest keys and of any `leader`, ascending. Where keys share the last bin
     /// that has room, the first are taken.
     #[inline(always)]
-    pub fn pick(&mut self, keys: &[i32], leader: usize) -> &[u32] {
+    pub fn pick(&mut self, keys: &[i32], leader: Option<usize>) -> &[u32] {
         let mut least = i32::MAX;
         let mut most = i32::MIN;
         for &key in keys {
@@ -58,7 +58,7 @@ impl Selection {
             let takes_room = (bin == last_bin) & (room > 0);
             room -= u32::from(takes_room);
             picked[count] = index as u32;
-            count += usize::from((bin < last_bin) | takes_room | (index == leader));
+            count += usize::from((bin < last_bin) | takes_room | (Some(index) == leader));
         }
         &picked[..count]
     }

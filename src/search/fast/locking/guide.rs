@@ -1,6 +1,6 @@
 //! Estimates of the moves that finish a stage.
 
-use super::{
+use super::super::{
     corner::{Corner, WINDOW},
     field::{Field, Spot, Stage},
 };

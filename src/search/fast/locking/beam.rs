@@ -4,18 +4,16 @@
 //! from each to the next in a few steps. The best node of each depth is its **leader**.
 
 use super::{
-    field::Field,
+    super::{field::Field, lookout::Lookout, selection::Selection},
     guide::Guide,
     potential::Potential,
     score::{Score, UNIT},
-    selection::Selection,
     tuning::Tuning,
 };
 use crate::{
-    control::{Budget, Stop},
+    control::Stop,
     puzzle::{Move, Slide},
     rank::members,
-    search::meter::Meter,
 };
 
 /// The moves without a finished stage after which the guide starts to weigh more.
@@ -24,11 +22,8 @@ const PATIENCE: usize = 40;
 const STALL_FACTOR: usize = 10;
 /// A finished stage is worth at least this many moves more than the next one is estimated to need.
 const STAGE_MARGIN: i32 = 2;
-/// The sweeps that make the first potential, for each cell of the longer side, and each later one.
+/// The sweeps that make the first potential, for each cell of the longer side.
 const FIRST_SWEEPS_PER_CELL: usize = 5;
-const LATER_SWEEPS: usize = 10;
-/// The nodes between two looks at the limits.
-const POLL_NODES: u64 = 20_000;
 /// The hashes that are remembered for each node of the width, and at least.
 const SEEN_PER_NODE: usize = 8;
 const LEAST_SEEN: usize = 1024;
@@ -134,11 +129,17 @@ pub(super) struct Beam<'a> {
 
 impl<'a> Beam<'a> {
     /// An upper bound on the bytes for each node of the width.
-    pub const NODE_BYTES: u64 = 384;
+    pub const NODE_BYTES: usize = 384;
 
-    pub fn new(field: &'a mut Field, tuning: &'a Tuning, guide: &'a Guide, phase: Phase) -> Self {
+    pub fn new(
+        field: &'a mut Field,
+        tuning: &'a Tuning,
+        guide: &'a Guide,
+        phase: Phase,
+        width: usize,
+    ) -> Self {
         let (weights, guided) = match phase {
-            Phase::Stir { .. } => (tuning.stirring, 0),
+            Phase::Stir { .. } => (tuning.stir.weights, 0),
             Phase::Lock { .. } => (tuning.locking, field.guided_stages()),
         };
         let finished = match phase {
@@ -155,9 +156,9 @@ impl<'a> Beam<'a> {
             },
             misplaced: field.misplaced() as u32,
         };
-        let seen = (SEEN_PER_NODE * tuning.width).next_power_of_two();
+        let seen = (SEEN_PER_NODE * width).next_power_of_two();
         Beam {
-            score: Score::new(field, weights, tuning.company),
+            score: Score::new(field, weights),
             potential: Potential::new(field, weights.cancel),
             field,
             tuning,
@@ -170,40 +171,38 @@ impl<'a> Beam<'a> {
             next: Vec::new(),
             candidates: Vec::new(),
             keys: Vec::new(),
-            selection: Selection::new(tuning.width),
+            selection: Selection::new(width),
             seen: vec![0; seen.max(LEAST_SEEN)],
         }
     }
 
-    /// Runs until the board is solved, the phase is over, or it stalls. The leader's moves are then
-    /// final. `bound` is for reports.
+    /// Runs until the board is solved, the phase is over, it stalls or it is stopped. The leader's
+    /// moves are then final.
     #[inline(always)]
-    pub fn run(&mut self, budget: &Budget, bound: usize) -> Result<(), Stop> {
-        let mut meter = Meter::new(budget);
+    pub fn run(&mut self, lookout: &mut Lookout) -> Result<(), Stop> {
+        let mut ending = Ok(());
         let mut leader = self.nodes[0];
         let mut headway = Headway {
             most_finished: leader.standing.finished,
             waited: 0,
         };
+        let renewal = self.tuning.renewal(self.field.size);
+        let heat = (self.tuning.stir.heat * self.field.size.longer_side() as f64 * UNIT) as i32;
         for depth in 0.. {
-            if depth % self.tuning.renewal == 0 {
+            if depth % renewal == 0 {
                 if self.is_stirred() {
                     break;
                 }
                 self.renew_potential(depth);
             }
-            if meter.generated >= POLL_NODES.min(budget.nodes_left()) {
-                meter.hand_in();
-                budget.poll(bound, None)?;
-            }
-            if leader.misplaced == 0 || self.is_out_of_moves(depth, &headway) {
+            ending = lookout.look(self.field.moves.len());
+            if ending.is_err() || leader.misplaced == 0 || self.is_out_of_moves(depth, &headway) {
                 break;
             }
             let Some(best) = self.expand(self.guide_weight(&headway)) else {
                 break;
             };
-            meter.generated += self.candidates.len() as u64;
-            meter.expanded += self.nodes.len() as u64;
+            lookout.count(self.candidates.len(), self.nodes.len());
             leader = self.select(best);
             headway.waited += 1;
             if leader.standing.finished > headway.most_finished {
@@ -213,7 +212,6 @@ impl<'a> Beam<'a> {
                 };
             }
             if let Phase::Stir { .. } = self.phase {
-                let heat = (self.tuning.stirring.heat * UNIT) as i32;
                 self.potential.cost[self.field.blank as usize] += heat;
             }
         }
@@ -221,7 +219,7 @@ impl<'a> Beam<'a> {
         while self.length > 0 {
             self.settle_oldest_move();
         }
-        Ok(())
+        ending
     }
 
     fn is_stirred(&self) -> bool {
@@ -244,7 +242,7 @@ impl<'a> Beam<'a> {
         let finished = self.nodes.iter().map(|node| node.standing.finished).min();
         let sweeps = match depth {
             0 => FIRST_SWEEPS_PER_CELL * self.field.size.longer_side(),
-            _ => LATER_SWEEPS,
+            _ => self.tuning.sweeps,
         };
         self.potential.renew(
             self.field,
@@ -393,7 +391,7 @@ impl<'a> Beam<'a> {
         let recent = !(RecentMoves::MAX << (Move::BITS * self.length));
         let seen_shift = u64::BITS - self.seen.len().ilog2();
         self.next.clear();
-        for &index in self.selection.pick(&self.keys, best) {
+        for &index in self.selection.pick(&self.keys, Some(best)) {
             let candidate = self.candidates[index as usize];
             let parent = &self.nodes[candidate.parent as usize];
             let node = candidate.node(parent, recent, self.field);

@@ -5,7 +5,7 @@
 //! over-relaxation.
 
 use super::{
-    field::{Field, LineKind, NO_TILE},
+    super::field::{Field, LineKind, NO_TILE},
     score::Score,
 };
 use crate::puzzle::Move;
