@@ -40,8 +40,12 @@ TRANSPOSED = "1 5 9 13/2 6 10 14/3 7 11 15/4 8 12 0"
 LIMIT_CODE = 4
 # Two ranks on this host, over shared memory.
 MPIRUN = "mpirun -n 2 --oversubscribe --mca btl self,vader --mca oob_tcp_if_include lo --mca pml ob1"
-# By side, the number of boards that `fast` is timed on.
-FAST_BOARDS = {5: 20, 7: 20, 10: 30, 20: 20, 100: 2}
+# By size, the number of random boards that `fast` is timed on.
+FAST_BOARDS = {"10x10": 30, "20x20": 20, "100x100": 4, "2x60": 10, "3x40": 10, "3x100": 4}
+FAST_LARGEST = {"2x255": 2, "255x255": 1}
+# For each published file of large boards, a high effort and the boards that it is timed on.
+FAST_FILES = {"korf-felner50.txt": (8, 50), "deepcubea-6x6.txt": (10, 10), "deepcubea-7x7.txt": (10, 10)}
+PUBLISHED_BOARDS = 50
 
 
 @dataclass
@@ -117,6 +121,7 @@ class Work:
     do: Callable[[Build], Ran]
     # The words for the figure of its runs, if they have one.
     unit: str = ""
+    decimals: int = 0
     # The runs that make one round, whose mean counts.
     steps: int = 1
     # Other work to set it beside. The baseline does that, or if there is none, the same build.
@@ -129,13 +134,20 @@ class Suites:
     def __init__(self, data: Path | None) -> None:
         self._data = data
 
-    def _published(self, name: str, *flags: object) -> Iterator[Work]:
-        """Solves a file that gives its lengths. `batch` fails if it finds others."""
+    def _file(self, name: str) -> Path | None:
         if self._data is None:
             print(f"{name} is left out, since there is no --data", file=sys.stderr)
-            return
-        path = self._data / name
-        yield Work(name, lambda build: build.run("batch", path, *flags, *build.tables("--goal", "first", *flags)))
+            return None
+        return self._data / name
+
+    def _published(self, name: str, *flags: object) -> Iterator[Work]:
+        """Solves a file that gives its lengths. `batch` fails if it finds others."""
+        if path := self._file(name):
+            yield Work(name, lambda build: build.run("batch", path, *flags, *build.tables("--goal", "first", *flags)))
+
+    def _fast_published(self, name: str, count: int, *flags: object) -> Iterator[Work]:
+        if path := self._file(name):
+            yield fast_solutions(name, count, lambda _: path, *flags)
 
     def _checked(self, size: str, ran: Ran, folder: str = "distances") -> Ran:
         """Compares a count's layers with the published ones, if those are at hand."""
@@ -263,8 +275,18 @@ class Suites:
         yield dataclasses.replace(pushed("4x4"), rival=lambda build: build.run(*random_fifteens(build, 5000)))
 
     def fast(self) -> Iterator[Work]:
-        for side, count in FAST_BOARDS.items():
-            yield fast_solutions(side, count)
+        for name in FAST_FILES:
+            yield from self._fast_published(name, PUBLISHED_BOARDS)
+        for size, count in FAST_BOARDS.items():
+            yield fast_random(size, count)
+
+    def fast_largest(self) -> Iterator[Work]:
+        for size, count in FAST_LARGEST.items():
+            yield fast_random(size, count)
+
+    def fast_effort(self) -> Iterator[Work]:
+        for name, (effort, count) in FAST_FILES.items():
+            yield from self._fast_published(name, count, "--effort", effort)
 
     def mpi(self) -> Iterator[Work]:
         count = ["distances", "2x7", "--format", "csv"]
@@ -292,6 +314,8 @@ SUITES: dict[str, Callable[[Suites], Iterator[Work]]] = {
     "mtm-ratio": Suites.multi_tile_ratio,
     "mtm-count": Suites.multi_tile_count,
     "fast": Suites.fast,
+    "fast-largest": Suites.fast_largest,
+    "fast-effort": Suites.fast_effort,
     "mpi": Suites.mpi,
 }
 
@@ -340,18 +364,26 @@ def searches(name: str, size: object, count: int, scramble_flags: str, search_fl
     return Work(name, do)
 
 
-def fast_solutions(side: int, count: int) -> Work:
-    """Each step solves the next board, in a process of its own."""
+def fast_solutions(name: str, count: int, file_of: Callable[[Build], Path], *flags: object) -> Work:
+    """Each step solves the next of a file's first boards, in a process of its own."""
     indices = defaultdict[Path, Iterator[int]](lambda: itertools.cycle(range(count)))
 
     def do(build: Build) -> Ran:
-        boards = build.scramble(side, count).read_text().splitlines()
-        board = boards[next(indices[build.folder])]
-        ran = build.run("solve", board, "--algorithm", "fast", "--format", "json")
+        lines = file_of(build).read_text().splitlines()
+        comments = [line for line in lines if line.startswith("#")]
+        boards = [line for line in lines if not line.startswith("#")]
+        path = build.folder / "board.txt"
+        path.write_text("\n".join([*comments, boards[next(indices[build.folder])]]))
+        tables = ["--tables", build.folder / "tables"]
+        ran = build.run("solve", "--file", path, "--algorithm", "fast", "--format", "json", *tables, *flags)
         ran.figure = ran.mean("length")
         return ran
 
-    return Work(f"fast {side}x{side}, each of {count}", do, unit="moves a board", steps=count)
+    return Work(f"fast {name}, each of {count}", do, unit="moves a board", decimals=1, steps=count)
+
+
+def fast_random(size: str, count: int) -> Work:
+    return fast_solutions(size, count, lambda build: build.scramble(size, count))
 
 
 def measure(work: Work, builds: list[Build], rounds: int) -> list[list[Ran]]:
@@ -387,7 +419,9 @@ def line(work: Work, ours: list[Ran], baseline: list[Ran] | None = None) -> str:
         text += f"  baseline {columns(work, baseline)}"
         text += f"  ratio {statistics.median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
     if work.unit:
-        text += f"  {statistics.mean(ran.figure for ran in ours):,.0f} {work.unit}"
+        text += f"  {statistics.mean(ran.figure for ran in ours):,.{work.decimals}f} {work.unit}"
+        if baseline is not None and work.rival is None:
+            text += f" (baseline {statistics.mean(ran.figure for ran in baseline):,.{work.decimals}f})"
     return text
 
 
