@@ -2,20 +2,21 @@
 
 use super::{
     algorithm::Algorithm,
+    answer::{Answer, Reckoning},
     equipment::Equipment,
     options::Options,
-    outcome::{Limit, Outcome, Status},
+    outcome::{Limit, Outcome},
     table_search::TableSearch,
     tables::{Fitted, Setting},
     watch::TableWatch,
 };
 use crate::{
     control::{Budget, Forecast, Stop},
-    error::{Detail, Error, ErrorKind, Result},
+    error::{Detail, ErrorKind, Result},
     heuristic::{
         Estimator, Heuristic, LinearConflict, Manhattan, Misplaced, PlaneGroups, View, Views,
     },
-    puzzle::{Board, Metric, Move, Position},
+    puzzle::{Board, Metric, Position},
     rank::MAX_CELLS,
     search::{
         Found, Pruner, Weight, astar, bfs, downhill,
@@ -24,7 +25,6 @@ use crate::{
         long::{Logbook, Spent},
         multi_tile::MultiTileSearch,
     },
-    units,
 };
 use std::{sync::Arc, thread};
 
@@ -33,6 +33,8 @@ const NODES_BEFORE_OPENING: u64 = 20_000;
 const NODES_BEFORE_BUILDING: u64 = 1_000_000;
 /// The nodes that `auto` spends on a larger board before it gives up on an optimal answer.
 const NODES_BEFORE_FAST: u64 = 5_000_000;
+/// Tables gain a beam little, so it waits for no more bytes of them to be built than this.
+const MOST_BUILT_FOR_BEAM: u64 = 100_000_000;
 
 pub(super) struct Attempt<'a> {
     equipment: &'a Equipment,
@@ -51,39 +53,6 @@ pub(super) enum Ending {
     Over(Outcome),
     /// It gave up its memory for another search, and must be made again.
     Crowded,
-}
-
-/// What a search found, and what ran.
-struct Answer {
-    found: Found,
-    algorithm: Algorithm,
-    heuristic: Option<Heuristic>,
-    partition: Option<String>,
-}
-
-impl Answer {
-    fn uninformed(found: Found, algorithm: Algorithm) -> Answer {
-        Answer {
-            found,
-            algorithm,
-            heuristic: None,
-            partition: None,
-        }
-    }
-
-    fn informed(found: Found, algorithm: Algorithm, heuristic: Heuristic) -> Answer {
-        Answer {
-            heuristic: Some(heuristic),
-            ..Answer::uninformed(found, algorithm)
-        }
-    }
-
-    fn from_tables(found: Found, algorithm: Algorithm, partition: &str) -> Answer {
-        Answer {
-            partition: Some(partition.into()),
-            ..Answer::informed(found, algorithm, Heuristic::Pdb)
-        }
-    }
 }
 
 impl<'a> Attempt<'a> {
@@ -119,7 +88,7 @@ impl<'a> Attempt<'a> {
 
     pub fn run(self) -> Result<Ending> {
         if let Err(unsolvable) = self.start.check_solvable() {
-            return Ok(Ending::Over(self.unsolvable(&unsolvable)));
+            return Ok(Ending::Over(self.reckoning().unsolvable(&unsolvable)));
         }
         let _core = self.equipment.cores.occupy();
         let answer = match self.options.metric {
@@ -127,7 +96,7 @@ impl<'a> Attempt<'a> {
             Metric::MultiTile => self.search_multi_tile()?,
         };
         let limit = match answer.found.stop {
-            None => return self.solved(answer).map(Ending::Over),
+            None => return self.reckoning().solved(answer).map(Ending::Over),
             Some(Stop::Crowded) => return Ok(Ending::Crowded),
             // The watch starts an outdated search again.
             Some(Stop::Cancelled | Stop::Outdated) => return Err(Detail::Cancelled.into()),
@@ -138,82 +107,16 @@ impl<'a> Attempt<'a> {
                 bytes: self.budget.memory(),
             },
         };
-        self.limited(answer, limit).map(Ending::Over)
+        self.reckoning().limited(answer, limit).map(Ending::Over)
     }
 
-    /// An outcome with no solution and no reason.
-    fn outcome(&self, status: Status, answer: Answer) -> Outcome {
-        let spent = self.spent_before.with(&self.budget);
-        Outcome {
-            status,
-            reason: None,
-            solutions: Vec::new(),
-            optimal: false,
-            lower_bound: answer.found.lower_bound,
-            algorithm: answer.algorithm,
-            heuristic: answer.heuristic,
-            partition: answer.partition,
-            initial_estimate: answer.found.initial_estimate,
-            generated: spent.generated,
-            expanded: spent.expanded,
-            iterations: answer.found.iterations,
-            time: spent.time(),
-            limit: None,
-            best_moves: None,
-            metric: self.options.metric,
+    fn reckoning(&self) -> Reckoning<'a> {
+        Reckoning {
+            options: self.options,
+            board: self.board,
+            goal: self.goal,
+            spent: self.spent_before.with(&self.budget),
         }
-    }
-
-    fn unsolvable(&self, why: &Error) -> Outcome {
-        let answer = Answer::uninformed(Found::default(), self.options.resolved_algorithm());
-        Outcome {
-            reason: Some(why.to_string()),
-            ..self.outcome(Status::Unsolvable, answer)
-        }
-    }
-
-    fn limited(&self, mut answer: Answer, limit: Limit) -> Result<Outcome> {
-        let moves = units::counted(answer.found.lower_bound as u64, "move");
-        let mut reason =
-            format!("stopped at {limit}, having proved that at least {moves} are needed");
-        let mut solutions = Vec::new();
-        // What another search has when it is stopped is a part of a list of all solutions.
-        if answer.algorithm == Algorithm::Fast && !answer.found.solutions.is_empty() {
-            solutions = self.replayed(&mut answer)?;
-            let length = units::grouped(self.options.metric.length(&solutions[0]) as u64);
-            reason += &format!(", and found a solution of {length}");
-        }
-        Ok(Outcome {
-            reason: Some(reason),
-            solutions,
-            limit: Some(limit),
-            ..self.outcome(Status::Limit, answer)
-        })
-    }
-
-    /// Takes an answer's solutions, sorted. There must be some, and none is let out unreplayed.
-    fn replayed(&self, answer: &mut Answer) -> Result<Vec<Vec<Move>>> {
-        let mut solutions = std::mem::take(&mut answer.found.solutions);
-        solutions.sort_unstable();
-        let replays = |moves: &Vec<_>| self.board.play(moves).is_ok_and(|end| end == *self.goal);
-        if solutions.is_empty() || !solutions.iter().all(replays) {
-            let board = self.board;
-            let fault = format!("a fault in slidetile: its answer for {board} does not replay");
-            return Err(Error::system(fault));
-        }
-        Ok(solutions)
-    }
-
-    fn solved(&self, mut answer: Answer) -> Result<Outcome> {
-        let solutions = self.replayed(&mut answer)?;
-        // A weighted or a fast answer is not called optimal, even where it meets its lower bound.
-        let is_exact = answer.algorithm != Algorithm::Fast && !self.options.is_weighted();
-        let length = self.options.metric.length(&solutions[0]);
-        Ok(Outcome {
-            optimal: length == 0 || (is_exact && length == answer.found.lower_bound),
-            solutions,
-            ..self.outcome(Status::Solved, answer)
-        })
     }
 
     fn search(&self) -> Result<Answer> {
@@ -343,7 +246,11 @@ impl<'a> Attempt<'a> {
         if cells <= Algorithm::AUTO_OPTIMAL_CELLS || cells > MAX_CELLS {
             return Ok(None);
         }
-        match self.budget.excuse(|| self.views(&*self.fit()?)) {
+        let fitted = self.fit()?;
+        if fitted.bytes() > MOST_BUILT_FOR_BEAM && !self.equipment.tables.are_at_hand(&fitted) {
+            return Ok(None);
+        }
+        match self.budget.excuse(|| self.views(&fitted)) {
             Err(error) if error.kind() == ErrorKind::Limit => Ok(None),
             views => views.map(Some),
         }

@@ -1,6 +1,7 @@
 //! The front door: picks the algorithm and the heuristic, and owns the tables.
 
 mod algorithm;
+mod answer;
 mod attempt;
 mod best_moves;
 mod checkpoint;

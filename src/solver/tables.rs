@@ -82,6 +82,12 @@ impl Fitted {
         self.views.get().is_some()
     }
 
+    /// The size of its tables together.
+    pub fn bytes(&self) -> u64 {
+        let tables: BTreeSet<Pattern> = self.patterns().collect();
+        tables.into_iter().map(file_bytes).sum()
+    }
+
     /// Notes the `nodes` of a search that did without its tables.
     pub fn count_nodes_without(&self, nodes: u64) {
         self.nodes_without.fetch_add(nodes, Relaxed);
@@ -221,8 +227,7 @@ impl Tables {
     /// Whether doing without the tables has by now taken as long as getting them would.
     pub fn are_overdue(&self, fitted: &Fitted) -> bool {
         let nodes = fitted.nodes_without.load(Relaxed);
-        let tables: BTreeSet<Pattern> = fitted.patterns().collect();
-        let bytes: u64 = tables.into_iter().map(file_bytes).sum();
+        let bytes = fitted.bytes();
         if self.are_at_hand(fitted) {
             nodes * BYTES_OPENED_A_NODE > bytes
         } else {
