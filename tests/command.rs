@@ -442,7 +442,7 @@ fn a_hint_about_notation_goes_by_the_one_that_was_used() {
 }
 
 #[test]
-fn with_no_answer_nothing_is_said_of_one() {
+fn at_a_limit_no_longer_search_is_advised() {
     let place = Place::new();
     let board = place.output("scramble 30 --seed 1");
     let ran = place.feed("solve - --node-limit 5100000", &board);

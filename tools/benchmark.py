@@ -44,7 +44,7 @@ MPIRUN = "mpirun -n 2 --oversubscribe --mca btl self,vader --mca oob_tcp_if_incl
 FAST_BOARDS = {"10x10": 30, "20x20": 20, "100x100": 4, "2x60": 10, "3x40": 10, "3x100": 4}
 FAST_LARGEST = {"2x255": 2, "255x255": 1}
 # For each published file of large boards, a high effort and the boards that it is timed on.
-FAST_FILES = {"korf-felner50.txt": (8, 50), "deepcubea-6x6.txt": (10, 10), "deepcubea-7x7.txt": (10, 10)}
+FAST_FILES = {"korf-felner50.txt": (8, 50), "deepcubea-6x6.txt": (10, 10), "deepcubea-7x7.txt": (12, 10)}
 PUBLISHED_BOARDS = 50
 
 

@@ -59,7 +59,7 @@ pub struct Options {
     /// The factor on the estimate, from 1 to 1000. Above 1, a solution may be that many times too
     /// long.
     pub weight: f64,
-    /// For [`Algorithm::Fast`], from 0 (plain reduction) to 10. More is never longer. The default
+    /// For [`Algorithm::Fast`], from 0 (plain reduction) to 12. More is never longer. The default
     /// is 5, and each step above it doubles the time.
     pub effort: u8,
     /// Whether pattern databases are also looked up in the board's mirror image. On by default.

@@ -255,7 +255,7 @@ pub struct SearchFlags {
     /// Multiply the estimate by W: quicker, but up to W times too long
     #[arg(long, value_name = "W", default_value_t = Options::default().weight)]
     weight: f64,
-    /// For fast: from 0 (plain reduction) to 10; more takes longer, and never gives a longer
+    /// For fast: from 0 (plain reduction) to 12; more takes longer, and never gives a longer
     /// solution [default: 5]
     #[arg(long, value_name = "N")]
     effort: Option<u8>,

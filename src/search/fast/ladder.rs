@@ -10,7 +10,7 @@ use std::ops::Range;
 pub(crate) const NO_EFFORT: u8 = 0;
 const FIRST_EFFORT: u8 = 1;
 pub(crate) const DEFAULT_EFFORT: u8 = 5;
-pub(crate) const MAX_EFFORT: u8 = 10;
+pub(crate) const MAX_EFFORT: u8 = 12;
 
 /// Each round is so many times as wide as the one before: up to the default, where the early ones
 /// should cost little, and above it.

@@ -19,7 +19,7 @@ use crate::{
 use answer::Answer;
 use dialogue::{Dialogue, Posed};
 use slidetile::{
-    Algorithm, Instance, Reader, Solver,
+    Algorithm, Instance, Reader, Solver, Status,
     batch::Batch,
     results::{Draft, Format, Row, RowStatus, Sheet},
 };
@@ -141,7 +141,7 @@ impl SolveArgs {
         }
         let fell_back =
             options.algorithm == Algorithm::Auto && outcome.algorithm == Algorithm::Fast;
-        if fell_back && outcome.moves().is_some() && !outcome.optimal {
+        if fell_back && outcome.status == Status::Solved && !outcome.optimal {
             let remedy = way_to_proof(options.metric);
             console.notice(&format!("this answer is not proven optimal; {remedy}"));
         }
