@@ -64,6 +64,7 @@ pub mod cluster;
 mod control;
 mod distances;
 pub mod error;
+mod formula_guard;
 mod frontier;
 mod heuristic;
 mod input;
@@ -88,12 +89,11 @@ pub use distances::{
 };
 pub use error::{Error, ErrorKind, Result};
 pub use heuristic::Heuristic;
-pub use input::{
-    Claim, Columns, FieldChoice, Instance, MoveStyle, Notation, ReadOptions, Reader, Remark,
-};
+pub use input::{Columns, FieldChoice, Instance, ReadOptions, Reader, Remark, Topic};
 pub use machine::Resources;
 pub use pdb::Partition;
-pub use puzzle::{Board, Cell, Goal, Metric, Move, Scrambler, Size, Tile};
+pub use puzzle::{Board, Cell, Goal, Metric, Move, MoveStyle, Notation, Scrambler, Size, Tile};
+pub use results::Claim;
 pub use sampling::DistanceSample;
 pub use search::Iteration;
 pub use solver::{Algorithm, Limit, Options, Outcome, Solver, Status};

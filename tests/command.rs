@@ -391,7 +391,7 @@ fn it_has_the_habits_of_a_good_command() {
     place
         .shell("ulimit -v 1000000; yes 1 | tr -d '\\n' | $0 batch - --threads 2")
         .exits(BAD_INPUT)
-        .reports("64 MiB");
+        .reports("too long");
     #[cfg(not(feature = "mpi"))]
     place
         .shell("OMPI_COMM_WORLD_SIZE=4 $0 distances 2x2")

@@ -2,8 +2,8 @@
 
 use crate::{
     error::Error,
-    input::{Instance, MoveStyle, Notation},
-    puzzle::{Board, Goal, Metric, Move},
+    input::Instance,
+    puzzle::{Board, Goal, Metric, Move, MoveStyle, Notation},
     results::{Row, RowIteration, RowStatus},
     search::Iteration,
     solver::{Options, Outcome, Status},

@@ -97,13 +97,15 @@ pub enum Detail {
         readings: [String; 2],
     },
     /// An input cannot be read as it is, but can with some [options](crate::ReadOptions).
-    #[error("{fault}; {}", options_needed(*skip, columns.as_deref(), field.as_deref()))]
+    #[error("{fault}; {}", options_needed(*skip, size.as_deref(), columns.as_deref(), field.as_deref()))]
     #[non_exhaustive]
     OptionsNeeded {
         /// What is wrong without them.
         fault: String,
         /// The lines to leave out.
         skip: usize,
+        /// The size of every board, if that is needed.
+        size: Option<String>,
         /// The [`Columns`](crate::Columns), if any are needed.
         columns: Option<String>,
         /// The [`FieldChoice`](crate::FieldChoice), if one is.

@@ -66,8 +66,14 @@ pub(super) fn parity_mismatch(blank_steps: usize) -> String {
 }
 
 /// `it reads with the columns board,goal, after line 2`
-pub(super) fn options_needed(skip: usize, columns: Option<&str>, field: Option<&str>) -> String {
+pub(super) fn options_needed(
+    skip: usize,
+    size: Option<&str>,
+    columns: Option<&str>,
+    field: Option<&str>,
+) -> String {
     let clauses = [
+        size.map(|size| format!("with the size {size}")),
         columns.map(|columns| format!("with the columns {columns}")),
         field.map(|field| format!("with the field {field}")),
         (skip > 0).then(|| format!("after line {skip}")),

@@ -1,9 +1,14 @@
-//! What comes out of the reader.
+//! A record as it is read, and the instance that it becomes.
 
-use super::{fields::Fields, move_style::MoveStyle, names::FieldName, notation::Notation};
+use super::{
+    fields::Fields,
+    names::named_goal,
+    tiles::{Known, Parsed, text_board},
+    tokens::written_size,
+};
 use crate::{
-    error::Result,
-    puzzle::{Board, Metric, Move},
+    error::{Detail, Error, Location, Result, excerpt},
+    puzzle::{Board, Goal, Metric, Size},
 };
 
 /// One record of an input.
@@ -16,31 +21,11 @@ pub struct Instance {
     pub line: usize,
     /// The board and its goal, or what is wrong with them.
     pub boards: Result<(Board, Board)>,
-    /// The optimal length in single-tile moves, if the input gives it.
+    /// The optimal length, if the input gives it.
     pub expected: Option<usize>,
-    /// The metric of the record's lengths, if the input names it. They are otherwise taken for
-    /// single-tile moves.
+    /// The metric of the record's lengths, if the input names it. The default is single-tile moves.
     pub metric: Option<Metric>,
-    pub(super) expected_multi_tile: Option<usize>,
-    pub(super) fields: Fields,
-}
-
-/// What a result that has been read back says of its board. None of it has been checked.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Claim {
-    /// Its status as written, such as `solved`.
-    pub status: Option<String>,
-    /// The length that it gives its solutions, in the [instance's metric](Instance::metric).
-    pub length: Option<usize>,
-    /// Its moves, and then any list of all solutions.
-    pub solutions: Vec<Vec<Move>>,
-    /// The notation that it names for them, if that has letters.
-    pub notation: Option<Notation>,
-    /// The style that it names for them.
-    pub move_style: Option<MoveStyle>,
-    /// Whether it has a field for moves, even an empty one.
-    pub has_moves_field: bool,
+    pub(crate) fields: Fields,
 }
 
 impl Instance {
@@ -52,7 +37,6 @@ impl Instance {
             boards: Ok((board, goal)),
             expected: None,
             metric: None,
-            expected_multi_tile: None,
             fields: Fields::default(),
         }
     }
@@ -69,55 +53,118 @@ impl Instance {
     /// # Ok::<(), slidetile::Error>(())
     /// ```
     pub fn expected_in(&self, metric: Metric) -> Option<usize> {
-        match metric {
-            Metric::SingleTile => self.expected,
-            Metric::MultiTile => self.expected_multi_tile,
+        let is_in_metric = self.metric.unwrap_or_default() == metric;
+        self.expected.filter(|_| is_in_metric)
+    }
+}
+
+/// One board of the input, before its goal is settled.
+pub(super) struct Record {
+    pub board: Result<Parsed>,
+    pub id: Option<String>,
+    /// The optimal length that the input gives.
+    pub expected: Option<usize>,
+    /// A goal that is this board's own.
+    pub goal: Option<WrittenGoal>,
+    /// Its values, if they have names.
+    pub fields: Fields,
+    /// The line that it starts on, and whether it takes several.
+    pub line: usize,
+    pub is_grid: bool,
+}
+
+impl Record {
+    pub fn of(board: Result<Parsed>) -> Record {
+        Record {
+            board,
+            id: None,
+            expected: None,
+            goal: None,
+            fields: Fields::default(),
+            line: 0,
+            is_grid: false,
         }
     }
 
-    /// The answer that the record holds, if it is a result. `notation` applies unless the record
-    /// names one.
-    ///
-    /// ```
-    /// use slidetile::{Instance, Notation, ReadOptions};
-    ///
-    /// let result = r#"{"board": "1 2/0 3", "length": 1, "moves": "R"}"#;
-    /// let instance = Instance::parse(result, ReadOptions::default())?;
-    /// let claim = instance.claim(Notation::Blank)?;
-    /// let (board, goal) = instance.boards?;
-    /// assert_eq!(board.play(&claim.solutions[0])?, goal);
-    /// assert_eq!(claim.length, Some(1));
-    /// # Ok::<(), slidetile::Error>(())
-    /// ```
-    pub fn claim(&self, notation: Notation) -> Result<Claim> {
-        self.claim_in(notation.into())
+    pub fn on(self, line: usize) -> Record {
+        Record { line, ..self }
     }
 
-    /// As [`claim`](Self::claim), for any style of moves. Numbers cannot be read without a sound
-    /// board.
-    pub fn claim_in(&self, style: MoveStyle) -> Result<Claim> {
-        let field = |name| self.fields.get(name);
-        let trimmed = |name| field(name).map(str::trim);
-        let style = self.fields.move_style(style)?;
-        let status = trimmed(FieldName::Status);
-        // A board that was solved already has no moves.
-        let no_moves = (status == Some("solved")).then_some("");
-        let first = field(FieldName::Moves).or(no_moves);
-        let list = field(FieldName::Solutions).map(|list| list.split([' ', ',']));
-        let solutions = first.into_iter().chain(list.into_iter().flatten());
-        let read = |moves| match (style.notation(), &self.boards) {
-            (Some(notation), _) => notation.read(moves),
-            (None, Ok((board, _))) => style.read(board, moves),
-            (None, Err(error)) => Err(error.clone()),
-        };
-        let move_style = field(FieldName::Notation).map(|_| style);
-        Ok(Claim {
-            notation: move_style.and_then(MoveStyle::notation),
-            move_style,
-            has_moves_field: self.fields.written(FieldName::Moves).is_some(),
-            status: status.map(String::from),
-            length: trimmed(FieldName::Length).and_then(|length| length.parse().ok()),
-            solutions: solutions.map(read).collect::<Result<_>>()?,
+    /// The value of a part of the record. Its error becomes the record's, if that has none yet.
+    pub fn check<T>(&mut self, part: Result<T>) -> Option<T> {
+        if let (Ok(_), Err(error)) = (&self.board, &part) {
+            self.board = Err(error.clone());
+        }
+        part.ok()
+    }
+
+    pub fn size(&self) -> Option<Size> {
+        self.board.as_ref().ok().map(|parsed| parsed.board.size())
+    }
+
+    /// Whether it has no id, length or goal.
+    pub fn is_bare(&self) -> bool {
+        self.id.is_none() && self.expected.is_none() && self.goal.is_none()
+    }
+
+    /// The goal that a record under a goal's label is: a board, or a name.
+    pub fn into_goal(self) -> Result<WrittenGoal> {
+        match self.board {
+            Ok(parsed) => Ok(WrittenGoal::shaped(Goal::Board(parsed.board))),
+            Err(error) => self.goal.ok_or(error.at(Location::Goal)),
+        }
+    }
+}
+
+/// A goal as the input or the caller writes it.
+#[derive(Clone)]
+pub(super) struct WrittenGoal {
+    pub goal: Goal,
+    /// Whether it is tiles that show no rows. They take the shape of each board.
+    pub is_flat: bool,
+}
+
+impl WrittenGoal {
+    fn shaped(goal: Goal) -> WrittenGoal {
+        let is_flat = false;
+        WrittenGoal { goal, is_flat }
+    }
+
+    pub fn read(text: &str, known: Known) -> Result<WrittenGoal> {
+        if let Some(goal) = named_goal(text) {
+            return Ok(WrittenGoal::shaped(goal));
+        }
+        if !text.contains(char::is_numeric) {
+            let name = excerpt(text.trim());
+            let fault = format!("the goal {name} is not last, first, spiral or a board");
+            return Err(Error::input(fault));
+        }
+        let text = &text.replace("\\n", "\n");
+        let read = |size| text_board(text, known.loosened().preferring(size));
+        let parsed = read(None).or_else(|error| match error.detail() {
+            Detail::AmbiguousSize { cells, .. } => read(Size::all_with(*cells).next()),
+            _ => Err(error),
+        });
+        let parsed = parsed.map_err(|error| error.at(Location::Goal))?;
+        Ok(WrittenGoal {
+            is_flat: !parsed.shows_rows && written_size(text).is_none(),
+            goal: Goal::Board(parsed.board),
         })
+    }
+
+    /// The size that it suggests for its boards.
+    pub fn size(&self) -> Option<Size> {
+        let is_settled = |size: &Size| !self.is_flat || *size == size.transposed();
+        self.goal.size().filter(is_settled)
+    }
+
+    pub fn board(&self, size: Size) -> Result<Board> {
+        match &self.goal {
+            Goal::Board(board) if self.is_flat && board.size().cells() == size.cells() => {
+                let tiles = board.tiles().iter().map(|tile| tile.number());
+                Ok(Board::from_permutation(size, tiles))
+            }
+            goal => goal.board(size),
+        }
     }
 }

@@ -1,203 +1,169 @@
-//! Bytes to numbered lines, whatever the encoding and the line ends.
+//! Stage 1: cuts text into numbered lines, whatever their ends.
 
+use super::{decode::unreadable, tokens::Line};
 use crate::error::{Error, Location, Result};
-use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use std::{
     collections::VecDeque,
-    io::{self, BufRead, BufReader, Read},
-    path::Path,
+    io::{self, BufRead},
+    sync::Arc,
 };
 
-/// The longest line or record. A 255x255 board takes less, with its goal and the longest solution
-/// that we write.
-pub(super) const MAX_LINE_BYTES: usize = 64 << 20;
-/// The first lines are kept for trying other options on, up to so many, and so long in all.
+/// The longest line. It has room for the longest sequence of moves, written as numbers.
+pub(super) const MAX_LINE_BYTES: usize = 1 << 30;
+/// Looking ahead stops once the lines held are this many, or this long.
+const MAX_AHEAD_LINES: usize = 1 << 17;
+const MAX_AHEAD_BYTES: usize = 64 << 20;
+/// The most lines of words above a board.
+pub(super) const MAX_HEADING_LINES: usize = 32;
+/// The first lines are kept for trying other options on: at most so many, and so long in all.
 const FIRST_LINES: usize = 64;
 const FIRST_LINES_BYTES: usize = 1 << 18;
-const BYTE_ORDER_MARK: char = '\u{feff}';
+/// Joined files have one at each seam.
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
-/// Turns UTF-16 into UTF-8 and drops a byte-order mark. Other bytes pass as they are.
-pub(crate) fn decoded<'a>(source: impl Read + Send + 'a) -> Box<dyn Read + Send + 'a> {
-    let mut source = BufReader::new(source);
-    // Without a mark, UTF-16 shows in the zero half of the first character, which is ASCII. An
-    // error here comes again on reading.
-    let unmarked = match source.fill_buf().unwrap_or_default() {
-        [1..0x80, 0, ..] => Some(UTF_16LE),
-        [0, 1..0x80, ..] => Some(UTF_16BE),
-        _ => None,
-    };
-    let mut builder = DecodeReaderBytesBuilder::new();
-    builder
-        .encoding(unmarked)
-        .utf8_passthru(true)
-        .strip_bom(true);
-    Box::new(builder.build(source))
-}
-
+/// A line with data that has not been taken yet.
 #[derive(Clone)]
-pub(super) struct Line {
-    /// From 1.
-    pub number: usize,
-    pub text: String,
+pub(super) struct Ahead {
+    pub line: Arc<Line>,
+    /// The coming lines up to and including it.
+    pub end: usize,
+    /// Whether an empty line comes before it. Comments and rules do not count.
+    pub after_gap: bool,
 }
 
-/// Lines with look-ahead. A fault in reading ends them, and is kept for the caller.
+impl Ahead {
+    pub fn width(&self) -> usize {
+        self.line.row().len()
+    }
+}
+
+/// Lines with look-ahead. An error in reading ends them, and is kept for the caller.
+#[derive(Default)]
 pub(super) struct Lines<'a> {
-    source: Box<dyn BufRead + Send + 'a>,
-    /// The lines that have been read and not taken.
-    ahead: VecDeque<Line>,
+    /// `None` once it has ended.
+    source: Option<Box<dyn BufRead + Send + 'a>>,
+    ahead: VecDeque<Arc<Line>>,
     ahead_bytes: usize,
-    /// The lines read.
-    count: usize,
-    first_lines: Vec<String>,
+    lines_read: usize,
+    bytes_read: usize,
     /// Whether the last line ended in a carriage return, which a line feed may follow.
     after_return: bool,
-    ended: bool,
-    fault: Option<Error>,
+    pub first_lines: Vec<Arc<Line>>,
+    pub error: Option<Error>,
 }
 
 impl<'a> Lines<'a> {
-    pub fn new(source: impl BufRead + Send + 'a) -> Self {
+    pub fn new(text: impl BufRead + Send + 'a) -> Self {
         Lines {
-            source: Box::new(source),
-            ahead: VecDeque::new(),
-            ahead_bytes: 0,
-            count: 0,
-            first_lines: Vec::new(),
-            after_return: false,
-            ended: false,
-            fault: None,
+            source: Some(Box::new(text)),
+            ..Lines::default()
         }
     }
 
-    /// The lines of a source that could not be opened.
-    pub fn failed(error: io::Error) -> Self {
-        Lines {
-            ended: true,
-            fault: Some(unreadable(error)),
-            ..Lines::new(io::empty())
-        }
+    /// The error that ended the lines, once all lines before it are taken.
+    pub fn take_error(&mut self) -> Option<Error> {
+        self.error.take_if(|_| self.ahead.is_empty())
     }
 
-    /// The number of the last line taken.
-    pub fn taken(&self) -> usize {
-        self.count - self.ahead.len()
-    }
-
-    /// The start of the input, as far as it has been looked at.
-    pub fn first_lines(&self) -> &[String] {
-        &self.first_lines
-    }
-
-    /// The fault that ended the lines, once those before it are taken.
-    pub fn take_fault(&mut self) -> Option<Error> {
-        self.fault.take_if(|_| self.ahead.is_empty())
-    }
-
-    pub fn next(&mut self) -> Option<Line> {
+    pub fn next(&mut self) -> Option<Arc<Line>> {
         self.peek(0)?;
         let line = self.ahead.pop_front()?;
         self.ahead_bytes -= line.text.len();
         Some(line)
     }
 
-    /// The line `index` places on. Looking ahead stops once [`MAX_LINE_BYTES`] are held.
-    pub fn peek(&mut self, index: usize) -> Option<&Line> {
-        while self.ahead.len() <= index && !self.ended && self.ahead_bytes < MAX_LINE_BYTES {
-            match self.read() {
-                Ok(Some(bytes)) => {
-                    let text = to_text(bytes);
-                    self.keep_if_first(&text);
-                    self.count += 1;
-                    self.ahead_bytes += text.len();
-                    self.ahead.push_back(Line {
-                        number: self.count,
-                        text,
-                    });
-                }
-                other => {
-                    self.ended = true;
-                    self.fault = other.err();
-                }
+    /// Takes so many lines, and gives the number of the last.
+    pub fn skip(&mut self, count: usize) -> usize {
+        let taken = (0..count).map_while(|_| self.next());
+        taken.last().map_or(0, |line| line.number)
+    }
+
+    /// Puts a line in front of the others.
+    pub fn put_back(&mut self, line: Arc<Line>) {
+        self.ahead_bytes += line.text.len();
+        self.ahead.push_front(line);
+    }
+
+    /// The next line with data, from the line `from` places on.
+    pub fn data_from(&mut self, from: usize) -> Option<Ahead> {
+        let mut after_gap = false;
+        for end in from + 1..MAX_AHEAD_LINES {
+            let line = self.peek(end - 1)?;
+            if line.has_data() {
+                return Some(Ahead {
+                    line,
+                    end,
+                    after_gap,
+                });
             }
+            after_gap |= line.is_empty();
         }
-        self.ahead.get(index)
+        None
     }
 
-    fn keep_if_first(&mut self, text: &str) {
-        let is_among_first = self.count < FIRST_LINES && self.count == self.first_lines.len();
-        let kept_bytes = || self.first_lines.iter().map(String::len).sum::<usize>();
-        if is_among_first && kept_bytes() + text.len() <= FIRST_LINES_BYTES {
-            self.first_lines.push(text.into());
+    /// The first line from `from` on that is not words. With `or_label`, a label is such a line too.
+    pub fn below_words(&mut self, from: usize, or_label: bool) -> Option<Ahead> {
+        let is_wanted = |line: &Line| !line.is_words() || (or_label && line.label().is_some());
+        let mut ahead = self.data_from(from)?;
+        while !is_wanted(&ahead.line) && ahead.end < MAX_HEADING_LINES {
+            ahead = self.data_from(ahead.end)?;
         }
+        Some(ahead)
     }
 
-    /// The text of the line `index` places on.
-    pub fn text(&mut self, index: usize) -> Option<&str> {
-        Some(&self.peek(index)?.text)
+    /// The line `index` places on.
+    pub fn peek(&mut self, index: usize) -> Option<Arc<Line>> {
+        while self.ahead.len() <= index && self.ahead_bytes < MAX_AHEAD_BYTES {
+            let mut source = self.source.take()?;
+            let text = self.read(&mut source);
+            let text = text.map_err(|error| self.error = Some(error)).ok()??;
+            self.source = Some(source);
+            self.lines_read += 1;
+            self.ahead_bytes += text.len();
+            let line = Arc::new(Line::new(self.lines_read, text));
+            self.bytes_read += line.text.len();
+            if self.lines_read <= FIRST_LINES && self.bytes_read <= FIRST_LINES_BYTES {
+                self.first_lines.push(line.clone());
+            }
+            self.ahead.push_back(line);
+        }
+        self.ahead.get(index).cloned()
     }
 
-    pub fn skip(&mut self, count: usize) {
-        for _ in (0..count).map_while(|_| self.next()) {}
-    }
-
-    /// The next line's bytes, without its end.
-    fn read(&mut self) -> Result<Option<Vec<u8>>> {
+    /// The next line's text, without its end.
+    fn read(&mut self, source: &mut dyn BufRead) -> Result<Option<String>> {
+        let refuse = |fault| Err(Error::input(fault).at(Location::Line(self.lines_read + 1)));
         let mut bytes = Vec::new();
         loop {
-            let buffer = match self.source.fill_buf() {
+            let buffer = match source.fill_buf() {
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
                 buffer => buffer.map_err(unreadable)?,
             };
             if std::mem::take(&mut self.after_return) && buffer.first() == Some(&b'\n') {
-                self.source.consume(1);
+                source.consume(1);
                 continue;
             }
-            if buffer.is_empty() {
-                return Ok((!bytes.is_empty()).then_some(bytes));
+            if buffer.is_empty() && bytes.is_empty() {
+                return Ok(None);
             }
-            let end = buffer.iter().position(|byte| b"\r\n".contains(byte));
+            let end = memchr::memchr3(b'\n', b'\r', 0, buffer);
             let length = end.unwrap_or(buffer.len());
-            append(&mut bytes, &buffer[..length])
-                .map_err(|error| error.at(Location::Line(self.count + 1)))?;
-            if let Some(end) = end {
-                self.after_return = buffer[end] == b'\r';
-                self.source.consume(end + 1);
-                return Ok(Some(bytes));
+            if bytes.len() + length > MAX_LINE_BYTES || bytes.try_reserve(length).is_err() {
+                return refuse("it is too long: the limit is 1 GiB, or the memory at hand");
             }
-            self.source.consume(length);
+            if buffer.get(length) == Some(&0) {
+                return refuse("this is not a text file, or is UTF-16 with no byte-order mark");
+            }
+            bytes.extend_from_slice(&buffer[..length]);
+            self.after_return = buffer.get(length) == Some(&b'\r');
+            let is_whole = end.is_some() || buffer.is_empty();
+            source.consume(end.map_or(length, |end| end + 1));
+            if is_whole {
+                if bytes.starts_with(BYTE_ORDER_MARK) {
+                    bytes.drain(..BYTE_ORDER_MARK.len());
+                }
+                return String::from_utf8(bytes).map(Some).map_err(Error::input);
+            }
         }
-    }
-}
-
-fn unreadable(error: io::Error) -> Error {
-    Error::io("read", Path::new("the input"), error)
-}
-
-fn append(line: &mut Vec<u8>, piece: &[u8]) -> Result<()> {
-    if line.len() + piece.len() > MAX_LINE_BYTES || line.try_reserve(piece.len()).is_err() {
-        return Err(Error::input(
-            "it is too long: the limit is 64 MiB, or the memory at hand",
-        ));
-    }
-    if piece.contains(&0) {
-        return Err(Error::input(
-            "it holds a zero byte, so this is not a text file",
-        ));
-    }
-    line.extend_from_slice(piece);
-    Ok(())
-}
-
-fn to_text(bytes: Vec<u8>) -> String {
-    let text = String::from_utf8(bytes).unwrap_or_else(|error| {
-        let (text, _) = WINDOWS_1252.decode_without_bom_handling(error.as_bytes());
-        text.into_owned()
-    });
-    // Joined files have a mark at each seam.
-    match text.strip_prefix(BYTE_ORDER_MARK) {
-        Some(rest) => rest.into(),
-        None => text,
     }
 }

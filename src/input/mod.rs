@@ -1,61 +1,40 @@
-//! The reader: boards, goals and moves from text, by the rules of `docs/input.md`.
+//! The reader of boards and goals, by the rules of `docs/input.md`.
 //!
-//! A **record** is one board with whatever goes with it. Its values either have names, as in CSV
-//! and JSON, or are **bare** numbers whose meaning follows from how they are laid out.
+//! A **record** is one board with its id, goal and known length. Reading has four stages:
 //!
-//! Bytes become `lines`, and those become `records`. The `reader` hands them out as instances, with
-//! a `remark` on whatever it has inferred or passed over, and a `remedy` if it can read none.
+//! 1. `decode` and `lines` turn bytes into lines of text.
+//! 2. `tokens` cuts a line into numbers, blank marks and words, with a border between each two.
+//! 3. `groups` and `lists` find the lines that belong together, by their shape alone.
+//! 4. `layouts` says what a group means, and `tiles` makes a board of its tokens.
+//!
+//! `csv`, `npy` and JSON know where their records end, so they go straight to stage 4. `records`
+//! drives the stages, and gives each board its `heading` and its goal.
 
-mod bare;
-mod brackets;
-mod cells;
-mod characters;
 mod columns;
-mod csv_header;
+mod context;
+mod csv;
+mod decode;
 mod fields;
-mod gaps;
-mod goals;
-mod grid;
+mod groups;
+mod heading;
 mod instance;
-mod labels;
-mod layout;
-mod line_forms;
-mod line_words;
+mod layouts;
 mod lines;
-mod margins;
-mod move_style;
-mod named;
+mod lists;
 mod names;
-mod naming;
-mod notation;
 mod npy;
-mod numbers;
-mod opening;
-mod options;
-mod pairing;
-mod parse;
 mod reader;
-mod record;
 mod records;
 mod remark;
 mod remedy;
-mod scanner;
-mod shapes;
-mod size_hint;
-mod spread;
-mod standalone;
-#[cfg(test)]
-mod tests;
+mod tiles;
 mod tokens;
-mod unpack;
 
-pub(crate) use cells::guarded;
 pub use columns::Columns;
-pub use instance::{Claim, Instance};
-pub(crate) use lines::decoded;
-pub use move_style::MoveStyle;
+pub use context::ReadOptions;
+pub(crate) use decode::Bytes;
+pub use instance::Instance;
 pub use names::FieldChoice;
-pub use notation::Notation;
-pub use options::ReadOptions;
+pub(crate) use names::FieldName;
 pub use reader::Reader;
-pub use remark::Remark;
+pub use remark::{Remark, Topic};

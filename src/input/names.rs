@@ -1,34 +1,54 @@
-//! The fields of a record, and the names that people give them.
+//! The names that people give to fields, and the labels that they write above boards.
 
 use crate::{
     choice,
     error::{Error, Result},
+    puzzle,
 };
-use std::{fmt, str::FromStr};
-use strum::VariantArray;
+use FieldName::*;
+use std::{collections::HashMap, fmt, str::FromStr};
 
 /// Only so much of a name is looked at. No known name is near as long.
 const MAX_NAME_CHARACTERS: usize = 64;
+/// The cells of the smallest board.
+pub(super) const FEWEST_CELLS: usize = 4;
 
-/// A board's or a goal's name may be one of these stems with one of these nouns, as in
-/// `final_state`.
-const START_STEMS: [&str; 4] = ["start", "starting", "initial", "scrambled"];
-const GOAL_STEMS: [&str; 6] = ["goal", "target", "final", "end", "ending", "solved"];
-const BOARD_NOUNS: [&str; 8] = [
-    "state",
-    "board",
-    "grid",
-    "puzzle",
-    "tiles",
-    "position",
-    "config",
-    "configuration",
+/// The names of the fields. Where two names suggest one field, the one in an earlier row counts.
+const NAMES: [(FieldName, &str); 16] = [
+    (Id, "id name label no number instanceid puzzleid boardid"),
+    (Board, "board puzzle tiles state start scramble grid"),
+    (Board, "initial"),
+    (Goal, "goal target"),
+    (Length, "length len optimallength solutionlength"),
+    (Length, "distance cost depth"),
+    (Expected, "expected expectedlength"),
+    (Moves, "moves solution"),
+    (Size, "size shape dims dimensions"),
+    (Rows, "rows nrows numrows height"),
+    (Columns, "columns cols ncols numcols width"),
+    (Optimal, "optimal"),
+    (Solutions, "solutions"),
+    (Notation, "notation"),
+    (Metric, "metric"),
+    (Status, "status"),
 ];
+/// One of these with one of the nouns is a name too, as in `final_state`.
+const STEMS: [(FieldName, &str); 2] = [
+    (Board, "start starting initial scrambled"),
+    (Goal, "goal target final end ending solved"),
+];
+const NOUNS: &str = "state board grid puzzle tiles position positions config configuration";
+/// The words that a label may have besides, as in `The goal state is`.
+const FILLERS: &str = "the is of for each tile";
+
+fn is_among(word: &str, list: &str) -> bool {
+    list.split_whitespace().any(|listed| listed == word)
+}
 
 /// The fields that are read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::IntoStaticStr, VariantArray)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
-pub(super) enum FieldName {
+pub(crate) enum FieldName {
     Id,
     Board,
     Goal,
@@ -51,101 +71,117 @@ pub(super) enum FieldName {
     Unwanted,
 }
 
-/// How surely a name means its field. Of two names for one field, the surer counts.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Certainty {
-    Chosen,
-    Usual,
-    /// The name has other meanings too.
-    Likely,
-}
-
 /// A name in lower case, with only its letters and digits.
 pub(super) fn plain(name: &str) -> String {
-    name.chars()
-        .take(MAX_NAME_CHARACTERS)
-        .filter(|letter| letter.is_alphanumeric())
-        .flat_map(char::to_lowercase)
-        .collect()
+    let letters = name.chars().take(MAX_NAME_CHARACTERS);
+    let letters = letters.filter(|letter| letter.is_alphanumeric());
+    letters.flat_map(char::to_lowercase).collect()
 }
 
 impl FieldName {
-    fn usual_names(self) -> &'static [&'static str] {
-        match self {
-            FieldName::Id => &[
-                "id",
-                "name",
-                "label",
-                "no",
-                "number",
-                "instanceid",
-                "puzzleid",
-                "boardid",
-            ],
-            FieldName::Board => &[
-                "board",
-                "puzzle",
-                "tiles",
-                "state",
-                "start",
-                "startstate",
-                "initial",
-                "initialstate",
-                "scramble",
-                "grid",
-            ],
-            FieldName::Goal => &["goal", "goalstate", "target"],
-            FieldName::Size => &["size"],
-            FieldName::Length => &[
-                "length",
-                "len",
-                "optimallength",
-                "solutionlength",
-                "distance",
-                "cost",
-                "depth",
-            ],
-            FieldName::Expected => &["expected", "expectedlength"],
-            FieldName::Optimal => &["optimal"],
-            FieldName::Moves => &["moves", "solution"],
-            FieldName::Solutions => &["solutions"],
-            FieldName::Notation => &["notation"],
-            FieldName::Metric => &["metric"],
-            FieldName::Status => &["status"],
-            FieldName::Rows | FieldName::Columns | FieldName::Scramble | FieldName::Unwanted => &[],
-        }
-    }
-
-    fn is_likely_name(self, plain: &str) -> bool {
-        let is_noun_after = |stem| {
-            let noun = plain.strip_prefix(stem);
-            noun.is_some_and(|noun| BOARD_NOUNS.contains(&noun))
+    /// The field that a name suggests, after its rank from 1 among that field's names.
+    fn ranked(name: &str) -> Option<(usize, FieldName)> {
+        let name = plain(name);
+        let has_stem = |stems: &str| {
+            let mut nouns = stems.split(' ').filter_map(|stem| name.strip_prefix(stem));
+            nouns.any(|noun| is_among(noun, NOUNS))
         };
-        match self {
-            FieldName::Board => START_STEMS.into_iter().any(is_noun_after),
-            FieldName::Goal => GOAL_STEMS.into_iter().any(is_noun_after),
-            FieldName::Size => ["shape", "dims", "dimensions"].contains(&plain),
-            FieldName::Rows => ["rows", "nrows", "numrows", "height"].contains(&plain),
-            FieldName::Columns => ["columns", "cols", "ncols", "numcols", "width"].contains(&plain),
-            _ => false,
-        }
+        let listed = NAMES.map(|(field, names)| is_among(&name, names).then_some(field));
+        let compound = STEMS.map(|(field, stems)| has_stem(stems).then_some(field));
+        let mut rows = (1..).zip(listed.into_iter().chain(compound));
+        rows.find_map(|(rank, field)| Some((rank, field?)))
     }
 
     /// The field that a name in an input suggests.
-    pub fn suggested_by(name: &str) -> Option<(FieldName, Certainty)> {
-        let plain = plain(name);
-        FieldName::VARIANTS.iter().find_map(|&field| {
-            if field.usual_names().contains(&&*plain) {
-                return Some((field, Certainty::Usual));
-            }
-            field
-                .is_likely_name(&plain)
-                .then_some((field, Certainty::Likely))
-        })
+    pub fn of(name: &str) -> Option<FieldName> {
+        FieldName::ranked(name).map(|(_, field)| field)
+    }
+}
+
+/// Words that say what the board after them is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Label {
+    Start,
+    Goal,
+    /// `End`, `Final` or `Solved`. It labels a goal only after a start, and is otherwise an id.
+    End,
+}
+
+impl Label {
+    pub fn of(text: &str) -> Option<Label> {
+        let text = (text.len() <= MAX_NAME_CHARACTERS).then(|| text.to_lowercase())?;
+        let words = text.split(|letter: char| !letter.is_alphabetic());
+        let name: String = words.filter(|word| !is_among(word, FILLERS)).collect();
+        let [_, (_, goal_stems)] = STEMS;
+        match FieldName::of(&name) {
+            // `board7` is an id, which no goal need follow.
+            Some(Board) if is_among(&name, NOUNS) && text.contains(char::is_numeric) => None,
+            Some(Board) => Some(Label::Start),
+            Some(Goal) => Some(Label::Goal),
+            _ => is_among(&name, goal_stems).then_some(Label::End),
+        }
     }
 
-    pub fn of(name: &str) -> Option<FieldName> {
-        FieldName::suggested_by(name).map(|(field, _)| field)
+    /// Whether the label's `text` is the board's id too.
+    pub fn is_id(self, text: &str) -> bool {
+        self == Label::End || text.contains(char::is_numeric)
+    }
+}
+
+pub(super) fn named_goal(text: &str) -> Option<puzzle::Goal> {
+    let name = text.trim().trim_matches(['"', '\'']);
+    let is_word = name.starts_with(char::is_alphabetic);
+    let has_name = |goal: &&puzzle::Goal| is_word && goal.to_string().eq_ignore_ascii_case(name);
+    puzzle::Goal::NAMED.iter().find(has_name).cloned()
+}
+
+/// The field that each of some names holds, if any. Only the cells of a board share a field.
+pub(super) fn fields_of(names: &[String], choices: &[FieldChoice]) -> Vec<Option<FieldName>> {
+    const CHOSEN: usize = 0;
+    let claim = |(index, name): (usize, &String)| {
+        let choice = choices.iter().find(|choice| choice.is_for(name));
+        let chosen = choice.map(|choice| (CHOSEN, choice.field));
+        let (rank, field) = chosen.or_else(|| FieldName::ranked(name))?;
+        Some((rank, index, field))
+    };
+    let mut claims = Vec::from_iter(names.iter().enumerate().filter_map(claim));
+    claims.sort_by_key(|&(rank, ..)| rank);
+    let mut fields = vec![None; names.len()];
+    let mut holders = HashMap::new();
+    for (_, index, field) in claims.iter().copied() {
+        let holder = *holders.entry(field).or_insert(index);
+        let is_cell = field == Board && names[holder] == names[index];
+        fields[index] = (holder == index || is_cell || field == Unwanted).then_some(field);
+    }
+    match claims.iter().find(|it| matches!(it, (CHOSEN, _, Moves))) {
+        _ if fields.contains(&Some(Board)) => {}
+        Some(&(_, index, _)) => fields[index] = Some(Scramble),
+        None => mark_cells(names, &mut fields),
+    }
+    fields
+}
+
+/// Gives the board to the names that number its cells: `t0`, `t1` and so on, or `0`, `1` and so on.
+fn mark_cells(names: &[String], fields: &mut [Option<FieldName>]) {
+    let free = || (0..names.len()).filter(|&index| fields[index].is_none());
+    let number = |index: usize| names[index].trim().parse::<usize>().ok();
+    let numbers = || free().filter_map(number);
+    let count = numbers().count();
+    // Bare numbers could be a board, unless a name beside them shows that they are a header.
+    let is_index = |name: &String| ["", "unnamed0"].contains(&&*plain(name));
+    let has_index = names.first().is_some_and(is_index);
+    let has_name = names.iter().any(|name| is_among(&plain(name), "id length"));
+    let are_numbered = (has_index || has_name) && numbers().eq(0..count);
+    let are_numbered = count > 0 && (are_numbered || (has_name && numbers().eq(1..=count)));
+    let is_cell = |&index: &usize| {
+        let name = names[index].trim();
+        let stem = name.trim_end_matches(|last: char| last.is_ascii_digit());
+        let is_word = stem.starts_with(char::is_alphabetic) && !stem.contains(['/', ':', ',']);
+        stem.len() < name.len() && (are_numbered && stem.is_empty() || !are_numbered && is_word)
+    };
+    let cells: Vec<usize> = free().filter(is_cell).collect();
+    for &index in cells.iter().filter(|_| cells.len() >= FEWEST_CELLS) {
+        fields[index] = Some(Board);
     }
 }
 
@@ -171,15 +207,7 @@ pub struct FieldChoice {
 }
 
 impl FieldChoice {
-    const FIELDS: [FieldName; 7] = [
-        FieldName::Board,
-        FieldName::Goal,
-        FieldName::Id,
-        FieldName::Length,
-        FieldName::Size,
-        FieldName::Moves,
-        FieldName::Unwanted,
-    ];
+    const FIELDS: [FieldName; 7] = [Board, Goal, Id, Length, Size, Moves, Unwanted];
 
     pub(super) fn is_for(&self, name: &str) -> bool {
         self.name.eq_ignore_ascii_case(name.trim())

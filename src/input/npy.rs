@@ -1,14 +1,10 @@
-//! A NumPy array as lines of text, to which the reader's usual rules then apply.
-//!
-//! Each line is one index of the first axis, and a third axis gives it rows.
+//! NumPy's `.npy` arrays.
 
-use super::lines::MAX_LINE_BYTES;
+use super::tokens::{Border, Line, MAX_TOKENS, Token};
 use crate::{error::Error, puzzle::Size};
-use npyz::{DType, NpyFile, NpyHeader, Order, TypeChar};
-use std::{
-    collections::VecDeque,
-    io::{self, Read, Write},
-};
+use npyz::{DType, Deserialize, NpyHeader, Order, TypeRead};
+use std::collections::VecDeque;
+use std::io::{self, Read};
 
 pub(super) const MAGIC: &[u8] = b"\x93NUMPY";
 /// NumPy's own limit. It does not trust a longer header to be parsed safely.
@@ -17,48 +13,113 @@ const MAX_HEADER_BYTES: u64 = 10_000;
 /// with each level of nesting.
 const MAX_HEADER_BRACKETS: usize = 2;
 /// An array in Fortran's order must be held whole.
-const MAX_HELD_VALUES: u64 = (MAX_LINE_BYTES / size_of::<f64>()) as u64;
+const MAX_HELD_VALUES: u64 = 1 << 23;
 
 fn refusal(fault: impl std::fmt::Display) -> io::Error {
     io::Error::other(Error::input(fault))
 }
 
-pub(super) fn as_text<'a>(mut source: impl Read + Send + 'a) -> io::Result<impl Read + Send + 'a> {
-    let header = read_header(&mut source)?;
-    let (count, rows, columns) = match *header.shape() {
-        [cells] => (1, 1, cells),
-        [count, cells] => (count, 1, cells),
-        [count, rows, columns] => (count, rows, columns),
-        ref other => {
-            let axes = other.len();
-            return Err(refusal(format!(
-                "the array has {axes} axes, and boards have 1 to 3"
-            )));
+type ReadValue = Box<dyn Fn(&mut dyn Read) -> io::Result<f64> + Send>;
+
+/// The boards of an array, one at a time.
+pub(super) struct Array<'a> {
+    source: Box<dyn Read + Send + 'a>,
+    read_value: ReadValue,
+    /// The boards, and the rows and columns of each.
+    shape: [u64; 3],
+    /// The values that have been read ahead, by rows.
+    held: VecDeque<f64>,
+    boards_read: u64,
+}
+
+impl<'a> Array<'a> {
+    /// Opens an array, and passes over its first `skip` boards.
+    pub fn open(mut source: impl Read + Send + 'a, skip: usize) -> io::Result<Self> {
+        let header = read_header(&mut source)?;
+        let read_value = value_reader(&header.dtype())?;
+        let sides = header.shape();
+        let no_boards = || refusal(format!("an array of the shape {sides:?} holds no boards"));
+        let mut shape @ [count, rows, columns] = match *sides {
+            [cells] => [1, 1, cells],
+            [count, cells] => [count, 1, cells],
+            [count, rows, columns] => [count, rows, columns],
+            _ => return Err(no_boards()),
+        };
+        let cells = rows * columns;
+        if !(1..MAX_TOKENS as u64).contains(&cells) {
+            return Err(no_boards());
         }
-    };
-    // A line may hold a board and a goal, and more.
-    let most_values = 3 * Size::MAX_SIDE.pow(2) as u64;
-    if !(1..=most_values).contains(&(rows * columns)) {
-        let shape = header.shape();
-        return Err(refusal(format!(
-            "an array of the shape {shape:?} holds no boards"
-        )));
+        let total = count * cells;
+        let is_fortran = header.order() == Order::Fortran;
+        if is_fortran && total > MAX_HELD_VALUES {
+            let fault = "an array so large must be in C's order: use numpy.ascontiguousarray";
+            return Err(refusal(fault));
+        }
+        let may_be_grid = rows == 1 && count > 1 && count.max(columns) <= Size::MAX_SIDE as u64;
+        let held_count = if is_fortran || may_be_grid { total } else { 0 };
+        let held = (0..held_count).map(|_| read_value(&mut source));
+        let mut held = held.collect::<io::Result<Vec<f64>>>()?;
+        if is_fortran {
+            let within = |cell| cell / columns + rows * (cell % columns);
+            let stored_at = |at| at / cells + count * within(at % cells);
+            held = (0..total).map(|at| held[stored_at(at) as usize]).collect();
+        }
+        // Two boards share most of their tiles, and two rows of one board share none.
+        let mut held_rows = held.chunks(columns as usize).filter(|_| may_be_grid);
+        if let Some((first, second)) = held_rows.next().zip(held_rows.next())
+            && 2 * second.iter().filter(|it| first.contains(it)).count() <= first.len()
+        {
+            shape = [1, count, columns];
+        }
+        let mut array = Array {
+            source: Box::new(source),
+            read_value,
+            shape,
+            held: held.into(),
+            boards_read: 0,
+        };
+        while array.boards_read < skip as u64 && array.next()?.is_some() {}
+        Ok(array)
     }
-    let is_turned = header.order() == Order::Fortran && header.shape().len() > 1;
-    if is_turned && count * rows * columns > MAX_HELD_VALUES {
-        return Err(refusal(
-            "the array is too large for Fortran's order: save numpy.ascontiguousarray of it",
-        ));
+
+    /// The next board's tokens.
+    pub fn next(&mut self) -> io::Result<Option<Line>> {
+        let [count, rows, columns] = self.shape;
+        if self.boards_read == count {
+            // Reading to the end also makes a decompressor compare its checksum.
+            return match self.source.read(&mut [0])? {
+                0 => Ok(None),
+                _ => Err(refusal("more follows the array: save one array a file")),
+            };
+        }
+        self.boards_read += 1;
+        // The text serves only ids and messages, so a tile is not parsed again.
+        let mut text = String::new();
+        let mut tokens = Vec::with_capacity((rows * columns) as usize);
+        for cell in 0..rows * columns {
+            let read = || (self.read_value)(&mut self.source);
+            let value = self.held.pop_front().map_or_else(read, Ok)?;
+            let start = text.len();
+            let number = Some(value as usize).filter(|&whole| whole as f64 == value);
+            match number {
+                Some(number) => text += itoa::Buffer::new().format(number),
+                None => text += &value.to_string(),
+            }
+            let border = match cell % columns {
+                0 => Border::Slash,
+                _ => Border::Space,
+            };
+            tokens.push(Token {
+                number,
+                is_word: number.is_none(),
+                border,
+                start,
+                end: text.len(),
+            });
+        }
+        let line = Line::new(self.boards_read as usize, text);
+        Ok(Some(line.with_tokens(tokens)))
     }
-    let held = is_turned.then(|| read_values(&header, &mut source, count * rows * columns));
-    Ok(ArrayText {
-        held: held.transpose()?,
-        header,
-        source,
-        shape: [count, rows, columns],
-        lines_written: 0,
-        unread: VecDeque::new(),
-    })
 }
 
 /// Reads the header, having made sure that it is safe to parse.
@@ -70,9 +131,8 @@ fn read_header(source: &mut impl Read) -> io::Result<NpyHeader> {
     // Two bytes of version follow the magic. Then comes the header's length, which grew in 2.0.
     let preamble = take(MAGIC.len() as u64 + 2)?;
     let length = take(if preamble[MAGIC.len()] == 1 { 2 } else { 4 })?;
-    let text_bytes = length
-        .iter()
-        .rfold(0, |sum, &byte| sum << 8 | u64::from(byte));
+    let append = |sum, &byte| sum << u8::BITS | u64::from(byte);
+    let text_bytes = length.iter().rfold(0, append);
     if text_bytes > MAX_HEADER_BYTES {
         return Err(io::Error::other("its header is too long"));
     }
@@ -97,92 +157,16 @@ fn has_countable_values(header: &[u8]) -> bool {
     sides.try_fold(size_of::<u64>() as u64, times).is_some()
 }
 
-/// The next `count` values.
-fn read_values(header: &NpyHeader, source: impl Read, count: u64) -> io::Result<Vec<f64>> {
-    macro_rules! read_as {
-        ($type:ty) => {{
-            let file = NpyFile::with_header(header.clone(), source);
-            let values = file.data::<$type>().map_err(io::Error::other)?;
-            values
-                .take(count as usize)
-                .map(|value| Ok(value? as f64))
-                .collect()
-        }};
+fn value_reader(dtype: &DType) -> io::Result<ReadValue> {
+    macro_rules! try_types {
+        ($($type:ty),*) => {$(
+            if let Ok(reader) = <$type>::reader(dtype) {
+                return Ok(Box::new(move |source| Ok(reader.read_one(source)? as f64)));
+            }
+        )*};
     }
-    let dtype = header.dtype();
-    let kind = match &dtype {
-        DType::Plain(plain) => Some((plain.type_char(), plain.size_field())),
-        _ => None,
-    };
-    match kind {
-        Some((TypeChar::Int, 1)) => read_as!(i8),
-        Some((TypeChar::Int, 2)) => read_as!(i16),
-        Some((TypeChar::Int, 4)) => read_as!(i32),
-        Some((TypeChar::Int, 8)) => read_as!(i64),
-        Some((TypeChar::Uint, 1)) => read_as!(u8),
-        Some((TypeChar::Uint, 2)) => read_as!(u16),
-        Some((TypeChar::Uint, 4)) => read_as!(u32),
-        Some((TypeChar::Uint, 8)) => read_as!(u64),
-        Some((TypeChar::Float, 4)) => read_as!(f32),
-        Some((TypeChar::Float, 8)) => read_as!(f64),
-        _ => Err(refusal(format!(
-            "the array holds values of the type {}: save it as integers",
-            dtype.descr()
-        ))),
-    }
-}
-
-struct ArrayText<R> {
-    header: NpyHeader,
-    source: R,
-    /// The lines, and the rows and columns of each.
-    shape: [u64; 3],
-    /// All the values, if the first axis varies fastest among them.
-    held: Option<Vec<f64>>,
-    lines_written: u64,
-    unread: VecDeque<u8>,
-}
-
-impl<R: Read> ArrayText<R> {
-    fn next_values(&mut self) -> io::Result<Vec<f64>> {
-        let [count, rows, columns] = self.shape;
-        let Some(held) = &self.held else {
-            return read_values(&self.header, &mut self.source, rows * columns);
-        };
-        let value = |cell| {
-            let turned = cell / columns + rows * (cell % columns);
-            held[(self.lines_written + count * turned) as usize]
-        };
-        Ok((0..rows * columns).map(value).collect())
-    }
-
-    fn write_line(&mut self) -> io::Result<()> {
-        let [count, _, columns] = self.shape;
-        if self.lines_written == count {
-            // Reading to the end also makes a decoder compare its checksum.
-            return match self.source.read(&mut [0])? {
-                0 => Ok(()),
-                _ => Err(refusal("more follows the array: save one array a file")),
-            };
-        }
-        for (cell, value) in (0..).zip(self.next_values()?) {
-            let separator = match cell {
-                0 => "",
-                _ if cell % columns == 0 => "/",
-                _ => " ",
-            };
-            write!(self.unread, "{separator}{value}")?;
-        }
-        self.lines_written += 1;
-        writeln!(self.unread)
-    }
-}
-
-impl<R: Read> Read for ArrayText<R> {
-    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
-        if self.unread.is_empty() {
-            self.write_line()?;
-        }
-        self.unread.read(bytes)
-    }
+    try_types!(u8, u16, u32, u64, i8, i16, i32, i64, f32, f64);
+    let name = dtype.descr();
+    let fault = format!("the array holds values of the type {name}: save it as integers");
+    Err(refusal(fault))
 }

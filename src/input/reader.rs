@@ -1,18 +1,23 @@
 //! The one reader of boards, for files and for single boards alike.
 
 use super::{
-    instance::Instance,
-    lines::{Lines, decoded},
-    options::ReadOptions,
-    record::Record,
+    context::ReadOptions,
+    decode::unreadable,
+    instance::{Instance, Record, WrittenGoal},
+    lines::Lines,
     records::Records,
-    remark::Remark,
+    remark::{Remark, Topic},
     remedy::Remedy,
-    standalone::{unwanted_second, with_line_breaks},
-    unpack::unpacked,
+    tiles::{Known, no_size},
 };
-use crate::error::{Error, Result};
-use std::io::{BufReader, Cursor, Read};
+use crate::{
+    error::{Detail, Error, Location, Result},
+    puzzle::{Board, Goal, Size},
+};
+use std::{
+    io::{Cursor, Read},
+    str::FromStr,
+};
 
 /// Streams the instances of an input in any of the forms that `docs/input.md` lists.
 ///
@@ -33,39 +38,27 @@ use std::io::{BufReader, Cursor, Read};
 /// ```
 pub struct Reader<'a> {
     records: Records<'a>,
-    on_remark: Box<dyn FnMut(&Remark) + Send + 'a>,
-    progress: ReadProgress,
-}
-
-enum ReadProgress {
-    Unread,
-    /// Every record so far is faulty, and these options would mend them.
-    Misread(Remedy),
-    Reading,
-    Failed,
+    /// Options that would mend the records so far, if all of those are faulty.
+    remedy: Option<Remedy>,
+    has_failed: bool,
 }
 
 impl<'a> Reader<'a> {
-    /// Reads UTF-8, UTF-16 or Windows-1252 with any line ends, or a NumPy array, and sees through
-    /// gzip and zstd.
+    /// Reads text in any usual encoding and with any line ends, or a NumPy array. Either may be
+    /// compressed by gzip or zstd.
     pub fn new(source: impl Read + Send + 'a, options: ReadOptions) -> Self {
-        let lines = match unpacked(source) {
-            Ok(text) => Lines::new(BufReader::new(decoded(text))),
-            Err(error) => Lines::failed(error),
-        };
-        Reader::from_lines(lines, options)
+        let mut reader = Reader::typed("", options);
+        reader.records.lines.error = reader.records.open(source).err().map(unreadable);
+        reader
     }
 
     /// Reads a text that was typed, in which `\n` written out breaks a line too.
     pub fn typed(text: &str, options: ReadOptions) -> Self {
-        Reader::from_lines(Lines::new(Cursor::new(with_line_breaks(text))), options)
-    }
-
-    fn from_lines(lines: Lines<'a>, options: ReadOptions) -> Self {
+        let lines = Lines::new(Cursor::new(text.replace("\\n", "\n")));
         Reader {
             records: Records::new(lines, options),
-            on_remark: Box::new(|_| {}),
-            progress: ReadProgress::Unread,
+            remedy: None,
+            has_failed: false,
         }
     }
 
@@ -82,11 +75,9 @@ impl<'a> Reader<'a> {
     /// # Ok::<(), slidetile::Error>(())
     /// ```
     #[must_use]
-    pub fn on_remark(self, listener: impl FnMut(&Remark) + Send + 'a) -> Self {
-        Reader {
-            on_remark: Box::new(listener),
-            ..self
-        }
+    pub fn on_remark(mut self, listener: impl FnMut(&Remark) + Send + 'a) -> Self {
+        self.records.remarks.listener = Some(Box::new(listener));
+        self
     }
 
     /// The instance of an input that should hold just one. Its bare numbers are taken as a whole
@@ -97,65 +88,51 @@ impl<'a> Reader<'a> {
         self.last(first)
     }
 
-    /// As [`only`](Self::only), but if the input is two grids and nothing more, the second is the
-    /// goal.
+    /// As [`only`](Self::only), but of an input that is just two grids, the second is the goal.
     pub fn start_and_goal(mut self) -> Result<Instance> {
         let record = self.first_record()?;
-        let may_have_goal = record.is_bare_grid() && self.records.leaves_goal_open();
+        let has_said_more = self.records.context.has_goal() || self.records.announcement.is_some();
+        let may_have_goal = record.is_bare() && record.is_grid && !has_said_more;
         let mut first = self.instance(record);
         if may_have_goal
             && let Ok((board, goal)) = &mut first.boards
-            && let Some(second) = self.next_record()?
+            && let Some(second) = self.records.next()?
         {
             let line = second.line;
             let is_goal = second.is_bare() && second.size() == Some(board.size());
-            if !is_goal || self.next_record()?.is_some() {
+            if !is_goal || self.records.next()?.is_some() {
                 return Err(unwanted_second(line, second.board));
             }
-            *goal = second.board?;
-            (self.on_remark)(&Remark::SecondIsGoal { line });
+            *goal = second.board?.board;
+            let text = format!("taking the second board, on line {line}, as the goal");
+            self.records.remarks.add(Topic::Other, text);
         }
         self.last(first)
     }
 
     fn first_record(&mut self) -> Result<Record> {
-        self.records.expect_one();
-        self.next_record()?
-            .ok_or_else(|| Error::input("there is no board"))
+        self.records.layouts.expects_one = true;
+        self.records.next()?.ok_or_else(|| no_size(0))
     }
 
     /// `instance`, unless another follows it.
     fn last(mut self, instance: Instance) -> Result<Instance> {
         // What follows a faulty board may be the rest of it.
-        match self
-            .next()
-            .filter(|_| instance.boards.is_ok())
-            .transpose()?
-        {
+        let second = self.next().filter(|_| instance.boards.is_ok());
+        match second.transpose()? {
             None => Ok(instance),
             Some(second) => Err(unwanted_second(second.line, second.boards)),
         }
     }
 
-    fn next_record(&mut self) -> Result<Option<Record>> {
-        let record = self.records.next();
-        for remark in self.records.scanner.remarks.take_new() {
-            (self.on_remark)(remark);
-        }
-        record
-    }
-
     fn instance(&mut self, record: Record) -> Instance {
-        let mut instance = self.records.instance(record);
-        let Err(fault) = &mut instance.boards else {
-            self.progress = ReadProgress::Reading;
-            return instance;
+        let mut instance = self.records.context.instance(record, self.records.count);
+        self.remedy = match (&instance.boards, self.records.count) {
+            (Ok(_), _) => None,
+            (Err(_), 1) => Remedy::find(&self.records),
+            (Err(_), _) => self.remedy.take(),
         };
-        if let ReadProgress::Unread = self.progress {
-            self.progress =
-                Remedy::find(&self.records).map_or(ReadProgress::Reading, ReadProgress::Misread);
-        }
-        if let ReadProgress::Misread(remedy) = &self.progress {
+        if let (Err(fault), Some(remedy)) = (&mut instance.boards, &self.remedy) {
             *fault = remedy.offered_for(fault);
         }
         instance
@@ -166,15 +143,71 @@ impl Iterator for Reader<'_> {
     type Item = Result<Instance>;
 
     fn next(&mut self) -> Option<Result<Instance>> {
-        if let ReadProgress::Failed = self.progress {
-            return None;
+        let record = (!self.has_failed).then(|| self.records.next().transpose())??;
+        self.has_failed = record.is_err();
+        Some(record.map(|record| self.instance(record)))
+    }
+}
+
+/// The error for a record on `line` that follows what should have been the only one.
+fn unwanted_second<T>(line: usize, record: Result<T>) -> Error {
+    match record {
+        Ok(_) => Detail::SecondBoard { line }.into(),
+        Err(error) => error.at(Location::Line(line)),
+    }
+}
+
+impl Instance {
+    /// Reads the [only](Reader::only) instance of a [typed](Reader::typed) text.
+    pub fn parse(text: &str, options: ReadOptions) -> Result<Instance> {
+        Reader::typed(text, options).only()
+    }
+}
+
+impl Board {
+    /// Reads a board in any form. `size` settles the shape of one that does not show its rows.
+    pub fn parse(text: &str, size: Option<Size>) -> Result<Board> {
+        let defaults = ReadOptions::default();
+        let options = ReadOptions { size, ..defaults };
+        let (board, _) = Instance::parse(text, options)?.boards?;
+        Ok(board)
+    }
+}
+
+impl Goal {
+    /// Reads a goal's name, or a board in any form. A board that does not show its rows gets the
+    /// `likely` size, if it has that many cells.
+    ///
+    /// ```
+    /// use slidetile::{Goal, Size};
+    ///
+    /// let size = Size::new(2, 3)?;
+    /// assert_eq!(Goal::parse("0 1 2 3 4 5", Some(size))?.size(), Some(size));
+    /// assert_eq!(Goal::parse("First", Some(size))?, Goal::First);
+    /// # Ok::<(), slidetile::Error>(())
+    /// ```
+    pub fn parse(text: &str, likely: Option<Size>) -> Result<Goal> {
+        let known = Known::default().preferring(likely);
+        let WrittenGoal { goal, is_flat } = WrittenGoal::read(text, known)?;
+        match goal.size().map(Size::cells) {
+            Some(cells) if is_flat && known.size_of(cells).is_none() => Err(no_size(cells)),
+            _ => Ok(goal),
         }
-        match self.next_record() {
-            Ok(record) => Some(Ok(self.instance(record?))),
-            Err(fault) => {
-                self.progress = ReadProgress::Failed;
-                Some(Err(fault))
-            }
-        }
+    }
+}
+
+impl FromStr for Board {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Board> {
+        Board::parse(text, None)
+    }
+}
+
+impl FromStr for Goal {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Goal> {
+        Goal::parse(text, None)
     }
 }

@@ -1,185 +1,85 @@
 //! What the reader says of how it has taken an input.
 
-use crate::{error::excerpt, puzzle::Size, units::counted};
+use crate::{error::excerpt, puzzle::Size};
 use std::fmt;
 
-/// The most remarks on one input, and the most names that one of them prints.
+/// The most remarks on one input.
 const MAX_REMARKS: usize = 20;
-const NAMES_LISTED: usize = 12;
 
-/// Something that a [`Reader`](crate::Reader) has inferred, or has passed over. It prints as a
-/// plain statement.
+/// Something that a [`Reader`](crate::Reader) has inferred or ignored. It prints as a sentence.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Remark {
+    /// What it is about, so that a program can say which of its options would change that.
+    pub topic: Topic,
+    text: String,
+}
+
+/// What a [`Remark`] is about.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Remark {
-    /// Lines of bare numbers are taken to hold a board each.
-    #[non_exhaustive]
-    Lines {
-        /// What they hold, as [`Columns`](crate::Columns).
-        columns: String,
-        /// Of the first board.
-        size: Size,
-    },
-    /// Lines of bare numbers are taken as the rows of boards.
-    #[non_exhaustive]
-    Grids {
-        /// Of the first board.
-        size: Size,
-    },
-    /// Tiles that show no shape, and would fill others too, are taken as a square.
-    #[non_exhaustive]
-    Square {
-        /// That of the first board.
-        size: Size,
-    },
-    /// A gap in a grid is taken as its blank.
-    Gap,
-    /// A lone number is taken as the number of boards.
-    #[non_exhaustive]
-    Count {
-        /// Its line, from 1.
-        line: usize,
-        /// The number.
-        boards: u64,
-    },
-    /// The second of two boards is taken as the goal of the first.
-    #[non_exhaustive]
-    SecondIsGoal {
-        /// Where it starts, from 1.
-        line: usize,
-    },
-    /// Some fields are known by other names than their own, or are not known.
-    #[non_exhaustive]
-    Fields {
-        /// Names in the input, each with the field that it is taken for.
-        taken: Vec<(String, &'static str)>,
-        /// The names of those that are ignored.
-        ignored: Vec<String>,
-    },
-    /// Some text belongs to no record, such as a title.
-    #[non_exhaustive]
-    IgnoredText {
-        /// Its line, from 1.
-        line: usize,
-        /// Its start, in quotes.
-        excerpt: String,
-    },
-    /// A field that is ignored holds a board, which may be meant as the goal.
-    #[non_exhaustive]
-    IgnoredBoard {
-        /// Its name.
-        name: String,
-    },
-    /// A line that counts from 0 is taken as tiles, though it may number the columns.
-    #[non_exhaustive]
-    PossibleHeader {
-        /// That line, from 1.
-        line: usize,
-    },
-    /// There is more to remark on, and the reader has said enough.
-    Further,
+pub enum Topic {
+    /// Which numbers of a line are its board, and what size that has.
+    Lines,
+    /// Each grid is a board of its own, and not the goal of the one before.
+    Grids,
+    /// A line holds several boards, none of which is a goal.
+    SeveralOnLine,
+    /// Tiles that show no shape are a square.
+    Square,
+    /// This size, above tiles that show no rows, has its rows first.
+    Sides(Size),
+    /// What the fields of CSV or JSON hold.
+    Fields,
+    /// The ignored field of this name holds a board. The name is empty for ignored columns.
+    IgnoredBoard(String),
+    /// This line counts from 0. It is taken as tiles, though it may number the columns.
+    PossibleHeader(usize),
+    /// The text is not UTF-8, so an id that is not ASCII may be garbled.
+    Encoding,
+    /// Something that no option changes: a title, a count, or which cell is the blank.
+    Other,
 }
 
 impl Remark {
     /// Whether another reading is about as likely, so that even a quiet program should show it.
     pub fn is_doubt(&self) -> bool {
-        matches!(
-            self,
-            Remark::IgnoredBoard { .. } | Remark::PossibleHeader { .. }
-        )
-    }
-
-    pub(super) fn ignored_text(line: usize, text: &str) -> Remark {
-        let excerpt = excerpt(text.trim());
-        Remark::IgnoredText { line, excerpt }
+        use Topic::{Encoding, IgnoredBoard, PossibleHeader, SeveralOnLine};
+        let may_hide_board = matches!(self.topic, IgnoredBoard(_) | PossibleHeader(_));
+        may_hide_board || matches!(self.topic, SeveralOnLine | Encoding)
     }
 }
 
 impl fmt::Display for Remark {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Remark::Lines { columns, size } => {
-                write!(f, "reading each line as {columns} (the first is a {size})")
-            }
-            Remark::Grids { size } => {
-                write!(f, "reading each grid as a board (the first is a {size})")
-            }
-            Remark::Square { size } => write!(
-                f,
-                "taking tiles that show no shape as a square (the first is a {size})"
-            ),
-            Remark::Gap => write!(f, "taking the gap in a grid as its blank"),
-            Remark::Count { line, boards } => {
-                let boards = counted(*boards, "board");
-                write!(f, "taking line {line} to announce {boards}")
-            }
-            Remark::SecondIsGoal { line } => {
-                write!(f, "taking the second board, on line {line}, as the goal")
-            }
-            Remark::Fields { taken, ignored } => f.write_str(&on_fields(taken, ignored)),
-            Remark::IgnoredText { line, excerpt } => {
-                write!(f, "ignoring {excerpt} on line {line}")
-            }
-            Remark::IgnoredBoard { name } => {
-                write!(f, "the ignored field {} holds a board", excerpt(name))
-            }
-            Remark::PossibleHeader { line } => {
-                write!(f, "taking line {line} as tiles, though it may be a header")
-            }
-            Remark::Further => write!(f, "more of the input is ignored in such ways"),
-        }
-    }
-}
-
-/// `taking "depth" as the optimal length; ignoring "nodes", "time"`
-fn on_fields(taken: &[(String, &str)], ignored: &[String]) -> String {
-    let taking = |(name, field): &(String, &str)| match *field {
-        "length" | "expected" => format!("{} as the optimal length", excerpt(name)),
-        _ => format!("{} as the {field}", excerpt(name)),
-    };
-    let mut clauses = Vec::new();
-    if !taken.is_empty() {
-        clauses.push(format!("taking {}", listed(taken.iter().map(taking))));
-    }
-    if !ignored.is_empty() {
-        let names = ignored.iter().map(|name| excerpt(name));
-        clauses.push(format!("ignoring {}", listed(names)));
-    }
-    clauses.join("; ")
-}
-
-fn listed(items: impl ExactSizeIterator<Item = String>) -> String {
-    let unlisted = items.len().saturating_sub(NAMES_LISTED);
-    let first: Vec<String> = items.take(NAMES_LISTED).collect();
-    match unlisted {
-        0 => first.join(", "),
-        _ => format!("{} and {unlisted} more", first.join(", ")),
+        f.write_str(&self.text)
     }
 }
 
 /// The remarks on one input, each once.
 #[derive(Default)]
-pub(super) struct Remarks {
-    made: Vec<Remark>,
-    /// How many of them have been passed on.
-    told: usize,
+pub(super) struct Remarks<'a> {
+    pub made: Vec<Remark>,
+    pub listener: Option<Listener<'a>>,
 }
 
-impl Remarks {
-    pub fn add(&mut self, remark: Remark) {
-        let remark = if self.made.len() < MAX_REMARKS {
-            remark
-        } else {
-            Remark::Further
-        };
-        if !self.made.contains(&remark) {
+type Listener<'a> = Box<dyn FnMut(&Remark) + Send + 'a>;
+
+impl Remarks<'_> {
+    pub fn add(&mut self, topic: Topic, text: impl Into<String>) {
+        let text = text.into();
+        let mut remark = Remark { topic, text };
+        if self.made.len() >= MAX_REMARKS && !remark.is_doubt() {
+            remark.topic = Topic::Other;
+            remark.text = "more of the input is ignored in such ways".into();
+        }
+        if self.made.len() < 2 * MAX_REMARKS && !self.made.contains(&remark) {
+            self.listener.iter_mut().for_each(|tell| tell(&remark));
             self.made.push(remark);
         }
     }
 
-    /// Those made since the last call.
-    pub fn take_new(&mut self) -> &[Remark] {
-        let told = std::mem::replace(&mut self.told, self.made.len());
-        &self.made[told..]
+    pub fn ignore(&mut self, line: usize, text: &str) {
+        let text = excerpt(text.trim());
+        self.add(Topic::Other, format!("ignoring {text} on line {line}"));
     }
 }

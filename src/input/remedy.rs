@@ -1,152 +1,141 @@
 //! Finds the options with which an input reads, when it does not without them.
 //!
-//! They are only ever offered. The reader does not act on a guess.
+//! They are only offered, and only if they leave no board, and no row of one, unused.
 
 use super::{
-    csv_header::names_in,
+    csv::names_in,
     lines::Lines,
-    names::{Certainty, FieldChoice, FieldName},
-    numbers::Numbers,
-    opening::numbers_columns,
-    options::ReadOptions,
+    names::{FieldChoice, FieldName},
     records::Records,
-    tokens::FEWEST_CELLS,
+    remark::{Remark, Topic},
+    tiles::distinct_below,
+    tokens::{FEWEST_CELLS, Line, MAX_TOKENS},
 };
-use crate::error::{Detail, Error};
+use crate::{
+    error::{Detail, Error},
+    puzzle::Size,
+};
+use std::sync::Arc;
 
 /// The likeliest first.
-const USUAL_COLUMNS: [&str; 10] = [
-    "board,goal",
-    "size,board,goal",
-    "id,board,goal",
-    "board,goal,length",
-    "id,board,goal,length",
-    "board,length,...",
-    "id,board,length,...",
-    "id,board,...",
-    "moves",
-    "id,moves",
-];
+const USUAL_COLUMNS: &str = "board,goal size,board,goal id,board,goal board,goal,length \
+    id,board,goal,length board,length,... id,board,length,... id,board,... moves id,moves";
 const MOST_NAMES_TRIED: usize = 32;
 
 /// Options to add to those given.
-#[derive(Clone, Default)]
-pub(super) struct Remedy {
-    skip: usize,
-    columns: Option<&'static str>,
-    field: Option<FieldChoice>,
+pub(super) enum Remedy {
+    /// So many lines to skip, and perhaps the columns of the others.
+    Lines(usize, Option<&'static str>),
+    Field(FieldChoice),
+    Size(Size),
 }
 
 impl Remedy {
-    /// The first that makes sense of the lines which `records` has seen so far.
+    /// The first remedy that makes sense of the lines which `records` has seen so far.
     pub fn find(records: &Records) -> Option<Remedy> {
-        let seen = records.scanner.lines.first_lines();
-        let mut candidates = for_fields(records, seen);
-        if records.scanner.naming.names.is_empty() && records.options().columns.is_none() {
-            candidates.splice(..0, for_heading(records, seen));
-            // A first line of moves looks like a title, or like the name of a field.
-            let only_moves = Remedy {
-                columns: Some("moves"),
-                ..Remedy::default()
-            };
-            candidates.insert(0, only_moves);
-            candidates.extend(USUAL_COLUMNS.map(|columns| Remedy {
-                skip: records.opening_lines,
-                columns: Some(columns),
-                field: None,
-            }));
+        let seen = &records.lines.first_lines;
+        let (above, rest) = seen.split_at_checked(records.first_line.checked_sub(1)?)?;
+        let first = rest.first()?;
+        // A header with no known name has been taken for a title, or for the first record.
+        let header = above.iter().rfind(|line| line.has_data()).unwrap_or(first);
+        let mut names = records.schema.names.clone();
+        let is_bare = names.is_empty() && records.options.columns.is_none();
+        if names.is_empty() && header.is_words() {
+            names = names_in(&header.text)?;
         }
-        let text = seen.join("\n");
-        candidates
-            .into_iter()
-            .find(|remedy| reads(&text, remedy.added_to(records.options())))
+        let mut candidates = Vec::new();
+        for name in names.iter().take(MOST_NAMES_TRIED) {
+            for &field in other_meanings(name, records.schema.has(FieldName::Board)) {
+                let name = name.trim().into();
+                candidates.push(Remedy::Field(FieldChoice { field, name }));
+            }
+        }
+        if is_bare {
+            // Only a title may be left out, since a label, a size or a comment says something.
+            let is_title = |it: &Line| it.has_data() && it.is_words() && it.label().is_none();
+            let has_only_title = above.iter().all(|line| line.is_empty() || is_title(line));
+            let title = if has_only_title { above.len() } else { 0 };
+            if has_only_title && starts_with_stray_line(rest) {
+                candidates.insert(0, Remedy::Lines(title + 1, None));
+            }
+            // A first line of moves looks like a title, or like the name of a field.
+            candidates.insert(0, Remedy::Lines(0, Some("moves")));
+            let columns = USUAL_COLUMNS.split_whitespace();
+            candidates.extend(columns.map(|it| Remedy::Lines(title, Some(it))));
+            let side = first.row().split_rows()[0].len().isqrt();
+            candidates.extend(Size::new(side, side).map(Remedy::Size));
+        }
+        let text = Vec::from_iter(seen.iter().map(|line| &*line.text)).join("\n");
+        candidates.into_iter().find(|it| it.reads(&text, records))
     }
 
     /// An error that offers this remedy for `fault`.
     pub fn offered_for(&self, fault: &Error) -> Error {
+        let (skip, size, columns, field) = match self {
+            Remedy::Lines(skip, columns) => (*skip, None, columns.map(String::from), None),
+            Remedy::Field(choice) => (0, None, None, Some(choice.to_string())),
+            Remedy::Size(size) => (0, Some(size.to_string()), None, None),
+        };
         Error::from(Detail::OptionsNeeded {
             fault: fault.to_string(),
-            skip: self.skip,
-            columns: self.columns.map(String::from),
-            field: self.field.as_ref().map(FieldChoice::to_string),
+            skip,
+            size,
+            columns,
+            field,
         })
     }
 
-    fn added_to(&self, given: &ReadOptions) -> ReadOptions {
-        let mut options = given.clone();
-        options.skip = self.skip.max(given.skip);
-        options.fields.extend(self.field.clone());
-        if let Some(columns) = self.columns {
-            options.columns = columns.parse().ok();
+    /// Whether the records of a text are valid with this remedy. The last may have been cut off.
+    fn reads(&self, text: &str, failed: &Records) -> bool {
+        let mut options = failed.options.clone();
+        match self {
+            Remedy::Lines(skip, columns) => {
+                options.skip = options.skip.max(*skip);
+                options.columns = columns.and_then(|text| text.parse().ok());
+            }
+            Remedy::Field(choice) => options.fields.push(choice.clone()),
+            Remedy::Size(size) => options.size = options.size.or(Some(*size)),
         }
-        options
-    }
-}
-
-/// An unknown name may hold the board, and one that merely suggests a field may mean something
-/// else.
-fn for_fields(records: &Records, seen: &[String]) -> Vec<Remedy> {
-    let mut names = records.scanner.naming.names.clone();
-    if names.is_empty() {
-        // A header with no known name has been taken for a title, or for the first record.
-        let line = seen.get(records.opening_lines.saturating_sub(1));
-        names = line.and_then(|line| names_in(line)).unwrap_or_default();
-    }
-    let mut remedies = Vec::new();
-    for name in names.iter().take(MOST_NAMES_TRIED) {
-        let lacks_board = !records.scanner.naming.has(FieldName::Board);
-        let fields: &[FieldName] = match FieldName::suggested_by(name) {
-            Some((FieldName::Board, _)) => &[FieldName::Board, FieldName::Moves],
-            Some((FieldName::Moves, _)) if lacks_board => &[FieldName::Moves],
-            Some((_, Certainty::Likely)) => &[FieldName::Unwanted],
-            None if lacks_board => &[FieldName::Board, FieldName::Moves],
-            _ => &[],
-        };
-        for &field in fields {
-            let name = name.trim().into();
-            remedies.push(Remedy {
-                field: Some(FieldChoice { field, name }),
-                ..Remedy::default()
+        let mut records = Records::new(Lines::new(text.as_bytes()), options);
+        let mut verdicts = Vec::new();
+        while let Ok(Some(record)) = records.next() {
+            // Any word is an id with no moves after it.
+            let has_no_moves = record.fields.written(FieldName::Scramble) == Some("");
+            let instance = records.context.instance(record, records.count);
+            verdicts.push(match instance.boards {
+                _ if has_no_moves || Line::new(0, instance.id).row().has_tiles() => false,
+                // Almost any numbers hold a 2x2 somewhere.
+                Ok((board, _)) => board.size().cells() > FEWEST_CELLS,
+                // These are moves, and the user will hear what else they need.
+                Err(it) => matches!(it.detail(), Detail::SizeNeeded | Detail::IllegalMove { .. }),
             });
         }
+        let drops_board = |remark: &Remark| matches!(remark.topic, Topic::IgnoredBoard(_));
+        let whole = verdicts.get(..verdicts.len().max(2) - 1);
+        let are_valid = whole.is_some_and(|verdicts| !verdicts.contains(&false));
+        are_valid && !records.remarks.made.iter().any(drops_board)
     }
-    remedies
 }
 
-/// A first line that is too short for a board may be a heading.
-fn for_heading(records: &Records, seen: &[String]) -> Option<Remedy> {
-    let first = seen.get(records.opening_lines)?;
-    let is_short = match Numbers::read(first, None) {
-        Ok(numbers) => numbers.is_flat() && (2..FEWEST_CELLS).contains(&numbers.values.len()),
-        Err(_) => !first.contains(|letter: char| letter.is_ascii_digit()),
-    };
-    (is_short || numbers_columns(first)).then(|| Remedy {
-        skip: records.opening_lines + 1,
-        ..Remedy::default()
-    })
+/// The fields that a name may hold, other than the one that it suggests.
+fn other_meanings(name: &str, has_board: bool) -> &'static [FieldName] {
+    use FieldName::{Board, Columns, Moves, Rows, Size, Unwanted};
+    match FieldName::of(name) {
+        Some(Board) => &[Board, Moves],
+        Some(Moves) if !has_board => &[Moves],
+        // A name such as `height` may be about something else.
+        Some(Size | Rows | Columns) => &[Unwanted],
+        None if !has_board => &[Board, Moves],
+        _ => &[],
+    }
 }
 
-/// Whether the records of a text are sound. The last may have been cut off, if it is not the first.
-fn reads(text: &str, options: ReadOptions) -> bool {
-    let mut records = Records::new(Lines::new(text.as_bytes()), options);
-    let mut verdicts = Vec::new();
-    while let Ok(Some(record)) = records.next() {
-        let has_no_moves = record.fields.written(FieldName::Scramble) == Some("");
-        verdicts.push(match records.instance(record).boards {
-            // Any word is an id with no moves after it.
-            _ if has_no_moves => false,
-            // Almost any numbers hold a 2x2 somewhere.
-            Ok((board, _)) => board.size().cells() > FEWEST_CELLS,
-            // These are moves, and the user will hear what else they need.
-            Err(error) => matches!(
-                error.detail(),
-                Detail::SizeNeeded | Detail::IllegalMove { .. }
-            ),
-        });
-    }
-    match verdicts[..] {
-        [] => false,
-        [only] => only,
-        [ref before @ .., _] => before.iter().all(|&is_sound| is_sound),
-    }
+/// Whether the first of some lines is too short for a board, and is no row of the next one.
+fn starts_with_stray_line(lines: &[Arc<Line>]) -> bool {
+    let row = lines[0].row();
+    let has_repeat = distinct_below(row.numbers(), MAX_TOKENS) < row.numbers().count();
+    let is_apart = has_repeat && lines.get(1).is_some_and(|next| next.is_empty());
+    let next = lines[1..].iter().find(|line| line.has_data());
+    let is_unlike_next = next.is_some_and(|next| next.row().len().abs_diff(row.len()) > 1);
+    row.len() < FEWEST_CELLS && !row.has_tiles() && (is_unlike_next || is_apart)
 }

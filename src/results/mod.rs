@@ -3,6 +3,7 @@
 //! A [`Batch`](crate::batch::Batch) makes rows and writes them, and a [`Reader`](crate::Reader)
 //! reads them back as instances, each with its [`Claim`](crate::Claim).
 
+mod claim;
 mod field;
 mod format;
 mod index;
@@ -16,6 +17,7 @@ mod tally;
 mod text;
 
 pub use crate::store::Draft;
+pub use claim::Claim;
 pub use format::Format;
 pub(crate) use journal::Journal;
 pub(crate) use partial::PartialAnswer;

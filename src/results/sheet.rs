@@ -5,7 +5,7 @@ use super::{
     format::Format,
     text::{printable, printable_json, printable_lines},
 };
-use crate::{choice, error::Result, input::guarded};
+use crate::{choice, error::Result, formula_guard::guarded};
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 use std::borrow::Cow;

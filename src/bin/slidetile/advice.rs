@@ -1,7 +1,7 @@
 //! The library's facts in the command's words: which flag to give, or which command to run.
 
 use slidetile::{
-    Algorithm, Board, Error, Goal, Metric, Outcome, Remark, Setback, Status,
+    Algorithm, Board, Error, Goal, Metric, Outcome, Remark, Setback, Status, Topic,
     batch::{RowStyle, Wording},
     error::{Detail, SingleTileFeature, WantedTables},
     units,
@@ -33,17 +33,20 @@ pub fn explain_setback(setback: &Setback) -> String {
 
 /// A reader's remark, with the flag that would have it read otherwise.
 pub fn explain_remark(remark: &Remark) -> String {
-    let advice = match remark {
-        Remark::Lines { .. } => "--columns and --size say otherwise".into(),
-        Remark::Square { .. } => "--size says otherwise".into(),
-        Remark::Grids { .. } => "--columns board,goal reads them in pairs".into(),
-        Remark::Fields { .. } => "--field WHAT=NAME says otherwise".into(),
-        Remark::IgnoredBoard { name, .. } => {
+    let advice = match &remark.topic {
+        Topic::Lines => "--columns, --size and --blank say otherwise".into(),
+        Topic::Square => "--size says otherwise".into(),
+        Topic::Sides(size) => format!("--size {}x{} says otherwise", size.columns(), size.rows()),
+        Topic::Grids | Topic::SeveralOnLine => "--columns board,goal reads them in pairs".into(),
+        Topic::Fields => "--field WHAT=NAME says otherwise".into(),
+        Topic::Encoding => "if it does, save the input as UTF-8".into(),
+        Topic::IgnoredBoard(name) if name.is_empty() => "if it is the goal, name it so".into(),
+        Topic::IgnoredBoard(name) => {
             let as_goal = command_line(["--field", &format!("goal={name}")]);
             let as_nothing = command_line(["--field", &format!("_={name}")]);
             format!("if it is the goal, add {as_goal}, and if not, {as_nothing}")
         }
-        Remark::PossibleHeader { line, .. } => {
+        Topic::PossibleHeader(line) => {
             format!("if it is, add --skip {line}, and if not, --columns board")
         }
         _ => return remark.to_string(),
@@ -89,6 +92,7 @@ fn in_terms_of_flags(detail: &Detail) -> Option<String> {
         Detail::OptionsNeeded {
             fault,
             skip,
+            size,
             columns,
             field,
             ..
@@ -96,6 +100,7 @@ fn in_terms_of_flags(detail: &Detail) -> Option<String> {
             let skip = (*skip > 0).then(|| skip.to_string());
             let flags = [
                 ("--skip", &skip),
+                ("--size", size),
                 ("--columns", columns),
                 ("--field", field),
             ];

@@ -12,7 +12,7 @@ use crate::{
 use serde::Serialize;
 use serde_json::Value;
 use slidetile::{
-    Board, Control, ErrorKind, Goal, Heuristic, Reader, Solver,
+    Board, Control, ErrorKind, Goal, Heuristic, Metric, Reader, Solver,
     pdb::PatternValue,
     results::{Format, Sheet},
 };
@@ -93,8 +93,8 @@ impl EvaluateArgs {
         for instance in instances {
             let instance = instance?;
             let mut evaluation = Evaluation {
+                expected: instance.expected_in(Metric::SingleTile),
                 id: instance.id,
-                expected: instance.expected,
                 ..Evaluation::default()
             };
             let filled = match instance.boards {

@@ -21,6 +21,10 @@ pub struct BoardFlags {
     /// last (1 2 ... 0, the default), first (0 1 2 ...), spiral, or a board
     #[arg(long, value_parser = values::goal)]
     goal: Option<String>,
+    /// The number that stands for the blank; the other tiles keep their order [default: 0]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    #[arg(value_parser = clap::value_parser!(i64).range(-1..))]
+    blank: Option<i64>,
     /// What a line holds, with commas between: id, size, board, goal, moves, length, _ (one to
     /// ignore) and a final ... (the rest)
     #[arg(long)]
@@ -43,16 +47,22 @@ impl BoardFlags {
         let mut options = ReadOptions::default();
         options.size = self.size;
         options.goal = self.goal.clone();
-        options.columns = self.columns;
+        // A -1 is the blank without being named.
+        options.blank = self.blank.and_then(|blank| blank.try_into().ok());
+        options.columns = self.columns.clone();
         options.fields = self.field.clone();
         options.skip = self.skip;
-        options.move_style = Some(self.notation);
+        options.notation = self.notation;
         options
     }
 
     /// Whether any of them says how a file is laid out.
     pub fn describe_file(&self) -> bool {
-        self.size.is_some() || self.columns.is_some() || !self.field.is_empty() || self.skip > 0
+        self.size.is_some()
+            || self.blank.is_some()
+            || self.columns.is_some()
+            || !self.field.is_empty()
+            || self.skip > 0
     }
 }
 

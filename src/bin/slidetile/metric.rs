@@ -26,9 +26,7 @@ pub fn metric_line(metric: Metric) -> String {
 /// What to say of an instance whose length is not in the metric that it is solved in.
 pub fn unchecked_length(instance: &Instance, solved_in: Metric) -> Option<String> {
     let given_in = instance.metric.unwrap_or_default();
-    instance
-        .expected_in(given_in)
-        .filter(|_| given_in != solved_in)?;
+    instance.expected.filter(|_| given_in != solved_in)?;
     Some(match instance.metric {
         Some(_) => format!(
             "the input's lengths are in the metric {given_in}, and are not checked; --metric \

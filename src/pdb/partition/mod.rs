@@ -7,7 +7,7 @@ mod text;
 use super::projection::Placed;
 use crate::{
     error::{Error, IoContext, Location, Result},
-    input::decoded,
+    input::Bytes,
     puzzle::Size,
 };
 use grid::Grid;
@@ -92,8 +92,8 @@ impl Partition {
         let in_file = |error: Error| error.at(Location::File(path.into()));
         let file = File::open(path).doing("read", path)?;
         let mut bytes = Vec::new();
-        decoded(file)
-            .take(MAX_FILE_BYTES + 1)
+        let (text, _) = Bytes::new(file).doing("read", path)?.into_text();
+        text.take(MAX_FILE_BYTES + 1)
             .read_to_end(&mut bytes)
             .doing("read", path)?;
         if bytes.len() as u64 > MAX_FILE_BYTES {

@@ -5,7 +5,7 @@ use crate::{
     failure::{Failure, Result, cannot},
     source::Source,
 };
-use slidetile::{Goal, Instance, ReadOptions, Reader, results::Format};
+use slidetile::{Instance, ReadOptions, Reader, results::Format};
 use std::io::{self, BufRead, BufReader, IsTerminal, Read, Write};
 
 /// The most that is read as answers.
@@ -70,7 +70,7 @@ impl<'a> Dialogue<'a> {
             instance.boards.clone()?;
             Ok(instance)
         })?;
-        let instance = self.insist(GOAL_PROMPT, |answer| with_goal(&start, answer))?;
+        let instance = self.insist(GOAL_PROMPT, |answer| with_goal(&start, answer, &options))?;
         Ok(Posed::InDialogue(instance))
     }
 
@@ -118,12 +118,12 @@ impl<'a> Dialogue<'a> {
         if line.is_empty() {
             return Ok(Posed::Outright(start.clone()));
         }
-        if let Ok(instance) = with_goal(start, &String::from_utf8_lossy(&line)) {
+        if let Ok(instance) = with_goal(start, &String::from_utf8_lossy(&line), &self.options) {
             return Ok(Posed::InDialogue(instance));
         }
         // The goal may be a grid.
         let grid = self.read_rest(line)?;
-        with_goal(start, &String::from_utf8_lossy(&grid)).map(Posed::InDialogue)
+        with_goal(start, &String::from_utf8_lossy(&grid), &self.options).map(Posed::InDialogue)
     }
 
     /// Takes a whole input as one board, or else as a start and a goal.
@@ -140,14 +140,15 @@ impl<'a> Dialogue<'a> {
             (instances.next(), instances.next(), instances.next())
             && let Ok((goal, _)) = &end.boards
         {
-            return with_goal(&start, &goal.to_string()).map(Posed::InDialogue);
+            return with_goal(&start, &goal.to_string(), &ReadOptions::default())
+                .map(Posed::InDialogue);
         }
         // Of just two lines, the second may name the goal.
         if let Some((start, goal)) = String::from_utf8_lossy(all).trim_end().split_once('\n')
             && !goal.contains('\n')
         {
             let start = Instance::parse(start, self.options.clone())?;
-            return with_goal(&start, goal).map(Posed::InDialogue);
+            return with_goal(&start, goal, &self.options).map(Posed::InDialogue);
         }
         Ok(Posed::Outright(alone?))
     }
@@ -181,13 +182,12 @@ impl<'a> Dialogue<'a> {
 }
 
 /// The instance with another goal. An empty answer leaves it the one that it has.
-fn with_goal(instance: &Instance, answer: &str) -> Result<Instance> {
+fn with_goal(instance: &Instance, answer: &str, options: &ReadOptions) -> Result<Instance> {
     let (board, _) = instance.boards.clone()?;
     let mut instance = instance.clone();
     if !answer.trim().is_empty() {
-        let size = board.size();
-        let goal = Goal::parse(answer.trim_end_matches(['\r', '\n']), Some(size))?;
-        instance.boards = Ok((board, goal.board(size)?));
+        let goal = options.read_goal(answer.trim_end_matches(['\r', '\n']), board.size())?;
+        instance.boards = Ok((board, goal));
     }
     Ok(instance)
 }

@@ -1,10 +1,13 @@
 //! Moves as letters, or as the numbers of the tiles that slide.
 
-use super::notation::{MAX_MOVES, Notation, is_between_moves, too_many_moves};
+use super::{
+    board::Board,
+    moves::Move,
+    notation::{MAX_MOVES, Notation, is_between_moves, too_many_moves},
+};
 use crate::{
     choice,
     error::{Detail, Error, Result, excerpt},
-    puzzle::{Board, Move},
 };
 use std::{fmt, str::FromStr};
 

@@ -1,9 +1,9 @@
 //! Sequences of moves as text.
 
+use super::moves::Move;
 use crate::{
     choice,
     error::{Error, Result, excerpt},
-    puzzle::Move,
 };
 use std::{fmt::Write, str::FromStr};
 

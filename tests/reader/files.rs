@@ -1,8 +1,6 @@
 //! Files as people save them: each is read rightly or refused, and no guess goes unspoken.
 
-mod common;
-
-use common::{BAD_INPUT, CONTRADICTION, DONE, Place, Ran};
+use crate::common::{self, BAD_INPUT, CONTRADICTION, DONE, Place, Ran};
 use serde_json::Value;
 use std::io::Write;
 
@@ -198,7 +196,6 @@ fn what_is_unclear_is_refused_with_the_flags_that_settle_it() {
             "--skip 2 --columns id,board,length,...",
             2,
         ),
-        (format!("easy\n{SMALL}"), "--skip 1", 2),
         (format!("3 3 1\n\n{SMALL_GRID}"), "--skip 1", 2),
         (
             format!(r#"{{"hint": "go", "q": "{SMALL}"}}"#),
@@ -235,6 +232,59 @@ fn what_is_unclear_is_refused_with_the_flags_that_settle_it() {
     batch("1 0 2 3 4 5 6 7 8 9 10 11 1", "--columns board,...")
         .exits(BAD_INPUT)
         .reports("3x4");
+}
+
+#[test]
+fn no_hint_leaves_a_board_or_a_row_unused() {
+    let faulty = SMALL_GRID.replace('8', "7");
+    for contents in [
+        format!("Start\n{faulty}\nGoal\n{NEAR_GRID}"),
+        format!("1 2\n4 0 5\n7 8 6\n{NEAR_GRID}"),
+        format!("{SMALL_FLAT} 2 1500 {NEAR_FLAT}"),
+        format!(r#"{{"a": "{SMALL}", "b": "{NEAR}"}}"#),
+    ] {
+        let ran = batch(&contents, "").exits(BAD_INPUT);
+        assert!(!ran.err.contains("can be read with"), "{ran:?}");
+    }
+    let commented = batch(format!("Mine\n# goal: {NEAR}\n{SMALL_FLAT} 9 1500"), "");
+    commented.reports("read with --columns board,length,...");
+
+    let three = format!("{SMALL_FLAT}, {NEAR_FLAT}, {SMALL_FLAT}");
+    batch(&three, "").reports("read with --size 3x3");
+    assert_eq!(
+        batch(&three, "--size 3").column("board"),
+        [SMALL, NEAR, SMALL]
+    );
+}
+
+#[test]
+fn a_size_above_flat_tiles_is_explained_and_can_be_turned() {
+    let contents = "2x3\n1 2 3 4 0 5";
+    let as_written = batch(contents, "").reports("taking 2x3 as 2 rows of 3; --size 3x2");
+    assert_eq!(as_written.column("board"), ["1 2 3/4 0 5"]);
+    assert_eq!(
+        batch(contents, "--size 3x2").column("board"),
+        ["1 2/3 4/0 5"]
+    );
+    let highest = batch("0 1 2 3 4 5 6 8 7", "--blank 8");
+    assert_eq!(highest.column("length"), [1]);
+}
+
+#[test]
+fn no_id_is_garbled_without_a_word() {
+    let file = |id: &[u8]| [b"id,board\n", id, b",", SMALL.as_bytes()].concat();
+    for (bytes, id, encoding) in [
+        (&b"caf\xe9"[..], "café", "windows-1252"),
+        (b"\xcf\xf0\xe8\xec\xe5\xf0", "Пример", "windows-1251"),
+    ] {
+        assert_eq!(
+            batch(file(bytes), "--quiet").reports(encoding).column("id"),
+            [id]
+        );
+    }
+    assert_eq!(batch(file("café".as_bytes()), "--quiet").err, "");
+    let late = [b"#\n".repeat(1 << 18), file(b"caf\xe9")].concat();
+    batch(late, "--quiet").reports("save the input as UTF-8");
 }
 
 #[test]
@@ -349,19 +399,26 @@ fn arrays_and_compressed_files_are_read() {
 
 /// Each line of `answers.jsonl` gives a command, the flags that its file needs, and its lengths.
 #[test]
-#[ignore = "needs SLIDETILE_INPUTS, a folder of collected files"]
+#[ignore = "needs SLIDETILE_INPUTS, a list of folders of collected files"]
 fn collected_files_give_their_lengths() {
-    let folder = std::env::var("SLIDETILE_INPUTS").unwrap();
-    let place = Place::new();
-    place.shell(&format!("cp '{folder}'/* .")).exits(DONE);
-    for case in common::rows(&place.read("answers.jsonl")) {
-        let command = case["command"].as_str().unwrap();
-        let flags = case["with"].as_str().unwrap();
-        let ran = place.run(&format!("{command} {flags} --format json"));
-        let lengths = ran.exits(DONE).column("length");
-        assert_eq!(Value::from(lengths), case["lengths"], "{command}");
-        if !flags.is_empty() {
-            place.run(command).reports(flags);
+    for folder in std::env::split_paths(&std::env::var("SLIDETILE_INPUTS").unwrap()) {
+        let place = Place::new();
+        place
+            .shell(&format!("cp '{}'/* .", folder.display()))
+            .exits(DONE);
+        for case in common::rows(&place.read("answers.jsonl")) {
+            let command = case["command"].as_str().unwrap();
+            let flags = case["with"].as_str().unwrap();
+            let ran = place.run(&format!("{command} {flags} --format json"));
+            let lengths = ran.exits(DONE).column("length");
+            assert_eq!(Value::from(lengths), case["lengths"], "{command}");
+            // Nothing in a file shows which number is its blank.
+            let hint = if flags.starts_with("--blank") {
+                "--blank"
+            } else {
+                flags
+            };
+            place.run(command).reports(hint);
         }
     }
 }

@@ -1,0 +1,73 @@
+//! The answer in a result that has been read back.
+
+use crate::{
+    error::Result,
+    input::{FieldName, Instance},
+    puzzle::{Move, MoveStyle, Notation},
+};
+
+/// What a result that has been read back says of its board. None of it has been checked.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Claim {
+    /// Its status as written, such as `solved`.
+    pub status: Option<String>,
+    /// The length that it gives its solutions, in the [instance's metric](Instance::metric).
+    pub length: Option<usize>,
+    /// Its moves, and then any list of all solutions.
+    pub solutions: Vec<Vec<Move>>,
+    /// The notation that it names for them, if that has letters.
+    pub notation: Option<Notation>,
+    /// The style that it names for them.
+    pub move_style: Option<MoveStyle>,
+    /// Whether it has a field for moves, even an empty one.
+    pub has_moves_field: bool,
+}
+
+impl Instance {
+    /// The answer that the record holds, if it is a result. `notation` applies unless the record
+    /// names one.
+    ///
+    /// ```
+    /// use slidetile::{Instance, Notation, ReadOptions};
+    ///
+    /// let result = r#"{"board": "1 2/0 3", "length": 1, "moves": "R"}"#;
+    /// let instance = Instance::parse(result, ReadOptions::default())?;
+    /// let claim = instance.claim(Notation::Blank)?;
+    /// let (board, goal) = instance.boards?;
+    /// assert_eq!(board.play(&claim.solutions[0])?, goal);
+    /// assert_eq!(claim.length, Some(1));
+    /// # Ok::<(), slidetile::Error>(())
+    /// ```
+    pub fn claim(&self, notation: Notation) -> Result<Claim> {
+        self.claim_in(notation.into())
+    }
+
+    /// As [`claim`](Self::claim), for any style of moves. Numbers cannot be read without a sound
+    /// board.
+    pub fn claim_in(&self, style: MoveStyle) -> Result<Claim> {
+        let field = |name| self.fields.get(name);
+        let trimmed = |name| field(name).map(str::trim);
+        let style = self.fields.move_style(style)?;
+        let status = trimmed(FieldName::Status);
+        // A board that was solved already has no moves.
+        let no_moves = (status == Some("solved")).then_some("");
+        let first = field(FieldName::Moves).or(no_moves);
+        let list = field(FieldName::Solutions).map(|list| list.split([' ', ',']));
+        let solutions = first.into_iter().chain(list.into_iter().flatten());
+        let read = |moves| match (style.notation(), &self.boards) {
+            (Some(notation), _) => notation.read(moves),
+            (None, Ok((board, _))) => style.read(board, moves),
+            (None, Err(error)) => Err(error.clone()),
+        };
+        let move_style = field(FieldName::Notation).map(|_| style);
+        Ok(Claim {
+            notation: move_style.and_then(MoveStyle::notation),
+            move_style,
+            has_moves_field: self.fields.written(FieldName::Moves).is_some(),
+            status: status.map(String::from),
+            length: trimmed(FieldName::Length).and_then(|length| length.parse().ok()),
+            solutions: solutions.map(read).collect::<Result<_>>()?,
+        })
+    }
+}
