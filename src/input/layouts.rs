@@ -7,7 +7,7 @@ use super::{
     instance::Record,
     lines::{Ahead, Lines},
     remark::{Remarks, Topic},
-    tiles::{FEWEST_IN_WORD, Known, MOST_WORDS, grid_board, in_characters, line_board},
+    tiles::{FEWEST_IN_WORD, Known, MOST_WORDS, grid_board, in_characters, is_mark, line_board},
     tokens::{FEWEST_CELLS, Line, Row, trim_name, written_size},
 };
 use crate::{
@@ -312,7 +312,7 @@ impl Score {
 }
 
 fn has_blank(row: Row) -> bool {
-    row.tokens.iter().any(|it| it.number.unwrap_or(0) == 0)
+    row.numbers().any(|number| number == 0) || row.texts().any(is_mark)
 }
 
 /// A line's name, unless that is only a label such as `Start`.

@@ -261,7 +261,7 @@ pub(super) fn hex_digit(text: &str) -> Option<usize> {
 }
 
 /// Whether a token is a usual way to write the blank.
-fn is_mark(text: &str) -> bool {
+pub(super) fn is_mark(text: &str) -> bool {
     BLANK_MARKS.contains(&text) || [" ", "b", "B"].contains(&text)
 }
 
