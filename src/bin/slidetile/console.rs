@@ -73,7 +73,7 @@ impl Console {
         }
     }
 
-    /// A control that SIGINT and SIGTERM cancel, and whose events are shown.
+    /// A control that signals cancel, and whose events are shown.
     pub fn control(&self) -> Control {
         let for_events = self.clone();
         let for_setbacks = self.clone();

@@ -1,10 +1,7 @@
-//! Turns SIGINT and SIGTERM into a request to stop.
+//! Turns SIGHUP, SIGINT and SIGTERM into a request to stop.
 
-use crate::exit::SIGNAL_BASE;
-use signal_hook::{
-    consts::{SIGINT, SIGTERM},
-    flag, low_level,
-};
+use crate::{exit::SIGNAL_BASE, system::stop_signals};
+use signal_hook::{consts::SIGINT, flag, low_level};
 use slidetile::Control;
 use std::{
     io::{self, IsTerminal},
@@ -36,9 +33,11 @@ impl Signals {
                 || io::stdout().is_terminal()
                 || io::stderr().is_terminal(),
         };
-        // A second Ctrl-C does not wait for a checkpoint.
-        signals.end_at_once(SIGINT, control.flag());
-        for number in [SIGINT, SIGTERM] {
+        for number in stop_signals() {
+            if number == SIGINT {
+                // A second Ctrl-C does not wait for a checkpoint.
+                signals.end_at_once(number, control.flag());
+            }
             signals.end_at_once(number, signals.has_nothing_to_save.clone());
             flag::register_usize(number, signals.last.clone(), number as usize).ok();
             flag::register(number, control.flag()).ok();

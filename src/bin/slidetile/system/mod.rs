@@ -2,11 +2,11 @@
 //!
 //! `unix` and `windows` offer the same items.
 
-#[cfg(unix)]
-mod crashes;
 mod stream;
 #[cfg(unix)]
 mod unix;
+#[cfg(unix)]
+mod unix_signals;
 #[cfg(windows)]
 mod windows;
 
@@ -14,4 +14,4 @@ pub use stream::Stream;
 #[cfg(windows)]
 pub use windows::*;
 #[cfg(unix)]
-pub use {crashes::explain_crashes, unix::*};
+pub use {unix::*, unix_signals::*};

@@ -3,6 +3,7 @@
 //! Pipes cannot be polled, so it takes a second Ctrl-C to stop a command that is waiting for one.
 
 use super::stream::Stream;
+use signal_hook::consts::{SIGINT, SIGTERM};
 use std::{
     fs::File,
     io::{self, Read, Write},
@@ -34,6 +35,10 @@ impl Stream {
         stream.flush()?;
         Ok(bytes.len())
     }
+}
+
+pub fn stop_signals() -> impl Iterator<Item = i32> {
+    [SIGINT, SIGTERM].into_iter()
 }
 
 /// None of Unix's crashes has a signal here, and a mapped file cannot be cut short.

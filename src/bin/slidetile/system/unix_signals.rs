@@ -1,4 +1,4 @@
-//! The crashes that the world outside can cause, turned into a message and an exit code.
+//! Unix's signals: which ones stop a run, and which crashes become a message and an exit code.
 //!
 //! Two handlers are set directly. `signal_hook` would first run the one that was there, and Rust's
 //! own for SIGBUS restores the default, of which a second thread would then die.
@@ -8,6 +8,23 @@ use crate::exit::Exit;
 use libc::c_int;
 use signal_hook::{flag, low_level};
 use std::{io, sync::Arc};
+
+/// The signals that ask for a clean stop. One that was ignored at the start, as under `nohup`, is
+/// left out and stays ignored.
+pub fn stop_signals() -> impl Iterator<Item = c_int> {
+    let all = [libc::SIGHUP, libc::SIGINT, libc::SIGTERM];
+    all.into_iter().filter(|&number| !is_ignored(number))
+}
+
+fn is_ignored(number: c_int) -> bool {
+    // SAFETY: `sigaction` is a plain C struct, for which zeros are valid. With no new action, the
+    // call only writes the present one into it.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(number, std::ptr::null(), &mut action);
+        action.sa_sigaction == libc::SIG_IGN
+    }
+}
 
 pub fn explain_crashes() {
     handle(libc::SIGBUS, on_lost_page);
