@@ -5,6 +5,7 @@ use super::{
     schedule::{Order, Waiting},
 };
 use crate::{
+    control::Control,
     error::{Detail, IoContext, Result},
     results::{Format, Journal, PartialAnswer, Row, RowStatus, Sheet, StoredRow, Tally},
     store::Existing,
@@ -58,16 +59,22 @@ impl<'a> Output<'a> {
     }
 
     /// Starts a file that survives a kill: each row is saved as soon as its board is done, and they
-    /// are put in order at the end. It is locked against other runs. An empty file counts as none.
+    /// are put in order at the end. An empty file counts as none. It is locked against other runs,
+    /// by files whose names are its own with `.lock` and `.lock.holder` added.
     ///
     /// Long searches are saved every few seconds, in a folder whose name is the file's with
     /// `.checkpoints` added. Those of solved boards are removed when the run ends. Any that are
     /// there from an earlier run are refused or replaced as the file is.
     pub fn file(path: &Path, format: Format, existing: Existing) -> Result<Output<'a>> {
-        Output::file_in(path, Row::sheet(format), existing)
+        Output::file_in(path, Row::sheet(format), existing, &Control::new())
     }
 
-    pub(super) fn file_in(path: &Path, sheet: Sheet, existing: Existing) -> Result<Output<'a>> {
+    pub(super) fn file_in(
+        path: &Path,
+        sheet: Sheet,
+        existing: Existing,
+        control: &Control,
+    ) -> Result<Output<'a>> {
         let has_contents = path.metadata().is_ok_and(|found| found.len() > 0);
         if has_contents && existing == Existing::Refuse {
             return Err(Detail::FileExists { path: path.into() }.into());
@@ -77,7 +84,7 @@ impl<'a> Output<'a> {
             let path = checkpoints.folder;
             return Err(Detail::FileExists { path }.into());
         }
-        let journal = Journal::open(path, sheet)?;
+        let journal = Journal::open(path, sheet, control)?;
         checkpoints.remove(&checkpoints.positions()?)?;
         Output::continuing(journal, checkpoints, Tally::default())
     }

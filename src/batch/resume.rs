@@ -71,7 +71,7 @@ impl Batch<'_> {
         instances: impl IntoIterator<Item = Result<Instance>>,
         limited: LimitedRows,
     ) -> Result<Output<'static>> {
-        let mut journal = Journal::open(path, self.sheet(format))?;
+        let mut journal = Journal::open(path, self.sheet(format), &self.lock_control)?;
         let stored = journal.scan()?;
         let mut tally = Tally::default();
         let mut retried = 0;

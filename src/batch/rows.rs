@@ -50,6 +50,7 @@ pub struct Batch<'a> {
     pub(super) style: RowStyle,
     pub(super) portion: Portion,
     order: Order,
+    pub(super) lock_control: Control,
     on_row: RowListener<'a>,
     on_failure: FailureListener<'a>,
 }
@@ -68,6 +69,7 @@ impl<'a> Batch<'a> {
             style: RowStyle::default(),
             portion: Portion::WHOLE,
             order: Order::default(),
+            lock_control: Control::new(),
             on_row: Box::new(|_, _| {}),
             on_failure: Box::new(|_| {}),
         }
@@ -89,6 +91,16 @@ impl<'a> Batch<'a> {
     #[must_use]
     pub fn order(self, order: Order) -> Self {
         Batch { order, ..self }
+    }
+
+    /// Sets the control that hears of a wait for a result file's lock, and can cancel it. The lock
+    /// of a run that was killed on another host takes 30 seconds to expire.
+    #[must_use]
+    pub fn lock_control(self, lock_control: Control) -> Self {
+        Batch {
+            lock_control,
+            ..self
+        }
     }
 
     /// Tells `listener` of each row as it is finished, with the totals so far. It is called by one
@@ -133,7 +145,7 @@ impl<'a> Batch<'a> {
         format: Format,
         existing: Existing,
     ) -> Result<Output<'static>> {
-        Output::file_in(path, self.sheet(format), existing)
+        Output::file_in(path, self.sheet(format), existing, &self.lock_control)
     }
 
     /// Answers every instance that `output` has no row for yet.
@@ -238,9 +250,11 @@ impl<'a> Batch<'a> {
             .solver
             .solve_on_one_share(board, goal, Some(logbook), control)
         {
-            Ok(outcome) => Ok(self
-                .style
-                .filled(blank, self.solver.options(), board, &outcome)),
+            Ok(outcome) => {
+                let options = self.solver.options();
+                let memory = self.solver.memory_per_thread();
+                Ok(self.style.filled(blank, options, board, &outcome, memory))
+            }
             Err(error) if error.kind() == ErrorKind::Input => Ok(Row {
                 error: Some(self.style.wording.error(&error)),
                 ..blank

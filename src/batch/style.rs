@@ -77,7 +77,8 @@ impl Default for RowStyle {
 
 impl RowStyle {
     /// The row for the `outcome` of solving `instance` with `options`. `position` is its place in
-    /// its input, from 1.
+    /// its input, from 1. If the moves do not fit in the options' memory as text, the row has the
+    /// status `limit` and no solution.
     pub fn row(
         &self,
         options: &Options,
@@ -87,7 +88,10 @@ impl RowStyle {
     ) -> Row {
         let blank = self.blank_row(options, instance, position);
         match &instance.boards {
-            Ok((board, _)) => self.filled(blank, options, board, outcome),
+            Ok((board, _)) => {
+                let memory = options.memory.unwrap_or(u64::MAX);
+                self.filled(blank, options, board, outcome, memory)
+            }
             Err(_) => blank,
         }
     }
@@ -126,7 +130,14 @@ impl RowStyle {
         options: &Options,
         board: &Board,
         outcome: &Outcome,
+        memory: u64,
     ) -> Row {
+        let moves = outcome.solutions.iter().map(Vec::len).sum();
+        if let Err(error) = self.moves_are().check_fits(board.size(), moves, memory) {
+            let row = self.filled(blank, options, board, &outcome.without_solutions(), memory);
+            let error = Some(self.wording.error(&error));
+            return Row { error, ..row };
+        }
         let was_searched = outcome.status != Status::Unsolvable;
         let lists_all = options.all && outcome.status == Status::Solved;
         // Spaces part the solutions of a list.

@@ -101,6 +101,15 @@ impl Control {
         child
     }
 
+    /// The same control, without its listeners.
+    pub(crate) fn silent(&self) -> Control {
+        Control {
+            on_event: None,
+            on_setback: None,
+            ..self.clone()
+        }
+    }
+
     /// Tries `attempt` until it gives something, or the work is cancelled.
     pub(crate) fn wait_for<T>(&self, mut attempt: impl FnMut() -> Option<T>) -> Result<T> {
         let started = Instant::now();

@@ -72,5 +72,5 @@ pub fn unpack(from: &Path, to: &Path, existing: Existing, control: &Control) -> 
         control.check()?;
         draft.append(chunk)
     })?;
-    draft.publish()
+    draft.publish_for_mapping()
 }

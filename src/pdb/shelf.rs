@@ -6,6 +6,7 @@ use super::{
     header,
     pattern::Pattern,
     plan::TablePlan,
+    shared::SharedTables,
     table::Table,
     track_builder,
 };
@@ -78,6 +79,8 @@ pub(crate) struct Shelf {
     folder: Option<TableFolder>,
     resources: Resources,
     open: RwLock<HashMap<Pattern, Arc<Table>>>,
+    /// The tables that other solvers have open, and these.
+    shared: SharedTables,
     /// Held while tables are opened or built, since that takes every thread and all the memory.
     busy: Mutex<()>,
 }
@@ -88,14 +91,33 @@ impl Shelf {
             folder,
             resources,
             open: RwLock::default(),
+            shared: SharedTables::default(),
             busy: Mutex::default(),
         }
+    }
+
+    pub fn sharing(self, shared: SharedTables) -> Shelf {
+        Shelf { shared, ..self }
+    }
+
+    fn folder_path(&self) -> Option<&Path> {
+        self.folder.as_ref().map(TableFolder::path)
+    }
+
+    /// The table, if this solver or one that shares with it has it open.
+    fn open_table(&self, pattern: Pattern) -> Option<Arc<Table>> {
+        if let Some(table) = read(&self.open).get(&pattern) {
+            return Some(table.clone());
+        }
+        let table = self.shared.get(self.folder_path(), pattern)?;
+        write(&self.open).insert(pattern, table.clone());
+        Some(table)
     }
 
     /// Whether the table can be had without building it.
     pub fn has(&self, pattern: Pattern) -> bool {
         let has_file = |folder: &TableFolder| folder.files_of(pattern).next().is_some();
-        read(&self.open).contains_key(&pattern) || self.folder.as_ref().is_some_and(has_file)
+        self.open_table(pattern).is_some() || self.folder.as_ref().is_some_and(has_file)
     }
 
     pub fn open_patterns(&self) -> BTreeSet<Pattern> {
@@ -116,7 +138,7 @@ impl Shelf {
         building: Building,
         control: &Control,
     ) -> Result<Vec<Arc<Table>>> {
-        let open_table = |pattern: &Pattern| read(&self.open).get(pattern).cloned();
+        let open_table = |&pattern: &Pattern| self.open_table(pattern);
         if let Some(tables) = patterns.iter().map(open_table).collect() {
             return Ok(tables);
         }
@@ -133,6 +155,7 @@ impl Shelf {
                 }
                 let table = Arc::new(self.fetch(pattern, building, control)?);
                 write(&self.open).insert(pattern, table.clone());
+                self.shared.insert(self.folder_path(), &table);
                 Ok(table)
             };
             patterns.iter().map(table).collect()

@@ -179,7 +179,7 @@ impl Table {
         draft.append(&first)?;
         rest.chunks(CHUNK)
             .try_for_each(|piece| draft.append(piece))?;
-        draft.publish()
+        draft.publish_for_mapping()
     }
 
     /// A bit for each entry, the lowest of a byte first.

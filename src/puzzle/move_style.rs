@@ -4,12 +4,17 @@ use super::{
     board::Board,
     moves::Move,
     notation::{MAX_MOVES, Notation, is_between_moves, too_many_moves},
+    size::Size,
 };
 use crate::{
     choice,
-    error::{Detail, Error, Result, excerpt},
+    error::{Detail, Error, ErrorKind, Result, excerpt},
+    units,
 };
 use std::{fmt, str::FromStr};
+
+/// The copies of a text of moves that are in memory while its row is written.
+const TEXT_COPIES: usize = 2;
 
 /// How moves are written. Numbers mean something only beside the board that the moves start from.
 ///
@@ -73,6 +78,29 @@ impl MoveStyle {
         }
         text.pop();
         Ok(text)
+    }
+
+    /// Fails unless a row with so many `moves` on a board of `size` can be written within `memory`
+    /// bytes, and read back.
+    pub fn check_fits(self, size: Size, moves: usize, memory: u64) -> Result<()> {
+        if moves > MAX_MOVES {
+            return Err(too_many_moves());
+        }
+        let bytes_per_move = match self {
+            MoveStyle::Letters(_) => 1,
+            MoveStyle::Numbers => format!("{} ", size.cells() - 1).len(),
+        };
+        let needed = (moves * (size_of::<Move>() + TEXT_COPIES * bytes_per_move)) as u64;
+        if needed <= memory {
+            return Ok(());
+        }
+        let fault = format!(
+            "writing {} takes {}, which is over the memory limit of {}",
+            units::counted(moves as u64, "move"),
+            units::bytes(needed),
+            units::bytes(memory)
+        );
+        Err(Error::new(ErrorKind::Limit, fault))
     }
 
     /// Reads moves from `start`, with any separators. It is an error if a number's tile is not

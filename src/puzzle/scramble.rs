@@ -9,7 +9,7 @@ use rand_chacha::{
     ChaCha8Rng,
     rand_core::{Rng, SeedableRng},
 };
-use std::ops::RangeInclusive;
+use std::{convert::Infallible, ops::RangeInclusive};
 
 /// Makes boards that can reach a goal.
 ///
@@ -63,32 +63,49 @@ impl Scrambler {
     /// The end of a random walk from the goal that never undoes its last move. Its length is drawn
     /// from `moves`.
     pub fn walk(&mut self, moves: RangeInclusive<usize>) -> Board {
-        self.walk_from(self.goal.clone(), moves, |_| {})
+        self.walk_from(self.goal.clone(), moves)
     }
 
     /// The moves that [`walk`](Self::walk) would make of the goal, in its place.
     pub fn walk_moves(&mut self, moves: RangeInclusive<usize>) -> Vec<Move> {
         let mut made = Vec::new();
-        self.walk_from(self.goal.clone(), moves, |way| made.push(way));
+        let Ok(_) = self.try_walk(moves, |way| {
+            made.push(way);
+            Ok::<(), Infallible>(())
+        });
         made
     }
 
-    pub(crate) fn walk_from(
+    /// As [`walk`](Self::walk), telling `on_move` of each move. An error from it ends the walk.
+    pub fn try_walk<E>(
+        &mut self,
+        moves: RangeInclusive<usize>,
+        on_move: impl FnMut(Move) -> Result<(), E>,
+    ) -> Result<Board, E> {
+        self.try_walk_from(self.goal.clone(), moves, on_move)
+    }
+
+    pub(crate) fn walk_from(&mut self, start: Board, moves: RangeInclusive<usize>) -> Board {
+        let Ok(end) = self.try_walk_from(start, moves, |_| Ok::<(), Infallible>(()));
+        end
+    }
+
+    fn try_walk_from<E>(
         &mut self,
         mut board: Board,
         moves: RangeInclusive<usize>,
-        mut on_move: impl FnMut(Move),
-    ) -> Board {
+        mut on_move: impl FnMut(Move) -> Result<(), E>,
+    ) -> Result<Board, E> {
         let spread = moves.end().saturating_sub(*moves.start());
         let length = moves.start() + self.up_to(spread);
         let mut back = None;
         for _ in 0..length {
             let way = self.any_move(board.size(), board.blank().index(), back);
             board.slide(way);
-            on_move(way);
+            on_move(way)?;
             back = Some(way.opposite());
         }
-        board
+        Ok(board)
     }
 
     /// A legal move of a blank on `cell`, other than `barred`.

@@ -9,11 +9,12 @@ use super::{
     index::{RowIndex, RowSpan},
     log::{Log, NameFate},
     partial::PartialAnswer,
-    row::{BEST_MOVES, METRIC, RowStatus},
+    row::{BEST_MOVES, METRIC},
     sheet::Sheet,
-    stored::StoredRow,
+    stored::{StoredRow, Verdict},
 };
 use crate::{
+    control::Control,
     error::{Detail, Error, IoContext, Result},
     store::Existing,
 };
@@ -68,8 +69,8 @@ pub(crate) struct Journal {
 impl Journal {
     /// Opens or makes the file, and changes nothing in it. Unless it is [scanned](Self::scan), it
     /// is taken to be empty.
-    pub fn open(name: &Path, sheet: Sheet) -> Result<Journal> {
-        let log = Log::open(name)?;
+    pub fn open(name: &Path, sheet: Sheet, control: &Control) -> Result<Journal> {
+        let log = Log::open(name, control)?;
         Ok(Journal {
             name: name.into(),
             index: RowIndex::beside(&log.path)?,
@@ -98,7 +99,8 @@ impl Journal {
         ))
     }
 
-    /// Indexes the whole rows that the file holds, and counts the boards that have one.
+    /// Indexes the whole rows that the file holds, and counts the boards that have one. Of two rows
+    /// for one board, the first that settles the board is kept, or else the last.
     pub fn scan(&mut self) -> Result<u64> {
         let file = self.log.file.try_clone().doing("read", &self.name)?;
         let mut reader = BufReader::new(file);
@@ -123,14 +125,19 @@ impl Journal {
                 RowEnd::Whole => self.position_of(&row),
             };
             let position = position.ok_or_else(|| self.damage(format!("on line {line_number}")))?;
-            match self.row(position)?.map(StoredRow::status) {
+            let verdict = self.stored.verdict();
+            let earlier = self.row(position)?.map(StoredRow::verdict);
+            match earlier {
                 None => boards += 1,
-                Some(Some(RowStatus::Limit | RowStatus::Invalid)) => self.has_old_rows = true,
-                Some(_) => {
-                    return Err(self.refusal(format!("it has two rows for board {position}")));
+                Some(earlier) if earlier.contradicts(verdict) => {
+                    let cause = format!("it has two rows for board {position}, which disagree");
+                    return Err(self.refusal(cause));
                 }
+                Some(_) => self.has_old_rows = true,
             }
-            self.index_row(position, self.log.end, row.len())?;
+            if !earlier.is_some_and(Verdict::is_settled) {
+                self.index_row(position, self.log.end, row.len())?;
+            }
             self.log.end += row.len() as u64;
             line_number += row.iter().filter(|&&byte| byte == b'\n').count();
         }

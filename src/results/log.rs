@@ -1,12 +1,13 @@
 //! A file that is only appended to, and that notices what others do to it.
 
 use crate::{
+    control::Control,
     error::{Detail, Error, IoContext, Result},
-    store::{Draft, Existing, is_named},
+    store::{Draft, Existing, Lock, is_named},
     system::{self, FileExt},
 };
 use std::{
-    fs::{File, TryLockError},
+    fs::File,
     io::{self, BufWriter, Write},
     path::{Path, PathBuf},
 };
@@ -33,21 +34,20 @@ pub(super) struct Log {
     /// The bytes that were read last, and their offset.
     window: Vec<u8>,
     window_start: u64,
+    _lock: Option<Lock>,
 }
 
 impl Log {
     /// Opens or makes the file, and changes nothing in it.
-    pub fn open(name: &Path) -> Result<Log> {
+    pub fn open(name: &Path, control: &Control) -> Result<Log> {
         let mut options = File::options();
         options.read(true).write(true).create(true).truncate(false);
         let file = options.open(name).doing("write", name)?;
         system::start_appending(&file).doing("write", name)?;
-        // Where there are no locks, a second writer shows in the file's length.
-        if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            return Err(Detail::InUse { path: name.into() }.into());
-        }
+        let path = name.canonicalize().doing("write", name)?;
         Ok(Log {
-            path: name.canonicalize().doing("write", name)?,
+            _lock: lock_beside(&path, name, control)?,
+            path,
             file,
             end: 0,
             window: Vec::new(),
@@ -101,11 +101,11 @@ impl Log {
     }
 
     pub fn sync(&self) -> Result<()> {
-        self.file.sync_data().doing("write", &self.path)
+        system::sync_file(&self.file).doing("write", &self.path)
     }
 
-    /// Goes on in a new file at `path`, which `fill` writes from this one. It gets this one's lock
-    /// and permissions, and takes its name only when it is whole.
+    /// Goes on in a new file at `path`, which `fill` writes from this one. It gets this one's
+    /// permissions, and takes its name only when it is whole.
     pub fn move_to(
         &mut self,
         path: &Path,
@@ -131,9 +131,28 @@ impl Log {
 
     fn hand_over(&self, new: &File) -> io::Result<File> {
         let file = new.try_clone()?;
-        file.try_lock().ok();
-        file.set_permissions(self.file.metadata()?.permissions())?;
+        system::try_set_permissions(&file, self.file.metadata()?.permissions());
         system::start_appending(&file)?;
         Ok(file)
+    }
+}
+
+/// Locks a file beside the log at `path`, which the caller knows as `name`. On Windows, a lock on
+/// the log itself would keep its readers out.
+///
+/// Where no file can be made beside it, there is no lock. A second writer then shows in the log's
+/// length.
+fn lock_beside(path: &Path, name: &Path, control: &Control) -> Result<Option<Lock>> {
+    use io::ErrorKind::{InvalidFilename, PermissionDenied, ReadOnlyFilesystem};
+    match Lock::try_take(&path.with_added_extension("lock"), control) {
+        Ok(Some(lock)) => Ok(Some(lock.leaving_no_file())),
+        Ok(None) => Err(Detail::InUse { path: name.into() }.into()),
+        Err(error) => match error.detail() {
+            Detail::Io {
+                cause: PermissionDenied | ReadOnlyFilesystem | InvalidFilename,
+                ..
+            } => Ok(None),
+            _ => Err(error),
+        },
     }
 }

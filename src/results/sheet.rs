@@ -107,29 +107,33 @@ impl Sheet {
         let entries = self.columns.iter().map(|&name| (name, field(name)));
         // Writing text to memory cannot fail.
         writer.collect_map(entries).ok();
-        let json = String::from_utf8(writer.into_inner()).unwrap_or_default();
-        [&printable_json(&json), "\n"].concat()
+        let mut line = String::from_utf8(writer.into_inner()).unwrap_or_default();
+        if let Cow::Owned(escaped) = printable_json(&line) {
+            line = escaped;
+        }
+        line + "\n"
     }
 
     fn cells<'a>(&self, field: impl Fn(&'static str) -> FieldValue<'a>) -> String {
-        let mut record = csv::ByteRecord::with_capacity(BUFFER_BYTES, self.columns.len());
-        let mut cell = Vec::with_capacity(BUFFER_BYTES);
-        for name in &self.columns {
-            cell.clear();
-            match field(name) {
-                FieldValue::Text(text) => cell.extend_from_slice(self.text(text).as_bytes()),
-                FieldValue::Other(value) => self.write_value(&value, &mut cell),
-            }
-            record.push_field(&cell);
-        }
         // Quoting `#` keeps a row from being read as a comment.
         let mut writer = csv::WriterBuilder::new()
             .delimiter(self.delimiter())
             .comment(Some(b'#'))
             .buffer_capacity(BUFFER_BYTES)
             .from_writer(Vec::new());
+        let mut cell = Vec::with_capacity(BUFFER_BYTES);
         // Writing text to memory cannot fail.
-        writer.write_byte_record(&record).ok();
+        for name in &self.columns {
+            match field(name) {
+                FieldValue::Text(text) => writer.write_field(self.text(text).as_bytes()).ok(),
+                FieldValue::Other(value) => {
+                    cell.clear();
+                    self.write_value(&value, &mut cell);
+                    writer.write_field(&cell).ok()
+                }
+            };
+        }
+        writer.write_record(None::<&[u8]>).ok();
         String::from_utf8(writer.into_inner().unwrap_or_default()).unwrap_or_default()
     }
 

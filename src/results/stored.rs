@@ -5,6 +5,7 @@ use super::{
     row::{METRIC, Row, RowStatus},
     sheet::Sheet,
 };
+use crate::store::checksum;
 use csv_core::ReadRecordResult;
 use serde::de::{Deserializer as _, Error as _, MapAccess, Visitor};
 use serde_json::value::RawValue;
@@ -18,6 +19,26 @@ pub(crate) struct StoredRow {
     /// The cells one after another, and where each ends.
     text: String,
     ends: Vec<usize>,
+}
+
+/// What a stored row concludes about its board.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Verdict {
+    /// A checksum of the board and the goal.
+    question: u64,
+    status: Option<RowStatus>,
+    length: Option<usize>,
+}
+
+impl Verdict {
+    /// Whether the board needs no further search.
+    pub fn is_settled(self) -> bool {
+        !matches!(self.status, Some(RowStatus::Limit | RowStatus::Invalid))
+    }
+
+    pub fn contradicts(self, other: Verdict) -> bool {
+        self.is_settled() && other.is_settled() && self != other
+    }
 }
 
 impl StoredRow {
@@ -95,15 +116,27 @@ impl StoredRow {
         self.get(name).parse().ok()
     }
 
+    pub(super) fn verdict(&self) -> Verdict {
+        let question = [self.get("board"), self.get("goal")].join("\n");
+        Verdict {
+            question: checksum(question.as_bytes()),
+            status: self.status(),
+            length: self.number("length"),
+        }
+    }
+
     /// The first field in which it answers another question than `blank` poses.
     pub fn other_question(&self, blank: &Row) -> Option<&'static str> {
         let has = |name, text: Option<&str>| self.get(name) == self.sheet.text(text.unwrap_or(""));
+        // A board with no id is known by its position, and may be given an id later.
+        let position = blank.position.to_string();
+        let has_no_id = [self.get("id"), &blank.id].contains(&&*position);
         let agreements = [
             ("version", self.get("version").parse() == Ok(blank.version)),
             (METRIC, has(METRIC, blank.metric.as_deref())),
             ("board", has("board", blank.board.as_deref())),
             ("goal", has("goal", blank.goal_in(&self.sheet))),
-            ("id", has("id", Some(&blank.id))),
+            ("id", has_no_id || has("id", Some(&blank.id))),
             ("notation", has("notation", Some(&blank.notation))),
             ("weight", self.get("weight").parse() == Ok(blank.weight)),
         ];

@@ -46,7 +46,7 @@ fn climb(request: &DrawRequest, scrambler: &mut Scrambler) -> Result<(Board, usi
     let mut idle_walks = 0;
     while length < request.distance && idle_walks < PATIENCE_WALKS {
         let longest = (request.distance - length).min(LONGEST_WALK) + SPARE_MOVES;
-        let next = scrambler.walk_from(board.clone(), 1..=longest, |_| {});
+        let next = scrambler.walk_from(board.clone(), 1..=longest);
         idle_walks += 1;
         match request.length_of(&next)? {
             Some(further) if further > length => {

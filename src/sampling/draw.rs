@@ -64,17 +64,19 @@ impl Solver {
         self.options().check_is_exact()?;
         let board_bytes = size_of_val(goal.tiles()) + BOARD_OVERHEAD;
         let memory = self.resources().memory();
-        if count.saturating_mul(board_bytes) as u64 > memory {
+        let Some(spare_memory) = memory.checked_sub(count.saturating_mul(board_bytes) as u64)
+        else {
             let boards = units::counted(count as u64, "board");
             let fault = format!("{boards} do not fit in {}", units::bytes(memory));
             return Err(Error::new(ErrorKind::Limit, fault));
-        }
+        };
         let request = DrawRequest {
             solver: self,
             goal,
             distance,
             seed,
             count: count.max(1),
+            spare_memory,
             control,
         };
         let mut sample = match uniformly(&request)? {
@@ -115,7 +117,7 @@ fn likely_states(request: &DrawRequest) -> Result<f64> {
         threads: Some(1),
         ..DistanceOptions::default()
     };
-    let layers = distances(request.goal, &options, &Control::new())?.layers;
+    let layers = distances(request.goal, &options, &request.control.silent())?.layers;
     let steps = request.distance.saturating_sub(COUNTED_DEPTH);
     let mut states = layers[layers.len() - 1] as f64;
     if steps > 0 {

@@ -7,22 +7,31 @@ use super::request::DrawRequest;
 use crate::{
     distances::{DistanceOptions, list_states},
     error::{Error, Result},
-    puzzle::Board,
+    puzzle::{Board, Tile},
 };
-use std::collections::BTreeMap;
+use std::{cmp::Ordering, collections::BinaryHeap};
 use twox_hash::XxHash3_64;
 
 /// Up to this many cells, a count of every state is quicker than one to a depth.
 pub(super) const WHOLE_CELLS: usize = 12;
 
 pub(super) fn draw(request: &DrawRequest) -> Result<Vec<Board>> {
-    let mut layer = first_of_layer(request)?;
-    let mut boards = layer.clone();
+    let mut boards = first_of_layer(request)?;
+    let layer_size = boards.len();
+    boards.reserve_exact(request.count - layer_size);
     let mut lottery = Lottery::new(request.seed);
     while boards.len() < request.count {
+        request.control.check()?;
         lottery.round += 1;
-        layer.sort_by_cached_key(|board| lottery.ticket(board));
-        boards.extend_from_slice(&layer);
+        let tickets = boards[..layer_size]
+            .iter()
+            .map(|board| lottery.ticket(board));
+        let mut order: Vec<(u64, usize)> = tickets.zip(0..).collect();
+        order.sort_unstable();
+        order.truncate(request.count - boards.len());
+        for (_, index) in order {
+            boards.push(boards[index].clone());
+        }
     }
     Ok(boards)
 }
@@ -30,31 +39,32 @@ pub(super) fn draw(request: &DrawRequest) -> Result<Vec<Board>> {
 /// The boards with the lowest tickets of the first round. There is at least one.
 fn first_of_layer(request: &DrawRequest) -> Result<Vec<Board>> {
     let DrawRequest { goal, distance, .. } = *request;
-    let resources = request.solver.resources();
     let options = DistanceOptions {
         max_depth: (goal.size().cells() > WHOLE_CELLS).then_some(distance),
-        memory: Some(resources.memory()),
-        threads: Some(resources.threads()),
+        memory: Some(request.spare_memory),
+        threads: Some(request.solver.resources().threads()),
         ..DistanceOptions::default()
     };
     let mut lottery = Lottery::new(request.seed);
-    let mut kept = BTreeMap::new();
-    let mut highest_wanted = u64::MAX;
+    let mut kept: BinaryHeap<Candidate> = BinaryHeap::new();
     let consider = |_, board: &Board| {
         let ticket = lottery.ticket(board);
-        if ticket <= highest_wanted {
-            // The tiles settle a tie.
-            kept.insert((ticket, board.tiles().to_vec()), board.clone());
-            if kept.len() > request.count
-                && let Some(((dropped, _), _)) = kept.pop_last()
-            {
-                highest_wanted = dropped;
-            }
+        let candidate = || Candidate {
+            ticket,
+            board: board.clone(),
+        };
+        if kept.len() < request.count {
+            kept.push(candidate());
+        } else if let Some(mut highest) = kept.peek_mut()
+            && (ticket, board.tiles()) < highest.key()
+        {
+            *highest = candidate();
         }
         Ok(())
     };
     let depths = distance..=distance;
-    let found = list_states(goal, depths, &options, request.control, consider)?;
+    let found = list_states(goal, depths, &options, request.control, consider);
+    let found = found.map_err(|error| request.explain_limit(error))?;
     if kept.is_empty() {
         let size = goal.size();
         let radius = found.layers.len() - 1;
@@ -62,7 +72,34 @@ fn first_of_layer(request: &DrawRequest) -> Result<Vec<Board>> {
             "no {size} board is {distance} moves from this goal: the farthest is {radius}"
         )));
     }
-    Ok(kept.into_values().collect())
+    let mut kept = kept.into_vec();
+    kept.sort_unstable();
+    Ok(kept.into_iter().map(|candidate| candidate.board).collect())
+}
+
+/// A board with its ticket. Candidates are ordered by their tickets, and then by their tiles.
+#[derive(PartialEq, Eq)]
+struct Candidate {
+    ticket: u64,
+    board: Board,
+}
+
+impl Candidate {
+    fn key(&self) -> (u64, &[Tile]) {
+        (self.ticket, self.board.tiles())
+    }
+}
+
+impl Ord for Candidate {
+    fn cmp(&self, other: &Candidate) -> Ordering {
+        self.key().cmp(&other.key())
+    }
+}
+
+impl PartialOrd for Candidate {
+    fn partial_cmp(&self, other: &Candidate) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
 }
 
 struct Lottery {

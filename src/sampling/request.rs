@@ -1,6 +1,12 @@
 //! What a draw is asked for.
 
-use crate::{control::Control, error::Result, puzzle::Board, solver::Solver};
+use crate::{
+    control::Control,
+    error::{Error, ErrorKind, Result},
+    puzzle::Board,
+    solver::Solver,
+    units,
+};
 
 pub(super) struct DrawRequest<'a> {
     pub solver: &'a Solver,
@@ -9,10 +15,29 @@ pub(super) struct DrawRequest<'a> {
     pub seed: u64,
     /// It is at least one.
     pub count: usize,
+    /// The bytes of the solver's memory that the drawn boards leave.
+    pub spare_memory: u64,
     pub control: &'a Control,
 }
 
 impl DrawRequest<'_> {
+    /// Adds to an error about memory what the drawn boards take of it.
+    pub fn explain_limit(&self, error: Error) -> Error {
+        if error.kind() != ErrorKind::Limit {
+            return error;
+        }
+        let memory = self.solver.resources().memory();
+        let fault = format!(
+            "the memory limit of {} is too small to list the boards at distance {}, and to keep {} \
+             of them in {}",
+            units::bytes(memory),
+            self.distance,
+            units::grouped(self.count as u64),
+            units::bytes(memory - self.spare_memory)
+        );
+        Error::new(ErrorKind::Limit, fault)
+    }
+
     /// The optimal length of a solvable board, unless that is more than the distance.
     pub fn length_of(&self, board: &Board) -> Result<Option<usize>> {
         let DrawRequest {

@@ -36,8 +36,8 @@ use std::{fmt, path::Path};
 /// # Tables that change
 ///
 /// If another program writes to a table's file while it is in use, the searches that used it start
-/// again on a verified one. Cutting the file short, as `cp` onto it does, raises SIGBUS in a search
-/// that is under way. So replace a table by renaming.
+/// again on a verified one. Cutting the file short raises SIGBUS in a search that is under way.
+/// So tables are read-only files, and should be replaced by renaming.
 ///
 /// ```
 /// use rayon::prelude::*;
@@ -185,8 +185,11 @@ impl Solver {
         logbook: Option<&Logbook>,
         control: &Control,
     ) -> Result<Outcome> {
-        let share = self.resources().memory() / self.resources().threads() as u64;
-        self.solve_within(share, board, goal, logbook, control)
+        self.solve_within(self.memory_per_thread(), board, goal, logbook, control)
+    }
+
+    pub(crate) fn memory_per_thread(&self) -> u64 {
+        self.resources().memory() / self.resources().threads() as u64
     }
 
     fn solve_within(

@@ -4,7 +4,7 @@ use super::algorithm::Algorithm;
 use crate::{
     error::{Detail, Error, Result, SingleTileFeature},
     heuristic::Heuristic,
-    pdb::Partition,
+    pdb::{Partition, SharedTables},
     puzzle::{Metric, Size},
     rank::MAX_CELLS,
     search::{
@@ -76,6 +76,11 @@ pub struct Options {
     /// What counts as one move. The multi-tile metric has IDA\* on tables of its own for boards of
     /// up to 16 cells, and [`Algorithm::Fast`]. It refuses each [`SingleTileFeature`].
     pub metric: Metric,
+    /// The open tables that it shares with other solvers. By default it shares none.
+    pub shared_tables: Option<SharedTables>,
+    /// Whether a long run may copy its tables onto huge pages, where the system cannot move their
+    /// files there. On by default. Turn it off in processes that should share the tables' memory.
+    pub copy_tables: bool,
 }
 
 impl Default for Options {
@@ -98,6 +103,8 @@ impl Default for Options {
             optimal: false,
             best_moves: false,
             metric: Metric::SingleTile,
+            shared_tables: None,
+            copy_tables: true,
         }
     }
 }

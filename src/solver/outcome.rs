@@ -130,7 +130,21 @@ impl Outcome {
         self.solutions.first().map(Vec::as_slice)
     }
 
-    /// Its length, in the [`metric`](Self::metric).
+    /// The same outcome, had a limit come before any solution.
+    pub(crate) fn without_solutions(&self) -> Outcome {
+        Outcome {
+            status: Status::Limit,
+            reason: self.reason.clone(),
+            solutions: Vec::new(),
+            optimal: false,
+            partition: self.partition.clone(),
+            iterations: self.iterations.clone(),
+            best_moves: None,
+            ..*self
+        }
+    }
+
+    /// The first solution's length, in the [`metric`](Self::metric).
     pub fn length(&self) -> Option<usize> {
         self.moves().map(|moves| self.metric.length(moves))
     }

@@ -125,22 +125,23 @@ pub(super) struct Tables {
     plane: Mutex<Option<(Setting, Arc<PlaneGroups>)>>,
     /// The nodes that searches have generated with tables.
     nodes_with: AtomicU64,
-    /// Whether other processes of one job use the same files.
+    /// Whether other processes use the same files.
     are_shared: AtomicBool,
 }
 
 impl Tables {
     pub fn new(options: &Options, resources: Resources) -> Tables {
         let folder = options.tables.as_ref().map(TableFolder::new);
+        let shared = options.shared_tables.clone().unwrap_or_default();
         Tables {
-            shelf: Shelf::new(folder, resources),
+            shelf: Shelf::new(folder, resources).sharing(shared),
             options: options.clone(),
             memory: resources.memory(),
             fitted: RwLock::default(),
             edition: RwLock::default(),
             plane: Mutex::default(),
             nodes_with: AtomicU64::new(0),
-            are_shared: AtomicBool::new(false),
+            are_shared: AtomicBool::new(!options.copy_tables),
         }
     }
 

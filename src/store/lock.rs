@@ -12,7 +12,7 @@ use super::{
 use crate::{
     control::Control,
     error::{IoContext, Result},
-    system::lacks_locks,
+    system::SystemLock,
 };
 use std::{
     fs::{self, File, TryLockError},
@@ -81,12 +81,10 @@ impl LockFile {
                 .create(true)
                 .truncate(false)
                 .open(path)?;
-            let is_locked = match flock(&file) {
-                Ok(()) => true,
-                Err(TryLockError::WouldBlock) => return Ok(None),
-                Err(TryLockError::Error(error)) if lacks_locks(&error) => false,
-                Err(TryLockError::Error(error)) => return Err(error),
-            };
+            let system_lock = SystemLock::from_reply(flock(&file))?;
+            if system_lock == SystemLock::HeldByAnother {
+                return Ok(None);
+            }
             // The last holder may have removed the file between our opening and locking it.
             let is_current = match is_named(&file, path) {
                 Err(error) if error.kind() == io::ErrorKind::NotFound => false,
@@ -96,7 +94,7 @@ impl LockFile {
                 return Ok(Some(LockFile {
                     _file: file,
                     path: path.into(),
-                    is_locked,
+                    is_locked: system_lock == SystemLock::Taken,
                     removes_file: is_new,
                 }));
             }
@@ -120,6 +118,7 @@ mod tests {
     use std::time::Duration;
 
     const NO_FLOCK: Flock = |_| Err(TryLockError::Error(Errno::NOSYS.into()));
+    const CRAY_FLOCK: Flock = |_| Err(TryLockError::Error(io::Error::from_raw_os_error(524)));
     /// Each node's lock is its own, so it is always free.
     const LOCAL_FLOCK: Flock = |_| Ok(());
 
@@ -138,6 +137,7 @@ mod tests {
         for (flock, rival) in [
             (NO_FLOCK, "one"),
             (NO_FLOCK, "other"),
+            (CRAY_FLOCK, "other"),
             (LOCAL_FLOCK, "one"),
             (LOCAL_FLOCK, "other"),
             (File::try_lock, "one"),

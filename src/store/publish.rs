@@ -2,7 +2,7 @@
 
 use crate::{
     error::{Detail, Error, IoContext, Result},
-    system::{make_ordinary, sync_folder},
+    system::{self, make_ordinary, rename_without_replacing, sync_file, sync_folder},
 };
 use std::{
     fs::File,
@@ -94,13 +94,25 @@ impl Draft {
             path,
             existing,
         } = self;
-        file.as_file().sync_all().doing("write", &path)?;
+        sync_file(file.as_file()).doing("write", &path)?;
         let named = match existing {
-            Existing::Replace => file.persist(&path),
-            Existing::Refuse => file.persist_noclobber(&path),
+            Existing::Replace => file.persist(&path).map(drop).map_err(io::Error::from),
+            Existing::Refuse => rename_without_replacing(file, &path),
         };
-        named.map_err(io::Error::from).doing("write", &path)?;
+        named.doing("write", &path)?;
         sync_folder(folder_of(&path)).doing("write", &path)
+    }
+
+    /// As [`publish`](Self::publish), for a file that will be mapped. It is made read-only, so that
+    /// `cp` cannot cut it short under a program that is using it.
+    pub(crate) fn publish_for_mapping(self) -> Result<()> {
+        if system::CAN_TRUNCATE_MAPPED_FILE {
+            let metadata = self.file().metadata().doing("write", &self.path)?;
+            let mut permissions = metadata.permissions();
+            permissions.set_readonly(true);
+            system::try_set_permissions(self.file(), permissions);
+        }
+        self.publish()
     }
 }
 

@@ -8,7 +8,7 @@
 use crate::{
     control::Control,
     error::{Detail, Error, IoContext, Result},
-    system::{FileExt, has_ended},
+    system::{FileExt, has_ended, sync_file},
 };
 use std::{
     fs::{self, File},
@@ -28,6 +28,12 @@ const BEATS_MISSED: u32 = 30;
 const BEATS_MISSED_ON_HOST: u32 = 2;
 /// Others look this many times between two beats.
 const LOOKS_A_BEAT: u32 = 4;
+/// The waits before a failed read of the holder file is tried again.
+const RETRY_PAUSES: [Duration; 3] = [
+    Duration::from_millis(10),
+    Duration::from_millis(100),
+    Duration::from_secs(1),
+];
 
 /// Who is asking for a tenure.
 pub(super) struct Applicant {
@@ -54,13 +60,12 @@ pub(crate) struct Deed {
 
 impl Deed {
     pub fn check(&self) -> Result<()> {
-        match fs::read(&self.path) {
-            Ok(text) if text.starts_with(self.holder.as_bytes()) => Ok(()),
-            _ => Err(Detail::InUse {
-                path: self.path.with_extension(""),
-            }
-            .into()),
+        let text = read_if_there(&self.path)?.unwrap_or_default();
+        if text.starts_with(self.holder.as_bytes()) {
+            return Ok(());
         }
+        let path = self.path.with_extension("");
+        Err(Detail::InUse { path }.into())
     }
 }
 
@@ -114,7 +119,7 @@ impl Tenure {
         };
         let beat = move |count: u64| {
             file.write_all_at(format!("{holder}{count}\n").as_bytes(), 0)?;
-            file.sync_data()
+            sync_file(&file)
         };
         let every = applicant.beat_every;
         let (alive, ended) = mpsc::channel();
@@ -185,15 +190,49 @@ fn is_beating(
 
 /// The file is opened anew each time, which is what makes NFS look at the server's copy.
 fn read_if_there(path: &Path) -> Result<Option<Vec<u8>>> {
-    match fs::read(path) {
+    read_with_retries(|| match fs::read(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound && !path.is_symlink() => Ok(None),
-        read => read.map(Some).doing("read", path),
+        read => read.map(Some),
+    })
+    .doing("read", path)
+}
+
+/// A network file system can fail a read that succeeds a moment later.
+fn read_with_retries<T>(mut read: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    for pause in RETRY_PAUSES {
+        match read() {
+            Ok(contents) => return Ok(contents),
+            Err(_) => thread::sleep(pause),
+        }
     }
+    read()
 }
 
 fn remove_if_there(path: &Path) -> Result<()> {
     match fs::remove_file(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
         removed => removed.doing("remove", path),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_read_that_fails_once_is_tried_again() {
+        let mut replies = [Err(io::ErrorKind::StaleNetworkFileHandle.into()), Ok(7)].into_iter();
+        assert_eq!(read_with_retries(|| replies.next().unwrap()).unwrap(), 7);
+    }
+
+    #[test]
+    fn an_unreadable_holder_file_is_not_called_in_use() {
+        let folder = tempfile::tempdir().unwrap();
+        let deed = Deed {
+            path: folder.path().into(),
+            holder: String::new(),
+        };
+        let error = deed.check().unwrap_err();
+        assert!(matches!(error.detail(), Detail::Io { .. }), "{error}");
     }
 }

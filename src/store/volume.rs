@@ -5,7 +5,7 @@ use super::{lock::Lock, publish::folder_of, tenure::Deed};
 use crate::{
     control::Control,
     error::{Detail, IoContext, Result},
-    system::{FileExt, read_ahead, sync_folder},
+    system::{FileExt, read_ahead, sync_file, sync_folder},
 };
 use std::{
     fs::{self, File},
@@ -177,7 +177,7 @@ impl Blob for NamedFile {
     }
 
     fn sync(&self) -> Result<()> {
-        self.file.sync_data().doing("write", &self.path)
+        sync_file(&self.file).doing("write", &self.path)
     }
 
     fn will_read(&self, bytes: Range<u64>) {

@@ -57,7 +57,7 @@ mod linux {
     use memmap2::{Advice, Mmap, MmapMut};
     use std::{fs, io, ops::Range};
 
-    /// Linux has it from 6.1. The C libraries do not all name it.
+    /// Linux has it from 6.1, and grants it for an ordinary file from 6.8. The C libraries do not all name it.
     const MADV_COLLAPSE: libc::c_int = 25;
     /// Lists the policies for anonymous memory, with the one in force in brackets.
     const POLICIES: &str = "/sys/kernel/mm/transparent_hugepage/enabled";

@@ -5,15 +5,20 @@
 
 pub(crate) mod huge;
 mod limits;
+mod refusals;
 #[cfg(unix)]
 mod unix;
 #[cfg(windows)]
 mod windows;
 
+pub(crate) use os::*;
+pub(crate) use refusals::{
+    SystemLock, rename_without_replacing, sync_file, sync_folder, try_set_permissions,
+};
 #[cfg(unix)]
-pub(crate) use unix::*;
+use unix as os;
 #[cfg(windows)]
-pub(crate) use windows::*;
+use windows as os;
 
 use std::{fs::File, ops::Range};
 

@@ -15,13 +15,23 @@ use std::{
 
 pub(crate) use std::os::unix::fs::FileExt;
 
+/// Whether another program can cut short a file that is mapped.
+pub(crate) const CAN_TRUNCATE_MAPPED_FILE: bool = true;
 /// Whether a file may be renamed onto one that is open.
 pub(crate) const CAN_REPLACE_OPEN_FILE: bool = true;
 
-/// The replies of file systems that have no locks: Lustre's, NFS's without its daemon, and others'.
-const NO_LOCKS: [Errno; 3] = [Errno::NOSYS, Errno::NOLCK, Errno::OPNOTSUPP];
-/// `fsync` gives EINVAL for what "does not support synchronization", and macOS's gives ENOTSUP.
-const NO_SYNC: [Errno; 3] = [Errno::INVAL, Errno::NOTSUP, Errno::NOSYS];
+/// Linux's own `ENOTSUPP`, which is not meant to leave the kernel. Cray DVS gives it for a lock.
+const KERNEL_NOT_SUPPORTED: Errno = Errno::from_raw_os_error(524);
+/// The replies of file systems that have no locks, or no sync. `fsync` gives `EINVAL` for a file
+/// that "does not support synchronization", and NFS gives `ENOLCK` without its lock daemon.
+const UNSUPPORTED: [Errno; 6] = [
+    Errno::INVAL,
+    Errno::NOLCK,
+    Errno::NOSYS,
+    Errno::NOTSUP,
+    Errno::OPNOTSUPP,
+    KERNEL_NOT_SUPPORTED,
+];
 /// Reading and writing for all, less the umask.
 const ORDINARY_MODE: u32 = 0o666;
 
@@ -38,25 +48,14 @@ pub(crate) fn has_ended(process: u32) -> bool {
     process.is_some_and(|process| test_kill_process(process) == Err(Errno::SRCH))
 }
 
-/// Whether a lock has failed because the file system has none.
-pub(crate) fn lacks_locks(error: &io::Error) -> bool {
-    is_one_of(error, &NO_LOCKS)
+/// Whether a lock or a sync has failed because the file system does not have that operation.
+pub(super) fn is_unsupported(error: &io::Error) -> bool {
+    Errno::from_io_error(error).is_some_and(|code| UNSUPPORTED.contains(&code))
 }
 
-/// Makes a folder's names survive a power cut, on a file system that needs and allows that.
-pub(crate) fn sync_folder(path: &Path) -> io::Result<()> {
-    unless_unsupported(File::open(path)?.sync_all())
-}
-
-fn unless_unsupported(synced: io::Result<()>) -> io::Result<()> {
-    match synced {
-        Err(error) if is_one_of(&error, &NO_SYNC) => Ok(()),
-        other => other,
-    }
-}
-
-fn is_one_of(error: &io::Error, codes: &[Errno]) -> bool {
-    Errno::from_io_error(error).is_some_and(|code| codes.contains(&code))
+/// Opens a folder so that it can be synced, on a system that needs that.
+pub(super) fn open_folder(path: &Path) -> io::Result<Option<File>> {
+    File::open(path).map(Some)
 }
 
 /// Gives a temporary file the permissions of any new file. By default it is for its owner alone.
@@ -98,16 +97,5 @@ impl Stamp {
         // That one also moves when the file is merely removed or given away.
         let is_unexplained = self.changed != first.changed && self.status == first.status;
         self.contents != first.contents || is_unexplained
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_folder_that_cannot_be_synced_is_no_failure_but_a_failed_sync_is() {
-        assert!(unless_unsupported(Err(Errno::INVAL.into())).is_ok());
-        assert!(unless_unsupported(Err(Errno::IO.into())).is_err());
     }
 }

@@ -8,6 +8,7 @@ use std::{
     path::Path,
 };
 
+pub(crate) const CAN_TRUNCATE_MAPPED_FILE: bool = false;
 pub(crate) const CAN_REPLACE_OPEN_FILE: bool = false;
 
 /// Reading and writing at an offset, as Unix has them.
@@ -62,13 +63,13 @@ pub(crate) fn has_ended(_process: u32) -> bool {
     false
 }
 
-pub(crate) fn lacks_locks(error: &io::Error) -> bool {
+pub(super) fn is_unsupported(error: &io::Error) -> bool {
     error.kind() == io::ErrorKind::Unsupported
 }
 
 /// A folder cannot be opened as a file is, so its names are left to the file system's journal.
-pub(crate) fn sync_folder(_: &Path) -> io::Result<()> {
-    Ok(())
+pub(super) fn open_folder(_: &Path) -> io::Result<Option<File>> {
+    Ok(None)
 }
 
 /// A new file has its folder's permissions already.

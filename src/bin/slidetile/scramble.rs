@@ -9,7 +9,7 @@ use crate::{
 };
 use serde::Serialize;
 use slidetile::{
-    Board, Control, Goal, Move, MoveStyle, Scrambler, Size, Solver,
+    Board, Control, Goal, Move, MoveStyle, Resources, Scrambler, Size, Solver,
     results::{Format, Sheet},
 };
 use std::{
@@ -70,12 +70,12 @@ pub struct ScrambleArgs {
 }
 
 #[derive(Serialize)]
-struct ScrambleRecord<'a> {
+struct ScrambleRecord {
     id: String,
     board: String,
     goal: String,
     size: String,
-    moves: Option<&'a str>,
+    moves: Option<String>,
     notation: &'static str,
 }
 
@@ -88,6 +88,11 @@ impl ScrambleArgs {
         match (self.distance, &self.walk) {
             (Some(distance), _) => self.draw_at(distance, seed, &mut list)?,
             (None, Some(lengths)) => {
+                if self.as_moves {
+                    let memory = Resources::new(None, self.tables.options().memory)?.memory();
+                    self.notation
+                        .check_fits(self.size, *lengths.end(), memory)?;
+                }
                 for _ in 0..self.count {
                     self.walk(&mut scrambler, lengths.clone(), &mut list)?;
                 }
@@ -189,19 +194,20 @@ impl<'a> ScrambleList<'a> {
         let moves = moves
             .map(|moves| style.write(self.goal, moves))
             .transpose()?;
-        self.text += &match (self.sheet.format(), &moves) {
+        let line = match (self.sheet.format(), moves) {
             (Format::Text, Some(moves)) if moves.is_empty() => format!("{NO_MOVES}\n"),
-            (Format::Text, Some(moves)) => format!("{moves}\n"),
+            (Format::Text, Some(moves)) => moves + "\n",
             (Format::Text, None) => format!("{board}\n"),
-            _ => self.sheet.line(&ScrambleRecord {
+            (_, moves) => self.sheet.line(&ScrambleRecord {
                 id: self.boards.to_string(),
                 board: board.to_string(),
                 goal: self.goal.to_string(),
                 size: board.size().to_string(),
-                moves: moves.as_deref(),
+                moves,
                 notation: style.name(),
             }),
         };
+        self.text += &line;
         self.console.check()?;
         if self.text.len() >= BUFFER_BYTES {
             self.print()?;

@@ -159,6 +159,6 @@ impl<'a> Reached<'a> {
             .file()
             .write_all_at(&header.to_bytes(), 0)
             .doing("write", path)?;
-        draft.publish()
+        draft.publish_for_mapping()
     }
 }

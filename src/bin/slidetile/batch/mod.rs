@@ -87,6 +87,7 @@ impl BatchArgs {
             .style(self.search.style(self.boards.notation))
             .portion(portion)
             .order(self.order())
+            .lock_control(control.clone())
             .on_row(|row, tally| watcher.watch(row, tally))
             // This ends a read that waits on a pipe.
             .on_failure(|_| control.cancel());
