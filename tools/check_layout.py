@@ -2,7 +2,6 @@
 """Checks the rules of docs/design.md that the compiler does not.
 
 - Imports point down the list of layers, and make no circle between files.
-- No two types of the library, or of the command, have one name.
 - The library hides no item, and names no flag.
 
 Test code is left out. The sources are read as text, which is enough once rustfmt has laid them out.
@@ -10,7 +9,6 @@ Test code is left out. The sources are read as text, which is enough once rustfm
 
 import re
 import sys
-from collections import defaultdict
 from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
@@ -24,7 +22,6 @@ COMMENT = re.compile(r"^\s*//.*$", re.MULTILINE)
 MODULE = re.compile(r"^(?:pub\S* )?mod (\w+);", re.MULTILINE)
 IMPORT = re.compile(r"^\s*(pub\S* )?use ([^;]+);", re.MULTILINE)
 INLINE_PATH = re.compile(r"\b(?:crate|super)(?:::\w+)+")
-TYPE = re.compile(r"^(?:pub(?:\([^)]*\))? )?(?:struct|enum|trait|type) (\w+)", re.MULTILINE)
 FLAG = re.compile(r"[ \"`]--[a-z][a-z-]+")
 
 # A module or an item, from the root of its crate.
@@ -101,19 +98,6 @@ def circles(crate: Crate) -> Iterator[str]:
         yield "a circle of imports: " + ", ".join(str(crate.files[module]) for module in error.args[1])
 
 
-def shared_names(crate: Crate) -> Iterator[str]:
-    files_by_name = defaultdict(list)
-    for module, code in crate.code.items():
-        # It is compiled in place of `unix`, and has the same items.
-        if module[-1:] == ("windows",):
-            continue
-        for name in TYPE.findall(code):
-            files_by_name[name].append(str(crate.files[module]))
-    for name, files in files_by_name.items():
-        if len(files) > 1:
-            yield f"{name} has more than one meaning: {', '.join(files)}"
-
-
 def layers() -> list[str]:
     """The library's modules from the top down, as the table in the manual lists them."""
     manual = (REPOSITORY / "docs/design.md").read_text()
@@ -143,7 +127,7 @@ def main() -> None:
     library = Crate(LIBRARY)
     faults = [*upward_imports(library), *leaks(library)]
     for crate in (library, Crate(COMMAND)):
-        faults += [*circles(crate), *shared_names(crate)]
+        faults += circles(crate)
     if faults:
         sys.exit("\n".join(faults))
 

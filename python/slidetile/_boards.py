@@ -2,7 +2,7 @@
 
 import math
 import operator
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, SupportsIndex, TypeAlias
 
 import numpy as np
@@ -23,17 +23,21 @@ SizeLike: TypeAlias = str | int | tuple[int, int]
 Tiles: TypeAlias = NDArray[np.uint8] | NDArray[np.uint16]
 """Boards of the shape `(n, rows, columns)`. The type is `uint8` up to 256 cells."""
 
-NAMED_GOALS = ("last", "first", "spiral")
+PlainBoard: TypeAlias = str | tuple[int, ...] | tuple[tuple[int, ...], ...]
+"""One board as the engine takes it: a text, or its tiles with 0 for the blank."""
+
 FEWEST_CELLS = 4
 
 
-def board_text(board: BoardLike) -> str:
+def plain_board(board: BoardLike, blank: int | None) -> PlainBoard:
     if isinstance(board, str):
         return board
-    array = _integers(board)
+    array = _renumbered(_integers(board), blank)
     if array.ndim not in (1, 2):
         raise InputError(f"one board has the shape (rows, columns) or (cells,), not {array.shape}")
-    return "/".join(" ".join(map(str, row)) for row in np.atleast_2d(array).tolist())
+    if (array < 0).any():
+        raise InputError(f"{array.min()} is not a tile: if it is the blank, give blank={array.min()}")
+    return tuple(array.tolist()) if array.ndim == 1 else tuple(map(tuple, array.tolist()))
 
 
 def size_text(size: SizeLike) -> str:
@@ -47,24 +51,43 @@ def whole_number(name: str, value: SupportsIndex, most: int = 2**64 - 1) -> int:
     return number
 
 
-def stacked(boards: BoardsLike, size: str | None, goal: str | None) -> NDArray[np.uint16]:
-    """A private copy of the boards, of the shape `(n, rows, columns)`."""
+def stacked(boards: BoardsLike, keywords: Mapping[str, Any]) -> NDArray[np.uint16]:
+    """The boards in the shape `(n, rows, columns)`, with 0 for the blank."""
+    reading = _native.Reading(keywords)
+    blank = keywords.get("blank")
     if isinstance(boards, str):
         raise InputError("many boards are an array or a list, not one text")
     if isinstance(boards, Sequence) and not boards:
-        return np.empty((0, *_board_shape(FEWEST_CELLS, size, goal)), np.uint16)
+        return np.empty((0, *reading.flat_shape(FEWEST_CELLS)), np.uint16)
     if isinstance(boards, Sequence) and isinstance(boards[0], str):
-        boards = [_read_row(row, board_text(text), size) for row, text in enumerate(boards)]
-    array = _shaped(_integers(boards), size, goal)
+        array = _integers([_read_row(row, board, reading, blank) for row, board in enumerate(boards)])
+    else:
+        array = _renumbered(_integers(boards), blank)
+    array = _shaped(array, reading, has_size="size" in keywords)
     _check_range(array)
-    return np.array(array, dtype=np.uint16, order="C")
+    return np.require(array, np.uint16, ["C", "A"])
 
 
-def _read_row(row: int, text: str, size: str | None) -> Any:
+def _read_row(row: int, board: BoardLike, reading: _native.Reading, blank: int | None) -> Any:
     try:
-        return _native.read_board(text, size)[0]
+        return reading.read(board)[0] if isinstance(board, str) else plain_board(board, blank)
     except InputError as error:
         raise InputError(f"row {row}: {error}") from None
+
+
+def _renumbered(array: NDArray[Any], blank: int | None) -> NDArray[Any]:
+    """Makes the blank 0. The other tiles keep their order, and count from 1."""
+    if blank is None or blank == 0:
+        return array
+    numbers = array.astype(np.int64)
+    is_blank = numbers == blank
+    if numbers.size > 0 and not is_blank.any():
+        raise InputError(f"no tile is the blank {blank}")
+    if (numbers[~is_blank] < 0).any():
+        raise InputError(f"{numbers[~is_blank].min()} is not a tile")
+    counts_from_zero = (numbers == 0).any()
+    is_above_blank = (numbers > blank) & (blank > 0)
+    return np.where(is_blank, 0, numbers + counts_from_zero - is_above_blank)
 
 
 def _integers(values: object) -> NDArray[np.integer[Any]]:
@@ -85,28 +108,15 @@ def _raggedness(rows: Any) -> str:
     return "row 0: its own rows differ in length"
 
 
-def _shaped(array: NDArray[Any], size: str | None, goal: str | None) -> NDArray[Any]:
+def _shaped(array: NDArray[Any], reading: _native.Reading, has_size: bool) -> NDArray[Any]:
     if array.ndim not in (2, 3):
         raise InputError(f"many boards have the shape (n, rows, columns) or (n, cells), not {array.shape}")
-    if size is None and array.ndim == 3:
+    if not has_size and array.ndim == 3:
         return array
-    shape = _board_shape(array.shape[1], size, goal)
+    shape = reading.flat_shape(array.shape[1])
     if array.shape[1:] not in (shape, (math.prod(shape),)):
         raise InputError(f"an array of the shape {array.shape} does not hold {size_text(shape)} boards")
     return array.reshape(len(array), *shape)
-
-
-def _board_shape(cells: int, size: str | None, goal: str | None) -> tuple[int, int]:
-    """Without a size, flat boards of so many cells take the goal's shape, or else are squares."""
-    if size is not None:
-        return _native.read_size(size)
-    if goal is not None and goal.strip().lower() not in NAMED_GOALS:
-        _, rows, columns = _native.read_board(goal, None).shape
-        return rows, columns
-    side = math.isqrt(cells)
-    if side * side != cells:
-        raise InputError(f"boards of {cells} cells are not square: give size, or the shape (n, rows, columns)")
-    return side, side
 
 
 def _check_range(boards: NDArray[Any]) -> None:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Mapping
 from typing import Any, Literal, TypeAlias, TypedDict
 
-from ._boards import BoardLike, SizeLike, board_text, size_text
+from ._boards import BoardLike, SizeLike, plain_board, size_text
 
 Heuristic: TypeAlias = Literal["misplaced", "manhattan", "linear-conflict", "pdb"]
 Metric: TypeAlias = Literal["stm", "mtm"]
@@ -17,6 +17,8 @@ class CommonOptions(TypedDict, total=False):
 
     goal: BoardLike | None
     """`"last"` (the default), `"first"`, `"spiral"`, or a board."""
+    blank: int | None
+    """The number that stands for the blank in boards and goals. By default it is 0."""
     metric: Metric | None
     """What counts as one move: one tile (`"stm"`, the default), or one push of a line (`"mtm"`)."""
     algorithm: Literal["auto", "idastar", "astar", "bfs", "fast"] | None
@@ -65,7 +67,6 @@ class Options(SizeOption, HeuristicOption):
 
 # Each makes text of an option that has several forms.
 _AS_TEXT: dict[str, Callable[[Any], str]] = {
-    "goal": board_text,
     "size": size_text,
     "partition": os.fspath,
     "tables": os.fspath,
@@ -80,4 +81,6 @@ def plain_keywords(options: Mapping[str, Any]) -> dict[str, Any]:
         if name not in Options.__annotations__:
             raise TypeError(f"{name!r} is no option: the options are {', '.join(Options.__annotations__)}")
     given = {name: value for name, value in options.items() if value is not None and name != "progress"}
+    if "goal" in given:
+        given["goal"] = plain_board(given["goal"], given.get("blank"))
     return {name: _AS_TEXT[name](value) if name in _AS_TEXT else value for name, value in given.items()}

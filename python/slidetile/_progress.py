@@ -1,21 +1,44 @@
-"""Shows how far a call is."""
+"""Waits for the engine's jobs, and shows how far they are."""
 
 import logging
 import sys
 import time
-from typing import Self
+from collections.abc import Iterator
+from typing import TypeVar
 
+from ._native import Job
 from ._options import Progress
 
 REDRAW_SECONDS = 0.25
 
 _logger = logging.getLogger("slidetile")
 
+Result = TypeVar("Result")
 
-class Listener:
-    """The engine calls it many times a second. Notices, as of a table being built, go to the log too."""
 
-    def __init__(self, progress: Progress | None, total: int | None, unit: str = "boards") -> None:
+def results(job: Job[Result], progress: Progress | None, total: int | None, unit: str) -> Iterator[Result]:
+    """Each result of a job as it comes. The job is stopped by any exception, Ctrl-C among them."""
+    reporter = Reporter(progress, total, unit)
+    try:
+        while job.is_running():
+            polled = job.poll()
+            reporter.report(*job.progress())
+            if polled is not None:
+                yield polled
+    finally:
+        job.close()
+        reporter.finish()
+
+
+def result(job: Job[Result], progress: Progress | None, total: int | None, unit: str = "boards") -> Result:
+    (only,) = results(job, progress, total, unit)
+    return only
+
+
+class Reporter:
+    """Shows a job's progress. Notices, as of a table being built, go to the log too."""
+
+    def __init__(self, progress: Progress | None, total: int | None, unit: str) -> None:
         self._progress = progress
         self._total = total
         self._unit = unit
@@ -23,14 +46,11 @@ class Listener:
         self._started = time.monotonic()
         self._drawn = self._started
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
+    def finish(self) -> None:
         if self._progress is True:
             self._draw(end="\n")
 
-    def __call__(self, done: int, notices: list[str]) -> None:
+    def report(self, done: int, notices: list[str]) -> None:
         self._done = done
         for notice in notices:
             _logger.info("%s", notice)

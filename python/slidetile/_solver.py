@@ -10,11 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._boards import BoardLike, BoardsLike, SizeLike, Tiles, board_text, size_text, stacked, whole_number
+from ._boards import BoardLike, BoardsLike, SizeLike, Tiles, plain_board, size_text, stacked, whole_number
 from ._engines import engine_for
 from ._errors import InputError, NotUniformWarning
 from ._options import Heuristic, Options, plain_keywords
-from ._progress import Listener
+from ._progress import result, results
 from ._results import Distribution, Outcome
 
 Walk: TypeAlias = int | tuple[int, int]
@@ -33,7 +33,8 @@ class Solver:
     def __init__(self, **options: Unpack[Options]) -> None:
         self._keywords = plain_keywords(options)
         self._progress = options.get("progress")
-        # This checks the options.
+        # These check the options.
+        self._reading()
         self._engine()
 
     def __repr__(self) -> str:
@@ -41,8 +42,8 @@ class Solver:
 
     def solve(self, board: BoardLike) -> Outcome:
         """As `slidetile.solve`."""
-        with Listener(self._progress, 1) as listener:
-            return Outcome(**json.loads(self._engine().solve(board_text(board), listener)))
+        job = self._engine().solve(plain_board(board, self._keywords.get("blank")), self._reading())
+        return Outcome(**json.loads(result(job, self._progress, 1)))
 
     def lengths(self, boards: BoardsLike) -> NDArray[np.int16]:
         """As `slidetile.lengths`."""
@@ -56,9 +57,9 @@ class Solver:
 
     def estimate(self, boards: BoardsLike, heuristic: Heuristic | None = None) -> NDArray[np.int16]:
         """As `slidetile.estimate`. Without a heuristic, it takes the solver's, or else `"pdb"`."""
-        stack = self._stack(boards)
-        with Listener(self._progress, len(stack)) as listener:
-            return self._engine().estimate(stack, heuristic or self._keywords.get("heuristic", "pdb"), listener)
+        stack = stacked(boards, self._keywords)
+        job = self._engine().estimate(stack, heuristic or self._keywords.get("heuristic", "pdb"), self._reading())
+        return result(job, self._progress, len(stack))
 
     def scramble(
         self,
@@ -74,40 +75,35 @@ class Solver:
             raise InputError("give walk or distance, not both")
         count = whole_number("count", count)
         seed = secrets.randbits(SEED_BITS) if seed is None else whole_number("seed", seed)
-        with Listener(self._progress, count) as listener:
-            if distance is None:
-                return self._engine().scramble(size_text(size), count, seed, _walk_range(walk), listener)
-            distance = whole_number("distance", distance)
-            boards, is_uniform = self._engine().boards_at(size_text(size), count, seed, distance, listener)
+        if distance is None:
+            job = self._engine().scramble(size_text(size), count, seed, _walk_range(walk), self._reading())
+            return result(job, self._progress, count)
+        distance = whole_number("distance", distance)
+        draw = self._engine().boards_at(size_text(size), count, seed, distance, self._reading())
+        boards, is_uniform = result(draw, self._progress, count)
         if not is_uniform:
             warnings.warn(f"these boards are not uniform among those at distance {distance}", NotUniformWarning, 2)
         return boards
 
     def distances(self, size: SizeLike, *, max_depth: int | None = None) -> Distribution:
         """As `slidetile.distances`."""
-        with Listener(self._progress, None, "states") as listener:
-            return Distribution(**_native.count(size_text(size), _depth(max_depth), self._keywords, listener))
+        job = _native.count(size_text(size), _depth(max_depth), self._keywords)
+        return Distribution(**result(job, self._progress, None, "states"))
 
     def layers(self, size: SizeLike, *, max_depth: int | None = None) -> Iterator[tuple[int, Tiles]]:
         """As `slidetile.layers`."""
-        stream = _native.LayerStream(size_text(size), _depth(max_depth), self._keywords)
-        try:
-            with Listener(self._progress, None, "states") as listener:
-                while (chunk := stream.next(listener)) is not None:
-                    yield chunk
-        finally:
-            stream.close()
+        job = _native.list_layers(size_text(size), _depth(max_depth), self._keywords)
+        yield from results(job, self._progress, None, "states")
 
     def _engine(self, **overrides: Any) -> _native.Engine:
         return engine_for(self._keywords | overrides)
 
-    def _stack(self, boards: BoardsLike) -> NDArray[np.uint16]:
-        return stacked(boards, self._keywords.get("size"), self._keywords.get("goal"))
+    def _reading(self) -> _native.Reading:
+        return _native.Reading(self._keywords)
 
     def _label(self, boards: BoardsLike, engine: _native.Engine) -> tuple[NDArray[np.int16], NDArray[np.bool_]]:
-        stack = self._stack(boards)
-        with Listener(self._progress, len(stack)) as listener:
-            return engine.label(stack, listener)
+        stack = stacked(boards, self._keywords)
+        return result(engine.label(stack, self._reading()), self._progress, len(stack))
 
 
 def _walk_range(walk: Walk | None) -> tuple[int, int] | None:

@@ -1,19 +1,21 @@
-//! A solver, with the options that say how its boards are read and written.
+//! A solver, with the style of its rows. Each method starts a job.
 
 use crate::{
-    arrays::{Pile, Stack},
+    arrays::{BoardArray, Vector},
     errors::{Raised, Result},
-    settings::{Keywords, goal_for},
-    watch::{Layers, News, watched},
+    job::{Job, Worker},
+    reading::{GivenBoard, Reading},
+    settings::Keywords,
 };
-use numpy::{IntoPyArray, PyArray1, PyReadonlyArray3};
+use numpy::PyReadonlyArray3;
 use pyo3::{prelude::*, types::PyDict};
 use slidetile::{
-    Board, Control, Heuristic, Move, Outcome, ReadOptions, Reader, Scrambler, Solver, Status,
+    Board, Heuristic, Move, Notation, Outcome, Scrambler, Solver, Status,
     batch::RowStyle,
+    pdb::SharedTables,
     results::{Format, Row},
 };
-use std::{ops::Range, panic::resume_unwind, sync::atomic::Ordering::Relaxed, thread};
+use std::{ops::Range, panic::resume_unwind, sync::Arc, thread};
 
 /// The label of a board that cannot reach the goal.
 const UNSOLVABLE: i16 = -1;
@@ -21,220 +23,213 @@ const LETTER_ORDER: [Move; 4] = [Move::Up, Move::Down, Move::Left, Move::Right];
 /// A thread takes at least so many boards to estimate.
 const ESTIMATES_A_THREAD: usize = 256;
 
-type Vector<'py, T> = Bound<'py, PyArray1<T>>;
+/// The tables that the engines of one process have open.
+#[pyclass(frozen, module = "slidetile._native")]
+pub struct OpenTables(SharedTables);
 
-#[derive(Default)]
-struct Labels {
-    lengths: Vec<i16>,
-    /// Four for each board.
-    best_moves: Vec<bool>,
+#[pymethods]
+impl OpenTables {
+    #[new]
+    fn new() -> OpenTables {
+        OpenTables(SharedTables::default())
+    }
 }
 
 #[pyclass(frozen, module = "slidetile._native")]
 pub struct Engine {
-    solver: Solver,
-    reading: ReadOptions,
+    solver: Arc<Solver>,
     style: RowStyle,
 }
 
 #[pymethods]
 impl Engine {
     #[new]
-    fn new(keywords: &Bound<PyDict>) -> Result<Engine> {
+    fn new(keywords: &Bound<PyDict>, tables: &OpenTables, copy_tables: bool) -> Result<Engine> {
         let keywords = Keywords(keywords);
+        let mut options = keywords.for_solver()?;
+        options.shared_tables = Some(tables.0.clone());
+        options.copy_tables = copy_tables;
         Ok(Engine {
-            solver: Solver::new(keywords.for_solver()?)?,
-            reading: keywords.for_reader()?,
+            solver: Arc::new(Solver::new(options)?),
             style: keywords.for_rows()?,
         })
     }
 
-    /// The board's row, as JSON.
-    fn solve(&self, py: Python, board: &str, listener: Py<PyAny>) -> Result<String> {
-        let instance = Reader::typed(board, self.reading.clone()).start_and_goal()?;
+    /// The result is the board's row, as JSON.
+    fn solve(&self, board: GivenBoard, reading: &Reading) -> Result<Job> {
+        let instance = reading.instance(&board)?;
         let (board, goal) = instance.boards.clone()?;
-        let outcome = watched(py, &listener, Layers::Ignored, |control, news| {
-            let outcome = self.solver.solve(&board, &goal, control)?;
-            news.done.store(1, Relaxed);
-            Ok(outcome)
-        })?;
-        let row = self
-            .style
-            .row(self.solver.options(), &instance, 1, &outcome);
-        Ok(row.line(&Row::sheet_with_best_moves(Format::Json).with("metric")))
+        let style = self.style.clone();
+        self.start(move |solver, worker| {
+            let outcome = solver.solve(&board, &goal, &worker.control)?;
+            worker.add_done(1);
+            let row = style.row(solver.options(), &instance, 1, &outcome);
+            Ok(row.line(&Row::sheet_with_best_moves(Format::Json).with("metric")))
+        })
     }
 
-    /// The optimal lengths, and four flags for each board if the solver finds best moves.
-    fn label<'py>(
-        &self,
-        py: Python<'py>,
-        boards: PyReadonlyArray3<u16>,
-        listener: Py<PyAny>,
-    ) -> Result<(Vector<'py, i16>, Vector<'py, bool>)> {
-        let stack = Stack::of(&boards)?;
-        let goal = goal_for(stack.size, &self.reading)?;
-        let labels = watched(py, &listener, Layers::Ignored, |control, news| {
-            self.label_all(&stack, &goal, control, news)
-        })?;
-        let lengths = labels.lengths.into_pyarray(py);
-        Ok((lengths, labels.best_moves.into_pyarray(py)))
+    /// The result is the optimal lengths, and four flags for each board if the solver finds best
+    /// moves.
+    fn label(&self, boards: PyReadonlyArray3<u16>, reading: &Reading) -> Result<Job> {
+        let boards = BoardArray::copy_of(&boards)?;
+        let goal = reading.goal(boards.size)?;
+        let style = self.style.move_style.unwrap_or_default();
+        let notation = style.notation().unwrap_or_default();
+        self.start(move |solver, worker| label_all(solver, &boards, &goal, notation, worker))
     }
 
-    fn estimate<'py>(
+    fn estimate(
         &self,
-        py: Python<'py>,
         boards: PyReadonlyArray3<u16>,
         heuristic: &str,
-        listener: Py<PyAny>,
-    ) -> Result<Vector<'py, i16>> {
-        let stack = Stack::of(&boards)?;
-        let goal = goal_for(stack.size, &self.reading)?;
+        reading: &Reading,
+    ) -> Result<Job> {
+        let boards = BoardArray::copy_of(&boards)?;
+        let goal = reading.goal(boards.size)?;
         let heuristic: Heuristic = heuristic.parse()?;
-        let estimates = watched(py, &listener, Layers::Ignored, |control, news| {
-            self.in_parts(stack.count(), |rows| {
-                let estimate = |row| {
-                    control.check()?;
-                    let board = stack.board(row)?;
-                    news.done.fetch_add(1, Relaxed);
-                    if heuristic == Heuristic::Pdb && !board.can_reach(&goal) {
-                        return Ok(UNSOLVABLE);
-                    }
-                    narrowed(
-                        self.solver.estimate(&board, &goal, heuristic, control)?,
-                        row,
-                    )
-                };
-                rows.map(estimate).collect()
-            })
-        })?;
-        Ok(estimates.into_pyarray(py))
+        self.start(move |solver, worker| {
+            let estimate = |row| {
+                worker.control.check()?;
+                let board = boards.board(row)?;
+                worker.add_done(1);
+                if heuristic == Heuristic::Pdb && !board.can_reach(&goal) {
+                    return Ok(UNSOLVABLE);
+                }
+                let moves = solver.estimate(&board, &goal, heuristic, &worker.control)?;
+                narrowed(moves, row)
+            };
+            let threads = solver.resources().threads();
+            in_parts(boards.count(), threads, |rows| rows.map(estimate).collect())
+        })
     }
 
     /// `walk` has the least and the most moves.
     fn scramble(
         &self,
-        py: Python,
         size: &str,
         count: usize,
         seed: u64,
         walk: Option<(usize, usize)>,
-        listener: Py<PyAny>,
-    ) -> Result<Pile> {
-        let goal = goal_for(size.parse()?, &self.reading)?;
-        watched(py, &listener, Layers::Ignored, |control, news| {
+        reading: &Reading,
+    ) -> Result<Job> {
+        let goal = reading.goal(size.parse()?)?;
+        Job::start(move |worker| {
+            let check = || worker.control.check();
             let mut scrambler = Scrambler::new(&goal, seed);
-            let mut pile = Pile::new(goal.size());
-            pile.reserve(count)?;
+            let mut boards = BoardArray::new(goal.size());
+            boards.reserve(count)?;
             for _ in 0..count {
-                control.check()?;
-                pile.push(&match walk {
-                    Some((least, most)) => scrambler.walk(least..=most),
+                check()?;
+                boards.push(&match walk {
+                    Some((least, most)) => scrambler.try_walk(least..=most, |_| check())?,
                     None => scrambler.uniform(),
                 });
-                news.done.fetch_add(1, Relaxed);
+                worker.add_done(1);
             }
-            Ok(pile)
+            Ok(boards)
         })
     }
 
-    /// The boards, and whether they are uniform.
+    /// The result is the boards, and whether they are uniform.
     fn boards_at(
         &self,
-        py: Python,
         size: &str,
         count: usize,
         seed: u64,
         distance: usize,
-        listener: Py<PyAny>,
-    ) -> Result<(Pile, bool)> {
-        let goal = goal_for(size.parse()?, &self.reading)?;
-        watched(py, &listener, Layers::Ignored, |control, news| {
-            let sample = self
-                .solver
-                .boards_at(&goal, distance, seed, count, control)?;
-            news.done.store(count as u64, Relaxed);
-            Ok((Pile::of(goal.size(), &sample.boards), sample.uniform))
+        reading: &Reading,
+    ) -> Result<Job> {
+        let goal = reading.goal(size.parse()?)?;
+        self.start(move |solver, worker| {
+            let sample = solver.boards_at(&goal, distance, seed, count, &worker.control)?;
+            worker.add_done(count);
+            Ok((BoardArray::of(goal.size(), &sample.boards), sample.uniform))
         })
     }
 }
 
 impl Engine {
-    fn label_all(
+    fn start<T>(
         &self,
-        stack: &Stack,
-        goal: &Board,
-        control: &Control,
-        news: &News,
-    ) -> Result<Labels> {
-        // A faulty row is named before any time is spent on the others.
-        for row in 0..stack.count() {
-            control.check()?;
-            stack.board(row)?;
-        }
-        let problems = (0..stack.count()).map_while(|row| Some((stack.board(row).ok()?, goal)));
-        let mut labels = Labels::default();
-        let mut shortfall = None;
-        let solved = self.solver.solve_each(problems, control, |outcome| {
-            if shortfall.is_none() {
-                shortfall = self.add_label(&outcome, &mut labels).err();
-                news.done.fetch_add(1, Relaxed);
-            }
-            if shortfall.is_some() {
-                control.cancel();
-            }
-        });
-        match shortfall {
-            Some(raised) => Err(raised),
-            None => Ok(solved.map(|()| labels)?),
-        }
+        work: impl FnOnce(&Solver, &Worker) -> Result<T> + Send + 'static,
+    ) -> Result<Job>
+    where
+        T: for<'py> IntoPyObject<'py> + Send + 'static,
+    {
+        let solver = self.solver.clone();
+        Job::start(move |worker| work(&solver, worker))
     }
+}
 
-    fn add_label(&self, outcome: &Outcome, labels: &mut Labels) -> Result<()> {
-        let row = labels.lengths.len();
-        labels.lengths.push(match outcome.status {
-            Status::Unsolvable => UNSOLVABLE,
-            _ if outcome.optimal => narrowed(outcome.lower_bound, row)?,
-            _ => {
-                let reason = outcome
-                    .reason
-                    .as_deref()
-                    .unwrap_or("it is not proven optimal");
-                return Err(Raised::limit(format!("row {row}: {reason}")));
+fn label_all(
+    solver: &Solver,
+    boards: &BoardArray,
+    goal: &Board,
+    notation: Notation,
+    worker: &Worker,
+) -> Result<(Vector<i16>, Vector<bool>)> {
+    let control = &worker.control;
+    // A faulty row is named before any time is spent on the others.
+    for row in 0..boards.count() {
+        control.check()?;
+        boards.board(row)?;
+    }
+    let problems = (0..boards.count()).map_while(|row| Some((boards.board(row).ok()?, goal)));
+    let mut lengths = Vec::new();
+    let mut best_moves = Vec::new();
+    let mut failure = None;
+    let solved = solver.solve_each(problems, control, |outcome| {
+        match optimal_length(&outcome, lengths.len()) {
+            Ok(length) => lengths.push(length),
+            Err(raised) => {
+                failure.get_or_insert(raised);
+                return control.cancel();
             }
-        });
-        if self.solver.options().best_moves {
-            let best = outcome.best_moves.as_deref().unwrap_or_default();
-            let style = self.style.move_style.unwrap_or_default();
-            let notation = style.notation().unwrap_or_default();
-            let is_best = |letter| best.contains(&notation.translate(letter));
-            labels.best_moves.extend(LETTER_ORDER.map(is_best));
         }
-        Ok(())
-    }
+        if solver.options().best_moves {
+            let best = outcome.best_moves.unwrap_or_default();
+            best_moves.extend(LETTER_ORDER.map(|way| best.contains(&notation.translate(way))));
+        }
+        worker.add_done(1);
+    });
+    failure.map_or(Ok(()), Err)?;
+    solved?;
+    Ok((Vector(lengths), Vector(best_moves)))
+}
 
-    /// Shares so many `rows` among the threads, and joins what `work` makes of each share.
-    fn in_parts(
-        &self,
-        rows: usize,
-        work: impl Fn(Range<usize>) -> Result<Vec<i16>> + Sync,
-    ) -> Result<Vec<i16>> {
-        let threads = self.solver.resources().threads();
-        let share = rows.div_ceil(threads).max(ESTIMATES_A_THREAD);
-        let work = &work;
-        thread::scope(|scope| {
-            let mut workers = Vec::new();
-            for first in (0..rows).step_by(share) {
-                let own = first..rows.min(first + share);
-                let started = thread::Builder::new().spawn_scoped(scope, move || work(own));
-                workers.push(started.map_err(Raised::no_thread)?);
-            }
-            let mut values = Vec::with_capacity(rows);
-            for worker in workers {
-                values.extend(worker.join().unwrap_or_else(|panic| resume_unwind(panic))?);
-            }
-            Ok(values)
-        })
+fn optimal_length(outcome: &Outcome, row: usize) -> Result<i16> {
+    match outcome.status {
+        Status::Unsolvable => Ok(UNSOLVABLE),
+        _ if outcome.optimal => narrowed(outcome.lower_bound, row),
+        _ => {
+            let reason = outcome.reason.as_deref();
+            let reason = reason.unwrap_or("it is not proven optimal");
+            Err(Raised::limit(format!("row {row}: {reason}")))
+        }
     }
+}
+
+/// Shares so many `rows` among the `threads`, and joins what `work` makes of each share.
+fn in_parts(
+    rows: usize,
+    threads: usize,
+    work: impl Fn(Range<usize>) -> Result<Vec<i16>> + Sync,
+) -> Result<Vector<i16>> {
+    let share = rows.div_ceil(threads).max(ESTIMATES_A_THREAD);
+    let work = &work;
+    thread::scope(|scope| {
+        let mut workers = Vec::new();
+        for first in (0..rows).step_by(share) {
+            let own = first..rows.min(first + share);
+            let started = thread::Builder::new().spawn_scoped(scope, move || work(own));
+            workers.push(started.map_err(Raised::no_thread)?);
+        }
+        let mut values = Vec::with_capacity(rows);
+        for worker in workers {
+            values.extend(worker.join().unwrap_or_else(|panic| resume_unwind(panic))?);
+        }
+        Ok(Vector(values))
+    })
 }
 
 fn narrowed(moves: usize, row: usize) -> Result<i16> {

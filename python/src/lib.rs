@@ -5,18 +5,18 @@ mod arrays;
 mod counts;
 mod engine;
 mod errors;
-mod layers;
+mod job;
+mod reading;
 mod settings;
-mod watch;
 
 #[pyo3::pymodule]
 mod _native {
     #[pymodule_export]
     use crate::{
-        arrays::{read_board, read_size},
-        counts::count,
-        engine::Engine,
-        layers::LayerStream,
+        counts::{count, list_layers},
+        engine::{Engine, OpenTables},
+        job::Job,
+        reading::Reading,
     };
 
     #[pymodule_export]

@@ -3,8 +3,7 @@
 use crate::errors::{Raised, Result};
 use pyo3::{prelude::*, types::PyDict};
 use slidetile::{
-    Board, DistanceOptions, Goal, MoveStyle, Options, Partition, ReadOptions, Size,
-    batch::RowStyle, pdb::TableFolder,
+    DistanceOptions, MoveStyle, Options, Partition, batch::RowStyle, pdb::TableFolder,
 };
 use std::{
     path::{Path, PathBuf},
@@ -12,11 +11,11 @@ use std::{
     time::Duration,
 };
 
-/// Keywords whose names are all known. Boards and sizes among them are text.
+/// Keywords whose names are all known.
 pub struct Keywords<'a, 'py>(pub &'a Bound<'py, PyDict>);
 
 impl<'py> Keywords<'_, 'py> {
-    fn get<T: FromPyObjectOwned<'py>>(&self, name: &str) -> Result<Option<T>> {
+    pub fn get<T: FromPyObjectOwned<'py>>(&self, name: &str) -> Result<Option<T>> {
         let Some(value) = self.0.get_item(name)? else {
             return Ok(None);
         };
@@ -31,7 +30,7 @@ impl<'py> Keywords<'_, 'py> {
         Ok(self.get(name)?.unwrap_or(false))
     }
 
-    fn parsed<T: FromStr<Err = slidetile::Error>>(&self, name: &str) -> Result<Option<T>> {
+    pub fn parsed<T: FromStr<Err = slidetile::Error>>(&self, name: &str) -> Result<Option<T>> {
         let text: Option<String> = self.get(name)?;
         Ok(text.map(|text| text.parse()).transpose()?)
     }
@@ -56,14 +55,6 @@ impl<'py> Keywords<'_, 'py> {
         options.optimal = self.is_set("optimal")?;
         options.weight = self.get("weight")?.unwrap_or(options.weight);
         options.effort = self.get("effort")?.unwrap_or(options.effort);
-        Ok(options)
-    }
-
-    pub fn for_reader(&self) -> Result<ReadOptions> {
-        let mut options = ReadOptions::default();
-        options.size = self.parsed("size")?;
-        options.goal = self.get("goal")?;
-        options.check()?;
         Ok(options)
     }
 
@@ -120,13 +111,4 @@ impl<'py> Keywords<'_, 'py> {
         };
         self.get("time_limit")?.map(convert).transpose()
     }
-}
-
-/// The goal that `options` give boards of a size.
-pub fn goal_for(size: Size, options: &ReadOptions) -> Result<Board> {
-    let goal = match &options.goal {
-        Some(text) => Goal::parse(text, Some(size))?,
-        None => Goal::default(),
-    };
-    Ok(goal.board(size)?)
 }

@@ -1,0 +1,170 @@
+//! Makes boards and goals of what callers give. Only text goes through the text reader.
+
+use crate::{
+    arrays::BoardArray,
+    errors::{Raised, Result},
+    settings::Keywords,
+};
+use pyo3::{prelude::*, types::PyDict};
+use slidetile::{Board, Goal, Instance, ReadOptions, Reader, Size};
+
+/// One board as a caller gives it.
+#[derive(FromPyObject)]
+pub enum GivenBoard {
+    Text(String),
+    Tiles(Tiles),
+}
+
+/// The numbers of an array, with 0 for the blank.
+#[derive(FromPyObject)]
+pub enum Tiles {
+    Rows(Vec<Vec<usize>>),
+    Flat(Vec<usize>),
+}
+
+impl Tiles {
+    fn size(&self) -> slidetile::Result<Option<Size>> {
+        let Tiles::Rows(rows) = self else {
+            return Ok(None);
+        };
+        let columns = rows.first().map_or(0, Vec::len);
+        Ok(Some(Size::new(rows.len(), columns)?))
+    }
+
+    fn numbers(&self) -> Vec<usize> {
+        match self {
+            Tiles::Rows(rows) => rows.concat(),
+            Tiles::Flat(numbers) => numbers.clone(),
+        }
+    }
+
+    /// Flat tiles take the `size`.
+    fn board(&self, size: Size) -> slidetile::Result<Board> {
+        Board::new(self.size()?.unwrap_or(size), &self.numbers())
+    }
+}
+
+/// The keywords that say what boards mean: `size`, `goal` and `blank`.
+#[pyclass(frozen, module = "slidetile._native")]
+pub struct Reading {
+    /// It has the goal if that is text.
+    options: ReadOptions,
+    goal_tiles: Option<Tiles>,
+}
+
+#[pymethods]
+impl Reading {
+    #[new]
+    pub fn new(keywords: &Bound<PyDict>) -> Result<Reading> {
+        let keywords = Keywords(keywords);
+        let mut options = ReadOptions::default();
+        options.size = keywords.parsed("size")?;
+        // In text, a negative number is taken for the blank in any case.
+        let blank: Option<i64> = keywords.get("blank")?;
+        options.blank = blank.and_then(|number| number.try_into().ok());
+        let mut goal_tiles = None;
+        match keywords.get("goal")? {
+            Some(GivenBoard::Text(text)) => options.goal = Some(text),
+            Some(GivenBoard::Tiles(tiles)) => goal_tiles = Some(tiles),
+            None => {}
+        }
+        options.check()?;
+        Ok(Reading {
+            options,
+            goal_tiles,
+        })
+    }
+
+    /// The rows and columns of flat boards of so many `cells`.
+    fn flat_shape(&self, cells: usize) -> Result<(usize, usize)> {
+        let size = self.flat_size(cells)?;
+        Ok((size.rows(), size.columns()))
+    }
+
+    /// A board that is given as text, as an array of one.
+    fn read(&self, text: &str) -> Result<BoardArray> {
+        let mut options = self.options.clone();
+        options.goal = None;
+        let (board, _) = Instance::parse(text, options)?.boards?;
+        Ok(BoardArray::of(board.size(), &[board]))
+    }
+}
+
+impl Reading {
+    /// The goal of boards of a size.
+    pub fn goal(&self, size: Size) -> Result<Board> {
+        match (&self.goal_tiles, &self.options.goal) {
+            (Some(tiles), _) => {
+                let in_goal = |error| Raised::input(format!("in the goal: {error}"));
+                Ok(Goal::Board(tiles.board(size).map_err(in_goal)?).board(size)?)
+            }
+            (None, Some(text)) => Ok(self.options.read_goal(text, size)?),
+            (None, None) => Ok(Goal::default().board(size)?),
+        }
+    }
+
+    pub fn instance(&self, given: &GivenBoard) -> Result<Instance> {
+        let tiles = match given {
+            GivenBoard::Text(text) => return self.instance_of_text(text),
+            GivenBoard::Tiles(tiles) => tiles,
+        };
+        let size = match self.options.size.or(tiles.size()?) {
+            Some(size) => size,
+            None => self.flat_size(tiles.numbers().len())?,
+        };
+        let board = tiles.board(size)?;
+        if board.size() != size {
+            let fault = format!(
+                "the board is {}, but the size given is {size}",
+                board.size()
+            );
+            return Err(Raised::input(fault));
+        }
+        Ok(Instance::new("1", board, self.goal(size)?))
+    }
+
+    fn instance_of_text(&self, text: &str) -> Result<Instance> {
+        let mut options = self.options.clone();
+        if let Some(tiles) = &self.goal_tiles {
+            options.size = options.size.or(tiles.size()?);
+        }
+        let mut instance = Reader::typed(text, options).start_and_goal()?;
+        if let (Ok((_, stated)), Some(_)) = (&mut instance.boards, &self.goal_tiles) {
+            let given = self.goal(stated.size())?;
+            if Goal::of(stated) != Goal::default() && *stated != given {
+                let fault =
+                    format!("the text has the goal {stated}, but the goal given is {given}");
+                return Err(Raised::input(fault));
+            }
+            *stated = given;
+        }
+        Ok(instance)
+    }
+
+    /// Flat boards take the given size, or the goal's, or else are squares.
+    fn flat_size(&self, cells: usize) -> Result<Size> {
+        if let Some(size) = self.options.size.or(self.goal_size()?) {
+            return Ok(size);
+        }
+        let side = cells.isqrt();
+        if side * side != cells {
+            return Err(Raised::input(format!(
+                "boards of {cells} cells are not square: give size, or an array that has their rows"
+            )));
+        }
+        Ok(Size::new(side, side)?)
+    }
+
+    fn goal_size(&self) -> Result<Option<Size>> {
+        if let Some(tiles) = &self.goal_tiles {
+            return Ok(tiles.size()?);
+        }
+        let as_board = |text| self.read(text).ok();
+        Ok(self
+            .options
+            .goal
+            .as_deref()
+            .and_then(as_board)
+            .map(|goal| goal.size))
+    }
+}
