@@ -240,13 +240,11 @@ pub(super) struct Margins {
 
 impl Margins {
     pub const BOARD: Margins = Margins::new(false, false);
+    const ID: Margins = Margins::new(true, false);
+    const LENGTH: Margins = Margins::new(false, true);
+    pub const BOTH: Margins = Margins::new(true, true);
     /// The plainest first.
-    pub const ALL: [Margins; 4] = [
-        Margins::BOARD,
-        Margins::new(true, false),
-        Margins::new(false, true),
-        Margins::new(true, true),
-    ];
+    pub const ALL: [Margins; 4] = [Self::BOARD, Self::ID, Self::LENGTH, Self::BOTH];
 
     pub const fn new(id: bool, length: bool) -> Margins {
         Margins { length, id }

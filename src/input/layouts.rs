@@ -48,6 +48,8 @@ pub(super) struct Layouts {
     pub expects_one: bool,
     /// The margins and the cells of the last valid line that did not show its margins.
     usual: Option<(Margins, usize)>,
+    /// Whether the last valid record had both an id and a length.
+    had_both_margins: bool,
     /// Whether a remark has named the layout.
     is_named: bool,
 }
@@ -111,6 +113,7 @@ impl Layouts {
         let size = parsed.board.size();
         self.usual = reading.margins.zip(Some(size.cells())).or(self.usual);
         let margins = Margins::new(record.id.is_some(), record.expected.is_some());
+        self.had_both_margins = margins == Margins::BOTH;
         let has_inferred_margins = margins != Margins::BOARD && self.given.is_none();
         // The answer for one board shows its shape.
         let (topic, layout) = match self.expects_one {
@@ -142,15 +145,20 @@ impl Layouts {
         let shows_shape = rows > 1 || line.tokens().tag.is_some();
         (shows_shape || first.width() <= MOST_WORDS).then_some(())?;
         let fills_rows = |margins: &Margins| margins.board_range(line).len().is_multiple_of(rows);
+        // Beside two rows, an id and a length may be two more tiles, or may hide a fault.
+        let is_id_apart = matches!(line.row().tokens, [_, a, b, ..] if a.border > b.border);
+        let prefers_both = self.had_both_margins || is_id_apart;
         let is_possible = |margins: &Margins| match self.given {
             Some(given) => *margins == given,
-            // Beside two rows, both margins may be a guess that hides a fault.
-            None if rows == 2 && margins.id && margins.length => {
-                !self.expects_one && has_blank(line.row().part(margins.board_range(line)))
+            None if rows == 2 && *margins == Margins::BOTH => {
+                let tiles = line.row().part(margins.board_range(line));
+                (prefers_both || !self.expects_one) && has_blank(tiles)
             }
             None => fills_rows(margins) || first.width() <= MOST_WORDS,
         };
-        let mut options = Margins::ALL.into_iter().filter(is_possible);
+        let preferred = (rows == 2 && prefers_both).then_some(Margins::BOTH);
+        let options = preferred.into_iter().chain(Margins::ALL);
+        let mut options = options.filter(is_possible);
         let read = |margins| read_line(line, margins, known.loosened());
         let mut records = options.clone().map(read);
         let has_more_cells = |size: Size| shows_shape || size.cells() > first.width();

@@ -7,8 +7,7 @@ use crate::{
     error::{Detail, Error, Result, excerpt},
     puzzle::{Board, MoveStyle, Size},
 };
-use std::borrow::Borrow;
-use std::ops::{Range, RangeInclusive};
+use std::{borrow::Borrow, ops::Range, ops::RangeInclusive};
 
 /// The cells of the boards that need the hex digits `a` to `f` to have a character a tile.
 const CELLS_IN_HEX: RangeInclusive<usize> = 11..=16;

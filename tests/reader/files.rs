@@ -35,6 +35,18 @@ fn assert_boards(contents: &str, boards: &[&str]) {
 }
 
 #[test]
+fn an_id_and_a_length_are_not_two_more_tiles() {
+    // With its id and its length, the last board would be a valid 2x3.
+    let board = "1 2/0 3";
+    let after_others = format!("3 {board} 1\n4 {board} 5\n");
+    let tabbed = format!("4\t{board}\t5\n");
+    for contents in [after_others, tabbed] {
+        let rows = run("evaluate", &contents, "--heuristic manhattan").rows();
+        assert_eq!(rows.last().unwrap()["board"], board, "{contents}");
+    }
+}
+
+#[test]
 fn a_stated_shape_wins() {
     for contents in [
         format!("(8x2){WIDE_FLAT}"),

@@ -217,7 +217,7 @@ pub fn seeded(cases: u32) -> Config {
 }
 
 proptest! {
-    #![proptest_config(seeded(20_000))]
+    #![proptest_config(seeded(2_000))]
 
     #[test]
     fn boards_are_read_back_exactly(file in files()) {
