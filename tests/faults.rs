@@ -16,13 +16,18 @@ use slidetile::{
     results::Format,
 };
 use std::{
-    fs::{self, File},
+    fs::{self, File, Permissions},
     io::{BufRead, BufReader, Write},
-    os::unix::{fs::FileExt, process::ExitStatusExt},
+    os::unix::{
+        fs::{FileExt, PermissionsExt},
+        process::ExitStatusExt,
+    },
     process::Child,
 };
 
+const HUNG_UP: i32 = 129;
 const TERMINATED: i32 = 143;
+const OWNER_WRITES: u32 = 0o644;
 const TABLE: &str = "cache/3x3-8tiles-ff-8.v1.pdb";
 const TABLE_HEADER_BYTES: u64 = 8192;
 
@@ -176,6 +181,7 @@ fn a_table_that_is_written_to_answers_no_more() {
             let mut batch =
                 Fed(place.start(&format!("batch - --heuristic pdb --format json {flag}")));
             assert_eq!(column(&batch.answer(board), "length"), [31]);
+            fs::set_permissions(place.path(TABLE), Permissions::from_mode(OWNER_WRITES)).unwrap();
             spoil(&File::options().write(true).open(place.path(TABLE)).unwrap());
             let row = batch.answer(board);
             let ran = Ran::of(batch.0).reports("changed while it was in use");
@@ -198,14 +204,17 @@ fn a_table_that_is_only_removed_goes_on_serving() {
     assert!(!Ran::of(batch.0).exits(DONE).err.contains("changed"));
 }
 
+/// Whether a signal is in one of the sets that Linux lists for a process.
+fn is_in_signal_set(child: &Child, name: &str, signal: Signal) -> bool {
+    let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+    let set = status.lines().find_map(|line| line.strip_prefix(name));
+    let set = u64::from_str_radix(set.unwrap().trim(), 16).unwrap();
+    set & (1 << (signal.as_raw() - 1)) != 0
+}
+
 /// Waits until a process catches SIGTERM, which is the last signal that it sets up.
 fn wait_for_handlers(child: &Child) {
-    let sigterm = 1 << (Signal::TERM.as_raw() - 1);
-    wait_until(|| {
-        let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
-        let caught = status.lines().find_map(|line| line.strip_prefix("SigCgt:"));
-        u64::from_str_radix(caught.unwrap().trim(), 16).unwrap() & sigterm != 0
-    });
+    wait_until(|| is_in_signal_set(child, "SigCgt:", Signal::TERM));
 }
 
 #[test]
@@ -269,4 +278,84 @@ fn a_tight_limit_on_memory_never_aborts() {
         let ran = ran.exits(LIMIT);
         assert!((ran.out + &ran.err).contains("memory"));
     }
+}
+
+#[test]
+fn a_hang_up_stops_a_run_unless_it_was_ignored_at_the_start() {
+    let place = Place::new();
+    let search = format!("solve '{HARD_BOARD}' --heuristic misplaced");
+    let start = |prelude: &str| {
+        let line = format!("{prelude} exec $0 {search}");
+        let mut shell = place.command("bash");
+        let child = shell.args(["-c", &line, BINARY]).spawn().unwrap();
+        let program = format!("/proc/{}/comm", child.id());
+        wait_until(|| fs::read_to_string(&program).unwrap() == "slidetile\n");
+        wait_for_handlers(&child);
+        child
+    };
+    let hearing = start("");
+    signal(hearing.id(), Signal::HUP);
+    Ran::of(hearing).exits(HUNG_UP);
+
+    let ignoring = start("trap '' HUP INT;");
+    for number in [Signal::HUP, Signal::INT] {
+        assert!(is_in_signal_set(&ignoring, "SigIgn:", number));
+    }
+    signal(ignoring.id(), Signal::TERM);
+    Ran::of(ignoring).exits(TERMINATED);
+}
+
+#[test]
+fn a_second_batch_is_kept_off_the_output() {
+    let place = Place::new();
+    let mut first = Fed(place.start("batch - --output out.json"));
+    first.give("1 2/0 3");
+    wait_until(|| place.read("out.json").contains('\n'));
+    assert!(place.path("out.json.lock.holder").exists());
+    let second = place.feed("batch - --output out.json --force", "0 1/3 2\n");
+    second.refuses(FAULT, "in use");
+    Ran::of(first.0).exits(DONE);
+    assert_eq!(column(&place.read("out.json"), "length"), [1]);
+    assert_eq!(place.list("."), ["out.json"]);
+}
+
+#[test]
+fn a_resume_drops_duplicate_rows_only_if_they_agree() {
+    let place = Place::new();
+    place.write("in", "1 2/0 3\n0 1/3 2\n");
+    let resume = "batch in --output out.json --resume";
+    place.output(resume);
+    let rows = place.read("out.json");
+    place.write("out.json", rows.repeat(2));
+    place.output(resume);
+    assert_eq!(place.read("out.json"), rows);
+
+    let contradiction = rows.clone() + &rows.replace(r#""length":2"#, r#""length":4"#);
+    place.write("out.json", &contradiction);
+    place.run(resume).reports("which disagree");
+    assert_eq!(place.read("out.json"), contradiction);
+}
+
+#[test]
+fn tables_are_read_only() {
+    let place = Place::new();
+    place.output("pdb build --size 3");
+    let permissions = fs::metadata(place.path(TABLE)).unwrap().permissions();
+    assert!(permissions.readonly());
+}
+
+#[test]
+fn long_texts_and_large_samples_keep_to_the_memory_limit() {
+    let place = Place::new();
+    place.write("in", place.output("scramble 60 --seed 1"));
+    let batch = "batch in --algorithm fast --effort 0 --notation number --format json --memory 4M";
+    let ran = place
+        .run(batch)
+        .exits(LIMIT)
+        .prints("over the memory limit");
+    assert_eq!(ran.column("status"), ["limit"]);
+    let walk = place.run("scramble 4 --walk 1000000 --as-moves --memory 1M --seed 1");
+    walk.refuses(LIMIT, "over the memory limit");
+    let sample = place.run("scramble 4 --distance 20 --count 1000000 --memory 4M --seed 1");
+    sample.refuses(LIMIT, "do not fit in");
 }

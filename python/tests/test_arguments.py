@@ -92,3 +92,14 @@ def test_too_much_is_refused():
         slidetile.scramble(4, 2**60)
     with pytest.raises(slidetile.LimitError):
         next(slidetile.layers(5))
+
+
+def test_a_stray_number_is_no_id():
+    with pytest.raises(slidetile.InputError, match="10"):
+        slidetile.solve([7, 1, 2, 3, 4, 0, 5, 7, 8, 6])
+
+
+@pytest.mark.parametrize(("blank", "board"), [(-1, [[1, 2], [-1, 3]]), (3, [[0, 1], [3, 2]]), (4, [[1, 2], [4, 3]])])
+def test_another_blank(blank, board):
+    assert slidetile.solve(board, blank=blank).moves == "R"
+    assert slidetile.lengths([board], blank=blank).tolist() == [1]

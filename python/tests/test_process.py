@@ -3,7 +3,10 @@
 import multiprocessing
 import os
 import signal
+import subprocess
+import sys
 import threading
+from pathlib import Path
 
 import pytest
 import slidetile
@@ -30,6 +33,7 @@ def ctrl_c_is_heard():
         lambda **options: slidetile.solve(HARD_BOARD, **ENDLESS, **options),
         lambda **options: slidetile.lengths([HARD_BOARD] * 9, **ENDLESS, **options),
         lambda **options: slidetile.scramble(2, 10**8, walk=10**4, **options),
+        lambda **options: slidetile.scramble(4, 1, walk=10**12, **options),
         lambda **options: sum(1 for _ in slidetile.layers(4, max_depth=28, **options)),
     ],
 )
@@ -92,3 +96,21 @@ def test_layers_that_are_dropped_let_go_of_their_folder(tmp_path):
     for _ in slidetile.layers("3x3", dir=tmp_path):
         break
     assert slidetile.distances("3x3", dir=tmp_path).total == 181440
+
+
+def test_the_interpreter_exits_cleanly_during_a_call():
+    program = f"""
+import threading, slidetile
+begun = threading.Event()
+options = dict({ENDLESS}, progress=lambda done, total: begun.set())
+threading.Thread(target=lambda: slidetile.solve("{HARD_BOARD}", **options), daemon=True).start()
+begun.wait()
+"""
+    ran = subprocess.run([sys.executable, "-c", program], capture_output=True, timeout=PATIENCE)
+    assert (ran.returncode, ran.stderr) == (0, b"")
+
+
+def test_all_goals_and_options_share_the_open_tables(tmp_path):
+    for number, goal in enumerate(["1 2 3/4 5 6/7 8 0", "2 3 1/4 5 6/7 8 0", "3 1 2/4 5 6/7 8 0"]):
+        slidetile.solve("1 2 3/4 0 5/7 8 6", goal=goal, heuristic="pdb", tables=tmp_path, node_limit=1000 + number)
+    assert Path("/proc/self/maps").read_text().count(f"{tmp_path}/3x3") == 1

@@ -76,9 +76,10 @@ pub(crate) fn append(mut file: &File, bytes: &[u8]) -> io::Result<()> {
 pub(crate) struct Stamp {
     /// Its length, and when it was last written.
     contents: (u64, i64, i64),
-    /// Its links, mode and owners.
-    status: (u64, u32, u32, u32),
-    /// When either last changed.
+    /// Its links and owners. Its mode is left out, since a write to a read-only table starts with
+    /// a change of that.
+    status: (u64, u32, u32),
+    /// When the inode last changed.
     changed: (i64, i64),
 }
 
@@ -86,7 +87,7 @@ impl Stamp {
     pub fn of(inode: &Metadata) -> Stamp {
         Stamp {
             contents: (inode.len(), inode.mtime(), inode.mtime_nsec()),
-            status: (inode.nlink(), inode.mode(), inode.uid(), inode.gid()),
+            status: (inode.nlink(), inode.uid(), inode.gid()),
             changed: (inode.ctime(), inode.ctime_nsec()),
         }
     }

@@ -3,11 +3,16 @@
 
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
+use signal_hook::{
+    consts::{SIGHUP, SIGINT},
+    flag,
+};
 use std::{
     fs,
     io::Write,
     path::PathBuf,
     process::{Child, Command, Stdio},
+    sync::{Arc, Once, atomic::AtomicBool},
     time::{Duration, Instant},
 };
 
@@ -135,6 +140,18 @@ pub fn signal(process: u32, signal: Signal) {
     kill_process(Pid::from_raw(process as i32).unwrap(), signal).unwrap();
 }
 
+/// Tests that run under `nohup`, or in a script's background, would pass ignored signals on to the
+/// command. A handler that acts as the default is reset in a child instead.
+fn let_children_hear_signals() {
+    static ONCE: Once = Once::new();
+    ONCE.call_once(|| {
+        for number in [SIGHUP, SIGINT] {
+            let always = Arc::new(AtomicBool::new(true));
+            flag::register_conditional_default(number, always).unwrap();
+        }
+    });
+}
+
 impl Place {
     pub fn new() -> Place {
         Place(tempfile::tempdir().unwrap())
@@ -197,6 +214,7 @@ impl Place {
     }
 
     pub fn command(&self, program: &str) -> Command {
+        let_children_hear_signals();
         let mut command = Command::new(program);
         command
             .current_dir(self.0.path())
