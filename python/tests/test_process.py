@@ -33,7 +33,7 @@ def ctrl_c_is_heard():
         lambda **options: slidetile.solve(HARD_BOARD, **ENDLESS, **options),
         lambda **options: slidetile.lengths([HARD_BOARD] * 9, **ENDLESS, **options),
         lambda **options: slidetile.scramble(2, 10**8, walk=10**4, **options),
-        lambda **options: slidetile.scramble(4, 1, walk=10**12, **options),
+        lambda **options: slidetile.scramble(4, 1, walk=10**9, **options),
         lambda **options: sum(1 for _ in slidetile.layers(4, max_depth=28, **options)),
     ],
 )
@@ -106,7 +106,7 @@ options = dict({ENDLESS}, progress=lambda done, total: begun.set())
 threading.Thread(target=lambda: slidetile.solve("{HARD_BOARD}", **options), daemon=True).start()
 begun.wait()
 """
-    ran = subprocess.run([sys.executable, "-c", program], capture_output=True, timeout=PATIENCE)
+    ran = subprocess.run([sys.executable, "-c", program], check=False, capture_output=True, timeout=PATIENCE)
     assert (ran.returncode, ran.stderr) == (0, b"")
 
 
