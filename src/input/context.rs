@@ -124,12 +124,13 @@ impl Context {
     pub fn instance(&self, record: Record, position: u64) -> Instance {
         let goal = |board: &Board| self.goal(record.goal.as_ref(), board.size());
         let with_goal = |Parsed { board, .. }| goal(&board).map(|goal| (board, goal));
+        let metric = record.fields.get(FieldName::Metric);
         Instance {
             id: record.id.unwrap_or_else(|| position.to_string()),
             line: record.line,
             boards: record.board.and_then(with_goal),
             expected: record.expected,
-            metric: record.fields.metric().or(self.metric),
+            metric: metric.and_then(|it| it.trim().parse().ok()).or(self.metric),
             fields: record.fields,
         }
     }

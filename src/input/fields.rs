@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     error::{Error, Result, excerpt},
-    puzzle::{Metric, MoveStyle, Size},
+    puzzle::{MoveStyle, Size},
 };
 use FieldName::{Board, Expected, Goal, Length, Optimal, Unwanted};
 use serde::de::{self, Deserializer as _, MapAccess, Visitor};
@@ -35,29 +35,28 @@ fn is_missing(value: &str) -> bool {
 fn whole_value(field: FieldName, value: &str) -> Result<Option<usize>> {
     let fault = |text| format!("the {field} {text} is not a whole number");
     match value.trim().parse::<f64>() {
-        _ if is_missing(value) => Ok(None),
         Ok(number @ 0.0..MAX_WHOLE_NUMBER) if number.fract() == 0.0 => Ok(Some(number as usize)),
+        _ if is_missing(value) => Ok(None),
         _ => Err(Error::input(fault(excerpt(value)))),
     }
 }
 
 /// A length, unless it is missing or is -1, which both mean that none is known.
 pub(super) fn known_length(value: &str) -> Result<Option<usize>> {
-    match value.trim().parse() {
-        Ok(-1.0) => Ok(None),
-        _ => whole_value(Length, value),
-    }
+    let is_minus_one = value.contains('-') && value.trim().parse() == Ok(-1.0);
+    whole_value(Length, if is_minus_one { "" } else { value })
 }
 
 /// `3x4`, `[3, 4]`, or a square's side, which a spreadsheet may have made `4.0`.
 pub(super) fn read_size(text: &str) -> Result<Size> {
-    let line = Line::new(0, text);
-    let numbers: Vec<usize> = line.row().numbers().collect();
-    match (line.row().len(), &numbers[..]) {
-        (1, &[side]) => Size::new(side, side),
-        (2, &[rows, columns]) => Size::new(rows, columns),
-        _ => text.parse(),
-    }
+    text.parse().or_else(|error| {
+        let line = Line::new(0, text);
+        match (line.row().len(), &Vec::from_iter(line.row().numbers())[..]) {
+            (1, &[side]) => Size::new(side, side),
+            (2, &[rows, columns]) => Size::new(rows, columns),
+            _ => Err(error),
+        }
+    })
 }
 
 /// The values of one record.
@@ -98,11 +97,6 @@ impl Fields {
             first = first.or(known_length(self.get(field).unwrap_or(""))?);
         }
         Ok(first)
-    }
-
-    /// The metric that the record names. A field of that name may be about something else.
-    pub fn metric(&self) -> Option<Metric> {
-        self.get(FieldName::Metric)?.trim().parse().ok()
     }
 
     /// The style that the record names for its moves, or else `usual`.

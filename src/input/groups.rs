@@ -33,7 +33,7 @@ pub(super) fn as_row(line: &Arc<Line>) -> Option<Arc<Line>> {
 /// The tiles of a row, for telling whether another row repeats them. All blank marks are alike.
 fn tiles(row: Row) -> impl Iterator<Item = Option<usize>> {
     let tokens = row.tokens_with_texts();
-    tokens.map(|(token, text)| token.number.or(hex_digit(text)))
+    tokens.map(|(token, text)| token.number.or_else(|| hex_digit(text)))
 }
 
 /// Whether most tiles of the `second` row are in the `first`, so that they are two boards.
@@ -52,7 +52,8 @@ pub(super) fn grid_rows(
 ) -> Vec<Ahead> {
     let respelled = |ahead: Ahead| as_row(&ahead.line).map(|line| Ahead { line, ..ahead });
     let mut rows = Vec::from_iter(respelled(first.clone()));
-    let mut seen: HashSet<_> = rows.iter().flat_map(|it| tiles(it.line.row())).collect();
+    let mut seen = HashSet::with_capacity(first.width().min(Size::MAX_SIDE).pow(2));
+    seen.extend(rows.iter().flat_map(|it| tiles(it.line.row())));
     while let Some(last) = rows.last()
         && rows.len() < height.unwrap_or(Size::MAX_SIDE + 1)
         && let Some(row) = lines.data_from(last.end).and_then(respelled)

@@ -8,7 +8,7 @@ use super::{
     lines::{Ahead, Lines},
     remark::{Remarks, Topic},
     tiles::{FEWEST_IN_WORD, Known, MOST_WORDS, grid_board, in_characters, is_mark, line_board},
-    tokens::{FEWEST_CELLS, Line, Row, trim_name, written_size},
+    tokens::{Border, FEWEST_CELLS, Line, Row, Token, trim_name, written_size},
 };
 use crate::{
     error::{Detail, Error, Result},
@@ -143,7 +143,10 @@ impl Layouts {
         let line = &first.line;
         let rows = line.row().split_rows().len();
         let shows_shape = rows > 1 || line.tokens().tag.is_some();
-        (shows_shape || first.width() <= MOST_WORDS).then_some(())?;
+        let is_short = |it: &Token| it.end - it.start < FEWEST_IN_WORD;
+        let is_plain = |it: &Token| is_short(it) && it.border == Border::Space;
+        let is_plain_row = || first.width() > 2 && line.row().tokens.iter().all(is_plain);
+        (shows_shape || (first.width() <= MOST_WORDS && !is_plain_row())).then_some(())?;
         let fills_rows = |margins: &Margins| margins.board_range(line).len().is_multiple_of(rows);
         // Beside two rows, an id and a length may be two more tiles, or may hide a fault.
         let is_id_apart = matches!(line.row().tokens, [_, a, b, ..] if a.border > b.border);

@@ -83,22 +83,14 @@ pub(super) fn join_lines(lines: &mut Lines, first: &Arc<Line>, start: usize) -> 
     }
 }
 
-/// The records of one line, which are cut out one at a time.
+/// The records of a line, which are cut out one at a time, and the byte after the last one taken.
 #[derive(Clone)]
-pub(super) struct Items {
-    pub line: Arc<Line>,
-    /// The byte after the last item taken.
-    position: usize,
-}
+pub(super) struct Items(pub Arc<Line>, usize);
 
 impl Items {
-    fn new(line: Arc<Line>, position: usize) -> Items {
-        Items { line, position }
-    }
-
     /// The items of the list that opens at `start`, if they are records and not a board's rows.
     pub fn of_list(line: &Arc<Line>, start: usize) -> Option<Items> {
-        let items = Items::new(line.clone(), start + 1);
+        let items = Items(line.clone(), start + 1);
         let sample = items.clone().take(ITEMS_SAMPLED).map(|it| &line.text[it]);
         let sample: Vec<&str> = sample.filter(|item| is_record(item)).collect();
         let are_boards = |first: Row, second: Row| match first.len() {
@@ -120,7 +112,7 @@ impl Items {
         }
         let list = parts.iter().map(|part| format!("[{}]", part.text()));
         let line = Line::new(line.number, list.collect::<String>());
-        Some(Items::new(line.into(), 0))
+        Some(Items(line.into(), 0))
     }
 }
 
@@ -134,9 +126,10 @@ impl Iterator for Items {
     type Item = Range<usize>;
 
     fn next(&mut self) -> Option<Range<usize>> {
-        let text = &self.line.text;
+        let Items(line, position) = self;
+        let text = &line.text;
         let is_between = |letter: char| letter.is_whitespace() || ",;".contains(letter);
-        let rest = text[self.position..].trim_start_matches(is_between);
+        let rest = text[*position..].trim_start_matches(is_between);
         // Whatever follows the list is an item too, so that it is not lost.
         let rest = match rest.starts_with(CLOSERS) {
             true => content(rest).trim_start_matches(|letter| border_of(letter).is_some()),
@@ -154,7 +147,7 @@ impl Iterator for Items {
             nesting.feed(byte);
             length += 1;
         }
-        self.position = start + length;
+        *position = start + length;
         (length > 0).then(|| start..start + rest[..length].trim_end().len())
     }
 }

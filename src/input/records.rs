@@ -224,7 +224,7 @@ impl<'a> Records<'a> {
                 self.context.record(cells.map(fields)).on(line.number)
             }
             Container::List(items) => loop {
-                let line = items.line.clone();
+                let line = items.0.clone();
                 let item = &line.text[items.next()?];
                 if lists::is_object(item) {
                     break self.of_entries(from_json(item)).on(line.number);

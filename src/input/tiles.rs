@@ -225,10 +225,14 @@ fn board(rows: &[Row], known: Known) -> Result<Parsed> {
     }
     let mut numbers = Vec::with_capacity(cells);
     let mut others = Vec::new();
-    for (token, text) in rows.iter().flat_map(|row| row.tokens_with_texts()) {
-        let number = token.number.filter(|&number| number < u32::MAX as usize);
-        others.extend(number.is_none().then_some((numbers.len(), text)));
-        numbers.push(number.unwrap_or(0));
+    for row in rows {
+        for token in row.tokens {
+            let number = token.number.filter(|&number| number < u32::MAX as usize);
+            if number.is_none() {
+                others.push((numbers.len(), &row.line[token.start..token.end]));
+            }
+            numbers.push(number.unwrap_or(0));
+        }
     }
     if CELLS_IN_HEX.contains(&cells) && numbers.iter().all(|&number| number < FIRST_HEX_LETTER) {
         others.retain(|&(cell, text)| hex_digit(text).map(|tile| numbers[cell] = tile).is_none());

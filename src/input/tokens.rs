@@ -61,6 +61,7 @@ pub(super) struct Token {
 }
 
 impl Token {
+    #[inline(always)]
     pub fn new(line: &str, span: Range<usize>, border: Border) -> Token {
         let text = &line[span.clone()];
         let number = whole_number(text);
@@ -76,13 +77,12 @@ impl Token {
 
 /// A whole number, perhaps as a spreadsheet or NumPy writes it: `3.0`, `3.` or `3.0e+00`. A number
 /// that is too large comes out as the largest.
+#[inline(always)]
 fn whole_number(text: &str) -> Option<usize> {
-    let append = |number: usize, byte: u8| {
-        let digit = char::from(byte).to_digit(10)? as usize;
-        Some(number.saturating_mul(10).saturating_add(digit))
-    };
-    text.bytes().next().filter(u8::is_ascii_digit)?;
-    text.bytes().try_fold(0, append).or_else(|| {
+    let digit = |byte: u8| byte.is_ascii_digit().then(|| usize::from(byte - b'0'));
+    let append = |sum: usize, byte| Some(sum.saturating_mul(10).saturating_add(digit(byte)?));
+    let first = digit(text.bytes().next()?)?;
+    text.bytes().skip(1).try_fold(first, append).or_else(|| {
         // Without a point or a sign, an `e` could be a hex digit.
         let number: f64 = text.contains(['.', '+']).then(|| text.parse().ok())??;
         (number.fract() == 0.0).then_some(number as usize)
@@ -180,11 +180,11 @@ impl Tokens {
     }
 
     fn of(line: &str) -> Tokens {
-        let mut tokens = Tokens::unnamed(cut(line, 0..content(line).len()));
-        let is_plain = |byte| matches!(byte, b'0'..=b'9' | b' ' | b'/' | b',' | b'\t');
-        if line.bytes().all(is_plain) {
-            return tokens;
+        let is_plain = |byte| matches!(byte, b'/'..=b'9' | b' ' | b',' | b'\t');
+        if line.bytes().fold(true, |all, byte| all & is_plain(byte)) {
+            return Tokens::unnamed(cut(line, 0..line.len()));
         }
+        let mut tokens = Tokens::unnamed(cut(line, 0..content(line).len()));
         tokens.set_name_apart(line);
         let row = Row::new(line, &tokens.list);
         let is_text = |(token, text): &(&Token, &str)| token.is_word && !is_cell(text);
@@ -246,22 +246,23 @@ fn cut(line: &str, span: Range<usize>) -> Vec<Token> {
     let mut border = Border::Space;
     let mut after_closer = false;
     let mut start = span.start;
-    let letters = line[span.clone()].char_indices().chain([(span.len(), ' ')]);
-    for (offset, letter) in letters.filter(|(_, letter)| !letter.is_ascii_digit()) {
-        let Some(kind) = border_of(letter) else {
+    let mut next = span.start;
+    while next <= span.end && tokens.len() < MAX_TOKENS {
+        let digits = line.as_bytes()[next..span.end].iter();
+        let end = next + digits.take_while(|byte| byte.is_ascii_digit()).count();
+        let letter = line[end..span.end].chars().next().unwrap_or(' ');
+        next = end + letter.len_utf8();
+        let space = (letter == ' ').then_some(Border::Space);
+        let Some(kind) = space.or_else(|| border_of(letter)) else {
             continue;
         };
-        let end = span.start + offset;
         if start < end && !(letter == '(' && is_wrapper(&line[start..end])) {
             tokens.push(Token::new(line, start..end, border));
             border = Border::Space;
             after_closer = false;
         }
-        if tokens.len() == MAX_TOKENS {
-            break;
-        }
-        start = end + letter.len_utf8();
-        after_closer |= CLOSERS.contains(&letter);
+        start = next;
+        after_closer |= space.is_none() && CLOSERS.contains(&letter);
         let is_new_list = after_closer && OPENERS.contains(&letter);
         border = border.max(if is_new_list { Border::Brackets } else { kind });
     }

@@ -79,7 +79,8 @@ impl Size {
 
     /// The sizes that have so many cells, by ascending rows.
     pub(crate) fn all_with(cells: usize) -> impl Iterator<Item = Size> {
-        let heights = (MIN_SIDE..=Size::MAX_SIDE).filter(move |&rows| cells.is_multiple_of(rows));
+        let tallest = Size::MAX_SIDE.min(cells / MIN_SIDE);
+        let heights = (MIN_SIDE..=tallest).filter(move |&rows| cells.is_multiple_of(rows));
         heights.filter_map(move |rows| Size::new(rows, cells / rows).ok())
     }
 
