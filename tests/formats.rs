@@ -2,7 +2,7 @@
 
 mod common;
 
-use common::{DONE, LONG_BOARD, LONG_LENGTH, Place, column};
+use common::{DONE, LONG_BOARD, LONG_LENGTH, PUSHED_BOARD, PUSHED_LENGTH, Place, column};
 
 fn fixtures() -> Place {
     fixtures_of("v1")
@@ -79,6 +79,13 @@ fn a_version_1_search_goes_on() {
     let solve = format!("solve '{LONG_BOARD}' --partition 5-5-5 --dir search --format json");
     let resumed = fixtures().run(&solve).exits(DONE).reports("bound 70");
     assert_eq!(resumed.column("length"), [LONG_LENGTH]);
+}
+
+#[test]
+fn a_version_1_multi_tile_search_goes_on() {
+    let solve = format!("solve '{PUSHED_BOARD}' --metric mtm --dir search-mtm --format json");
+    let resumed = fixtures().run(&solve).exits(DONE).reports("going on from");
+    assert_eq!(resumed.column("length"), [PUSHED_LENGTH]);
 }
 
 #[test]

@@ -3,8 +3,8 @@
 mod common;
 
 use common::{
-    BAD_INPUT, DONE, FAULT, LIMIT, LISTED_BOARD, LONG_BOARD, LONG_LENGTH, Place, Ran, UNSOLVABLE,
-    WEAK_PARTITION, column, signal, wait_until,
+    BAD_INPUT, DONE, FAULT, LIMIT, LISTED_BOARD, LONG_BOARD, LONG_LENGTH, PUSHED_BOARD,
+    PUSHED_LENGTH, Place, Ran, UNSOLVABLE, WEAK_PARTITION, column, signal, wait_until,
 };
 use rustix::process::Signal;
 use serde_json::Value;
@@ -53,6 +53,26 @@ fn one_board_goes_on_after_any_signal_with_other_tables_and_threads() {
 
     let again = only_row(place.run(&format!("{solve} {WEAK}")).exits(DONE));
     assert_eq!(again["moves"], row["moves"]);
+}
+
+#[test]
+fn a_multi_tile_board_goes_on_across_stops_to_the_same_moves() {
+    let place = place();
+    let solve = format!("solve '{PUSHED_BOARD}' --metric mtm --format json");
+    let whole = only_row(place.run(&solve).exits(DONE));
+    assert_eq!(number(&whole, "length"), PUSHED_LENGTH);
+    let leg = format!(
+        "{solve} --no-mirror --dir run --node-limit {}",
+        SOME_NODES / 3
+    );
+    let mut last = place.run(&leg).exits(LIMIT);
+    while last.code == Some(LIMIT) {
+        last = place.run(&leg).reports("going on from run");
+    }
+    assert_eq!(only_row(last.exits(DONE))["moves"], whole["moves"]);
+
+    let other_metric = place.run(&format!("solve '{PUSHED_BOARD}' --dir run"));
+    other_metric.refuses(FAULT, "not the manifest of a slidetile search checkpoint");
 }
 
 #[test]

@@ -4,7 +4,7 @@ mod common;
 
 use common::{
     BAD_INPUT, BINARY, DONE, FAULT, HARD_BOARD, LIMIT, LISTED_BOARD, LONG_BOARD, LONG_LENGTH,
-    Place, Ran, WEAK_PARTITION, column, signal, wait_until, words,
+    PUSHED_BOARD, Place, Ran, WEAK_PARTITION, column, signal, wait_until, words,
 };
 use rustix::process::{Signal, geteuid};
 use std::process::{Child, Command};
@@ -149,13 +149,28 @@ fn ranks_share_one_board() {
     let line = format!("{solve} --partition 5-5-5");
     let together = run_unlike(&place, &line, "--tables first", "--tables second");
     assert_eq!(together.exits(DONE).column("solutions"), solutions);
-    // A follower opens tables only for a parcel.
+    // A follower opens tables only for a work unit.
     assert_eq!(place.list("second"), place.list("first"));
 
     for (line, code) in [("solve '1 2/0 3'", DONE), ("solve '1 2/0 2'", BAD_INPUT)] {
         let together = Ran::of(launch(&place, 3, LOOPBACK, line));
         assert_eq!(together.exits(code).out, place.run(line).out);
     }
+}
+
+#[test]
+fn ranks_share_one_multi_tile_board() {
+    let place = Place::new();
+    let solve = format!("solve '{PUSHED_BOARD}' --metric mtm --all --no-mirror --format json");
+    let line = format!("{solve} --threads 1");
+    let together = run_unlike(&place, &line, "--tables first", "--tables second");
+    let alone = place.run(&format!("{solve} --tables first")).exits(DONE);
+    assert_eq!(
+        together.exits(DONE).column("solutions"),
+        alone.column("solutions")
+    );
+    // A follower opens tables only for a work unit.
+    assert_eq!(place.list("second"), place.list("first"));
 }
 
 #[test]

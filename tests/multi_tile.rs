@@ -69,7 +69,6 @@ fn what_rests_on_single_tiles_is_refused_by_name() {
         ("--weight 2", "--weight"),
         ("--best-moves", "--best-moves"),
         ("--plan", "--plan"),
-        ("--dir search", "--dir"),
     ] {
         let refused = place.run(&format!("solve '{BOARD}' --metric mtm {flags}"));
         refused.refuses(BAD_INPUT, &format!("{name} rests on single-tile moves"));

@@ -9,8 +9,8 @@ use crate::{
     control::Control,
     error::{IoContext, Result},
     puzzle::Board,
-    search::long::Progress,
-    solver::SearchCheckpoint,
+    search::ida::Progress,
+    solver::{Options, SearchCheckpoint},
     store::{MANIFEST, MANIFEST_DRAFT},
 };
 use std::{
@@ -28,8 +28,7 @@ pub(crate) struct Entrant<'a> {
     pub position: u64,
     pub board: &'a Board,
     pub goal: &'a Board,
-    /// Whether every optimal solution is wanted.
-    pub all: bool,
+    pub options: &'a Options,
 }
 
 #[derive(Clone)]
@@ -91,7 +90,7 @@ impl BoardCheckpoints {
             folder: self.folder_of(entrant.position),
             board: entrant.board,
             goal: entrant.goal,
-            all: entrant.all,
+            options: entrant.options,
         }
     }
 }

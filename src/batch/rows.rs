@@ -14,7 +14,7 @@ use crate::{
     machine::lock,
     puzzle::{Board, Metric},
     results::{Format, METRIC, PartialAnswer, Row, Sheet, Tally},
-    search::long::{Logbook, Progress},
+    search::ida::{CheckpointStore, Progress},
     solver::Solver,
     store::Existing,
 };
@@ -243,12 +243,12 @@ impl<'a> Batch<'a> {
         blank: Row,
         board: &Board,
         goal: &Board,
-        logbook: &Logbook,
+        checkpoint_store: &CheckpointStore,
         control: &Control,
     ) -> Result<Row> {
         match self
             .solver
-            .solve_on_one_share(board, goal, Some(logbook), control)
+            .solve_on_one_share(board, goal, Some(checkpoint_store), control)
         {
             Ok(outcome) => {
                 let options = self.solver.options();
@@ -294,20 +294,22 @@ impl Desk<'_> {
         Ok(self.record(&row))
     }
 
-    pub fn entrant<'b>(&self, position: u64, board: &'b Board, goal: &'b Board) -> Entrant<'b> {
+    pub fn entrant<'b>(&'b self, position: u64, board: &'b Board, goal: &'b Board) -> Entrant<'b> {
         Entrant {
             position,
             board,
             goal,
-            all: self.batch.solver.options().all,
+            options: self.batch.solver.options(),
         }
     }
 
     /// Solves a board from the `progress` that it has, and saves more as it goes.
     pub fn fill(&self, blank: Row, entrant: Entrant, progress: Option<Progress>) -> Result<Row> {
-        let logbook = Logbook::new(progress, |progress| self.save(entrant, progress));
+        let checkpoint_store =
+            CheckpointStore::new(progress, |progress| self.save(entrant, progress));
         let Entrant { board, goal, .. } = entrant;
-        self.batch.fill(blank, board, goal, &logbook, self.control)
+        self.batch
+            .fill(blank, board, goal, &checkpoint_store, self.control)
     }
 
     fn resume(&self, entrant: Entrant) -> Result<Option<Progress>> {

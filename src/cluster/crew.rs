@@ -1,12 +1,12 @@
 //! What a follower's worker threads do with their jobs.
 
-use super::protocol::{BoardReport, Errand, Job, Report};
+use super::protocol::{BoardReport, Errand, Job, RemoteUnit, Report};
 use crate::{
     batch::Batch,
     control::Control,
     error::{ErrorKind, Result},
     machine::lock,
-    search::long::{Logbook, Progress},
+    search::ida::{CheckpointStore, Progress},
 };
 use crossbeam::channel::Sender;
 use std::{collections::BTreeMap, sync::Mutex};
@@ -33,11 +33,7 @@ impl<'a> Crew<'a> {
     pub fn work_on(&self, job: Job) {
         let report = match job {
             Job::Board(errand) => self.solve(*errand).map(Report::Board),
-            Job::Parcel(consignment) => {
-                let lot = consignment.lot;
-                let receipt = self.batch.solver.fulfil(&consignment, self.control);
-                receipt.map(|receipt| Report::Parcel { lot, receipt })
-            }
+            Job::Unit(remote) => self.search_unit(&remote),
         };
         self.reports.send(report).ok();
     }
@@ -47,6 +43,15 @@ impl<'a> Crew<'a> {
         if let Some(control) = lock(&self.recallable).get(&ticket) {
             control.cancel();
         }
+    }
+
+    fn search_unit(&self, remote: &RemoteUnit) -> Result<Report> {
+        let goal = remote.goal.parse()?;
+        let solver = self.batch.solver;
+        Ok(Report::Unit {
+            iteration: remote.iteration,
+            result: solver.search_unit(&remote.unit, &remote.tree, &goal, self.control)?,
+        })
     }
 
     fn solve(&self, errand: Errand) -> Result<BoardReport> {
@@ -60,18 +65,20 @@ impl<'a> Crew<'a> {
                 progress,
             })
         };
-        let logbook = Logbook::new(errand.progress, |progress| {
+        let checkpoint_store = CheckpointStore::new(errand.progress, |progress| {
             lock(&self.recallable).insert(ticket, control.clone());
             let report = BoardReport::UnderWay(so_far(Some(progress.clone())));
             self.reports.send(Ok(Report::Board(report))).ok();
             Ok(())
         });
         let blank = errand.blank.clone();
-        let filled = self.batch.fill(blank, &board, &goal, &logbook, &control);
+        let filled = self
+            .batch
+            .fill(blank, &board, &goal, &checkpoint_store, &control);
         lock(&self.recallable).remove(&ticket);
         match filled {
             Err(error) if error.kind() == ErrorKind::Cancelled && !self.control.is_cancelled() => {
-                Ok(BoardReport::Returned(so_far(logbook.last())))
+                Ok(BoardReport::Returned(so_far(checkpoint_store.last())))
             }
             filled => Ok(BoardReport::Finished {
                 ticket,

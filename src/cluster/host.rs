@@ -1,7 +1,7 @@
 //! The leader's care of other ranks' long boards. It saves their progress, and at the end of a batch
 //! takes them over one at a time, so that every idle rank can help.
 
-use super::protocol::Errand;
+use super::{open_iterations::OpenIterations, protocol::Errand};
 use crate::{batch::Desk, error::Result, machine::lock, results::Row, solver::Solver};
 use crossbeam::channel::Receiver;
 use std::sync::Mutex;
@@ -9,15 +9,17 @@ use std::sync::Mutex;
 pub(super) struct Host<'a, 'run> {
     solver: &'a Solver,
     desk: &'a Desk<'run>,
+    iterations: &'a OpenIterations,
     /// The ticket of the board that has been recalled and is not finished.
     guest: Mutex<Option<u64>>,
 }
 
 impl<'a, 'run> Host<'a, 'run> {
-    pub fn new(solver: &'a Solver, desk: &'a Desk<'run>) -> Self {
+    pub fn new(solver: &'a Solver, desk: &'a Desk<'run>, iterations: &'a OpenIterations) -> Self {
         Host {
             solver,
             desk,
+            iterations,
             guest: Mutex::new(None),
         }
     }
@@ -36,7 +38,7 @@ impl<'a, 'run> Host<'a, 'run> {
     pub fn invite(&self, ticket: u64) -> Option<u64> {
         let options = self.solver.options();
         let has_limit = options.node_limit.is_some() || options.time_limit.is_some();
-        let is_free = self.desk.is_drained() && self.solver.market().is_empty();
+        let is_free = self.desk.is_drained() && self.iterations.is_empty();
         let mut guest = lock(&self.guest);
         (is_free && !has_limit && guest.is_none()).then(|| *guest.insert(ticket))
     }

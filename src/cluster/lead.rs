@@ -3,6 +3,7 @@
 
 use super::{
     host::Host,
+    open_iterations::OpenIterations,
     protocol::{BoardReport, Errand, Job, LEADER, Reply, Report, Request, Workload},
     world::Cluster,
 };
@@ -17,7 +18,7 @@ use crate::{
     solver::{Outcome, Solver},
 };
 use crossbeam::channel;
-use std::{panic, path::Path, thread};
+use std::{panic, path::Path, sync::Arc, thread};
 
 impl Cluster {
     /// [`Batch::run`] on rank 0, while every other rank calls [`follow`](Self::follow) with a batch
@@ -29,22 +30,22 @@ impl Cluster {
         output: Output,
         control: &Control,
     ) -> Result<Tally> {
-        self.begin_leading(batch.solver)?;
+        let iterations = self.begin_leading(batch.solver)?;
         batch.run_beside(instances, output, control, |desk| {
-            let host = Host::new(batch.solver, desk);
+            let host = Host::new(batch.solver, desk, &iterations);
             let (give, returned) = channel::unbounded();
             self.serve_beside(
                 desk.control,
                 || host.solve_each(returned),
                 // Dropping `give` ends the host.
-                || self.hand_out(batch.solver, desk, &host, give),
+                || self.hand_out(&iterations, desk, &host, give),
             )
         })
     }
 
     /// [`Solver::solve`] on rank 0, or with a `folder` [`Solver::solve_resumably`], while every
     /// other rank calls [`follow`](Self::follow) with a batch of a like solver. They share the long
-    /// passes of IDA\* on pattern databases, and leave any other search to rank 0.
+    /// passes of IDA\* on pattern databases, in either metric, and leave any other search to rank 0.
     pub fn solve(
         &self,
         solver: &Solver,
@@ -53,7 +54,7 @@ impl Cluster {
         folder: Option<&Path>,
         control: &Control,
     ) -> Result<Outcome> {
-        self.begin_leading(solver)?;
+        let iterations = self.begin_leading(solver)?;
         let control = control.child();
         let (tell, told) = channel::bounded(1);
         let solve = || {
@@ -70,15 +71,15 @@ impl Cluster {
                 ..Reply::default()
             })
         };
-        self.serve_beside(&control, solve, || self.serve(solver, &control, reply))
+        self.serve_beside(&control, solve, || self.serve(&iterations, &control, reply))
     }
 
-    fn begin_leading(&self, solver: &Solver) -> Result<()> {
+    fn begin_leading(&self, solver: &Solver) -> Result<Arc<OpenIterations>> {
         if self.rank() != LEADER {
             return Err(Error::input("only rank 0 can lead"));
         }
         self.share_tables(solver);
-        Ok(())
+        Ok(OpenIterations::of(solver))
     }
 
     /// Ranks on one host keep to one copy of the tables.
@@ -121,12 +122,12 @@ impl Cluster {
 
     fn hand_out(
         &self,
-        solver: &Solver,
+        iterations: &OpenIterations,
         desk: &Desk,
         host: &Host,
         give: channel::Sender<Box<Errand>>,
     ) -> Result<()> {
-        self.serve(solver, desk.control, |reports, wanted| {
+        self.serve(iterations, desk.control, |reports, wanted| {
             let mut reply = Reply::default();
             for report in reports {
                 match report {
@@ -154,14 +155,13 @@ impl Cluster {
     }
 
     /// Answers requests until every follower is done. `attend` is given a follower's reports on
-    /// boards and the number that it wants; threads that it leaves idle get parcels.
+    /// boards and the number that it wants; threads that it leaves idle get work units.
     fn serve(
         &self,
-        solver: &Solver,
+        iterations: &OpenIterations,
         control: &Control,
         mut attend: impl FnMut(Vec<BoardReport>, usize) -> Result<Reply>,
     ) -> Result<()> {
-        let market = solver.market();
         let mut followers = vec![Workload::default(); self.ranks() - 1];
         while !followers.iter().all(Workload::is_over) {
             let (rank, request): (usize, Request) = self.receive(control)?;
@@ -171,14 +171,14 @@ impl Cluster {
             for report in request.reports {
                 match report {
                     Report::Board(report) => on_boards.push(report),
-                    Report::Parcel { lot, receipt } => market.hand_in(lot, receipt),
+                    Report::Unit { iteration, result } => iterations.finish(iteration, result),
                 }
             }
             let mut reply = attend(on_boards, request.wanted)?;
             while reply.jobs.len() < request.idle
-                && let Some(consignment) = market.take()
+                && let Some(unit) = iterations.take()
             {
-                reply.jobs.push(Job::Parcel(Box::new(consignment)));
+                reply.jobs.push(Job::Unit(Box::new(unit)));
             }
             follower.add(&reply);
             self.send(rank, &reply)?;

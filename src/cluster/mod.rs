@@ -4,6 +4,7 @@ mod crew;
 mod follow;
 mod host;
 mod lead;
+mod open_iterations;
 mod protocol;
 mod world;
 

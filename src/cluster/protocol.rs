@@ -1,14 +1,14 @@
 //! What the ranks say to each other.
 //!
 //! A follower sends its reports with the number of jobs that it wants, and waits for the leader's
-//! reply. A **job** is a board, or once there are none left, a parcel of a long search of the
-//! leader's. A follower's own long board can be **recalled**, so that all can help with it too.
+//! reply. A job is a board or, once there are none left, a work unit of one of the leader's long
+//! searches. A follower's own long board can be recalled to the leader, so that all can help with it too.
 
 use crate::{
     error::Result,
     puzzle::Board,
     results::Row,
-    search::long::{Consignment, Progress, Receipt},
+    search::ida::{Progress, TreeDescription, UnitResult, WorkUnit},
 };
 use serde::{Deserialize, Serialize};
 
@@ -32,10 +32,21 @@ impl Errand {
     }
 }
 
+/// A work unit, with all that another rank needs to search it.
+#[derive(Serialize, Deserialize)]
+pub(super) struct RemoteUnit {
+    /// The leader's number for the unit's iteration.
+    pub iteration: u64,
+    /// The board's own goal, whichever the direction of the search.
+    pub goal: String,
+    pub tree: TreeDescription,
+    pub unit: WorkUnit,
+}
+
 #[derive(Serialize, Deserialize)]
 pub(super) enum Job {
     Board(Box<Errand>),
-    Parcel(Box<Consignment>),
+    Unit(Box<RemoteUnit>),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -53,7 +64,7 @@ pub(super) enum BoardReport {
 #[derive(Serialize, Deserialize)]
 pub(super) enum Report {
     Board(BoardReport),
-    Parcel { lot: u64, receipt: Receipt },
+    Unit { iteration: u64, result: UnitResult },
 }
 
 #[derive(Serialize, Deserialize)]

@@ -71,6 +71,17 @@ pub struct Forecast {
     pub time: Duration,
 }
 
+impl Forecast {
+    /// The forecast for a bound whose `nodes` are generated at `speed` a second.
+    pub(crate) fn at_speed(bound: usize, nodes: f64, speed: f64) -> Forecast {
+        Forecast {
+            bound,
+            nodes: nodes.round() as u64,
+            time: Duration::try_from_secs_f64(nodes / speed).unwrap_or(Duration::MAX),
+        }
+    }
+}
+
 /// An error that the work gets round. It prints as the error and the way round it.
 #[derive(Clone, Debug)]
 #[non_exhaustive]

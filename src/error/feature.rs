@@ -18,8 +18,6 @@ pub enum SingleTileFeature {
     BestMoves,
     /// The forecast of a search.
     Forecast,
-    /// The checkpoint of a search.
-    Checkpoint,
     /// Drawing boards at an exact distance.
     ExactDistance,
     /// Exporting a table by the placements of its tiles.
@@ -35,7 +33,6 @@ impl fmt::Display for SingleTileFeature {
             Self::Weight => f.write_str("a weight"),
             Self::BestMoves => f.write_str("best moves"),
             Self::Forecast => f.write_str("a forecast"),
-            Self::Checkpoint => f.write_str("a search's checkpoint"),
             Self::ExactDistance => f.write_str("scrambles of an exact distance"),
             Self::Export => f.write_str("an export of placements"),
         }

@@ -177,13 +177,6 @@ impl View {
         self.part_of[tile].into()
     }
 
-    /// Brings the parts' `states` up to date with a `slide`.
-    #[inline(always)]
-    pub fn follow(&self, states: &mut [PartState], slide: Slide) {
-        let index = self.part_of(slide.tile);
-        states[index] = self.parts[index].after(states[index], slide.from, slide.to);
-    }
-
     /// The largest estimate of any of `views`.
     pub fn best_estimate(views: &[View], position: &Position) -> Result<usize> {
         let states = View::states_of_all(views, position)?;

@@ -13,4 +13,5 @@ pub(crate) use cpu::Level;
 pub(crate) use cpu::{Kernel, copy_past_cache, prefetch, prefetch_all, prefetch_one};
 pub(crate) use lanes::{ByteTable, LaneSet, LaneWork, Lanes, MAX_LANES, WordTable};
 pub use resources::Resources;
+pub(crate) use resources::available_threads;
 pub(crate) use threads::{Pool, into_inner, lock, read, spawn, write};

@@ -58,7 +58,7 @@ impl Default for Resources {
     }
 }
 
-fn available_threads() -> usize {
+pub(crate) fn available_threads() -> usize {
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     cores.min(Resources::MAX_THREADS)
 }

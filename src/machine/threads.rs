@@ -1,5 +1,6 @@
 //! Threads of our own, so that rayon's global pool stays the caller's.
 
+use super::resources::available_threads;
 use crate::error::{Detail, Error, Result};
 use std::{
     fmt::Display,
@@ -46,26 +47,39 @@ pub(crate) fn spawn<'scope, T: Send + 'scope>(
 pub(crate) struct Pool(rayon::ThreadPool);
 
 impl Pool {
+    /// Starts so many `threads`, or one for each core if that is fewer. More would only take turns.
     pub fn new(threads: usize) -> Result<Pool> {
+        let threads = threads.min(available_threads());
         let built = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
         built.map(Pool).map_err(|error| refused(threads, error))
     }
 
-    /// Runs `work` on the pool, while the calling thread does nothing else.
-    ///
-    /// A worker of another rayon pool, as in a caller's `par_iter`, would not just wait for
-    /// `install`. It would start more of its own pool's jobs, and one of those may wait for ever
-    /// for a lock or for memory that this very thread holds. So a plain thread waits in its place.
+    /// Runs `work` on the pool, while the calling thread waits.
     pub fn run<T: Send>(&self, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+        self.outside_other_pools(|| self.0.install(work))?
+    }
+
+    /// Runs `work` beside the pool, and then waits for the jobs that it has spawned on the pool.
+    pub fn in_place_scope<'scope, T: Send>(
+        &self,
+        work: impl FnOnce(&rayon::Scope<'scope>) -> T + Send,
+    ) -> Result<T> {
+        self.outside_other_pools(|| self.0.in_place_scope(work))
+    }
+
+    /// Runs `work`, which waits for this pool, on a thread that belongs to no other pool.
+    ///
+    /// A worker of another rayon pool, as in a caller's `par_iter`, would not just wait. It would
+    /// start more of its own pool's jobs, and one of those may wait for ever for a lock or for
+    /// memory that this very thread holds.
+    fn outside_other_pools<T: Send>(&self, work: impl FnOnce() -> T + Send) -> Result<T> {
         let is_rayon_worker = rayon::current_thread_index().is_some();
         if !is_rayon_worker || self.0.current_thread_index().is_some() {
-            return self.0.install(work);
+            return Ok(work());
         }
         thread::scope(|scope| {
-            let waiter = spawn(scope, self.0.current_num_threads(), || self.0.install(work))?;
-            waiter
-                .join()
-                .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            let joined = spawn(scope, self.0.current_num_threads(), work)?.join();
+            Ok(joined.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
         })
     }
 }

@@ -3,7 +3,7 @@
 //! A node holds no board, only its parent and its move. One working board walks the tree from node
 //! to node.
 
-use super::{found::Found, meter::Meter, weight::Weight};
+use super::{node_counter::NodeCounter, result::SearchResult, weight::Weight};
 use crate::{
     control::{Budget, Lease, Stop},
     error::Result,
@@ -129,7 +129,7 @@ struct AStar<'a, E: Estimator> {
     walker: Walker,
     /// The node that the walker is at.
     current: NodeId,
-    meter: Meter<'a>,
+    counter: NodeCounter<'a>,
     lease: Lease<'a>,
 }
 
@@ -138,9 +138,9 @@ pub(crate) fn search<E: Estimator>(
     estimator: &E,
     weight: Weight,
     budget: &Budget,
-) -> Result<Found> {
+) -> Result<SearchResult> {
     let estimate = estimator.start(start)?;
-    let mut found = Found::starting_at(E::value(estimate) as usize);
+    let mut found = SearchResult::starting_at(E::value(estimate) as usize);
     let mut search = AStar {
         estimator,
         weight,
@@ -154,7 +154,7 @@ pub(crate) fn search<E: Estimator>(
             crossed: Vec::new(),
         },
         current: ROOT,
-        meter: Meter::new(budget),
+        counter: NodeCounter::new(budget),
         lease: budget.lease(),
     };
     let root = TreeNode {
@@ -183,8 +183,8 @@ impl<E: Estimator> AStar<'_, E> {
                 self.walker.plan(&self.nodes, ROOT, id);
                 return Ok(std::mem::take(&mut self.walker.route));
             }
-            if self.meter.generated >= allowed {
-                self.meter.hand_in();
+            if self.counter.generated >= allowed {
+                self.counter.flush();
                 budget.poll(*lower_bound, None)?;
                 self.make_room()?;
                 allowed = POLL_NODES.min(budget.nodes_left());
@@ -222,7 +222,7 @@ impl<E: Estimator> AStar<'_, E> {
         self.walker.plan(&self.nodes, self.current, id);
         self.walker.follow_route();
         self.current = id;
-        self.meter.expanded += 1;
+        self.counter.expanded += 1;
         let parent = self.nodes[id as usize];
         let back = (id != ROOT).then(|| parent.way().opposite());
         let Position { size, blank, .. } = self.walker.position;
@@ -230,7 +230,7 @@ impl<E: Estimator> AStar<'_, E> {
             if Some(way) == back {
                 continue;
             }
-            self.meter.generated += 1;
+            self.counter.generated += 1;
             let slide = self.walker.position.slide(way);
             let hash = parent.hash ^ (slide.hash() >> u32::BITS) as u32;
             let depth = parent.depth() + 1;

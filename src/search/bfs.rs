@@ -1,6 +1,6 @@
 //! Breadth-first search from the start, a whole layer at a time.
 
-use super::found::Found;
+use super::result::SearchResult;
 use crate::{
     control::{Budget, Lease, Stop},
     frontier::{Expander, Frontier, Keep, Overseer, Packing, WithPacking, with_packing},
@@ -8,7 +8,7 @@ use crate::{
 };
 
 /// Runs on the current rayon pool.
-pub(crate) fn search(start: &Position, budget: &Budget) -> Found {
+pub(crate) fn search(start: &Position, budget: &Budget) -> SearchResult {
     // The layers grow from a solved position, so name the tiles by their cells at the start.
     let goal = start.reversed();
     with_packing(goal.size, goal.home, Bfs { goal, budget })
@@ -20,12 +20,12 @@ struct Bfs<'a> {
 }
 
 impl WithPacking for Bfs<'_> {
-    type Output = Found;
+    type Output = SearchResult;
 
-    fn run<P: Packing>(self, packing: &P) -> Found {
+    fn run<P: Packing>(self, packing: &P) -> SearchResult {
         let Bfs { mut goal, budget } = self;
         if goal.is_solved() {
-            return Found::solved(Vec::new());
+            return SearchResult::solved(Vec::new());
         }
         let mut keeper = Bookkeeper {
             budget,
@@ -46,7 +46,7 @@ impl WithPacking for Bfs<'_> {
             keeper.layer_bytes += layer.bytes();
             let next = match expander.expand(&layer, Keep::States, &mut keeper) {
                 Ok(next) => next,
-                Err(stop) => return Found::stopped(stop, keeper.bound),
+                Err(stop) => return SearchResult::stopped(stop, keeper.bound),
             };
             budget.count(0, layer.states);
             layers.push(std::mem::replace(&mut layer, next));
@@ -60,7 +60,7 @@ impl WithPacking for Bfs<'_> {
             moves.push(way.expect("a state has a parent in the layer before"));
         }
         Move::retrace(&mut moves);
-        Found::solved(moves)
+        SearchResult::solved(moves)
     }
 }
 

@@ -1,7 +1,7 @@
 //! IDA* with a table of all the tiles, as the smallest boards have. Its estimate is exact, so the
 //! first child that is lower lies on a shortest solution, and there is no turning back.
 
-use super::found::{Found, Iteration};
+use super::result::{Iteration, SearchResult};
 use crate::{
     control::Budget,
     error::Result,
@@ -17,14 +17,14 @@ pub(crate) fn fits(whole: &Part, budget: &Budget) -> bool {
 }
 
 /// One optimal solution. `whole` is the part that has every tile.
-pub(crate) fn search(start: &Position, whole: &Part, budget: &Budget) -> Result<Found> {
+pub(crate) fn search(start: &Position, whole: &Part, budget: &Budget) -> Result<SearchResult> {
     let (moves, generated) = Kernel::best().run(
         #[inline(always)]
         || descend(start.clone(), whole),
     )?;
     let length = moves.len();
     budget.count(generated, length as u64);
-    let mut found = Found::starting_at(length);
+    let mut found = SearchResult::starting_at(length);
     found.solutions.push(moves);
     if length > 0 {
         let bound = length;

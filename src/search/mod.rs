@@ -1,21 +1,16 @@
-//! The searches. Each takes a solvable position.
+//! The search algorithms. Each takes a solvable position.
 
 pub(crate) mod astar;
 pub(crate) mod bfs;
 pub(crate) mod downhill;
 pub(crate) mod fast;
-mod found;
-mod halt;
-pub(crate) mod idastar;
-pub(crate) mod long;
-mod meter;
-mod move_string;
-pub(crate) mod multi_tile;
+pub(crate) mod ida;
+mod node_counter;
 mod pruner;
-pub(crate) mod tuned;
+mod result;
 mod weight;
 
-pub(crate) use found::Found;
-pub use found::Iteration;
 pub(crate) use pruner::{Pruner, Pruning};
+pub use result::Iteration;
+pub(crate) use result::SearchResult;
 pub(crate) use weight::Weight;

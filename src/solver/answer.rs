@@ -9,20 +9,20 @@ use crate::{
     error::{Error, Result},
     heuristic::Heuristic,
     puzzle::{Board, Move},
-    search::{Found, long::Spent},
+    search::{SearchResult, ida::Spent},
     units,
 };
 
 /// What a search found, and what ran.
 pub(super) struct Answer {
-    pub found: Found,
+    pub found: SearchResult,
     algorithm: Algorithm,
     heuristic: Option<Heuristic>,
     partition: Option<String>,
 }
 
 impl Answer {
-    pub fn uninformed(found: Found, algorithm: Algorithm) -> Answer {
+    pub fn uninformed(found: SearchResult, algorithm: Algorithm) -> Answer {
         Answer {
             found,
             algorithm,
@@ -31,14 +31,14 @@ impl Answer {
         }
     }
 
-    pub fn informed(found: Found, algorithm: Algorithm, heuristic: Heuristic) -> Answer {
+    pub fn informed(found: SearchResult, algorithm: Algorithm, heuristic: Heuristic) -> Answer {
         Answer {
             heuristic: Some(heuristic),
             ..Answer::uninformed(found, algorithm)
         }
     }
 
-    pub fn from_tables(found: Found, algorithm: Algorithm, partition: &str) -> Answer {
+    pub fn from_tables(found: SearchResult, algorithm: Algorithm, partition: &str) -> Answer {
         Answer {
             partition: Some(partition.into()),
             ..Answer::informed(found, algorithm, Heuristic::Pdb)
@@ -78,7 +78,7 @@ impl Reckoning<'_> {
     }
 
     pub fn unsolvable(&self, why: &Error) -> Outcome {
-        let answer = Answer::uninformed(Found::default(), self.options.resolved_algorithm());
+        let answer = Answer::uninformed(SearchResult::default(), self.options.resolved_algorithm());
         Outcome {
             reason: Some(why.to_string()),
             ..self.outcome(Status::Unsolvable, answer)

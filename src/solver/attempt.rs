@@ -19,11 +19,12 @@ use crate::{
     puzzle::{Board, Metric, Position},
     rank::MAX_CELLS,
     search::{
-        Found, Pruner, Weight, astar, bfs, downhill,
+        Pruner, SearchResult, Weight, astar, bfs, downhill,
         fast::{FastSearch, NO_EFFORT},
-        idastar,
-        long::{Logbook, Spent},
-        multi_tile::MultiTileSearch,
+        ida::{
+            self, CheckpointStore, Context, Hooks, Spent,
+            scalar::{self, ScalarTree},
+        },
     },
 };
 use std::{sync::Arc, thread};
@@ -44,8 +45,8 @@ pub(super) struct Attempt<'a> {
     goal: &'a Board,
     start: Position,
     budget: Budget<'a>,
-    logbook: Option<&'a Logbook<'a>>,
-    /// By the searches that the logbook has.
+    checkpoint_store: Option<&'a CheckpointStore<'a>>,
+    /// By the searches that the checkpoint_store has.
     spent_before: Spent,
 }
 
@@ -62,9 +63,9 @@ impl<'a> Attempt<'a> {
         board: &'a Board,
         goal: &'a Board,
         budget: Budget<'a>,
-        logbook: Option<&'a Logbook<'a>>,
+        checkpoint_store: Option<&'a CheckpointStore<'a>>,
     ) -> Self {
-        let resumed = logbook.and_then(Logbook::last);
+        let resumed = checkpoint_store.and_then(CheckpointStore::last);
         Attempt {
             equipment,
             watch,
@@ -73,7 +74,7 @@ impl<'a> Attempt<'a> {
             goal,
             start: Position::new(board, goal),
             budget,
-            logbook,
+            checkpoint_store,
             spent_before: resumed.map(|progress| progress.spent).unwrap_or_default(),
         }
     }
@@ -124,11 +125,11 @@ impl<'a> Attempt<'a> {
             Algorithm::Auto => self.auto(),
             Algorithm::Fast => {
                 let estimate = LinearConflict::new(self.start.size).estimate(&self.start)?;
-                self.fast(Found::starting_at(estimate), self.options.effort)
+                self.fast(SearchResult::starting_at(estimate), self.options.effort)
             }
             Algorithm::Bfs => {
                 let search = || Ok(bfs::search(&self.start, &self.budget));
-                let found = self.equipment.pool()?.run(search)?;
+                let found = self.equipment.cores.pool()?.run(search)?;
                 Ok(Answer::uninformed(found, Algorithm::Bfs))
             }
             algorithm @ (Algorithm::IdaStar | Algorithm::AStar) => self.informed(algorithm),
@@ -144,24 +145,25 @@ impl<'a> Attempt<'a> {
             named => named == Algorithm::Fast,
         };
         if is_fast {
-            let known = Found::starting_at(self.start.fewest_pushes());
+            let known = SearchResult::starting_at(self.start.fewest_pushes());
             return self.fast(known, self.options.effort);
         }
-        let mut found = Found::starting_at(0);
-        if self.start.is_solved() {
-            found.solutions.push(Vec::new());
-        } else {
-            let tables = &self.equipment.tables;
+        let mut found = SearchResult::already_solved();
+        if !self.start.is_solved() {
+            let Attempt {
+                equipment,
+                goal,
+                budget,
+                ..
+            } = self;
             self.watch.begin();
-            let open = || tables.approaches(&self.start, self.goal, self.budget.control);
-            let search = MultiTileSearch {
-                approaches: &self.budget.excuse(open)?,
-                all: self.options.all,
-                budget: &self.budget,
-                cores: &self.equipment.cores,
-                on_nodes: &|nodes| tables.count_nodes_with(nodes),
+            let open = || {
+                equipment
+                    .tables
+                    .multi_tile_tree(&self.start, goal, budget.control)
             };
-            found = search.run();
+            let mut tree = budget.excuse(open)?;
+            found = equipment.run_ida(&mut tree, goal, budget, self.checkpoint_store)?;
         }
         Ok(Answer::informed(found, Algorithm::IdaStar, Heuristic::Pdb))
     }
@@ -185,12 +187,12 @@ impl<'a> Attempt<'a> {
             Some(_) => NODES_BEFORE_BUILDING,
             None => NODES_BEFORE_FAST,
         };
-        let settings = idastar::Settings {
-            patience: Some(patience),
+        let settings = scalar::Settings {
+            node_limit: Some(patience),
             ..self.settings()
         };
         let estimator = LinearConflict::new(size);
-        let found = idastar::search(&self.start, &estimator, settings, &self.budget)?;
+        let found = self.scalar_ida(&estimator, settings)?;
         if let Some(fitted) = &fitted {
             fitted.count_nodes_without(self.budget.generated());
         }
@@ -212,7 +214,7 @@ impl<'a> Attempt<'a> {
     }
 
     /// Adds plain reduction's solution to what a search had when a limit `stopped` it.
-    fn with_any_solution(&self, mut stopped: Found) -> Result<Answer> {
+    fn with_any_solution(&self, mut stopped: SearchResult) -> Result<Answer> {
         let limit = stopped.stop;
         let iterations = std::mem::take(&mut stopped.iterations);
         let mut answer = self.fast(stopped, NO_EFFORT)?;
@@ -222,7 +224,7 @@ impl<'a> Attempt<'a> {
     }
 
     /// `known` has the estimate and the best lower bound so far.
-    fn fast(&self, known: Found, effort: u8) -> Result<Answer> {
+    fn fast(&self, known: SearchResult, effort: u8) -> Result<Answer> {
         let search = FastSearch {
             start: &self.start,
             effort,
@@ -232,7 +234,7 @@ impl<'a> Attempt<'a> {
             budget: &self.budget,
             cores: &self.equipment.cores,
         };
-        let found = Found {
+        let found = SearchResult {
             initial_estimate: known.initial_estimate,
             ..search.run()?
         };
@@ -256,12 +258,12 @@ impl<'a> Attempt<'a> {
         }
     }
 
-    fn settings(&self) -> idastar::Settings {
-        idastar::Settings {
+    fn settings(&self) -> scalar::Settings {
+        scalar::Settings {
             pruning: self.options.pruning(),
             weight: Weight::new(self.options.weight),
             all: self.options.all,
-            patience: None,
+            node_limit: None,
         }
     }
 
@@ -293,14 +295,24 @@ impl<'a> Attempt<'a> {
     }
 
     /// A* or IDA*, a node at a time.
-    fn plain(&self, algorithm: Algorithm, estimator: &impl Estimator) -> Result<Found> {
+    fn plain(&self, algorithm: Algorithm, estimator: &impl Estimator) -> Result<SearchResult> {
         let settings = self.settings();
         match algorithm {
             Algorithm::AStar => {
                 astar::search(&self.start, estimator, settings.weight, &self.budget)
             }
-            _ => idastar::search(&self.start, estimator, settings, &self.budget),
+            _ => self.scalar_ida(estimator, settings),
         }
+    }
+
+    fn scalar_ida(
+        &self,
+        estimator: &impl Estimator,
+        settings: scalar::Settings,
+    ) -> Result<SearchResult> {
+        let mut tree = ScalarTree::new(&self.start, estimator, settings)?;
+        let search = |context: Context| ida::search(&mut tree, settings.all, context, &Hooks::NONE);
+        self.equipment.with_context(&self.budget, search)
     }
 
     fn with_tables(&self, algorithm: Algorithm, fitted: &Fitted) -> Result<Answer> {
@@ -321,7 +333,8 @@ impl<'a> Attempt<'a> {
         {
             downhill::search(&self.start, whole, &self.budget)?
         } else {
-            self.table_search(fitted, &views).run(self.logbook)?
+            self.table_search(fitted, &views)
+                .run(self.checkpoint_store)?
         };
         Ok(Answer::from_tables(
             found,

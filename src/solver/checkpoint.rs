@@ -1,20 +1,18 @@
 //! A search's progress in a folder.
 
+use super::options::Options;
 use crate::{
     control::Control,
     error::{Detail, Error, Result},
-    puzzle::Board,
-    search::long::Progress,
+    puzzle::{Board, Metric},
+    search::ida::Progress,
     store::{self, Folder, MANIFEST},
     units,
 };
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 
-const KIND: store::ManifestKind = store::ManifestKind {
-    name: "search",
-    version: 1,
-};
+const VERSION: u32 = 1;
 
 /// What a search answers. Its tables, threads and limits are no part of that.
 #[derive(PartialEq, Serialize, Deserialize)]
@@ -35,15 +33,14 @@ pub(crate) struct SearchCheckpoint<'a> {
     pub folder: PathBuf,
     pub board: &'a Board,
     pub goal: &'a Board,
-    /// Whether every optimal solution is wanted.
-    pub all: bool,
+    pub options: &'a Options,
 }
 
 impl SearchCheckpoint<'_> {
     /// What was last saved. The folder must exist.
     pub fn load(&self) -> Result<Option<Progress>> {
         let volume = Folder::new(&self.folder)?;
-        let Some(SearchManifest { question, progress }) = store::load(&volume, KIND)? else {
+        let Some(SearchManifest { question, progress }) = store::load(&volume, self.kind())? else {
             return Ok(None);
         };
         if question != self.question() {
@@ -54,7 +51,7 @@ impl SearchCheckpoint<'_> {
                 all: question.all,
             }));
         }
-        if !progress.suits(self.board, self.goal) {
+        if !progress.suits(self.board, self.goal, self.options.metric) {
             let flaw = "damaged: its bound or its solutions are not those of its board";
             return Err(Error::damaged(&self.folder.join(MANIFEST), flaw));
         }
@@ -79,14 +76,25 @@ impl SearchCheckpoint<'_> {
             question: self.question(),
             progress: progress.clone(),
         };
-        store::commit(&Folder::durable(&self.folder)?, KIND, &manifest)
+        store::commit(&Folder::durable(&self.folder)?, self.kind(), &manifest)
+    }
+
+    fn kind(&self) -> store::ManifestKind {
+        let name = match self.options.metric {
+            Metric::SingleTile => "search",
+            Metric::MultiTile => "search-mtm",
+        };
+        store::ManifestKind {
+            name,
+            version: VERSION,
+        }
     }
 
     fn question(&self) -> Question {
         Question {
             board: self.board.to_string(),
             goal: self.goal.to_string(),
-            all: self.all,
+            all: self.options.all,
         }
     }
 }

@@ -2,11 +2,25 @@
 
 use super::{options::Options, tables::Tables};
 use crate::{
-    control::{Ledger, Limits},
-    error::{Error, Result},
-    machine::{Cores, Pool, Resources},
+    control::{Budget, Ledger, Limits},
+    error::Result,
+    machine::{Cores, Resources, available_threads, lock},
+    puzzle::Board,
+    search::{
+        SearchResult,
+        ida::{self, CheckpointStore, Context, Hooks, Tree, WorkQueue},
+    },
 };
-use std::{sync::OnceLock, time::Duration};
+use std::{
+    sync::{Arc, Mutex},
+    time::Duration,
+};
+
+/// The search time between two checkpoints.
+const SAVE_EVERY: Duration = Duration::from_secs(5);
+
+/// Is given the queue of each long iteration, and the goal of its board.
+pub(super) type QueueListener = Box<dyn Fn(&Arc<WorkQueue>, &Board) + Send>;
 
 pub(super) struct Equipment {
     pub options: Options,
@@ -14,9 +28,7 @@ pub(super) struct Equipment {
     pub tables: Tables,
     pub cores: Cores,
     pub ledger: Ledger,
-    #[cfg(feature = "mpi")]
-    pub market: crate::search::long::Market,
-    pool: OnceLock<Result<Pool>>,
+    pub on_split: Mutex<Option<QueueListener>>,
 }
 
 impl Equipment {
@@ -24,11 +36,10 @@ impl Equipment {
         let resources = Resources::new(options.threads, options.memory)?;
         Ok(Equipment {
             tables: Tables::new(&options, resources),
-            cores: Cores::new(resources.threads()),
+            // More helpers than the machine has cores would only take turns.
+            cores: Cores::new(resources.threads().min(available_threads())),
             ledger: Ledger::new(resources.memory()),
-            #[cfg(feature = "mpi")]
-            market: Default::default(),
-            pool: OnceLock::new(),
+            on_split: Mutex::default(),
             options,
             resources,
         })
@@ -42,11 +53,29 @@ impl Equipment {
         }
     }
 
-    /// The threads of breadth-first search, which start when it first runs.
-    pub fn pool(&self) -> Result<&Pool> {
-        let pool = self
-            .pool
-            .get_or_init(|| Pool::new(self.resources.threads()));
-        pool.as_ref().map_err(Error::clone)
+    pub fn with_context<T>(&self, budget: &Budget, work: impl FnOnce(Context) -> T) -> T {
+        let on_nodes = |nodes| self.tables.count_nodes_with(nodes);
+        work(Context::new(budget, &self.cores, &on_nodes))
+    }
+
+    /// Runs IDA* on the tree of a board, whose long iterations other processes may help with.
+    pub fn run_ida(
+        &self,
+        tree: &mut dyn Tree,
+        goal: &Board,
+        budget: &Budget,
+        checkpoints: Option<&CheckpointStore>,
+    ) -> Result<SearchResult> {
+        let hooks = Hooks {
+            checkpoints,
+            save_every: SAVE_EVERY,
+            on_split: &|queue| {
+                if let Some(listener) = &*lock(&self.on_split) {
+                    listener(queue, goal);
+                }
+            },
+        };
+        let all = self.options.all;
+        self.with_context(budget, |context| ida::search(tree, all, context, &hooks))
     }
 }

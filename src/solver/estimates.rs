@@ -7,7 +7,7 @@ use crate::{
     heuristic::{Estimator, Heuristic, LinearConflict, Misplaced, PartState, View},
     pdb::{PatternValue, TablePlan, tiles_on},
     puzzle::{Board, Metric, Position},
-    search::multi_tile,
+    search::ida::Tree,
 };
 
 impl Solver {
@@ -51,9 +51,7 @@ impl Solver {
         let tables = &self.0.tables;
         TableWatch::over(tables, control, |watch| {
             watch.begin();
-            Ok(multi_tile::estimate(
-                &tables.approaches(start, goal, control)?,
-            ))
+            Ok(tables.multi_tile_tree(start, goal, control)?.estimate())
         })
     }
 

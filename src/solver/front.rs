@@ -9,14 +9,12 @@ use super::{
     outcome::Outcome,
     watch::TableWatch,
 };
-#[cfg(feature = "mpi")]
-use crate::search::long::{Consignment, Market, Receipt};
 use crate::{
     control::{Budget, Control, Forecast, Limits},
     error::{Error, ErrorKind, Result, SingleTileFeature},
     machine::Resources,
     puzzle::Board,
-    search::long::Logbook,
+    search::ida::CheckpointStore,
     store::Folder,
 };
 use std::{fmt, path::Path};
@@ -82,7 +80,7 @@ impl Solver {
     /// stopped. If the folder has one, the search goes on from there, whatever its tables, threads
     /// and limits were. The outcome's nodes and time are those of all the runs together.
     ///
-    /// It is for the searches that have a [`forecast`](Self::forecast). A checkpoint that is
+    /// It is for unweighted IDA\* on pattern databases, in either metric. A checkpoint that is
     /// damaged, or of another board, is an error and is left as it is.
     ///
     /// ```
@@ -105,21 +103,20 @@ impl Solver {
         control: &Control,
     ) -> Result<Outcome> {
         goal.check_is_goal_for(board.size())?;
-        self.options().metric.admit(SingleTileFeature::Checkpoint)?;
         self.options().check_is_table_search(board.size())?;
         let lock = Folder::durable(folder)?.claim(control)?;
         let checkpoint = SearchCheckpoint {
             folder: folder.into(),
             board,
             goal,
-            all: self.options().all,
+            options: self.options(),
         };
-        let logbook = Logbook::new(checkpoint.resume(control)?, |progress| {
+        let checkpoint_store = CheckpointStore::new(checkpoint.resume(control)?, |progress| {
             lock.deed().check()?;
             checkpoint.save(progress)
         });
         let memory = self.resources().memory();
-        self.solve_within(memory, board, goal, Some(&logbook), control)
+        self.solve_within(memory, board, goal, Some(&checkpoint_store), control)
     }
 
     /// Estimates what each pass of IDA\* would take, within seconds however hard the board is. The
@@ -158,34 +155,22 @@ impl Solver {
         })
     }
 
-    /// Says that other processes on this host use the same tables, so that all keep to one copy.
-    #[cfg(feature = "mpi")]
-    pub(crate) fn share_tables(&self) {
-        self.0.tables.share();
-    }
-
-    /// Its long iterations, for other processes to take parcels of.
-    #[cfg(feature = "mpi")]
-    pub(crate) fn market(&self) -> &Market {
-        &self.0.market
-    }
-
-    /// Searches a parcel from another process's [`market`](Self::market).
-    #[cfg(feature = "mpi")]
-    pub(crate) fn fulfil(&self, consignment: &Consignment, control: &Control) -> Result<Receipt> {
-        self.0.fulfil(consignment, control)
-    }
-
     /// Solves a board while each of the other threads does too. All get equal shares of the memory,
     /// so none ever waits for another.
     pub(crate) fn solve_on_one_share(
         &self,
         board: &Board,
         goal: &Board,
-        logbook: Option<&Logbook>,
+        checkpoint_store: Option<&CheckpointStore>,
         control: &Control,
     ) -> Result<Outcome> {
-        self.solve_within(self.memory_per_thread(), board, goal, logbook, control)
+        self.solve_within(
+            self.memory_per_thread(),
+            board,
+            goal,
+            checkpoint_store,
+            control,
+        )
     }
 
     pub(crate) fn memory_per_thread(&self) -> u64 {
@@ -197,11 +182,11 @@ impl Solver {
         memory: u64,
         board: &Board,
         goal: &Board,
-        logbook: Option<&Logbook>,
+        checkpoint_store: Option<&CheckpointStore>,
         control: &Control,
     ) -> Result<Outcome> {
         let limits = self.0.limits();
-        let outcome = self.search(memory, limits, board, goal, logbook, control)?;
+        let outcome = self.search(memory, limits, board, goal, checkpoint_store, control)?;
         let options = self.options();
         if !options.best_moves || !outcome.optimal {
             return Ok(outcome);
@@ -238,7 +223,7 @@ impl Solver {
         limits: Limits,
         board: &Board,
         goal: &Board,
-        logbook: Option<&Logbook>,
+        checkpoint_store: Option<&CheckpointStore>,
         control: &Control,
     ) -> Result<Outcome> {
         goal.check_is_goal_for(board.size())?;
@@ -249,7 +234,8 @@ impl Solver {
             let mut account = equipment.ledger.open(memory);
             loop {
                 let budget = Budget::new(control, limits, account, &is_outdated);
-                let ending = Attempt::new(equipment, watch, board, goal, budget, logbook).run()?;
+                let ending =
+                    Attempt::new(equipment, watch, board, goal, budget, checkpoint_store).run()?;
                 if let Ending::Over(outcome) = ending {
                     return Ok(outcome);
                 }

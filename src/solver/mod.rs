@@ -11,7 +11,7 @@ mod front;
 mod options;
 mod outcome;
 #[cfg(feature = "mpi")]
-mod partners;
+mod remote_units;
 mod stock;
 mod table_search;
 mod tables;

@@ -8,102 +8,77 @@ use crate::{
     control::{Budget, Forecast},
     error::Result,
     heuristic::View,
-    machine::Kernel,
     puzzle::{Board, Position},
     search::{
-        Found,
-        long::{self, Dispatch, Logbook, Provisions},
-        tuned::{Direction, Means, Problem},
+        SearchResult,
+        ida::{
+            CheckpointStore, Direction,
+            simd::{self, Problem, SimdSearch},
+        },
     },
 };
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
-/// An iteration of fewer nodes is searched whole, with the views that trials find.
-const SHORT_NODES: u64 = 16_000_000;
-/// Choosing from a pool pays sooner.
-const SHORT_NODES_WITH_POOL: u64 = 4_000_000;
-const SAVE_EVERY: Duration = Duration::from_secs(5);
+/// An iteration of this many nodes repays work units, and choosing its direction.
+const LONG_NODES: u64 = 16_000_000;
+/// Choosing from a catalogue's views pays sooner.
+const CHOOSING_NODES_WITH_CATALOGUE: u64 = 2_000_000;
+/// Choosing from a pool's thousands of views takes longer, and goes with work units.
+const LONG_NODES_WITH_POOL: u64 = 4_000_000;
 
 pub(super) struct TableSearch<'a> {
     pub equipment: &'a Equipment,
     pub board: &'a Board,
     pub goal: &'a Board,
     pub start: &'a Position,
-    /// For the goal, and its views.
+    /// The partition for the goal, and its views.
     pub fitted: &'a Fitted,
     pub views: &'a Arc<Vec<View>>,
     pub budget: &'a Budget<'a>,
 }
 
 impl TableSearch<'_> {
-    pub fn run(&self, logbook: Option<&Logbook>) -> Result<Found> {
-        let may_build = self.equipment.options.build_tables;
-        let provisions = Provisions {
-            catalogues: &|direction, nodes| self.catalogue(direction, nodes, may_build),
-            logbook,
-            save_every: SAVE_EVERY,
-            on_dispatch: &|dispatch| self.offer(dispatch),
-        };
-        self.with_problem(|problem| long::search(problem, &provisions))
-    }
-
-    pub fn forecast(&self) -> Result<Vec<Forecast>> {
-        let catalogues = |direction, nodes| self.catalogue(direction, nodes, false);
-        self.with_problem(|problem| long::forecast(problem, &catalogues))
-    }
-
-    /// Lets the other ranks of a job, if there are any, help with an iteration.
-    #[cfg_attr(not(feature = "mpi"), expect(unused_variables))]
-    fn offer(&self, dispatch: &Arc<Dispatch>) {
-        #[cfg(feature = "mpi")]
-        self.equipment
-            .market
-            .offer(dispatch, self.goal, self.equipment.options.pruning());
-    }
-
-    fn with_problem<T>(&self, work: impl FnOnce(&Problem) -> T) -> T {
-        let Equipment {
-            options,
-            tables,
-            cores,
-            ..
-        } = self.equipment;
-        let partition = &self.fitted.partition;
-        let short_nodes = if partition.has_pool() {
-            SHORT_NODES_WITH_POOL
-        } else {
-            SHORT_NODES
-        };
-        work(&Problem {
-            start: self.start,
-            views: self.views,
-            backward: &|| self.backward_views(),
-            both_directions: partition.both_directions(),
-            pruning: options.pruning(),
-            all: options.all,
-            short_nodes,
-            means: Means {
-                budget: self.budget,
-                cores,
-                kernel: Kernel::best(),
-                on_nodes: &|nodes| tables.count_nodes_with(nodes),
-            },
+    pub fn run(&self, checkpoints: Option<&CheckpointStore>) -> Result<SearchResult> {
+        self.with_problem(self.equipment.options.build_tables, |problem| {
+            let mut tree = SimdSearch::new(problem, self.budget)?;
+            self.equipment
+                .run_ida(&mut tree, self.goal, self.budget, checkpoints)
         })
     }
 
-    /// The views of the partition's grids for the search from the goal, if it allows one. With a
-    /// pool, tables are built only for a long search.
+    pub fn forecast(&self) -> Result<Vec<Forecast>> {
+        self.equipment.with_context(self.budget, |context| {
+            self.with_problem(false, |problem| simd::forecast(problem, context))
+        })
+    }
+
+    /// Unless it `may_build`, the problem's catalogues take only a pool's existing tables.
+    fn with_problem<T>(&self, may_build: bool, work: impl FnOnce(Problem) -> T) -> T {
+        let options = &self.equipment.options;
+        let partition = &self.fitted.partition;
+        let with_pool = partition.has_pool().then_some(LONG_NODES_WITH_POOL);
+        let is_catalogue = self.views.len() > simd::FIRST_VIEWS;
+        let with_catalogue = is_catalogue.then_some(CHOOSING_NODES_WITH_CATALOGUE);
+        work(Problem {
+            start: self.start,
+            views: self.views,
+            catalogues: &|direction, nodes| self.catalogue(direction, nodes, may_build),
+            both_directions: partition.both_directions(),
+            pruning: options.pruning(),
+            all: options.all,
+            choosing_nodes: with_pool.or(with_catalogue).unwrap_or(LONG_NODES),
+            long_nodes: with_pool.unwrap_or(LONG_NODES),
+        })
+    }
+
+    /// The views of the partition's grids for the search from the goal, if it allows one.
     fn backward_views(&self) -> Result<Option<Arc<Vec<View>>>> {
         let tables = &self.equipment.tables;
         let Ok(backward) = tables.fit(Setting::of(self.board)) else {
             return Ok(None);
         };
         let partition = &self.fitted.partition;
-        let is_allowed = if partition.has_pool() {
-            tables.are_at_hand(&backward)
-        } else {
-            partition.both_directions() || backward.is_served_by(self.fitted)
-        };
+        let is_allowed = partition.both_directions() || backward.is_served_by(self.fitted);
         let views = || tables.views(&backward, self.goal, self.budget.control);
         is_allowed.then(views).transpose()
     }

@@ -15,7 +15,7 @@ use crate::{
     },
     puzzle::{Board, Goal, Metric, Position, Size, Symmetry},
     rank::{Axis, MAX_CELLS, MAX_TRACK_CELLS},
-    search::multi_tile::Approach,
+    search::ida::multi_tile::{AxisTree, MultiTileTree},
     store::Copying,
 };
 use std::{
@@ -281,22 +281,23 @@ impl Tables {
         Ok(views.iter().map(view).collect())
     }
 
-    /// The two ways in which a multi-tile solution from `start` can end, each with its tables.
-    pub fn approaches(
+    /// The multi-tile search tree of `start`, once its tables are opened or built.
+    pub fn multi_tile_tree(
         &self,
         start: &Position,
         goal: &Board,
         control: &Control,
-    ) -> Result<[Approach; 2]> {
+    ) -> Result<MultiTileTree> {
         let ends = Setting::of(goal).last_moves()?;
         let patterns = ends.map(|(patterns, _)| patterns);
         let tables = self.get(patterns.as_flattened(), goal, control)?;
-        let approach = |end: usize| {
+        let axis_tree = |end: usize| {
             let (_, turn) = ends[end];
             let own = &tables[end * SUITINGS..][..SUITINGS];
-            Approach::new(start, own, turn, self.mirror())
+            AxisTree::new(start, own, turn, self.mirror())
         };
-        Ok([approach(0)?, approach(1)?])
+        let trees = [axis_tree(0)?, axis_tree(1)?];
+        Ok(MultiTileTree::new(start, trees, self.options.all))
     }
 
     /// Opens or builds some tables. `goal` is the caller's, for errors.

@@ -35,6 +35,9 @@ pub const LONG_BOARD: &str = "12 11 8 5/15 10 6 9/7 14 0 1/4 2 3 13";
 pub const LONG_LENGTH: u64 = 72;
 /// Listing all its optimal solutions takes half as many.
 pub const LISTED_BOARD: &str = "3 0 2 8/7 11 10 1/12 6 14 9/15 4 13 5";
+/// In the multi-tile metric it takes eighty million nodes with `--no-mirror`.
+pub const PUSHED_BOARD: &str = "8 9 7 1 11/5 0 10 3 6/14 2 13 4 12";
+pub const PUSHED_LENGTH: u64 = 36;
 pub const WEAK_PARTITION: &str = "a b c d\ne f g h\nh g f e\nd c b 0\n";
 
 /// A wait that lasts this long is taken for a hang.

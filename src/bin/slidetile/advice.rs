@@ -180,7 +180,6 @@ fn flag_for(feature: SingleTileFeature) -> Option<String> {
         SingleTileFeature::Weight => "--weight".into(),
         SingleTileFeature::BestMoves => "--best-moves".into(),
         SingleTileFeature::Forecast => "--plan".into(),
-        SingleTileFeature::Checkpoint => "--dir".into(),
         _ => return None,
     })
 }

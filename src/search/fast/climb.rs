@@ -14,7 +14,7 @@ use crate::{
     heuristic::View,
     machine::Cores,
     puzzle::{Metric, Move, Position},
-    search::Found,
+    search::SearchResult,
 };
 use std::sync::Arc;
 
@@ -46,10 +46,10 @@ struct Incumbent {
 impl FastSearch<'_> {
     /// The best solution, and what stopped the search if anything did. Only a stop within plain
     /// reduction leaves none.
-    pub fn run(&self) -> Result<Found> {
+    pub fn run(&self) -> Result<SearchResult> {
         let moves = match self.reduction() {
             Ok(moves) => moves,
-            Err(stop) => return Ok(Found::stopped(stop, self.bound)),
+            Err(stop) => return Ok(SearchResult::stopped(stop, self.bound)),
         };
         let length = self.metric.length(&moves);
         let mut incumbent = Incumbent { moves, length };
@@ -58,11 +58,11 @@ impl FastSearch<'_> {
         } else {
             self.climb(&mut incumbent)?
         };
-        Ok(Found {
+        Ok(SearchResult {
             solutions: vec![incumbent.moves],
             stop,
             lower_bound: self.bound,
-            ..Found::default()
+            ..SearchResult::default()
         })
     }
 

@@ -2,7 +2,7 @@
 
 use crate::{
     control::{Betterment, Budget, Lease, Stop},
-    search::meter::Meter,
+    search::node_counter::NodeCounter,
 };
 use std::ops::Range;
 
@@ -42,7 +42,7 @@ impl Situation {
 pub(super) struct Lookout<'a> {
     budget: &'a Budget<'a>,
     situation: Situation,
-    meter: Meter<'a>,
+    counter: NodeCounter<'a>,
     lease: Lease<'a>,
     /// Whether the beam got less than the width that it asked for.
     pub is_cramped: bool,
@@ -53,7 +53,7 @@ impl<'a> Lookout<'a> {
         Lookout {
             budget,
             situation,
-            meter: Meter::new(budget),
+            counter: NodeCounter::new(budget),
             lease: budget.lease(),
             is_cramped: false,
         }
@@ -76,17 +76,17 @@ impl<'a> Lookout<'a> {
 
     #[inline(always)]
     pub fn count(&mut self, generated: usize, expanded: usize) {
-        self.meter.generated += generated as u64;
-        self.meter.expanded += expanded as u64;
+        self.counter.generated += generated as u64;
+        self.counter.expanded += expanded as u64;
     }
 
     /// Says now and then whether the beam, which has made so many `moves`, must stop.
     #[inline(always)]
     pub fn look(&mut self, moves: usize) -> Result<(), Stop> {
-        if self.meter.generated < POLL_NODES.min(self.budget.nodes_left()) {
+        if self.counter.generated < POLL_NODES.min(self.budget.nodes_left()) {
             return Ok(());
         }
-        self.meter.hand_in();
+        self.counter.flush();
         let Situation {
             bound,
             best,

@@ -1,7 +1,7 @@
 //! The beams that make up one rung of the ladder.
 
 use super::{
-    super::tuned::Direction,
+    super::ida::Direction,
     finale::Finale,
     frame::{FieldFrame, Orientation, drop_reversals},
     free::{self, FreeSearch, RootReadings},
@@ -64,7 +64,7 @@ impl<'a> Rounds<'a> {
     pub fn new(start: &'a Position, budget: &'a Budget<'a>, cores: &'a Cores) -> Self {
         let end = |direction: Direction| FreeEnd {
             direction,
-            search: FreeSearch::new(direction.end_of(start)),
+            search: FreeSearch::new(direction.root_for(start)),
         };
         Rounds {
             start,

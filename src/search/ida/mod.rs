@@ -1,0 +1,28 @@
+//! IDA* (Korf, 1985): one driver, and three trees that it can search.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | [`driver`] | raises the bound, keeps to the limits, and saves checkpoints |
+//! | [`work_units`] | cuts a long iteration into pieces that can be saved or sent to another process |
+//! | [`spans`], [`progress`] | record what has been searched |
+//! | [`threads`] | shares some subtrees among idle threads |
+//! | [`scalar`] | the tree for any heuristic, searched a node at a time |
+//! | [`simd`] | the tree for pattern databases, searched a vector of nodes at a time |
+//! | [`multi_tile`] | the tree for the multi-tile metric |
+
+mod context;
+mod driver;
+pub(crate) mod multi_tile;
+mod progress;
+pub(crate) mod scalar;
+pub(crate) mod simd;
+mod spans;
+mod threads;
+mod work_units;
+
+pub(crate) use context::Context;
+pub(crate) use driver::{Hooks, Tree, search};
+pub(crate) use progress::{CheckpointStore, Direction, Progress, Spent};
+pub(crate) use work_units::WorkQueue;
+#[cfg(feature = "mpi")]
+pub(crate) use work_units::{Subtrees, TreeDescription, UnitResult, WorkUnit};

@@ -1,0 +1,459 @@
+//! Samples against whole trees, and searches in work units against the textbook's.
+
+use super::{
+    super::{
+        CheckpointStore, Context, Direction, Hooks, Progress, search,
+        spans::{Boundary, Prefix, Span, Spans},
+    },
+    Problem, SimdSearch,
+    beam::FringeBeam,
+    forecast,
+    pattern_scores::PatternScores,
+    sample::Sample,
+    subtrees::Splitter,
+    tests::{textbook_search, with_context},
+    tree::SimdTree,
+    view_chooser::ViewChooser,
+};
+use crate::{
+    control::Stop,
+    heuristic::{View, tests::views},
+    puzzle::{Board, Metric, Move, Position, Scrambler},
+    search::{Pruner, Pruning, SearchResult},
+    truth::{goal_with_home, size},
+};
+use proptest::{collection::vec, prelude::*, test_runner::RngSeed};
+use std::{
+    iter,
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering::Relaxed},
+    },
+    time::Duration,
+};
+
+/// Catalogues for the 3x4 with its home in a corner.
+const ROWS_AND_COLUMNS: &str = "0aab/cabb/ccdd\n\n0abc/dabc/dabc\n\n0aaa/bbbb/cccc";
+const PAIRS: &str = "0aab/ccdb/eedf";
+/// So that even the 3x4 has long iterations.
+const LONG_NODES: u64 = 200;
+
+/// How one run of a search is set up.
+#[derive(Clone, Copy)]
+struct Setup<'a> {
+    partition: &'a str,
+    /// Whether it has views from the goal too.
+    is_reversible: bool,
+    pruning: Pruning,
+    threads: usize,
+    node_limit: u64,
+    choosing_nodes: u64,
+    long_nodes: u64,
+}
+
+impl Setup<'_> {
+    fn new(partition: &str, pruning: Pruning) -> Setup<'_> {
+        Setup {
+            partition,
+            is_reversible: true,
+            pruning,
+            threads: 1,
+            node_limit: u64::MAX,
+            choosing_nodes: LONG_NODES,
+            long_nodes: LONG_NODES,
+        }
+    }
+
+    /// The board's blank must be in a corner.
+    fn with<T>(self, board: &Board, goal: &Board, work: impl FnOnce(Problem, Context) -> T) -> T {
+        let forward = Arc::new(views(self.partition, goal));
+        let backward = Arc::new(views(self.partition, board));
+        let problem = Problem {
+            start: &Position::new(board, goal),
+            views: &forward,
+            catalogues: &|direction, _| match direction {
+                Direction::Forward => Ok(Some(forward.clone())),
+                Direction::Backward => Ok(self.is_reversible.then(|| backward.clone())),
+            },
+            both_directions: self.is_reversible,
+            pruning: self.pruning,
+            all: self.pruning == Pruning::Longer,
+            choosing_nodes: self.choosing_nodes,
+            long_nodes: self.long_nodes,
+        };
+        with_context(self.threads, self.node_limit, |context| {
+            work(problem, context)
+        })
+    }
+
+    fn search(
+        self,
+        board: &Board,
+        goal: &Board,
+        checkpoints: Option<&CheckpointStore>,
+    ) -> SearchResult {
+        let hooks = Hooks {
+            checkpoints,
+            save_every: Duration::ZERO,
+            on_split: &|_| {},
+        };
+        self.with(board, goal, |problem, context| {
+            let mut tree = SimdSearch::new(problem, context.budget).unwrap();
+            search(&mut tree, problem.all, context, &hooks).unwrap()
+        })
+    }
+}
+
+/// Random boards whose blank is in a corner.
+fn cornered_boards(goal: &Board, count: usize) -> Vec<Board> {
+    let size = goal.size();
+    let corners = [0, size.columns() - 1, size.cells() - 1];
+    let mut scrambler = Scrambler::new(goal, 1);
+    let boards = iter::repeat_with(|| scrambler.uniform());
+    let cornered = boards.filter(|board| corners.contains(&board.blank().index()));
+    cornered.take(count).collect()
+}
+
+/// Every shortest solution, sorted, by the search that takes a node at a time.
+fn textbook_solutions(board: &Board, goal: &Board) -> Vec<Vec<Move>> {
+    let mut solutions = textbook_search(&Position::new(board, goal), true).solutions;
+    solutions.sort_unstable();
+    solutions
+}
+
+#[track_caller]
+fn assert_solves(found: &SearchResult, expected: &[Vec<Move>], pruning: Pruning) {
+    assert_eq!((found.stop, found.lower_bound), (None, expected[0].len()));
+    let mut solutions = found.solutions.clone();
+    solutions.sort_unstable();
+    if pruning == Pruning::Longer {
+        assert_eq!(solutions, expected);
+    } else {
+        assert!(solutions.len() == 1 && expected.contains(&solutions[0]));
+    }
+}
+
+#[test]
+fn chosen_views_with_and_without_work_units_find_the_textbook_solutions() {
+    let goal = goal_with_home(size("3x4"), 0);
+    for board in cornered_boards(&goal, 12) {
+        let expected = textbook_solutions(&board, &goal);
+        for pruning in [Pruning::Parent, Pruning::Longer, Pruning::Duplicates] {
+            for long_nodes in [LONG_NODES, u64::MAX] {
+                let setup = Setup {
+                    long_nodes,
+                    ..Setup::new(ROWS_AND_COLUMNS, pruning)
+                };
+                assert_solves(&setup.search(&board, &goal, None), &expected, pruning);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_wide_beam_finds_a_shortest_solution_and_a_narrow_one_keeps_to_its_nodes() {
+    const WIDE: u64 = 100_000_000;
+    const NARROW: u64 = 2_000;
+    const EXCESS: usize = 8;
+    let goal = goal_with_home(size("3x4"), 0);
+    let mut narrow_excesses = Vec::new();
+    for board in cornered_boards(&goal, 12) {
+        let shortest = textbook_solutions(&board, &goal)[0].len();
+        let send = |nodes, longest| {
+            Setup::new(PAIRS, Pruning::Duplicates).with(&board, &goal, |problem, context| {
+                let tree = problem.first_tree(context.budget).unwrap();
+                let beam = FringeBeam { longest, nodes };
+                let moves = beam.search(&tree, context).unwrap();
+                assert!(moves.iter().all(|moves| board.play(moves).unwrap() == goal));
+                assert!(context.budget.generated() <= 10 * nodes);
+                moves.map(|moves| moves.len())
+            })
+        };
+        assert_eq!(send(WIDE, shortest + EXCESS), Some(shortest));
+        assert_eq!(send(WIDE, shortest - 2), None);
+        narrow_excesses.extend(send(NARROW, shortest + EXCESS).map(|length| length - shortest));
+    }
+    assert!(narrow_excesses.iter().all(|&excess| excess <= EXCESS));
+    assert!(narrow_excesses.iter().any(|&excess| excess > 0));
+}
+
+#[test]
+fn a_solution_that_a_beam_finds_early_is_saved_but_not_taken_for_a_proof() {
+    let goal = goal_with_home(size("3x4"), 0);
+    let found_early = AtomicUsize::new(0);
+    for board in cornered_boards(&goal, 12) {
+        let store = CheckpointStore::new(None, |progress| {
+            assert!(progress.suits(&board, &goal, Metric::SingleTile));
+            let is_longer = |moves: &Vec<Move>| moves.len() > progress.bound;
+            if progress.done.is_empty() && progress.solutions.iter().any(is_longer) {
+                found_early.fetch_add(1, Relaxed);
+            }
+            Ok(())
+        });
+        let found = Setup::new(PAIRS, Pruning::Duplicates).search(&board, &goal, Some(&store));
+        let expected = textbook_solutions(&board, &goal);
+        assert_solves(&found, &expected, Pruning::Duplicates);
+    }
+    assert!(found_early.into_inner() > 0);
+}
+
+#[test]
+fn a_search_that_keeps_changing_its_tables_and_threads_loses_no_solution() {
+    let goal = goal_with_home(size("3x4"), 0);
+    let mut resumed_directions = Vec::new();
+    for board in cornered_boards(&goal, 10) {
+        let expected = textbook_solutions(&board, &goal);
+        for prunings in [[Pruning::Longer; 2], [Pruning::Parent, Pruning::Duplicates]] {
+            let mut stored = "null".to_string();
+            for run in 0.. {
+                let setup = Setup {
+                    partition: [ROWS_AND_COLUMNS, PAIRS][run % 2],
+                    is_reversible: run % 5 != 4,
+                    pruning: prunings[run / 2 % 2],
+                    threads: 1 + run % 3,
+                    node_limit: 3000 * (1 + run as u64),
+                    ..Setup::new(PAIRS, Pruning::Parent)
+                };
+                let last: Option<Progress> = serde_json::from_str(&stored).unwrap();
+                let begun = last.iter().filter(|last| !last.done.is_empty());
+                resumed_directions.extend(begun.map(|last| last.direction));
+                let store = CheckpointStore::new(last, |progress| {
+                    assert!(progress.suits(&board, &goal, Metric::SingleTile));
+                    assert!(progress.bound <= expected[0].len());
+                    Ok(())
+                });
+                let found = setup.search(&board, &goal, Some(&store));
+                if found.stop != Some(Stop::Nodes) {
+                    assert_solves(&found, &expected, setup.pruning);
+                    break;
+                }
+                stored = serde_json::to_string(&store.last()).unwrap();
+            }
+        }
+    }
+    for direction in Direction::BOTH {
+        assert!(resumed_directions.contains(&direction), "{direction:?}");
+    }
+}
+
+#[test]
+fn a_resumed_search_repeats_next_to_nothing() {
+    let goal = goal_with_home(size("3x4"), 0);
+    let board: Board = "0 3 2 1/8 7 6 5/4 11 10 9".parse().unwrap();
+    let setup = Setup::new(PAIRS, Pruning::Longer);
+    let nodes_of = |found: &SearchResult| found.iterations.iter().map(|pass| pass.generated).sum();
+    let whole: u64 = nodes_of(&setup.search(&board, &goal, None));
+
+    let store = CheckpointStore::new(None, |_| Ok(()));
+    let half = Setup {
+        node_limit: whole * 6 / 10,
+        ..setup
+    };
+    assert_eq!(
+        half.search(&board, &goal, Some(&store)).stop,
+        Some(Stop::Nodes)
+    );
+    assert_eq!(half.search(&board, &goal, Some(&store)).stop, None);
+    let idle = Setup {
+        node_limit: 0,
+        ..setup
+    };
+    assert_eq!(idle.search(&board, &goal, Some(&store)).stop, None);
+}
+
+#[test]
+fn forecasts_are_near_the_nodes_that_are_then_generated() {
+    let goal = goal_with_home(size("3x4"), 0);
+    let setup = Setup {
+        is_reversible: false,
+        ..Setup::new(PAIRS, Pruning::Parent)
+    };
+    let mut ratios = Vec::new();
+    for board in cornered_boards(&goal, 12) {
+        let found = setup.search(&board, &goal, None);
+        let plan = |problem: Problem, context: Context| forecast(problem, context).unwrap();
+        let bounds = setup.with(&board, &goal, plan);
+        assert!(bounds.last().unwrap().bound >= found.lower_bound);
+        let (_, exhausted) = found.iterations.split_last().unwrap();
+        for (pass, forecast) in exhausted.iter().zip(bounds) {
+            assert_eq!(pass.bound, forecast.bound);
+            if pass.generated > 10_000 {
+                ratios.push(forecast.nodes as f64 / pass.generated as f64);
+            }
+        }
+    }
+    assert!(ratios.len() > 10, "{ratios:?}");
+    assert!(
+        ratios.iter().all(|ratio| (0.75..1.33).contains(ratio)),
+        "{ratios:?}"
+    );
+}
+
+#[test]
+fn a_forecast_chooses_the_views_of_a_search_with_any_threads() {
+    const BOUNDS: usize = 6;
+    let goal = goal_with_home(size("3x4"), 0);
+    let planning = Setup::new(ROWS_AND_COLUMNS, Pruning::Parent);
+    let searching = Setup {
+        threads: 2,
+        ..planning
+    };
+    let mut directions = Vec::new();
+    for board in cornered_boards(&goal, 6) {
+        let trees = |problem: Problem, context: Context, is_searched: bool| {
+            let mut chooser = ViewChooser::new(problem, context.budget).unwrap();
+            let mut trees = Vec::new();
+            for bound in (chooser.sample.first_bound()..).step_by(2).take(BOUNDS) {
+                let taken = if is_searched {
+                    chooser.choose_for(bound, None, context)
+                } else {
+                    chooser.catch_up(bound, context)
+                };
+                assert!(taken.is_ok());
+                trees.push((chooser.sample.tree.direction, chooser.sample.nodes(bound)));
+            }
+            trees
+        };
+        let planned = planning.with(&board, &goal, |problem, context| {
+            trees(problem, context, false)
+        });
+        let searched = searching.with(&board, &goal, |problem, context| {
+            trees(problem, context, true)
+        });
+        assert_eq!(planned, searched);
+        directions.extend(planned.iter().map(|&(direction, _)| direction));
+    }
+    for direction in Direction::BOTH {
+        assert!(directions.contains(&direction), "{direction:?}");
+    }
+}
+
+/// A tree on a random 3x4 that prunes only the move back.
+fn plain_simd_tree() -> Arc<SimdTree> {
+    let goal = goal_with_home(size("3x4"), 0);
+    let root = Position::new(&Scrambler::new(&goal, 7).uniform(), &goal);
+    let pruner = Pruner::shallow(goal.size(), Pruning::Parent);
+    Arc::new(
+        SimdTree::new(
+            Direction::Forward,
+            &root,
+            views(ROWS_AND_COLUMNS, &goal),
+            pruner,
+        )
+        .unwrap(),
+    )
+}
+
+/// The paths to all children that are generated within `bound`, in order, each with whether it is
+/// cut off. Each node is estimated from scratch.
+fn plain_tree(tree: &SimdTree, path: &[Move], bound: usize) -> Vec<(Vec<Move>, bool)> {
+    let at = end_of(tree, path);
+    let mut paths = Vec::new();
+    for way in Move::ALL {
+        let is_legal = at.size.neighbours(at.blank).any(|(legal, _)| legal == way);
+        if !is_legal || path.last() == Some(&way.opposite()) {
+            continue;
+        }
+        let child = [path, &[way]].concat();
+        let estimate = View::best_estimate(&tree.views, &end_of(tree, &child)).unwrap();
+        let is_cut_off = child.len() + estimate > bound;
+        paths.push((child.clone(), is_cut_off));
+        if !is_cut_off {
+            paths.extend(plain_tree(tree, &child, bound));
+        }
+    }
+    paths
+}
+
+fn end_of(tree: &SimdTree, path: &[Move]) -> Position {
+    let mut position = tree.position.clone();
+    for &way in path {
+        position.slide(way);
+    }
+    position
+}
+
+#[test]
+fn a_broad_sample_and_a_splitter_see_exactly_the_plain_tree() {
+    let tree = plain_simd_tree();
+    let mut sample = Sample::new(tree.clone(), usize::MAX);
+    let bound = sample.first_bound() + 6;
+    assert!(!sample.has_solution_within(bound));
+    let paths = plain_tree(&tree, &[], bound);
+    assert!(paths.len() > 500, "{}", paths.len());
+    assert_eq!(sample.nodes(bound), paths.len() as f64);
+
+    let leaves = paths.into_iter().filter(|(_, is_cut_off)| *is_cut_off);
+    let leaves: Vec<Prefix> = leaves.map(|(path, _)| Prefix::of_moves(&path)).collect();
+    let split = |done| Splitter::new(tree.clone(), bound, done).collect::<Vec<_>>();
+    assert_eq!(split(Spans::default()), leaves);
+    let mut done = Spans::default();
+    done.add(Span {
+        from: Boundary::Before(leaves[10].clone()),
+        to: Boundary::Before(leaves[200].clone()),
+    });
+    assert_eq!(split(done), [&leaves[..10], &leaves[200..]].concat());
+}
+
+#[test]
+fn pattern_scores_give_the_estimates_that_are_found_from_scratch() {
+    let tree = plain_simd_tree();
+    let mut sample = Sample::new(tree.clone(), 20);
+    let bound = sample.first_bound() + 8;
+    sample.nodes(bound);
+    let paths = sample.picks(300);
+    assert!(paths.len().abs_diff(300) <= 1);
+    let scores = PatternScores::new(&tree.position, &tree.views).unwrap();
+    for (view, estimates) in tree.views.chunks(1).zip(scores.estimates(&paths)) {
+        for (path, estimate) in paths.iter().zip(estimates) {
+            let expected = View::best_estimate(view, &end_of(&tree, path)).unwrap();
+            assert_eq!(usize::from(estimate), expected);
+            assert!(path.len() + expected <= bound);
+        }
+    }
+}
+
+/// The length of the sequences that spans are tried on.
+const LENGTH: usize = 4;
+
+fn moves(lengths: std::ops::RangeInclusive<usize>) -> impl Strategy<Value = Vec<Move>> {
+    vec(prop::sample::select(Move::ALL.to_vec()), lengths)
+}
+
+fn boundary() -> impl Strategy<Value = Boundary> {
+    let boundary = |moves: Option<Vec<Move>>| {
+        moves.map_or(Boundary::End, |moves| {
+            Boundary::Before(Prefix::of_moves(&moves))
+        })
+    };
+    prop::option::weighted(0.9, moves(0..=LENGTH - 1)).prop_map(boundary)
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        cases: 2000,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn spans_cover_only_what_was_added(
+        ends in vec((boundary(), boundary()), 0..5),
+        sequence in moves(LENGTH..=LENGTH),
+    ) {
+        let place = Boundary::Before(Prefix::of_moves(&sequence));
+        let mut spans = Spans::default();
+        let mut was_added = false;
+        for (one, other) in ends {
+            let from = one.clone().min(other.clone());
+            let to = one.max(other);
+            was_added |= from <= place && place < to;
+            spans.add(Span { from, to });
+        }
+        prop_assert_eq!(spans.covers(&Prefix::of_moves(&sequence)), was_added);
+        for length in 0..LENGTH {
+            prop_assert!(was_added || !spans.covers(&Prefix::of_moves(&sequence[..length])));
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! What a solver offers to the other processes of a cluster: its long iterations, and its help with
+//! theirs.
+
+use super::{front::Solver, watch::TableWatch};
+use crate::{
+    control::{Budget, Control, Limits, Stop},
+    error::{Detail, Error, ErrorKind, Result},
+    machine::lock,
+    pdb::placed,
+    puzzle::{Board, Position},
+    search::{
+        Pruner,
+        ida::{Subtrees, TreeDescription, UnitResult, WorkQueue, WorkUnit, simd::SimdTree},
+    },
+};
+use std::sync::Arc;
+
+impl Solver {
+    /// Says that other processes on this host use the same tables, so that all keep to one copy.
+    pub(crate) fn share_tables(&self) {
+        self.0.tables.share();
+    }
+
+    /// Gives `listener` the queue of each long iteration from now on, and the goal of its board.
+    pub(crate) fn on_split(&self, listener: impl Fn(&Arc<WorkQueue>, &Board) + Send + 'static) {
+        *lock(&self.0.on_split) = Some(Box::new(listener));
+    }
+
+    /// Searches a work unit of another process's iteration.
+    pub(crate) fn search_unit(
+        &self,
+        unit: &WorkUnit,
+        tree: &TreeDescription,
+        goal: &Board,
+        control: &Control,
+    ) -> Result<UnitResult> {
+        let equipment = &self.0;
+        TableWatch::over(&equipment.tables, control, |watch| {
+            watch.begin();
+            let tree = self.rebuild(tree.clone(), goal, control)?;
+            let is_outdated = || watch.has_seen_change();
+            let account = equipment.ledger.open(self.memory_per_thread());
+            let budget = Budget::new(control, Limits::NONE, account, &is_outdated).unreported();
+            let _core = equipment.cores.occupy();
+            let result = equipment.with_context(&budget, |context| unit.search(&*tree, context));
+            result.map_err(|stop| match stop {
+                Stop::Memory => Error::new(ErrorKind::Limit, "the solutions exceed the memory"),
+                _ => Detail::Cancelled.into(),
+            })
+        })
+    }
+
+    fn rebuild(
+        &self,
+        description: TreeDescription,
+        goal: &Board,
+        control: &Control,
+    ) -> Result<Box<dyn Subtrees>> {
+        let tables = &self.0.tables;
+        let size = goal.size();
+        match description {
+            TreeDescription::Simd {
+                tiles,
+                home,
+                direction,
+                views,
+                pruning,
+                previous_nodes,
+            } => {
+                let root = Position::from_tiles(size, tiles, home);
+                let views = tables.open(&placed(&views, size, home), goal, control)?;
+                let pruner = Pruner::after(size, pruning, previous_nodes, self.memory_per_thread());
+                Ok(Box::new(SimdTree::new(direction, &root, views, pruner)?))
+            }
+            TreeDescription::MultiTile { tiles, home } => {
+                let start = Position::from_tiles(size, tiles, home);
+                Ok(Box::new(tables.multi_tile_tree(&start, goal, control)?))
+            }
+        }
+    }
+}
