@@ -2,7 +2,7 @@
 
 use crate::{
     control::Control,
-    distances::{CountRequest, DistanceOptions, Distribution, Exchange},
+    distances::{Communicator, CountRequest, DistanceOptions, Distribution},
     error::{Error, Result},
     puzzle::Board,
 };
@@ -12,7 +12,7 @@ use mpi::{
     environment::Universe,
     request::{Request, Scope},
     topology::SimpleCommunicator,
-    traits::*,
+    traits::{Communicator as _, *},
 };
 use serde::{Serialize, de::DeserializeOwned};
 use std::{
@@ -158,7 +158,7 @@ impl Cluster {
     }
 }
 
-impl Exchange for Cluster {
+impl Communicator for Cluster {
     fn rank(&self) -> usize {
         Cluster::rank(self)
     }

@@ -1,14 +1,13 @@
-//! The front door of counts: plans one, and runs it by the method planned.
+//! The entry points of counts. Each plans a count, and runs it by the planned method.
 
 use super::{
-    dense::{Allotment, DenseCount},
+    communicator::{Communicator, SingleProcess},
+    dense::{Allocation, CHECKPOINT_RATIO, DenseCount},
     distribution::Distribution,
-    exchange::{Alone, Exchange},
-    expectation::CHECKPOINT_RATIO,
     listing::{Listing, OnBoard},
     options::DistanceOptions,
     plan::DistancePlan,
-    progress::{Destination, Herald},
+    progress::{CountEnd, ProgressReporter},
     sparse::SparseCount,
 };
 use crate::{
@@ -42,7 +41,7 @@ pub fn distances(
     let count = CountRequest {
         goal,
         options,
-        exchange: &Alone,
+        exchange: &SingleProcess,
         control,
     };
     count.run(None)
@@ -82,7 +81,7 @@ pub fn list_states(
     let count = CountRequest {
         goal,
         options,
-        exchange: &Alone,
+        exchange: &SingleProcess,
         control,
     };
     count.run(Some((depths, &mut on_board)))
@@ -92,13 +91,13 @@ pub fn list_states(
 pub(crate) struct CountRequest<'a> {
     pub goal: &'a Board,
     pub options: &'a DistanceOptions,
-    pub exchange: &'a dyn Exchange,
+    pub exchange: &'a dyn Communicator,
     pub control: &'a Control,
 }
 
 impl CountRequest<'_> {
-    /// Lists the boards at some depths too, if it is `wanted`. A dense count gives them to the
-    /// leader, and only its wish matters.
+    /// Also lists the boards at some depths, if that is `wanted`. A dense count gives them to the
+    /// leader, and only the leader's request matters.
     pub fn run(&self, wanted: Option<(RangeInclusive<usize>, OnBoard)>) -> Result<Distribution> {
         let plan = DistancePlan::for_ranks(self.goal, self.options, self.exchange.ranks())?;
         let wanted = wanted.filter(|(depths, _)| !depths.is_empty());
@@ -106,21 +105,21 @@ impl CountRequest<'_> {
             Some((depths, on_board)) => Some(Listing::new(self.goal, self.clip(depths)?, on_board)),
             None => None,
         };
-        let Some(allotment) = plan.allotment() else {
+        let Some(allocation) = plan.allocation() else {
             return self.count_sparse(&plan, listing.as_mut());
         };
         plan.check()?;
 
         let leaders_depths = self.leaders_depths(listing.as_ref());
         if self.exchange.leads() {
-            return self.count_dense(&plan, allotment, listing.as_mut());
+            return self.count_dense(&plan, allocation, listing.as_mut());
         }
         let ignore: OnBoard = &mut |_, _| Ok(());
         let mut listing = leaders_depths.map(|depths| Listing::new(self.goal, depths, ignore));
-        self.count_dense(&plan, allotment, listing.as_mut())
+        self.count_dense(&plan, allocation, listing.as_mut())
     }
 
-    /// What the leader lists, given what this rank does.
+    /// The depths that the leader lists, on every rank.
     fn leaders_depths(&self, listing: Option<&Listing>) -> Option<RangeInclusive<usize>> {
         let ends = |depths: &RangeInclusive<usize>| [*depths.start() as u64, *depths.end() as u64];
         let own: Vec<u64> = listing
@@ -128,11 +127,11 @@ impl CountRequest<'_> {
             .into_iter()
             .flat_map(ends)
             .collect();
-        let [first, last] = self.exchange.of_leader(&own).try_into().ok()?;
+        let [first, last] = self.exchange.broadcast(&own).try_into().ok()?;
         Some(first as usize..=last as usize)
     }
 
-    /// The depths that are no deeper than the count goes, if the first is not.
+    /// Cuts off the depths that the count does not reach. It is an error if it reaches none.
     fn clip(&self, depths: RangeInclusive<usize>) -> Result<RangeInclusive<usize>> {
         let (first, last) = depths.into_inner();
         match self.options.max_depth {
@@ -143,8 +142,8 @@ impl CountRequest<'_> {
         }
     }
 
-    fn herald(&self, destination: Destination) -> Herald<'_> {
-        Herald::new(self.control, self.goal.size().to_string(), destination)
+    fn reporter(&self, end: CountEnd) -> ProgressReporter<'_> {
+        ProgressReporter::new(self.control, self.goal.size().to_string(), end)
     }
 
     fn count_sparse(
@@ -159,7 +158,7 @@ impl CountRequest<'_> {
             max_depth,
             memory: plan.allowed,
             control: self.control,
-            herald: &self.herald(Destination::SparseDepth(max_depth)),
+            reporter: &self.reporter(CountEnd::SparseDepth(max_depth)),
             listing,
         };
         let layers = Pool::new(plan.threads)?.run(|| count.layers())?;
@@ -175,7 +174,7 @@ impl CountRequest<'_> {
     fn count_dense(
         &self,
         plan: &DistancePlan,
-        allotment: Allotment,
+        allocation: Allocation,
         listing: Option<&mut Listing>,
     ) -> Result<Distribution> {
         let folder = self.options.dir.as_ref().map(Folder::new).transpose()?;
@@ -193,15 +192,15 @@ impl CountRequest<'_> {
             metric: self.options.metric,
             max_depth: self.options.max_depth.unwrap_or(usize::MAX),
             volume: folder.as_ref().map(|folder| folder as &dyn Volume),
-            allotment,
+            allocation,
             checkpoint_ratio: CHECKPOINT_RATIO,
             kernel: Kernel::best(),
             exchange: self.exchange,
             control: self.control,
         };
         let all = plan.states.filter(|_| self.options.max_depth.is_none());
-        let destination = all.map_or(Destination::DenseDepth, Destination::Whole);
-        let mut found = count.run(listing, &self.herald(destination))?;
+        let end = all.map_or(CountEnd::DenseDepth, CountEnd::Whole);
+        let mut found = count.run(listing, &self.reporter(end))?;
         if self.options.max_depth.is_some() {
             found.antipodes.clear();
         }

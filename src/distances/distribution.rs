@@ -1,4 +1,4 @@
-//! What a count finds.
+//! The result of a count.
 
 use crate::puzzle::{Board, Metric};
 
@@ -14,7 +14,7 @@ pub struct Distribution {
     pub antipodes: Vec<Board>,
     /// The bytes read from the folder and written to it by this call.
     pub bytes_moved: (u64, u64),
-    /// What the distances are in.
+    /// The metric of the distances.
     pub metric: Metric,
 }
 

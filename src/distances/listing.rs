@@ -1,4 +1,4 @@
-//! A caller's wish for the states of some layers.
+//! A caller's request for the boards of some layers.
 
 use crate::{error::Result, puzzle::Board};
 use std::ops::RangeInclusive;
@@ -9,7 +9,7 @@ pub(crate) type OnBoard<'a> = &'a mut (dyn FnMut(usize, &Board) -> Result<()> + 
 pub(crate) struct Listing<'a> {
     depths: RangeInclusive<usize>,
     on_board: OnBoard<'a>,
-    /// The last that was visited, whose memory serves for the next.
+    /// The last board that was visited. Its memory is reused for the next.
     board: Board,
 }
 
@@ -36,7 +36,7 @@ impl<'a> Listing<'a> {
         depth + 2 > *self.depths.start()
     }
 
-    /// Hands on the board with these numbers, by rows.
+    /// Passes on the board with these numbers, by rows.
     #[inline]
     pub fn visit(&mut self, depth: usize, numbers: impl Iterator<Item = usize>) -> Result<()> {
         self.board.rearrange(numbers);

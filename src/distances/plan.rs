@@ -1,11 +1,8 @@
-//! What a count will take, worked out before anything large is allocated.
+//! The memory, disk and time that a count will take, worked out before anything large is allocated.
 
 use super::{
-    dense::{Allotment, Geometry},
-    expectation::{Expectation, Prospect},
-    needs::{BASE_MEMORY, DenseNeeds},
+    dense::{Allocation, BASE_MEMORY, DenseCost, Expectation, Geometry},
     options::DistanceOptions,
-    outlook::Outlook,
     sparse,
 };
 use crate::{
@@ -74,7 +71,7 @@ impl FromStr for DistanceMethod {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct DistancePlan {
-    /// How it will run.
+    /// The method that it will use.
     pub method: DistanceMethod,
     /// The states that can reach the goal, if 64 bits can count them.
     pub states: Option<u64>,
@@ -90,11 +87,11 @@ pub struct DistancePlan {
     pub written: u64,
     /// The most that a rank receives in one layer, if nothing packs.
     pub traffic: u64,
-    /// What it is likely to take. None for a sparse count.
+    /// The likely needs. A sparse count has none.
     pub expected: Option<Expectation>,
     pub(super) threads: usize,
     dir: Option<PathBuf>,
-    prospect: Option<Prospect>,
+    dense: Option<DenseCost>,
 }
 
 /// The factors of the number of states, which is half of the cells' permutations.
@@ -145,7 +142,7 @@ impl DistancePlan {
             expected: None,
             threads: resources.threads(),
             dir: options.dir.clone(),
-            prospect: None,
+            dense: None,
         };
         if let Some(depth) = options.sparse_depth() {
             sparse::check_size(size, options.metric)?;
@@ -155,27 +152,20 @@ impl DistancePlan {
         }
         check_countable(size)?;
         let geometry = Geometry::new(goal, options.metric);
-        let prospect = Prospect {
-            needs: DenseNeeds::new(&geometry, ranks),
-            outlook: Outlook::new(size, options.metric, options.max_depth),
-            resources,
-            ranks,
-            has_folder: plan.dir.is_some(),
-        };
-        let worst = prospect.worst_case();
+        let dense = DenseCost::new(&geometry, options, resources, ranks);
         Ok(DistancePlan {
-            method: if prospect.spills() {
+            method: if dense.spills() {
                 DistanceMethod::Disk
             } else {
                 DistanceMethod::Memory
             },
             shards: geometry.shards.len(),
-            memory: worst.memory,
-            peak_disk: worst.peak_disk,
-            written: worst.written,
-            traffic: prospect.needs.traffic,
-            expected: Some(prospect.expectation()),
-            prospect: Some(prospect),
+            memory: dense.worst_memory(),
+            peak_disk: dense.worst_disk(),
+            written: dense.worst_written(),
+            traffic: dense.traffic,
+            expected: Some(dense.expectation()),
+            dense: Some(dense),
             ..plan
         })
     }
@@ -184,58 +174,58 @@ impl DistancePlan {
     /// fit is tried, and stops with an error of the kind [`Limit`](crate::ErrorKind::Limit) if it
     /// turns out not to.
     pub fn check(&self) -> Result<()> {
-        let Some(prospect) = self.prospect else {
+        let Some(dense) = self.dense else {
             return Ok(());
         };
-        let expected = prospect.expectation();
-        let least_memory = prospect.least_memory(LUCKIEST_SHARE);
+        let expected = dense.expectation();
+        let least_memory = dense.least_memory(LUCKIEST_SHARE);
         if least_memory > self.allowed {
             return Err(Error::from(Detail::CountNeedsMemory {
                 needed: least_memory.max(expected.memory),
                 allowed: self.allowed,
-                through_files: prospect.has_folder,
-                cost: self.cost_through_files(prospect),
+                through_files: dense.has_folder,
+                cost: self.cost_through_files(dense),
             }));
         }
         if let Some(folder) = &self.dir
             && let free = room_in(folder)
-            && (free as f64) < LUCKIEST_SHARE * prospect.least_disk() as f64
+            && (free as f64) < LUCKIEST_SHARE * dense.least_disk() as f64
         {
             return Err(Error::from(Detail::CountNeedsDisk {
                 folder: folder.clone(),
                 free,
-                cost: self.cost_through_files(prospect),
+                cost: self.cost_through_files(dense),
             }));
         }
         Ok(())
     }
 
     /// How a dense count is to use this rank's memory and threads.
-    pub(super) fn allotment(&self) -> Option<Allotment> {
-        let prospect = self.prospect?;
-        let ample = AMPLE_DISK * prospect.expectation().peak_disk as f64;
+    pub(super) fn allocation(&self) -> Option<Allocation> {
+        let dense = self.dense?;
+        let ample = AMPLE_DISK * dense.expectation().peak_disk as f64;
         let is_short = |folder: &PathBuf| (room_in(folder) as f64) < ample;
-        Some(Allotment {
+        Some(Allocation {
             is_disk_short: self.dir.as_ref().is_some_and(is_short),
-            ..prospect.allotment()
+            ..dense.allocation()
         })
     }
 
-    fn cost_through_files(&self, mut prospect: Prospect) -> CountCost {
-        prospect.has_folder = true;
-        let expected = prospect.expectation();
+    fn cost_through_files(&self, mut dense: DenseCost) -> CountCost {
+        dense.has_folder = true;
+        let expected = dense.expectation();
         CountCost {
             states: self.states.unwrap_or(u64::MAX),
-            array_bytes: prospect.needs.array,
-            memory: prospect.least_memory(LUCKIEST_SHARE),
-            peak_disk: prospect.worst_case().peak_disk,
+            array_bytes: dense.array,
+            memory: dense.least_memory(LUCKIEST_SHARE),
+            peak_disk: dense.worst_disk(),
             written: expected.written,
             expected_disk: expected.peak_disk,
         }
     }
 }
 
-/// What is free in a folder, and the size of its files, which a resumed count will replace.
+/// The free space of a folder, plus the size of its files, which a resumed count will replace.
 fn room_in(folder: &Path) -> u64 {
     let entries = std::fs::read_dir(folder).into_iter().flatten();
     let files = entries.filter_map(|entry| entry.ok()?.metadata().ok());

@@ -1,6 +1,5 @@
-//! Tells the caller of each layer, and of the time that is left.
+//! Reports each layer to the caller, with the time that is left.
 
-use super::outlook;
 use crate::{
     control::{Control, Event},
     machine::lock,
@@ -10,13 +9,18 @@ use std::{
     time::{Duration, Instant},
 };
 
-/// Before so much of the work is done, its pace says little about the rest.
-const TELLING_SHARE: f64 = 0.01;
+/// Before this share of the work is done, the pace says little about the rest.
+const MIN_MEASURED_SHARE: f64 = 0.01;
+
+/// The log odds of the work that is done follow those of the states that are reached, along a line
+/// with this slope and this height.
+const WORK_SLOPE: f64 = 0.57;
+const WORK_LEAD: f64 = 0.4;
 
 /// Where a count ends.
 #[derive(Clone, Copy)]
-pub(super) enum Destination {
-    /// When it has reached all of so many states.
+pub(super) enum CountEnd {
+    /// After all of so many states.
     Whole(u64),
     /// After this layer, in lists of states.
     SparseDepth(usize),
@@ -25,41 +29,41 @@ pub(super) enum Destination {
 }
 
 /// The moment from which the pace is measured.
-struct Milestone {
+struct PaceStart {
     time: Instant,
     /// The work that had been done by then.
     work: f64,
 }
 
-pub(super) struct Herald<'a> {
+pub(super) struct ProgressReporter<'a> {
     control: &'a Control,
     subject: String,
-    destination: Destination,
-    start: Mutex<Milestone>,
+    end: CountEnd,
+    start: Mutex<PaceStart>,
 }
 
-impl<'a> Herald<'a> {
-    pub fn new(control: &'a Control, subject: String, destination: Destination) -> Self {
+impl<'a> ProgressReporter<'a> {
+    pub fn new(control: &'a Control, subject: String, end: CountEnd) -> Self {
         let time = Instant::now();
-        Herald {
+        ProgressReporter {
             control,
             subject,
-            destination,
-            start: Mutex::new(Milestone { time, work: 0.0 }),
+            end,
+            start: Mutex::new(PaceStart { time, work: 0.0 }),
         }
     }
 
-    /// Tells of the last of `layers`, which an earlier run counted.
-    pub fn recall(&self, layers: &[u64]) {
-        *lock(&self.start) = Milestone {
+    /// Reports the last of `layers`, which an earlier run counted.
+    pub fn report_resumed(&self, layers: &[u64]) {
+        *lock(&self.start) = PaceStart {
             time: Instant::now(),
             work: self.work(layers).unwrap_or_default(),
         };
         self.send(layers, true, None);
     }
 
-    /// Tells of the last of `layers`, which has just been counted.
-    pub fn announce(&self, layers: &[u64]) {
+    /// Reports the last of `layers`, which has just been counted.
+    pub fn report(&self, layers: &[u64]) {
         self.send(layers, false, self.time_left(layers));
     }
 
@@ -70,8 +74,8 @@ impl<'a> Herald<'a> {
             depth,
             states: layers[depth],
             reached: layers.iter().sum(),
-            total: match self.destination {
-                Destination::Whole(states) => Some(states),
+            total: match self.end {
+                CountEnd::Whole(states) => Some(states),
                 _ => None,
             },
             is_recalled,
@@ -82,10 +86,10 @@ impl<'a> Herald<'a> {
     /// The share of the whole count's work that `layers` took.
     fn work(&self, layers: &[u64]) -> Option<f64> {
         let reached = layers.iter().sum::<u64>() as f64;
-        match self.destination {
-            Destination::Whole(states) => Some(outlook::work_done(reached / states as f64)),
-            Destination::SparseDepth(last) => Some(reached / extrapolated(layers, last)?),
-            Destination::DenseDepth => None,
+        match self.end {
+            CountEnd::Whole(states) => Some(work_done(reached / states as f64)),
+            CountEnd::SparseDepth(last) => Some(reached / extrapolated(layers, last)?),
+            CountEnd::DenseDepth => None,
         }
     }
 
@@ -93,7 +97,7 @@ impl<'a> Herald<'a> {
         let work = self.work(layers)?;
         let start = lock(&self.start);
         let timed_work = work - start.work;
-        if timed_work < TELLING_SHARE {
+        if timed_work < MIN_MEASURED_SHARE {
             return None;
         }
         let seconds = start.time.elapsed().as_secs_f64() / timed_work * (1.0 - work);
@@ -121,4 +125,10 @@ mod tests {
         assert_eq!(extrapolated(&[1, 2], 4), None);
         assert_eq!(extrapolated(&[2, 2, 2], 4), None);
     }
+}
+
+/// The share of a whole count's work that is done when it has reached a share of the states.
+fn work_done(reached: f64) -> f64 {
+    let log_odds = (reached / (1.0 - reached)).ln();
+    1.0 / (1.0 + (-WORK_SLOPE * log_odds - WORK_LEAD).exp())
 }

@@ -1,6 +1,6 @@
 //! Counts the first layers of any board, from lists of their states.
 
-use super::{listing::Listing, progress::Herald};
+use super::{listing::Listing, progress::ProgressReporter};
 use crate::{
     control::{Control, Stop},
     error::{Detail, Result},
@@ -20,7 +20,7 @@ pub(super) struct SparseCount<'a, 'v> {
     pub max_depth: usize,
     pub memory: u64,
     pub control: &'a Control,
-    pub herald: &'a Herald<'a>,
+    pub reporter: &'a ProgressReporter<'a>,
     pub listing: Option<&'a mut Listing<'v>>,
 }
 
@@ -44,7 +44,7 @@ impl SparseCount<'_, '_> {
         } else {
             Keep::Count
         };
-        let mut allowance = Allowance {
+        let mut limit = MemoryLimit {
             bytes: self.memory.saturating_sub(layer.bytes()),
             control: self.control,
         };
@@ -65,9 +65,9 @@ impl SparseCount<'_, '_> {
                         .err();
                     failure.as_ref().map_or(Ok(()), |_| Err(Stop::Cancelled))
                 };
-                expander.expand_showing(layer, keep, &mut allowance, Some(viewer))
+                expander.expand_showing(layer, keep, &mut limit, Some(viewer))
             }
-            None => expander.expand(layer, keep, &mut allowance),
+            None => expander.expand(layer, keep, &mut limit),
         };
         let too_large = Detail::LayerNeedsMemory {
             depth,
@@ -94,7 +94,7 @@ impl WithPacking for SparseCount<'_, '_> {
         let mut layers = Vec::new();
         while layer.states > 0 {
             layers.push(layer.states);
-            self.herald.announce(&layers);
+            self.reporter.report(&layers);
             if layer.depth == self.max_depth {
                 break;
             }
@@ -104,13 +104,13 @@ impl WithPacking for SparseCount<'_, '_> {
     }
 }
 
-/// Holds an expansion to the memory that is left.
-struct Allowance<'a> {
+/// Limits an expansion to the memory that is left.
+struct MemoryLimit<'a> {
     bytes: u64,
     control: &'a Control,
 }
 
-impl Overseer for Allowance<'_> {
+impl Overseer for MemoryLimit<'_> {
     fn generated(&mut self, _: u64) -> Result<(), Stop> {
         self.control.check().map_err(|_| Stop::Cancelled)
     }
@@ -147,7 +147,8 @@ pub(super) fn memory_bound(
         Metric::SingleTile => last != way.opposite(),
         Metric::MultiTile => last.is_vertical() != way.is_vertical(),
     };
-    // By cell and by move: the paths that end so, and that no shorter one plainly replaces.
+    // For each cell and move, the paths that end with them, and that no shorter one plainly
+    // replaces.
     let mut paths = vec![[0.0f64; Move::ALL.len()]; size.cells()];
     for way in Move::ALL {
         reach(goal.blank().index(), way).for_each(|cell| paths[cell][way as usize] = 1.0);

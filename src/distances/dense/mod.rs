@@ -1,52 +1,27 @@
 //! The search of a whole puzzle at one bit a state.
 //!
-//! A layer is a function of the one before it alone, and reaches every state within its distance
-//! that it has room for. What it holds depends on the metric ([`colours`], [`tracks`]), and so does
-//! the way to make a group of it ([`stepper`], [`pusher`]). The rest serves both.
+//! A layer is a function of the one before it alone. It holds every state within its distance that
+//! it has a bit for. There is one method, however short the memory and however many the ranks:
+//! layers are held packed, in chunks, and a chunk for which memory has no room goes to its shard's
+//! file. A layer gives up its memory to the next as that is made.
 //!
-//! There is one path, however short the memory and however many the ranks. A layer is held packed
-//! ([`tags`]) in slabs ([`slab`]). A slab for which memory has no room goes to its shard's file
-//! ([`shard_maker`]). A layer gives its room up to the next as that is made ([`advance`]).
+//! | Module | Job |
+//! |---|---|
+//! | [`layout`] | which bit stands for which state, and which rank has it |
+//! | [`codec`] | packing and unpacking a frame |
+//! | [`storage`] | a layer in memory and in files |
+//! | [`expand`] | making the frames of one layer from those of the last |
+//! | [`run`] | going from layer to layer, with threads, ranks, checkpoints and lists |
 
-mod advance;
-mod buffer;
-mod bundle;
-mod checkpoint;
-mod colours;
-mod count;
-mod counting;
-mod files;
-mod fill;
-mod geometry;
-mod indexed_file;
-mod inputs;
-mod layer;
-mod listing;
-mod manifest;
-mod mover;
-mod open_frame;
-mod origin;
-#[cfg(test)]
-mod plain_tests;
-mod pusher;
-mod recipe;
-mod restore;
-mod rotor;
-mod shard_file;
-mod shard_maker;
-mod slab;
-mod spelling;
-mod stepper;
-mod tags;
-mod team;
-#[cfg(test)]
-mod tests;
-mod timetable;
-mod tracks;
-mod trade;
-mod version_1;
-mod vertical;
+mod codec;
+mod cost;
+mod expand;
+mod layout;
+mod run;
+mod storage;
 
-pub(super) use count::DenseCount;
-pub(super) use geometry::Geometry;
-pub(super) use team::Allotment;
+pub use cost::Expectation;
+pub(super) use cost::{BASE_MEMORY, CHECKPOINT_RATIO, DenseCost};
+pub(super) use layout::geometry::Geometry;
+pub(super) use run::count::DenseCount;
+pub(super) use storage::rank_state::Allocation;

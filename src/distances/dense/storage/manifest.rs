@@ -1,0 +1,175 @@
+//! The manifest of a resumable count, which has the checksums of the files of its last saved layer.
+//!
+//! A layer is a function of the one before it alone, so nothing else is needed to go on, and a
+//! layer that was cut short is simply made again.
+
+use super::{
+    files::{FileKind, ShardName},
+    indexed_file::Seal,
+};
+use crate::{
+    distances::{
+        communicator::Communicator,
+        dense::layout::{geometry::Geometry, unrank::PackedBoard},
+    },
+    error::{Detail, Error, Result},
+    puzzle::{Board, Metric},
+    store::{self, ManifestKind, Volume},
+};
+use serde::{Deserialize, Serialize};
+
+/// No layer of a board of 16 cells has so many states, and the sum of any such layers fits 64 bits.
+const ABSURD_STATES: u64 = 1 << 48;
+const ABSURD_LAYERS: usize = 1 << 12;
+
+fn kind_for(metric: Metric) -> ManifestKind {
+    match metric {
+        Metric::SingleTile => ManifestKind {
+            name: "distances",
+            version: 2,
+        },
+        Metric::MultiTile => ManifestKind {
+            name: "distances-mtm",
+            version: 1,
+        },
+    }
+}
+
+/// How the array is cut up: the lengths of the prefixes that make a shard, and a group.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+struct Prefixes {
+    shard_pairs: usize,
+    group_pairs: usize,
+}
+
+impl Prefixes {
+    fn of(geometry: &Geometry) -> Prefixes {
+        Prefixes {
+            shard_pairs: geometry.shard_places,
+            group_pairs: geometry.group_places,
+        }
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct CountManifest {
+    size: String,
+    goal: String,
+    /// The states at each distance. Unless the count is finished, the files hold the last of these
+    /// layers.
+    pub layers: Vec<u64>,
+    /// The seal of each shard.
+    pub seals: Vec<Seal>,
+    /// Once the count is finished: the farthest states.
+    pub antipodes: Option<Vec<PackedBoard>>,
+    /// Version 1 of the single-tile kind does not record the geometry.
+    geometry: Option<Prefixes>,
+    /// The metric is stored as the manifest's kind.
+    #[serde(skip)]
+    metric: Metric,
+}
+
+impl CountManifest {
+    pub fn new(goal: &Board, geometry: &Geometry) -> CountManifest {
+        CountManifest {
+            size: goal.size().to_string(),
+            goal: goal.to_string(),
+            layers: Vec::new(),
+            seals: Vec::new(),
+            antipodes: None,
+            geometry: Some(Prefixes::of(geometry)),
+            metric: geometry.metric,
+        }
+    }
+
+    /// The folder's manifest, if it has one. Changes nothing.
+    pub fn load(volume: &dyn Volume, goal: &Board, geometry: &Geometry) -> Result<Option<Self>> {
+        let folder = volume.root();
+        let Some(found) = CountManifest::read(volume, geometry.metric)? else {
+            let is_shard = |name: &String| ShardName::parse(name).is_some();
+            if volume.list()?.iter().any(is_shard) {
+                let flaw = "damaged: it has shards but no manifest";
+                return Err(Error::damaged(folder, flaw));
+            }
+            return Ok(None);
+        };
+        let wanted = CountManifest::new(goal, geometry);
+        if (&found.size, &found.goal) != (&wanted.size, &wanted.goal) {
+            let CountManifest { size, goal, .. } = found;
+            let folder = folder.into();
+            return Err(Detail::ForeignCount { folder, size, goal }.into());
+        }
+        if !found.fits(geometry) {
+            let flaw = "damaged: its manifest does not fit the board";
+            return Err(Error::damaged(folder, flaw));
+        }
+        Ok(Some(found))
+    }
+
+    fn read(volume: &dyn Volume, metric: Metric) -> Result<Option<Self>> {
+        let load = |metric| store::load::<CountManifest>(volume, kind_for(metric));
+        let mut others = Metric::ALL.iter().filter(|&&other| other != metric);
+        let explain = |error| match others.find(|&&other| load(other).is_ok()) {
+            Some(other) => Error::from(Detail::ForeignMetric {
+                folder: volume.root().into(),
+                metric: other.name(),
+            }),
+            None => error,
+        };
+        let found = load(metric).map_err(explain)?;
+        Ok(found.map(|found| CountManifest { metric, ..found }))
+    }
+
+    fn fits(&self, geometry: &Geometry) -> bool {
+        let has_all_seals = self.seals.len() == geometry.shards.len();
+        let is_cut_alike = match self.geometry {
+            Some(cut) => cut == Prefixes::of(geometry),
+            None => self.metric == Metric::SingleTile,
+        };
+        (has_all_seals || self.saved_depth().is_none())
+            && is_cut_alike
+            && self.layers.len() < ABSURD_LAYERS
+            && self.layers.iter().all(|&states| states < ABSURD_STATES)
+    }
+
+    /// The layer that the files hold.
+    pub fn saved_depth(&self) -> Option<usize> {
+        let last = self.layers.len().checked_sub(1);
+        last.filter(|_| self.antipodes.is_none())
+    }
+
+    pub fn file_kind(&self) -> FileKind {
+        match self.geometry {
+            Some(_) => FileKind::Count,
+            None => FileKind::Version1,
+        }
+    }
+
+    /// Replaces the folder's manifest once every rank has synced, then removes the files that it
+    /// does not refer to.
+    pub fn commit(&self, volume: &dyn Volume, exchange: &dyn Communicator) -> Result<()> {
+        exchange.barrier();
+        if exchange.leads() {
+            store::commit(volume, kind_for(self.metric), self)?;
+        }
+        self.remove_stale_files(volume, exchange)
+    }
+
+    /// Removes the files that it does not refer to.
+    pub fn remove_stale_files(
+        &self,
+        volume: &dyn Volume,
+        exchange: &dyn Communicator,
+    ) -> Result<()> {
+        let is_stale = |name: ShardName| {
+            Some(name.depth) != self.saved_depth() || name.kind != self.file_kind()
+        };
+        if exchange.leads() {
+            volume.remove_where(&|name| {
+                name == store::MANIFEST_DRAFT || ShardName::parse(name).is_some_and(is_stale)
+            })?;
+        }
+        exchange.barrier();
+        Ok(())
+    }
+}
