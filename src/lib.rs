@@ -54,6 +54,25 @@
 //! - `cli`, the default, builds the command. Without it, its dependencies are left out.
 //! - `mpi` adds the module `cluster`, which shares counts and batches among the ranks of a job.
 
+pub use control::{BestSoFar, Control, Event, Forecast, Warning};
+pub use distances::{
+    DistanceMethod, DistanceOptions, DistancePlan, Distribution, Expectation, distances,
+    list_states,
+};
+pub use error::{Error, ErrorKind, Result};
+pub use heuristic::Heuristic;
+pub use input::{Columns, FieldChoice, Instance, ReadOptions, Reader, Remark, Topic};
+pub use machine::Resources;
+pub use pdb::Partition;
+pub use puzzle::{Board, Cell, Goal, Metric, Move, MoveStyle, Notation, Scrambler, Size, Tile};
+pub use results::Claim;
+pub use sampling::DistanceSample;
+pub use search::Iteration;
+#[cfg(feature = "fit-weights")]
+pub use search::beam::{FittedWeights, fit_weights};
+pub use solver::{Algorithm, Limit, Options, Outcome, Solver, Status};
+pub use store::Existing;
+
 #[cfg(target_endian = "big")]
 compile_error!("tables and checkpoints are mapped as little-endian words");
 
@@ -81,23 +100,6 @@ mod system;
 #[cfg(test)]
 mod truth;
 pub mod units;
-
-pub use control::{Betterment, Control, Event, Forecast, Setback};
-pub use distances::{
-    DistanceMethod, DistanceOptions, DistancePlan, Distribution, Expectation, distances,
-    list_states,
-};
-pub use error::{Error, ErrorKind, Result};
-pub use heuristic::Heuristic;
-pub use input::{Columns, FieldChoice, Instance, ReadOptions, Reader, Remark, Topic};
-pub use machine::Resources;
-pub use pdb::Partition;
-pub use puzzle::{Board, Cell, Goal, Metric, Move, MoveStyle, Notation, Scrambler, Size, Tile};
-pub use results::Claim;
-pub use sampling::DistanceSample;
-pub use search::Iteration;
-pub use solver::{Algorithm, Limit, Options, Outcome, Solver, Status};
-pub use store::Existing;
 
 /// Runs the README's example as a test.
 #[cfg(doctest)]

@@ -184,9 +184,9 @@ fn progress_has_a_best_length_that_never_rises_and_a_share_that_never_falls() {
     let control = Control::new();
     let stopper = control.clone();
     let control = control.on_event(move |event| {
-        if let Event::Search { betterment, .. } = *event {
+        if let Event::Search { best_so_far, .. } = *event {
             let mut heard = heard.lock().unwrap();
-            heard.push(betterment.unwrap());
+            heard.push(best_so_far.unwrap());
             if heard.len() == REPORTS {
                 stopper.cancel();
             }

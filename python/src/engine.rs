@@ -73,7 +73,7 @@ impl Engine {
     fn label(&self, boards: PyReadonlyArray3<u16>, reading: &Reading) -> Result<Job> {
         let boards = BoardArray::copy_of(&boards)?;
         let goal = reading.goal(boards.size)?;
-        let style = self.style.move_style.unwrap_or_default();
+        let style = self.style.notation;
         let notation = style.notation().unwrap_or_default();
         self.start(move |solver, worker| label_all(solver, &boards, &goal, notation, worker))
     }

@@ -60,7 +60,7 @@ impl<'py> Keywords<'_, 'py> {
 
     pub fn for_rows(&self) -> Result<RowStyle> {
         let mut style = RowStyle::default();
-        style.move_style = self.parsed::<MoveStyle>("notation")?;
+        style.notation = self.parsed::<MoveStyle>("notation")?.unwrap_or_default();
         style.names_metric = true;
         style.compact = self.is_set("compact")?;
         Ok(style)

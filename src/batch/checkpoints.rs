@@ -24,7 +24,7 @@ const PREFIX: &str = "board-";
 
 /// One board of a batch.
 #[derive(Clone, Copy)]
-pub(crate) struct Entrant<'a> {
+pub(crate) struct BatchBoard<'a> {
     pub position: u64,
     pub board: &'a Board,
     pub goal: &'a Board,
@@ -34,12 +34,12 @@ pub(crate) struct Entrant<'a> {
 #[derive(Clone)]
 pub(super) struct BoardCheckpoints {
     pub folder: PathBuf,
-    /// The positions that had one when the run began.
+    /// The positions that had a checkpoint when the run began.
     inherited: BTreeSet<u64>,
 }
 
 impl BoardCheckpoints {
-    /// Those of the result file at `path`. Nothing is written until a search saves.
+    /// The checkpoints of the result file at `path`. Nothing is written until a search saves.
     pub fn beside(path: &Path) -> Result<BoardCheckpoints> {
         let folder = path.with_added_extension("checkpoints");
         Ok(BoardCheckpoints {
@@ -52,24 +52,24 @@ impl BoardCheckpoints {
         !self.inherited.is_empty()
     }
 
-    /// What an earlier run has saved for a board.
-    pub fn resume(&self, entrant: Entrant, control: &Control) -> Result<Option<Progress>> {
-        if !self.inherited.contains(&entrant.position) {
+    /// The checkpoint that an earlier run has saved for a board.
+    pub fn resume(&self, batch_board: BatchBoard, control: &Control) -> Result<Option<Progress>> {
+        if !self.inherited.contains(&batch_board.position) {
             return Ok(None);
         }
-        self.of(entrant).resume(control)
+        self.of(batch_board).resume(control)
     }
 
-    pub fn save(&self, entrant: Entrant, progress: &Progress) -> Result<()> {
-        self.of(entrant).save(progress)
+    pub fn save(&self, batch_board: BatchBoard, progress: &Progress) -> Result<()> {
+        self.of(batch_board).save(progress)
     }
 
-    /// Of the boards that have one now.
+    /// The positions of the boards that have a checkpoint now.
     pub fn positions(&self) -> Result<BTreeSet<u64>> {
         positions_in(&self.folder)
     }
 
-    /// Removes those of some `positions`, and the folder if that leaves it empty.
+    /// Removes the checkpoints of some `positions`, and the folder if that leaves it empty.
     pub fn remove(&mut self, positions: &BTreeSet<u64>) -> Result<()> {
         for position in positions {
             remove(&self.folder_of(*position))?;
@@ -85,12 +85,12 @@ impl BoardCheckpoints {
         self.folder.join(format!("{PREFIX}{position}"))
     }
 
-    fn of<'a>(&self, entrant: Entrant<'a>) -> SearchCheckpoint<'a> {
+    fn of<'a>(&self, batch_board: BatchBoard<'a>) -> SearchCheckpoint<'a> {
         SearchCheckpoint {
-            folder: self.folder_of(entrant.position),
-            board: entrant.board,
-            goal: entrant.goal,
-            options: entrant.options,
+            folder: self.folder_of(batch_board.position),
+            board: batch_board.board,
+            goal: batch_board.goal,
+            options: batch_board.options,
         }
     }
 }

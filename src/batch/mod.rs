@@ -21,7 +21,7 @@ pub use portion::Portion;
 pub use resume::LimitedRows;
 pub use rows::Batch;
 #[cfg(feature = "mpi")]
-pub(crate) use rows::Desk;
+pub(crate) use rows::RunningBatch;
 pub use schedule::Order;
 pub(crate) use schedule::{Schedule, Waiting};
 pub use style::{RowStyle, Wording};

@@ -1,4 +1,4 @@
-//! Takes up the result file of an earlier run.
+//! Resumes the result file of an earlier run.
 
 use super::{checkpoints::BoardCheckpoints, output::Output, rows::Batch};
 use crate::{
@@ -25,9 +25,9 @@ pub enum LimitedRows {
 type Difference = &'static str;
 
 /// Why a stored row cannot stand.
-enum Objection {
+enum RowMismatch {
     Differs(Difference),
-    /// It contradicts itself.
+    /// The row contradicts itself.
     Damaged,
 }
 
@@ -85,10 +85,10 @@ impl Batch<'_> {
             };
             let row = match self.stored_row(stored, &instance, position) {
                 Ok(row) => row,
-                Err(Objection::Damaged) => {
+                Err(RowMismatch::Damaged) => {
                     return Err(journal.damage(format!("for board {position}")));
                 }
-                Err(Objection::Differs(field)) => {
+                Err(RowMismatch::Differs(field)) => {
                     return Err(Error::from(Detail::RowDiffers {
                         path: path.into(),
                         line: instance.line,
@@ -118,34 +118,34 @@ impl Batch<'_> {
         Output::continuing(journal, BoardCheckpoints::beside(path)?, tally)
     }
 
-    /// What a stored row says, as far as a tally needs it.
+    /// The fields of a stored row that a tally needs.
     fn stored_row(
         &self,
         stored: &StoredRow,
         instance: &Instance,
         position: u64,
-    ) -> Result<Row, Objection> {
+    ) -> Result<Row, RowMismatch> {
         let blank = self.blank_row(instance, position);
-        if let Some(field) = stored.other_question(&blank) {
-            return Err(Objection::Differs(field));
+        if let Some(field) = stored.other_problem(&blank) {
+            return Err(RowMismatch::Differs(field));
         }
         self.compare_searches(stored, instance)
-            .map_err(Objection::Differs)?;
+            .map_err(RowMismatch::Differs)?;
         let row = Row {
-            status: stored.status().ok_or(Objection::Damaged)?,
+            status: stored.status().ok_or(RowMismatch::Damaged)?,
             length: stored.number("length"),
             optimal: matches!(stored.get("optimal"), "true" | "yes"),
             lower_bound: stored.number("lower_bound"),
             ..blank
         };
-        if !self.holds_up(&row, stored.get("moves"), instance) {
-            return Err(Objection::Damaged);
+        if !self.is_consistent(&row, stored.get("moves"), instance) {
+            return Err(RowMismatch::Damaged);
         }
         Ok(row)
     }
 
     /// Whether a row's answer is right, as far as that shows without a search.
-    fn holds_up(&self, row: &Row, moves: &str, instance: &Instance) -> bool {
+    fn is_consistent(&self, row: &Row, moves: &str, instance: &Instance) -> bool {
         let Ok((board, goal)) = &instance.boards else {
             return row.status == RowStatus::Invalid;
         };
@@ -153,16 +153,14 @@ impl Batch<'_> {
             RowStatus::Unsolvable => !board.can_reach(goal),
             RowStatus::Invalid => true,
             RowStatus::Limit if moves.is_empty() && row.length.is_none() => true,
-            RowStatus::Limit | RowStatus::Solved => self
-                .style
-                .moves_are()
-                .read(board, moves)
-                .is_ok_and(|moves| {
+            RowStatus::Limit | RowStatus::Solved => {
+                self.style.notation.read(board, moves).is_ok_and(|moves| {
                     let replays = board.play(&moves).is_ok_and(|end| end == *goal);
                     let meets_bound = row.lower_bound == row.length;
                     let length = self.solver.options().metric.length(&moves);
                     replays && row.length == Some(length) && (meets_bound || !row.optimal)
-                }),
+                })
+            }
         }
     }
 

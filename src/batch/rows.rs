@@ -1,7 +1,7 @@
 //! From instances to rows.
 
 use super::{
-    checkpoints::{BoardCheckpoints, Entrant},
+    checkpoints::{BatchBoard, BoardCheckpoints},
     output::{Output, RowLine},
     portion::Portion,
     schedule::{Order, Schedule},
@@ -165,13 +165,13 @@ impl<'a> Batch<'a> {
         self.run_beside(instances, output, control, |_| Ok(()))
     }
 
-    /// [`run`](Self::run), while the calling thread does `meanwhile`.
+    /// [`run`](Self::run), while the calling thread does `alongside`.
     pub(crate) fn run_beside(
         &self,
         instances: impl IntoIterator<Item = Result<Instance>, IntoIter: Send>,
         mut output: Output,
         control: &Control,
-        meanwhile: impl FnOnce(&Desk) -> Result<()>,
+        alongside: impl FnOnce(&RunningBatch) -> Result<()>,
     ) -> Result<Tally> {
         let is_usual_sheet = output.sheet == Row::sheet(output.sheet.format());
         if is_usual_sheet && self.solver.options().metric != Metric::SingleTile {
@@ -201,7 +201,7 @@ impl<'a> Batch<'a> {
         let tasks = (1..)
             .zip(instances)
             .filter_map(move |numbered| task(numbered).transpose());
-        let desk = Desk {
+        let running = RunningBatch {
             batch: self,
             schedule: Schedule::new(
                 tasks,
@@ -215,9 +215,9 @@ impl<'a> Batch<'a> {
             tally: &tally,
             control: &control,
         };
-        let ran = desk.schedule.run(
-            |task| desk.answer(task),
-            || meanwhile(&desk),
+        let ran = running.schedule.run(
+            |task| running.answer(task),
+            || alongside(&running),
             &*self.on_failure,
         );
 
@@ -274,8 +274,8 @@ impl fmt::Debug for Batch<'_> {
     }
 }
 
-/// A run under way: where its tasks are taken, and its rows handed in.
-pub(crate) struct Desk<'a> {
+/// A batch that is running. It hands out tasks and takes their rows.
+pub(crate) struct RunningBatch<'a> {
     batch: &'a Batch<'a>,
     schedule: Schedule<'a, Task, RowLine>,
     sheet: Sheet,
@@ -284,18 +284,23 @@ pub(crate) struct Desk<'a> {
     pub control: &'a Control,
 }
 
-impl Desk<'_> {
+impl RunningBatch<'_> {
     fn answer(&self, task: Task) -> Result<RowLine> {
         let mut row = self.batch.blank_row(&task.instance, task.position);
         if let Ok((board, goal)) = &task.instance.boards {
-            let entrant = self.entrant(task.position, board, goal);
-            row = self.fill(row, entrant, self.resume(entrant)?)?;
+            let batch_board = self.batch_board(task.position, board, goal);
+            row = self.fill(row, batch_board, self.resume(batch_board)?)?;
         }
         Ok(self.record(&row))
     }
 
-    pub fn entrant<'b>(&'b self, position: u64, board: &'b Board, goal: &'b Board) -> Entrant<'b> {
-        Entrant {
+    pub fn batch_board<'b>(
+        &'b self,
+        position: u64,
+        board: &'b Board,
+        goal: &'b Board,
+    ) -> BatchBoard<'b> {
+        BatchBoard {
             position,
             board,
             goal,
@@ -304,24 +309,29 @@ impl Desk<'_> {
     }
 
     /// Solves a board from the `progress` that it has, and saves more as it goes.
-    pub fn fill(&self, blank: Row, entrant: Entrant, progress: Option<Progress>) -> Result<Row> {
+    pub fn fill(
+        &self,
+        blank: Row,
+        batch_board: BatchBoard,
+        progress: Option<Progress>,
+    ) -> Result<Row> {
         let checkpoint_store =
-            CheckpointStore::new(progress, |progress| self.save(entrant, progress));
-        let Entrant { board, goal, .. } = entrant;
+            CheckpointStore::new(progress, |progress| self.save(batch_board, progress));
+        let BatchBoard { board, goal, .. } = batch_board;
         self.batch
             .fill(blank, board, goal, &checkpoint_store, self.control)
     }
 
-    fn resume(&self, entrant: Entrant) -> Result<Option<Progress>> {
+    fn resume(&self, batch_board: BatchBoard) -> Result<Option<Progress>> {
         match &self.checkpoints {
-            Some(checkpoints) => checkpoints.resume(entrant, self.control),
+            Some(checkpoints) => checkpoints.resume(batch_board, self.control),
             None => Ok(None),
         }
     }
 
-    pub fn save(&self, entrant: Entrant, progress: &Progress) -> Result<()> {
+    pub fn save(&self, batch_board: BatchBoard, progress: &Progress) -> Result<()> {
         match &self.checkpoints {
-            Some(checkpoints) => checkpoints.save(entrant, progress),
+            Some(checkpoints) => checkpoints.save(batch_board, progress),
             None => Ok(()),
         }
     }
@@ -341,7 +351,7 @@ impl Desk<'_> {
 
 /// For the thread that hands boards out to other processes.
 #[cfg(feature = "mpi")]
-impl Desk<'_> {
+impl RunningBatch<'_> {
     /// The ticket, the blank row and the progress of the next sound board, unless that would mean
     /// waiting.
     pub fn try_take(&self) -> Result<Option<(u64, Row, Option<Progress>)>> {
@@ -349,15 +359,15 @@ impl Desk<'_> {
             self.control.check()?;
             let row = self.batch.blank_row(&task.instance, task.position);
             if let Ok((board, goal)) = &task.instance.boards {
-                let progress = self.resume(self.entrant(task.position, board, goal))?;
+                let progress = self.resume(self.batch_board(task.position, board, goal))?;
                 return Ok(Some((ticket, row, progress)));
             }
-            self.hand_in(ticket, &row)?;
+            self.finish(ticket, &row)?;
         }
         Ok(None)
     }
 
-    pub fn hand_in(&self, ticket: u64, row: &Row) -> Result<()> {
+    pub fn finish(&self, ticket: u64, row: &Row) -> Result<()> {
         self.schedule.finish(ticket, self.record(row))
     }
 
@@ -366,7 +376,7 @@ impl Desk<'_> {
         self.schedule.is_drained()
     }
 
-    /// Whether it is, and every board has its row.
+    /// Whether the input is used up, and every board has its row.
     pub fn is_finished(&self) -> bool {
         self.schedule.is_finished()
     }

@@ -27,10 +27,10 @@ const CANCEL_CHECK: Duration = Duration::from_millis(50);
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Order {
-    /// That of the input.
+    /// The order of the input.
     #[default]
     Input,
-    /// That in which they are finished.
+    /// The order in which the boards are finished.
     Finish,
 }
 
@@ -45,7 +45,7 @@ pub(crate) trait Waiting: Send {
 
 type Deliver<'a, R> = Box<dyn FnMut(Vec<R>) -> Result<()> + Send + 'a>;
 
-struct Intake<'a, T> {
+struct TaskSource<'a, T> {
     /// `None` once they are used up.
     tasks: Option<Box<dyn Iterator<Item = Result<T>> + Send + 'a>>,
     next_ticket: Ticket,
@@ -53,7 +53,7 @@ struct Intake<'a, T> {
     fault: Option<Error>,
 }
 
-impl<T> Intake<'_, T> {
+impl<T> TaskSource<'_, T> {
     fn next(&mut self) -> Option<(Ticket, T)> {
         match self.tasks.as_mut()?.next() {
             Some(Ok(task)) => {
@@ -68,7 +68,7 @@ impl<T> Intake<'_, T> {
     }
 }
 
-struct Outlet<'a, R> {
+struct ResultQueue<'a, R> {
     /// `None` while a thread is delivering. That thread also delivers what gets ready meanwhile.
     deliver: Option<Deliver<'a, R>>,
     /// Results that wait for an earlier one, or for that thread.
@@ -80,7 +80,7 @@ struct Outlet<'a, R> {
     is_watched: bool,
 }
 
-impl<R: Waiting> Outlet<'_, R> {
+impl<R: Waiting> ResultQueue<'_, R> {
     /// Removes the results whose turn it is.
     fn release(&mut self, order: Order) -> Vec<R> {
         let mut ready = Vec::new();
@@ -101,8 +101,8 @@ pub(crate) struct Schedule<'a, T, R> {
     control: &'a Control,
     order: Order,
     resources: Resources,
-    intake: Mutex<Intake<'a, T>>,
-    outlet: Mutex<Outlet<'a, R>>,
+    source: Mutex<TaskSource<'a, T>>,
+    queue: Mutex<ResultQueue<'a, R>>,
     /// Tells that results have left the outlet.
     delivered: Condvar,
     failure: Mutex<Option<Error>>,
@@ -132,12 +132,12 @@ impl<'a, T, R: Waiting> Schedule<'a, T, R> {
             control,
             order,
             resources,
-            intake: Mutex::new(Intake {
+            source: Mutex::new(TaskSource {
                 tasks: Some(Box::new(tasks)),
                 next_ticket: 0,
                 fault: None,
             }),
-            outlet: Mutex::new(Outlet {
+            queue: Mutex::new(ResultQueue {
                 deliver: Some(Box::new(deliver)),
                 waiting: BTreeMap::new(),
                 waiting_bytes: 0,
@@ -149,12 +149,12 @@ impl<'a, T, R: Waiting> Schedule<'a, T, R> {
         }
     }
 
-    /// Does every task on the threads of its resources, while the calling thread does `meanwhile`.
+    /// Does every task on the threads of its resources, while the calling thread does `alongside`.
     /// The first failure stops them all, and `on_failure` is told of it at once.
     pub fn run(
         &self,
         work: impl Fn(T) -> Result<R> + Sync,
-        meanwhile: impl FnOnce() -> Result<()>,
+        alongside: impl FnOnce() -> Result<()>,
         on_failure: &(dyn Fn(&Error) + Sync),
     ) -> Result<()> {
         let threads = self.resources.threads();
@@ -169,11 +169,11 @@ impl<'a, T, R: Waiting> Schedule<'a, T, R> {
         thread::scope(|scope| {
             let _guard = CancelOnPanic(self.control);
             let started = (0..threads).try_for_each(|_| spawn(scope, threads, worker).map(drop));
-            started.and_then(|()| meanwhile()).unwrap_or_else(fail);
+            started.and_then(|()| alongside()).unwrap_or_else(fail);
         });
         let failure = lock(&self.failure).take();
         failure
-            .or(lock(&self.intake).fault.take())
+            .or(lock(&self.source).fault.take())
             .map_or(Ok(()), Err)
     }
 
@@ -185,49 +185,48 @@ impl<'a, T, R: Waiting> Schedule<'a, T, R> {
         Ok(())
     }
 
-    fn has_room(&self, intake: &Intake<T>, outlet: &Outlet<R>) -> bool {
-        let is_near = intake.next_ticket < outlet.released + WINDOW;
-        let is_light =
-            outlet.waiting_bytes as u64 <= self.resources.memory() / WAITING_MEMORY_PARTS;
+    fn has_room(&self, source: &TaskSource<T>, queue: &ResultQueue<R>) -> bool {
+        let is_near = source.next_ticket < queue.released + WINDOW;
+        let is_light = queue.waiting_bytes as u64 <= self.resources.memory() / WAITING_MEMORY_PARTS;
         // In the order of finishing, no result waits for a board, but only for a slow reader.
-        let is_held_up = self.order == Order::Input || !outlet.waiting.is_empty();
+        let is_held_up = self.order == Order::Input || !queue.waiting.is_empty();
         !is_held_up || (is_near && is_light)
     }
 
     /// The next task, once there is room for its result.
     fn take(&self) -> Result<Option<(Ticket, T)>> {
-        let mut intake = lock(&self.intake);
+        let mut source = lock(&self.source);
         loop {
             self.control.check()?;
-            let mut outlet = lock(&self.outlet);
-            if self.has_room(&intake, &outlet) {
+            let mut queue = lock(&self.queue);
+            if self.has_room(&source, &queue) {
                 break;
             }
-            outlet.is_watched = true;
-            drop(self.delivered.wait_timeout(outlet, CANCEL_CHECK));
+            queue.is_watched = true;
+            drop(self.delivered.wait_timeout(queue, CANCEL_CHECK));
         }
-        Ok(intake.next())
+        Ok(source.next())
     }
 
     pub fn finish(&self, ticket: Ticket, result: R) -> Result<()> {
-        let mut outlet = lock(&self.outlet);
-        outlet.waiting_bytes += result.bytes();
-        outlet.waiting.insert(ticket, result);
-        let Some(mut deliver) = outlet.deliver.take() else {
+        let mut queue = lock(&self.queue);
+        queue.waiting_bytes += result.bytes();
+        queue.waiting.insert(ticket, result);
+        let Some(mut deliver) = queue.deliver.take() else {
             return Ok(());
         };
         loop {
-            let ready = outlet.release(self.order);
+            let ready = queue.release(self.order);
             if ready.is_empty() {
-                outlet.deliver = Some(deliver);
+                queue.deliver = Some(deliver);
                 return Ok(());
             }
-            if std::mem::take(&mut outlet.is_watched) {
+            if std::mem::take(&mut queue.is_watched) {
                 self.delivered.notify_all();
             }
-            drop(outlet);
+            drop(queue);
             deliver(ready)?;
-            outlet = lock(&self.outlet);
+            queue = lock(&self.queue);
         }
     }
 }
@@ -237,24 +236,24 @@ impl<'a, T, R: Waiting> Schedule<'a, T, R> {
 impl<T, R: Waiting> Schedule<'_, T, R> {
     /// The next task, unless another thread is taking one or there is no room for its result.
     pub fn try_take(&self) -> Option<(Ticket, T)> {
-        let mut intake = self.intake.try_lock().ok()?;
-        let has_room = self.has_room(&intake, &lock(&self.outlet));
-        if has_room { intake.next() } else { None }
+        let mut source = self.source.try_lock().ok()?;
+        let has_room = self.has_room(&source, &lock(&self.queue));
+        if has_room { source.next() } else { None }
     }
 
     /// Whether the tasks are known to be used up.
     pub fn is_drained(&self) -> bool {
-        self.intake
+        self.source
             .try_lock()
-            .is_ok_and(|intake| intake.tasks.is_none())
+            .is_ok_and(|source| source.tasks.is_none())
     }
 
-    /// Whether they are, and every result has been handed in.
+    /// Whether the tasks are used up, and every result has been handed in.
     pub fn is_finished(&self) -> bool {
-        self.intake.try_lock().is_ok_and(|intake| {
-            let outlet = lock(&self.outlet);
-            let results = outlet.released + outlet.waiting.len() as u64;
-            intake.tasks.is_none() && results == intake.next_ticket
+        self.source.try_lock().is_ok_and(|source| {
+            let queue = lock(&self.queue);
+            let results = queue.released + queue.waiting.len() as u64;
+            source.tasks.is_none() && results == source.next_ticket
         })
     }
 }

@@ -3,7 +3,7 @@
 use crate::{
     error::Error,
     input::Instance,
-    puzzle::{Board, Goal, Metric, Move, MoveStyle, Notation},
+    puzzle::{Board, Goal, Metric, Move, MoveStyle},
     results::{Row, RowIteration, RowStatus},
     search::Iteration,
     solver::{Options, Outcome, Status},
@@ -16,12 +16,12 @@ const LETTER_ORDER: [Move; 4] = [Move::Up, Move::Down, Move::Left, Move::Right];
 /// How a row says why it has no solution. A program implements it to add advice in terms of its own
 /// settings. By default, rows have this crate's words.
 pub trait Wording: Send + Sync {
-    /// For a record that cannot be read, or cannot be solved as asked.
+    /// The message for a record that cannot be read, or cannot be solved as asked.
     fn error(&self, error: &Error) -> String {
         error.to_string()
     }
 
-    /// For the outcome of `board`. It is `None` if that is solved.
+    /// The message for the outcome of `board`, unless the board is solved.
     fn reason(&self, board: &Board, outcome: &Outcome) -> Option<String> {
         let _ = board;
         outcome.reason.clone()
@@ -51,14 +51,12 @@ impl Wording for PlainWording {}
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct RowStyle {
-    /// Whose way the letters of moves name.
-    pub notation: Notation,
-    /// Whether moves are written [in runs](Notation::write_runs).
+    /// How moves are written: the blank's direction, the tile's direction, or the tile's number.
+    pub notation: MoveStyle,
+    /// Whether letters are written [in runs](crate::Notation::write_runs).
     pub compact: bool,
-    /// What the field `error` says.
+    /// The wording of the field `error`.
     pub wording: Arc<dyn Wording>,
-    /// If it is set, it takes the place of `notation`. Numbers are never written in runs.
-    pub move_style: Option<MoveStyle>,
     /// Whether rows name their metric even if that is the single-tile one.
     pub names_metric: bool,
 }
@@ -66,10 +64,9 @@ pub struct RowStyle {
 impl Default for RowStyle {
     fn default() -> RowStyle {
         RowStyle {
-            notation: Notation::default(),
+            notation: MoveStyle::default(),
             compact: false,
             wording: Arc::new(PlainWording),
-            move_style: None,
             names_metric: false,
         }
     }
@@ -102,7 +99,7 @@ impl RowStyle {
         let mut row = Row {
             id: instance.id.clone(),
             expected: instance.expected_in(options.metric),
-            notation: self.moves_are().name().into(),
+            notation: self.notation.name().into(),
             weight: options.weight,
             position,
             version: Row::VERSION,
@@ -133,7 +130,7 @@ impl RowStyle {
         memory: u64,
     ) -> Row {
         let moves = outcome.solutions.iter().map(Vec::len).sum();
-        if let Err(error) = self.moves_are().check_fits(board.size(), moves, memory) {
+        if let Err(error) = self.notation.check_fits(board.size(), moves, memory) {
             let row = self.filled(blank, options, board, &outcome.without_solutions(), memory);
             let error = Some(self.wording.error(&error));
             return Row { error, ..row };
@@ -173,19 +170,15 @@ impl RowStyle {
         }
     }
 
-    /// What the field `metric` says, if rows have it.
+    /// The value of the field `metric`, if rows have it.
     pub(super) fn metric_name(&self, options: &Options) -> Option<&'static str> {
         let is_named = self.names_metric || options.metric != Metric::SingleTile;
         is_named.then_some(options.metric.name())
     }
 
-    pub(super) fn moves_are(&self) -> MoveStyle {
-        self.move_style.unwrap_or(self.notation.into())
-    }
-
     /// Moves from `start`, as a row has them. They must be legal.
     pub fn write(&self, start: &Board, moves: &[Move]) -> String {
-        match self.moves_are() {
+        match self.notation {
             MoveStyle::Letters(notation) if self.compact => notation.write_runs(moves),
             style => style.write(start, moves).unwrap_or_default(),
         }
@@ -193,7 +186,7 @@ impl RowStyle {
 
     /// Moves of which any one can be made on `board`, in the order of their letters.
     fn write_choices(&self, board: &Board, choices: &[Move]) -> String {
-        let notation = self.moves_are().notation();
+        let notation = self.notation.notation();
         let ordered = LETTER_ORDER.map(|way| notation.unwrap_or_default().translate(way));
         let chosen = ordered.into_iter().filter(|way| choices.contains(way));
         let words: Vec<String> = chosen.map(|way| self.write(board, &[way])).collect();
@@ -205,7 +198,6 @@ impl fmt::Debug for RowStyle {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.debug_struct("RowStyle")
             .field("notation", &self.notation)
-            .field("move_style", &self.move_style)
             .field("compact", &self.compact)
             .field("names_metric", &self.names_metric)
             .finish_non_exhaustive()

@@ -2,9 +2,9 @@
 //! milliseconds' worth while they are quick.
 
 use super::{
-    crew::Crew,
     protocol::{BoardReport, Job, LEADER, Reply, Report, Request, Workload},
-    world::{Cluster, NAP},
+    workers::Workers,
+    world::{Cluster, POLL_INTERVAL},
 };
 use crate::{
     batch::Batch,
@@ -15,17 +15,17 @@ use crate::{
 use crossbeam::channel::{self, Receiver, Sender};
 use std::{thread, time::Duration};
 
-/// The work that a rank keeps in hand for each thread, and the most boards that may be.
-const STOCK_TIME: Duration = Duration::from_millis(10);
-const MAX_STOCK: usize = 256;
-/// With more boards than this in hand for each thread, they are quick. Their rows are then
-/// collected this many times while a stock lasts, and not one by one.
-const SLOW_STOCK: usize = 2;
-const COLLECTIONS_PER_STOCK: u32 = 3;
+/// The work that a rank keeps queued for each thread, and the most boards that may be.
+const QUEUE_TIME: Duration = Duration::from_millis(10);
+const MAX_QUEUE_LENGTH: usize = 256;
+/// With more boards than this queued for each thread, they are quick. Their rows are then collected
+/// this many times while the queue lasts, and not one by one.
+const SLOW_QUEUE_LENGTH: usize = 2;
+const COLLECTIONS_PER_QUEUE: u32 = 3;
 /// The wait for a slow board is broken off this often, to look for cancellation.
 const CANCEL_CHECK: Duration = Duration::from_millis(50);
-/// The naps before asking again, when the leader had no job to give.
-const NAPS_AFTER_REFUSAL: u32 = 4;
+/// The sleeps before asking again, when the leader had no job to give.
+const SLEEPS_AFTER_REFUSAL: u32 = 4;
 
 impl Cluster {
     /// Does what rank 0 hands out as it [leads](Self::lead) a batch or [solves](Self::solve) a
@@ -38,9 +38,9 @@ impl Cluster {
         let control = control.child();
         let threads = batch.solver.resources().threads();
         let (give, jobs) = channel::unbounded();
-        let (hand_in, reports) = channel::unbounded();
-        let crew = Crew::new(batch, &control, hand_in);
-        let work = || jobs.iter().for_each(|job| crew.work_on(job));
+        let (finish, reports) = channel::unbounded();
+        let workers = Workers::new(batch, &control, finish);
+        let work = || jobs.iter().for_each(|job| workers.work_on(job));
         // Dropping the follower closes the channel, which ends the workers.
         let follower = Follower {
             cluster: self,
@@ -48,12 +48,12 @@ impl Cluster {
             give,
             reports,
             workload: Workload::default(),
-            stock: 1,
+            queue_length: 1,
         };
         thread::scope(|scope| {
             let started = (0..threads).try_for_each(|_| spawn(scope, threads, work).map(drop));
             started
-                .and_then(|()| follower.serve(&crew, &control))
+                .and_then(|()| follower.serve(&workers, &control))
                 .inspect_err(|_| control.cancel())
         })
     }
@@ -66,20 +66,20 @@ struct Follower<'a> {
     give: Sender<Job>,
     reports: Receiver<Result<Report>>,
     workload: Workload,
-    /// The boards to keep in hand for each thread.
-    stock: usize,
+    /// The boards to keep queued for each thread.
+    queue_length: usize,
 }
 
 impl Follower<'_> {
-    fn serve(mut self, crew: &Crew, control: &Control) -> Result<()> {
+    fn serve(mut self, workers: &Workers, control: &Control) -> Result<()> {
         while !self.workload.is_over() {
             control.check()?;
             let reports = self.collect()?;
             self.workload.subtract(&reports);
-            self.adjust_stock(&reports);
+            self.adjust_queue_length(&reports);
             let request = Request {
                 reports,
-                wanted: self.room_for(self.stock),
+                wanted: self.room_for(self.queue_length),
                 idle: self.room_for(1),
             };
             if request.wanted == 0 && request.reports.is_empty() {
@@ -89,10 +89,10 @@ impl Follower<'_> {
             let (_, reply): (usize, Reply) = self.cluster.receive(control)?;
             self.workload.add(&reply);
             if let Some(ticket) = reply.recalled {
-                crew.recall(ticket);
+                workers.recall(ticket);
             }
-            if reply.jobs.is_empty() && !self.workload.is_dismissed {
-                thread::sleep(NAPS_AFTER_REFUSAL * NAP);
+            if reply.jobs.is_empty() && !self.workload.is_told_of_end {
+                thread::sleep(SLEEPS_AFTER_REFUSAL * POLL_INTERVAL);
             }
             for job in reply.jobs {
                 self.give.send(job).ok();
@@ -105,19 +105,19 @@ impl Follower<'_> {
     fn collect(&self) -> Result<Vec<Report>> {
         let Workload {
             under_way,
-            is_dismissed,
+            is_told_of_end,
         } = self.workload;
         let mut first = None;
-        if self.stock > SLOW_STOCK && under_way > 0 {
-            thread::sleep(STOCK_TIME / COLLECTIONS_PER_STOCK);
-        } else if under_way >= self.threads || is_dismissed {
+        if self.queue_length > SLOW_QUEUE_LENGTH && under_way > 0 {
+            thread::sleep(QUEUE_TIME / COLLECTIONS_PER_QUEUE);
+        } else if under_way >= self.threads || is_told_of_end {
             first = self.reports.recv_timeout(CANCEL_CHECK).ok();
         }
         first.into_iter().chain(self.reports.try_iter()).collect()
     }
 
-    /// Goes by the time that the last boards took, but at most doubles the stock.
-    fn adjust_stock(&mut self, reports: &[Report]) {
+    /// Goes by the time that the last boards took, but at most doubles the queue.
+    fn adjust_queue_length(&mut self, reports: &[Report]) {
         if reports.is_empty() {
             return;
         }
@@ -127,15 +127,15 @@ impl Follower<'_> {
         };
         let seconds: f64 = reports.iter().map(seconds_of).sum();
         let mean = seconds / reports.len() as f64;
-        let enough = (STOCK_TIME.as_secs_f64() / mean) as usize;
-        self.stock = enough.clamp(1, MAX_STOCK.min(2 * self.stock));
+        let enough = (QUEUE_TIME.as_secs_f64() / mean) as usize;
+        self.queue_length = enough.clamp(1, MAX_QUEUE_LENGTH.min(2 * self.queue_length));
     }
 
-    /// The jobs that it lacks to have a `stock` for each thread.
-    fn room_for(&self, stock: usize) -> usize {
-        if self.workload.is_dismissed {
+    /// The jobs that it lacks to have a queue of so many for each thread.
+    fn room_for(&self, queue_length: usize) -> usize {
+        if self.workload.is_told_of_end {
             return 0;
         }
-        (stock * self.threads).saturating_sub(self.workload.under_way)
+        (queue_length * self.threads).saturating_sub(self.workload.under_way)
     }
 }

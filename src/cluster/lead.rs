@@ -2,13 +2,13 @@
 //! hands out jobs.
 
 use super::{
-    host::Host,
+    long_boards::LongBoards,
     open_iterations::OpenIterations,
-    protocol::{BoardReport, Errand, Job, LEADER, Reply, Report, Request, Workload},
+    protocol::{BoardJob, BoardReport, Job, LEADER, Reply, Report, Request, Workload},
     world::Cluster,
 };
 use crate::{
-    batch::{Batch, Desk, Output},
+    batch::{Batch, Output, RunningBatch},
     control::Control,
     error::{Error, Result},
     input::Instance,
@@ -31,21 +31,22 @@ impl Cluster {
         control: &Control,
     ) -> Result<Tally> {
         let iterations = self.begin_leading(batch.solver)?;
-        batch.run_beside(instances, output, control, |desk| {
-            let host = Host::new(batch.solver, desk, &iterations);
+        batch.run_beside(instances, output, control, |running| {
+            let long_boards = LongBoards::new(batch.solver, running, &iterations);
             let (give, returned) = channel::unbounded();
             self.serve_beside(
-                desk.control,
-                || host.solve_each(returned),
+                running.control,
+                || long_boards.solve_each(returned),
                 // Dropping `give` ends the host.
-                || self.hand_out(&iterations, desk, &host, give),
+                || self.hand_out(&iterations, running, &long_boards, give),
             )
         })
     }
 
     /// [`Solver::solve`] on rank 0, or with a `folder` [`Solver::solve_resumably`], while every
     /// other rank calls [`follow`](Self::follow) with a batch of a like solver. They share the long
-    /// passes of IDA\* on pattern databases, in either metric, and leave any other search to rank 0.
+    /// passes of IDA\* on pattern databases, in either metric, and leave any other search to rank
+    /// 0.
     pub fn solve(
         &self,
         solver: &Solver,
@@ -123,33 +124,33 @@ impl Cluster {
     fn hand_out(
         &self,
         iterations: &OpenIterations,
-        desk: &Desk,
-        host: &Host,
-        give: channel::Sender<Box<Errand>>,
+        running: &RunningBatch,
+        long_boards: &LongBoards,
+        give: channel::Sender<Box<BoardJob>>,
     ) -> Result<()> {
-        self.serve(iterations, desk.control, |reports, wanted| {
+        self.serve(iterations, running.control, |reports, wanted| {
             let mut reply = Reply::default();
             for report in reports {
                 match report {
-                    BoardReport::Finished { ticket, row } => host.hand_in(ticket, &row)?,
-                    BoardReport::UnderWay(errand) => {
-                        host.save(&errand)?;
-                        reply.recalled = reply.recalled.or_else(|| host.invite(errand.ticket));
+                    BoardReport::Finished { ticket, row } => long_boards.finish(ticket, &row)?,
+                    BoardReport::UnderWay(job) => {
+                        long_boards.save(&job)?;
+                        reply.recalled = reply.recalled.or_else(|| long_boards.recall(job.ticket));
                     }
-                    BoardReport::Returned(errand) => drop(give.send(errand)),
+                    BoardReport::Returned(job) => drop(give.send(job)),
                 }
             }
             while reply.jobs.len() < wanted
-                && let Some((ticket, blank, progress)) = desk.try_take()?
+                && let Some((ticket, blank, progress)) = running.try_take()?
             {
-                let errand = Errand {
+                let job = BoardJob {
                     ticket,
                     blank,
                     progress,
                 };
-                reply.jobs.push(Job::Board(Box::new(errand)));
+                reply.jobs.push(Job::Board(Box::new(job)));
             }
-            reply.is_last = desk.is_finished();
+            reply.is_last = running.is_finished();
             Ok(reply)
         })
     }

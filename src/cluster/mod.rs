@@ -1,11 +1,11 @@
 //! Counts, batches and long searches across the ranks of an MPI job, with the feature `mpi`.
 
-mod crew;
 mod follow;
-mod host;
 mod lead;
+mod long_boards;
 mod open_iterations;
 mod protocol;
+mod workers;
 mod world;
 
 pub use world::Cluster;

@@ -1,8 +1,9 @@
-//! What the ranks say to each other.
+//! The messages between the ranks.
 //!
 //! A follower sends its reports with the number of jobs that it wants, and waits for the leader's
 //! reply. A job is a board or, once there are none left, a work unit of one of the leader's long
-//! searches. A follower's own long board can be recalled to the leader, so that all can help with it too.
+//! searches. A follower's own long board can be recalled to the leader, so that all can help with
+//! it too.
 
 use crate::{
     error::Result,
@@ -16,15 +17,15 @@ pub(super) const LEADER: usize = 0;
 
 /// A board on its way between ranks.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Errand {
-    /// What the leader knows it by.
+pub(super) struct BoardJob {
+    /// The leader's number for the board.
     pub ticket: u64,
-    /// Its blank row, which holds it.
+    /// The board's result row, without a result yet.
     pub blank: Row,
     pub progress: Option<Progress>,
 }
 
-impl Errand {
+impl BoardJob {
     /// The board and its goal.
     pub fn boards(&self) -> Result<(Board, Board)> {
         let read = |text: &Option<String>| text.as_deref().unwrap_or("").parse::<Board>();
@@ -45,7 +46,7 @@ pub(super) struct RemoteUnit {
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum Job {
-    Board(Box<Errand>),
+    Board(Box<BoardJob>),
     Unit(Box<RemoteUnit>),
 }
 
@@ -56,9 +57,9 @@ pub(super) enum BoardReport {
         row: Box<Row>,
     },
     /// Its search goes on, and has this progress to save.
-    UnderWay(Box<Errand>),
+    UnderWay(Box<BoardJob>),
     /// It was recalled, and has been stopped.
-    Returned(Box<Errand>),
+    Returned(Box<BoardJob>),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -84,19 +85,19 @@ pub(super) struct Reply {
     pub is_last: bool,
 }
 
-/// What both sides know of a follower.
+/// A follower's jobs, as both it and the leader count them.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Workload {
     /// The jobs that it has been given and has not ended.
     pub under_way: usize,
     /// Whether it has been told that there are no more.
-    pub is_dismissed: bool,
+    pub is_told_of_end: bool,
 }
 
 impl Workload {
     pub fn add(&mut self, reply: &Reply) {
         self.under_way += reply.jobs.len();
-        self.is_dismissed |= reply.is_last;
+        self.is_told_of_end |= reply.is_last;
     }
 
     pub fn subtract(&mut self, reports: &[Report]) {
@@ -105,6 +106,6 @@ impl Workload {
     }
 
     pub fn is_over(&self) -> bool {
-        self.is_dismissed && self.under_way == 0
+        self.is_told_of_end && self.under_way == 0
     }
 }

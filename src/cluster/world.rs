@@ -25,7 +25,7 @@ use std::{
 const MESSAGE_BYTES: usize = 32 << 20;
 /// A rank that waits sleeps this long between looks, since MPI's own waiting would take a core from
 /// the search.
-pub(super) const NAP: Duration = Duration::from_micros(500);
+pub(super) const POLL_INTERVAL: Duration = Duration::from_micros(500);
 /// One that swaps frames looks without a pause for this long, and then sleeps this long at a time.
 const EAGER_WAIT: Duration = Duration::from_micros(50);
 
@@ -144,7 +144,7 @@ impl Cluster {
                 break status.source_rank();
             }
             control.check()?;
-            std::thread::sleep(NAP);
+            std::thread::sleep(POLL_INTERVAL);
         };
         let mut bytes = Vec::new();
         loop {

@@ -1,19 +1,34 @@
 //! The limits of one search, and its count of nodes.
 
 use super::{
-    event::{Betterment, Event},
+    event::{BestSoFar, Event},
     handle::Control,
-    ledger::{Account, Grant},
-    stop::Stop,
+    shared_memory::{Grant, MemoryShare},
 };
 use std::{
     sync::atomic::{AtomicU64, Ordering::Relaxed},
     time::{Duration, Instant},
 };
 
+/// Why a search ended without an answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Stop {
+    Nodes,
+    Time,
+    Memory,
+    /// Every solution is longer than those that are wanted.
+    Length,
+    /// Other searches hold the memory that this one needs. It must give up its own, and start
+    /// again when its turn comes.
+    Crowded,
+    /// A table that the search uses has changed.
+    Outdated,
+    Cancelled,
+}
+
 const REPORT_EVERY_MILLIS: u64 = 250;
 
-/// What a search may spend, apart from memory.
+/// The limits of a search, apart from memory.
 #[derive(Clone, Copy)]
 pub(crate) struct Limits {
     pub nodes: u64,
@@ -30,16 +45,16 @@ impl Limits {
     };
 }
 
-/// Shared by all the threads of a search.
+/// A search's limits and node counts, which all its threads share.
 pub(crate) struct Budget<'a> {
     pub control: &'a Control,
     limits: Limits,
-    account: Account<'a>,
-    /// Asked with each report.
+    share: MemoryShare<'a>,
+    /// Says whether a table has changed. It is asked with each report.
     is_outdated: &'a (dyn Fn() -> bool + Sync),
     started: Instant,
     /// Nanoseconds that do not count, because they went on tables or on waiting for memory.
-    excused: AtomicU64,
+    untimed: AtomicU64,
     /// Children made, after move pruning.
     generated: AtomicU64,
     /// Nodes whose children were listed.
@@ -52,23 +67,23 @@ impl<'a> Budget<'a> {
     pub fn new(
         control: &'a Control,
         limits: Limits,
-        account: Account<'a>,
+        share: MemoryShare<'a>,
         is_outdated: &'a (dyn Fn() -> bool + Sync),
     ) -> Self {
         Self {
             control,
             limits,
-            account,
+            share,
             is_outdated,
             started: Instant::now(),
-            excused: AtomicU64::new(0),
+            untimed: AtomicU64::new(0),
             generated: AtomicU64::new(0),
             expanded: AtomicU64::new(0),
             next_report: AtomicU64::new(REPORT_EVERY_MILLIS),
         }
     }
 
-    /// The same, for work that is not the search of a board, and so sends no reports.
+    /// The same budget, for work that is not the search of a board, and so sends no reports.
     pub fn unreported(self) -> Self {
         Self {
             next_report: AtomicU64::new(u64::MAX),
@@ -108,32 +123,32 @@ impl<'a> Budget<'a> {
 
     /// The most bytes that the search may keep in nodes.
     pub fn memory(&self) -> u64 {
-        self.account.limit()
+        self.share.limit()
     }
 
-    /// No memory yet, for one of the search's structures.
-    pub fn lease(&self) -> Lease<'_> {
-        Lease {
+    /// An empty reservation, for one of the search's structures.
+    pub fn reserve(&self) -> Reservation<'_> {
+        Reservation {
             budget: self,
             bytes: 0,
         }
     }
 
     pub fn elapsed(&self) -> Duration {
-        let excused = Duration::from_nanos(self.excused.load(Relaxed));
-        self.started.elapsed().saturating_sub(excused)
+        let untimed = Duration::from_nanos(self.untimed.load(Relaxed));
+        self.started.elapsed().saturating_sub(untimed)
     }
 
     /// Runs `work` with the clock stopped.
-    pub fn excuse<T>(&self, work: impl FnOnce() -> T) -> T {
+    pub fn untimed<T>(&self, work: impl FnOnce() -> T) -> T {
         let started = Instant::now();
         let result = work();
         let nanoseconds = started.elapsed().as_nanos() as u64;
-        self.excused.fetch_add(nanoseconds, Relaxed);
+        self.untimed.fetch_add(nanoseconds, Relaxed);
         result
     }
 
-    /// Whether what the search goes by has changed under it.
+    /// Whether a table that the search uses has changed.
     pub fn is_outdated(&self) -> bool {
         (self.is_outdated)()
     }
@@ -143,16 +158,16 @@ impl<'a> Budget<'a> {
         self.poll_with(bound, forecast, None)
     }
 
-    /// The same, for a search that has a solution already.
-    pub fn poll_bettering(&self, bound: usize, betterment: Betterment) -> Result<(), Stop> {
-        self.poll_with(bound, None, Some(betterment))
+    /// As [`poll`](Self::poll), for a search that has a solution already.
+    pub fn poll_with_best(&self, bound: usize, best_so_far: BestSoFar) -> Result<(), Stop> {
+        self.poll_with(bound, None, Some(best_so_far))
     }
 
     fn poll_with(
         &self,
         bound: usize,
         forecast: Option<u64>,
-        betterment: Option<Betterment>,
+        best_so_far: Option<BestSoFar>,
     ) -> Result<(), Stop> {
         let elapsed = self.elapsed();
         if self.control.is_cancelled() {
@@ -176,7 +191,7 @@ impl<'a> Budget<'a> {
                 generated: self.generated(),
                 seconds: elapsed.as_secs_f64(),
                 forecast,
-                betterment,
+                best_so_far,
             });
         }
         Ok(())
@@ -193,52 +208,50 @@ impl<'a> Budget<'a> {
 }
 
 /// The memory of one of a search's structures, until dropped.
-pub(crate) struct Lease<'a> {
+pub(crate) struct Reservation<'a> {
     budget: &'a Budget<'a>,
     bytes: u64,
 }
 
-impl Lease<'_> {
-    /// Makes the lease `bytes` in all, which may mean waiting for other searches.
+impl Reservation<'_> {
+    /// Makes the reservation `bytes` in all, which may mean waiting for other searches.
     pub fn resize(&mut self, bytes: u64) -> Result<(), Stop> {
         if bytes <= self.bytes {
             self.shrink_to(bytes);
             return Ok(());
         }
-        let Budget {
-            account, control, ..
-        } = self.budget;
-        let ask = || match account.take(bytes - self.bytes) {
+        let Budget { share, control, .. } = self.budget;
+        let ask = || match share.take(bytes - self.bytes) {
             Grant::Given => Some(Ok(())),
             Grant::OverLimit => Some(Err(Stop::Memory)),
             Grant::Crowded => Some(Err(Stop::Crowded)),
             Grant::NotYet => None,
         };
         let wait = || control.wait_for(ask).unwrap_or(Err(Stop::Cancelled));
-        ask().unwrap_or_else(|| self.budget.excuse(wait))?;
+        ask().unwrap_or_else(|| self.budget.untimed(wait))?;
         self.bytes = bytes;
         Ok(())
     }
 
-    /// Brings the lease as near to `bytes` as it can without waiting, and returns its size.
+    /// Brings the reservation as near to `bytes` as it can without waiting, and returns its size.
     pub fn resize_towards(&mut self, bytes: u64) -> u64 {
         if bytes <= self.bytes {
             self.shrink_to(bytes);
         } else {
-            self.bytes += self.budget.account.take_spare(bytes - self.bytes);
+            self.bytes += self.budget.share.take_spare(bytes - self.bytes);
         }
         self.bytes
     }
 
     fn shrink_to(&mut self, bytes: u64) {
         if bytes < self.bytes {
-            self.budget.account.give_back(self.bytes - bytes);
+            self.budget.share.give_back(self.bytes - bytes);
             self.bytes = bytes;
         }
     }
 }
 
-impl Drop for Lease<'_> {
+impl Drop for Reservation<'_> {
     fn drop(&mut self) {
         self.shrink_to(0);
     }

@@ -1,4 +1,4 @@
-//! What long work tells its caller.
+//! The events and warnings of long work.
 
 use crate::error::Error;
 use std::{fmt, time::Duration};
@@ -12,7 +12,7 @@ pub enum Event<'a> {
     /// A breadth-first search, for a table or for a count of distances, has finished a layer.
     #[non_exhaustive]
     Layer {
-        /// What is being searched.
+        /// The name of the table or board.
         subject: &'a str,
         /// The layer's distance from the goal.
         depth: usize,
@@ -24,7 +24,7 @@ pub enum Event<'a> {
         total: Option<u64>,
         /// Whether a count has read the layer from its checkpoint, and so taken no time over it.
         is_recalled: bool,
-        /// What a count expects the remaining layers to take, once its pace tells.
+        /// The time that a count expects to need still, once it has measured its pace.
         time_left: Option<Duration>,
     },
     /// A search for a solution is under way. Sent a few times a second.
@@ -38,8 +38,8 @@ pub enum Event<'a> {
         seconds: f64,
         /// The value that `generated` is expected to have when this bound is exhausted.
         forecast: Option<u64>,
-        /// What a search that already has a solution, and looks for a shorter one, has come to.
-        betterment: Option<Betterment>,
+        /// The best solution so far, if the search has one and is looking for a shorter one.
+        best_so_far: Option<BestSoFar>,
     },
     /// A long search has measured its speed on a new bound.
     #[non_exhaustive]
@@ -52,18 +52,18 @@ pub enum Event<'a> {
 /// How far [`Algorithm::Fast`](crate::Algorithm::Fast) has got.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Betterment {
+pub struct BestSoFar {
     /// The length of the best solution so far.
     pub best: usize,
     /// About how much of its effort is spent, from 0 to 1.
     pub share_done: f64,
 }
 
-/// What it is expected to take to rule out the solutions of one length.
+/// The nodes and time that it is expected to take to rule out the solutions of one length.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Forecast {
-    /// The length.
+    /// The length that is ruled out.
     pub bound: usize,
     /// The nodes generated in that pass of IDA\*, without the earlier passes.
     pub nodes: u64,
@@ -82,10 +82,10 @@ impl Forecast {
     }
 }
 
-/// An error that the work gets round. It prints as the error and the way round it.
+/// An error that the work recovers from. It prints as the error and the remedy.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub enum Setback {
+pub enum Warning {
     /// A table's file is damaged, so the table is built again.
     TableDamaged(Error),
     /// A build's checkpoint is damaged, so it starts from nothing.
@@ -97,13 +97,13 @@ pub enum Setback {
     TableChanged(Error),
 }
 
-impl fmt::Display for Setback {
+impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Setback::TableDamaged(error) => write!(f, "{error}; rebuilding it"),
-            Setback::TableChanged(error) => write!(f, "{error}; opening it again"),
-            Setback::CheckpointDamaged(error) => write!(f, "{error}; building from the start"),
-            Setback::TableNotStored(error) => {
+            Warning::TableDamaged(error) => write!(f, "{error}; rebuilding it"),
+            Warning::TableChanged(error) => write!(f, "{error}; opening it again"),
+            Warning::CheckpointDamaged(error) => write!(f, "{error}; building from the start"),
+            Warning::TableNotStored(error) => {
                 write!(f, "{error}; this table is kept in memory only")
             }
         }

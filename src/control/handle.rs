@@ -1,6 +1,6 @@
 //! A caller's handle on long work.
 
-use super::event::{Event, Setback};
+use super::event::{Event, Warning};
 use crate::error::{Detail, Result};
 use std::{
     fmt,
@@ -13,12 +13,12 @@ use std::{
 
 /// Between two tries of something that is waited for, a thread sleeps for this part of its wait so
 /// far, within these limits. So it is never much later than it need be, and leaves its core alone.
-const NAPS_PER_WAIT: u32 = 32;
-const SHORTEST_NAP: Duration = Duration::from_micros(100);
-const LONGEST_NAP: Duration = Duration::from_millis(20);
+const SLEEPS_PER_WAIT: u32 = 32;
+const SHORTEST_SLEEP: Duration = Duration::from_micros(100);
+const LONGEST_SLEEP: Duration = Duration::from_millis(20);
 
 type EventListener = dyn Fn(&Event) + Send + Sync;
-type SetbackListener = dyn Fn(&Setback) + Send + Sync;
+type WarningListener = dyn Fn(&Warning) + Send + Sync;
 
 /// A caller's handle on long work. Clones share one cancellation flag, which this crate never sets.
 ///
@@ -39,7 +39,7 @@ pub struct Control {
     /// The flags of the controls that this one is a [`child`](Self::child) of.
     ancestors: Vec<Arc<AtomicBool>>,
     on_event: Option<Arc<EventListener>>,
-    on_setback: Option<Arc<SetbackListener>>,
+    on_warning: Option<Arc<WarningListener>>,
 }
 
 impl Control {
@@ -58,12 +58,12 @@ impl Control {
         }
     }
 
-    /// Sends setbacks to `listener`, as data. Without one, each is sent in words as an
+    /// Sends warnings to `listener`, as data. Without one, each is sent in words as an
     /// [`Event::Notice`].
     #[must_use]
-    pub fn on_setback(self, listener: impl Fn(&Setback) + Send + Sync + 'static) -> Self {
+    pub fn on_warning(self, listener: impl Fn(&Warning) + Send + Sync + 'static) -> Self {
         Self {
-            on_setback: Some(Arc::new(listener)),
+            on_warning: Some(Arc::new(listener)),
             ..self
         }
     }
@@ -105,7 +105,7 @@ impl Control {
     pub(crate) fn silent(&self) -> Control {
         Control {
             on_event: None,
-            on_setback: None,
+            on_warning: None,
             ..self.clone()
         }
     }
@@ -118,8 +118,8 @@ impl Control {
                 return Ok(found);
             }
             self.check()?;
-            let nap = started.elapsed() / NAPS_PER_WAIT;
-            std::thread::sleep(nap.clamp(SHORTEST_NAP, LONGEST_NAP));
+            let nap = started.elapsed() / SLEEPS_PER_WAIT;
+            std::thread::sleep(nap.clamp(SHORTEST_SLEEP, LONGEST_SLEEP));
         }
     }
 
@@ -133,10 +133,10 @@ impl Control {
         self.send(Event::Notice(text.as_ref()));
     }
 
-    pub(crate) fn setback(&self, setback: Setback) {
-        match &self.on_setback {
-            Some(listener) => listener(&setback),
-            None => self.notice(setback.to_string()),
+    pub(crate) fn warn(&self, warning: Warning) {
+        match &self.on_warning {
+            Some(listener) => listener(&warning),
+            None => self.notice(warning.to_string()),
         }
     }
 }

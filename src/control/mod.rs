@@ -1,13 +1,11 @@
-//! Progress, cancellation and limits: what a caller passes in to watch and stop long work.
+//! Progress, cancellation and limits, by which a caller watches and stops long work.
 
 mod budget;
 mod event;
 mod handle;
-mod ledger;
-mod stop;
+mod shared_memory;
 
-pub(crate) use budget::{Budget, Lease, Limits};
-pub use event::{Betterment, Event, Forecast, Setback};
+pub(crate) use budget::{Budget, Limits, Reservation, Stop};
+pub use event::{BestSoFar, Event, Forecast, Warning};
 pub use handle::Control;
-pub(crate) use ledger::Ledger;
-pub(crate) use stop::Stop;
+pub(crate) use shared_memory::SharedMemory;

@@ -49,8 +49,8 @@ pub(crate) trait Communicator {
         shared
     }
 
-    /// Sends values to the leader, which must [`receive_from`](Self::receive_from) this rank. No other
-    /// rank takes part.
+    /// Sends values to the leader, which must [`receive_from`](Self::receive_from) this rank. No
+    /// other rank takes part.
     fn send_to_leader(&self, values: &[u64]) {
         let count = values.len() as u64;
         self.swap(LEADER, &count.to_le_bytes(), LEADER, &mut []);

@@ -15,7 +15,7 @@ use crate::{
     error::{Error, Result},
     machine::{Kernel, Pool},
     puzzle::Board,
-    store::{Folder, Volume},
+    store::{Directory, Folder},
 };
 use std::ops::RangeInclusive;
 
@@ -166,7 +166,8 @@ impl CountRequest<'_> {
             complete: plan.states == Some(layers.iter().sum()),
             layers,
             antipodes: Vec::new(),
-            bytes_moved: (0, 0),
+            bytes_read: 0,
+            bytes_written: 0,
             metric: self.options.metric,
         })
     }
@@ -191,7 +192,7 @@ impl CountRequest<'_> {
             goal: self.goal,
             metric: self.options.metric,
             max_depth: self.options.max_depth.unwrap_or(usize::MAX),
-            volume: folder.as_ref().map(|folder| folder as &dyn Volume),
+            directory: folder.as_ref().map(|folder| folder as &dyn Directory),
             allocation,
             checkpoint_ratio: CHECKPOINT_RATIO,
             kernel: Kernel::best(),

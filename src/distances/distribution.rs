@@ -12,8 +12,10 @@ pub struct Distribution {
     pub complete: bool,
     /// The farthest boards. Empty if a maximum depth was set.
     pub antipodes: Vec<Board>,
-    /// The bytes read from the folder and written to it by this call.
-    pub bytes_moved: (u64, u64),
+    /// The bytes that this call read from the folder.
+    pub bytes_read: u64,
+    /// The bytes that this call wrote to the folder.
+    pub bytes_written: u64,
     /// The metric of the distances.
     pub metric: Metric,
 }

@@ -1,4 +1,4 @@
-//! What a count is asked to do.
+//! The options of a count.
 
 use crate::puzzle::Metric;
 use std::path::PathBuf;
@@ -17,7 +17,8 @@ pub struct DistanceOptions {
     pub memory: Option<u64>,
     /// By default, every core that the process may use.
     pub threads: Option<usize>,
-    /// What counts as one move. In the multi-tile metric, `max_depth` is for up to 25 cells.
+    /// The metric, which says what counts as one move. In the multi-tile metric, `max_depth` is for
+    /// up to 25 cells.
     pub metric: Metric,
 }
 

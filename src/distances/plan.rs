@@ -7,10 +7,11 @@ use super::{
 };
 use crate::{
     choice,
-    error::{CountCost, Detail, Error, Result},
+    error::{CountCost, Detail, Error, ErrorKind, Result},
     machine::Resources,
     puzzle::{Board, Size},
     store::free_space,
+    units,
 };
 use std::{
     path::{Path, PathBuf},
@@ -191,11 +192,13 @@ impl DistancePlan {
             && let free = room_in(folder)
             && (free as f64) < LUCKIEST_SHARE * dense.least_disk() as f64
         {
-            return Err(Error::from(Detail::CountNeedsDisk {
-                folder: folder.clone(),
-                free,
-                cost: self.cost_through_files(dense),
-            }));
+            let cost = self.cost_through_files(dense);
+            let fault = format!(
+                "{} has only {} free. {cost}",
+                folder.display(),
+                units::bytes(free)
+            );
+            return Err(Error::new(ErrorKind::Limit, fault));
         }
         Ok(())
     }

@@ -5,8 +5,8 @@ use crate::{
     control::{Control, Stop},
     error::{Detail, Result},
     frontier::{
-        Expander, Frontier, Keep, MAX_MULTI_TILE_CELLS, Overseer, Packing, Viewer, WithPacking,
-        state_bytes, with_packing,
+        Expander, ExpansionObserver, Frontier, Keep, MAX_MULTI_TILE_CELLS, Packing, StateListener,
+        WithPacking, state_bytes, with_packing,
     },
     puzzle::{Board, Metric, Move, Size},
 };
@@ -53,7 +53,7 @@ impl SparseCount<'_, '_> {
             Some(listing) => {
                 let mut homes = vec![0; self.goal.size().cells()];
                 let number = |&home: &u16| self.goal.tiles()[usize::from(home)].number();
-                let viewer: Viewer<P> = &mut |items, at| {
+                let listener: StateListener<P> = &mut |items, at| {
                     let visit = |&item| {
                         packing.unpack(item, at, &mut homes);
                         listing.visit(depth, homes.iter().map(number))
@@ -65,7 +65,7 @@ impl SparseCount<'_, '_> {
                         .err();
                     failure.as_ref().map_or(Ok(()), |_| Err(Stop::Cancelled))
                 };
-                expander.expand_showing(layer, keep, &mut limit, Some(viewer))
+                expander.expand_and_list(layer, keep, &mut limit, Some(listener))
             }
             None => expander.expand(layer, keep, &mut limit),
         };
@@ -110,7 +110,7 @@ struct MemoryLimit<'a> {
     control: &'a Control,
 }
 
-impl Overseer for MemoryLimit<'_> {
+impl ExpansionObserver for MemoryLimit<'_> {
     fn generated(&mut self, _: u64) -> Result<(), Stop> {
         self.control.check().map_err(|_| Stop::Cancelled)
     }

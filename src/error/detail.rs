@@ -1,14 +1,63 @@
-//! The facts of an error.
+//! The kind and the facts of an error.
 
-use super::{
-    feature::SingleTileFeature,
-    kind::ErrorKind,
-    wording::{bad_tiles, excerpt, none_of, options_needed, parity_mismatch},
-};
+use super::wording::{bad_tiles, options_needed, parity_mismatch};
 use crate::units::{bytes, grouped};
 use std::{fmt, io, path::PathBuf};
 
-/// What went wrong, as data. It prints as a plain statement of those facts.
+/// The kinds of [`Error`](crate::Error) that a caller may want to tell apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A board, a partition or an option is wrong.
+    Input,
+    /// The system refused a file or a thread.
+    System,
+    /// A table or a checkpoint is truncated, altered, foreign or of a newer format.
+    Damaged,
+    /// The work needs more memory or disk than it may use, or a table that it may not build.
+    Limit,
+    /// The caller cancelled the work.
+    Cancelled,
+}
+
+/// Something that rests on single-tile moves. It prints in words.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SingleTileFeature {
+    /// The algorithm of this name.
+    Algorithm(&'static str),
+    /// The heuristic of this name, which would overestimate.
+    Heuristic(&'static str),
+    /// A partition, whose patterns' values would not add up.
+    Partition,
+    /// A weight on the estimate.
+    Weight,
+    /// Best first moves, which are told from the others by parity.
+    BestMoves,
+    /// The forecast of a search.
+    Forecast,
+    /// Drawing boards at an exact distance.
+    ExactDistance,
+    /// Exporting a table by the placements of its tiles.
+    Export,
+}
+
+impl fmt::Display for SingleTileFeature {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Algorithm(name) => write!(f, "the algorithm {name}"),
+            Self::Heuristic(name) => write!(f, "the heuristic {name}"),
+            Self::Partition => f.write_str("a partition"),
+            Self::Weight => f.write_str("a weight"),
+            Self::BestMoves => f.write_str("best moves"),
+            Self::Forecast => f.write_str("a forecast"),
+            Self::ExactDistance => f.write_str("scrambles of an exact distance"),
+            Self::Export => f.write_str("an export of placements"),
+        }
+    }
+}
+
+/// The facts of an error, as data. It prints as a plain statement of those facts.
 ///
 /// Sizes, goals and choices are given as text that parses back. Memory and disk are in bytes.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -26,15 +75,6 @@ pub enum Detail {
         repeated: Vec<usize>,
         /// The tiles that are not there.
         missing: Vec<usize>,
-    },
-    /// A board and its goal differ in size.
-    #[error("the board is {board} but the goal is {goal}")]
-    #[non_exhaustive]
-    SizeMismatch {
-        /// The board's size.
-        board: String,
-        /// The goal's size.
-        goal: String,
     },
     /// A move takes the blank off the board.
     #[error("move {number} is illegal: it takes the blank off the {edge} edge")]
@@ -61,17 +101,6 @@ pub enum Detail {
         /// The rows and columns between the blank and its home.
         blank_steps: usize,
     },
-    /// A name is none of those on offer.
-    #[error("the {subject} {} is {}", excerpt(name), none_of(choices))]
-    #[non_exhaustive]
-    UnknownName {
-        /// What was being chosen, such as `heuristic`.
-        subject: &'static str,
-        /// The name given.
-        name: String,
-        /// The names on offer.
-        choices: Vec<&'static str>,
-    },
 
     /// A board does not show its rows, and its cells would fill boards of several sizes.
     #[error("{cells} numbers are ambiguous: they could be {}", sizes.join(", "))]
@@ -93,14 +122,14 @@ pub enum Detail {
     #[error("this is ambiguous: it can be read as {} or as {}", readings[0], readings[1])]
     #[non_exhaustive]
     AmbiguousColumns {
-        /// Both, as [`Columns`](crate::Columns).
+        /// Both readings, as [`Columns`](crate::Columns).
         readings: [String; 2],
     },
     /// An input cannot be read as it is, but can with some [options](crate::ReadOptions).
     #[error("{fault}; {}", options_needed(*skip, size.as_deref(), columns.as_deref(), field.as_deref()))]
     #[non_exhaustive]
     OptionsNeeded {
-        /// What is wrong without them.
+        /// The fault without those options.
         fault: String,
         /// The lines to leave out.
         skip: usize,
@@ -120,7 +149,7 @@ pub enum Detail {
     GoalConflict {
         /// The input's goal.
         stated: String,
-        /// The caller's.
+        /// The caller's goal.
         given: String,
     },
     /// An input that should hold one board holds more.
@@ -157,7 +186,7 @@ pub enum Detail {
     #[error("{subject} cannot be used in the multi-tile metric")]
     #[non_exhaustive]
     SingleTileOnly {
-        /// What that is.
+        /// The feature that was asked for.
         subject: SingleTileFeature,
     },
     /// A board is too large for something in the multi-tile metric.
@@ -166,7 +195,7 @@ pub enum Detail {
     )]
     #[non_exhaustive]
     TooLargeForMetric {
-        /// What was asked for, such as `optimal solutions`.
+        /// The thing that was asked for, such as `optimal solutions`.
         subject: &'static str,
         /// The board's size.
         size: String,
@@ -178,48 +207,21 @@ pub enum Detail {
     #[error("table {table} ({}) is missing", bytes(*file_bytes))]
     #[non_exhaustive]
     TableMissing {
-        /// Its file's name.
+        /// The table file's name.
         table: String,
-        /// Its file's size.
+        /// The table file's size.
         file_bytes: u64,
-        /// What to build.
+        /// The tables to build.
         wanted: WantedTables,
     },
     /// A table's file is damaged, and may not be rebuilt now.
     #[error("{damage}")]
     #[non_exhaustive]
     TableUnusable {
-        /// What is wrong with the file.
+        /// The fault in the file.
         damage: Box<Detail>,
-        /// What to build.
+        /// The tables to build.
         wanted: WantedTables,
-    },
-    /// A table cannot be built in the memory allowed.
-    #[error("building {table} needs {} of memory, and may use {}", bytes(*needed), bytes(*allowed))]
-    #[non_exhaustive]
-    BuildNeedsMemory {
-        /// Its file's name.
-        table: String,
-        /// The least that would do.
-        needed: u64,
-        /// The limit.
-        allowed: u64,
-    },
-    /// A table cannot be built in the disk space that is free.
-    #[error(
-        "building {table} needs {} of disk, and {} has {} free",
-        bytes(*needed), folder.display(), bytes(*free)
-    )]
-    #[non_exhaustive]
-    BuildNeedsDisk {
-        /// Its file's name.
-        table: String,
-        /// The most that the build writes.
-        needed: u64,
-        /// The folder of tables.
-        folder: PathBuf,
-        /// What is free there.
-        free: u64,
     },
 
     /// A board has too many cells for all its states to be counted.
@@ -239,24 +241,13 @@ pub enum Detail {
     #[error("this needs {} of memory and may use {}. {cost}", bytes(*needed), bytes(*allowed))]
     #[non_exhaustive]
     CountNeedsMemory {
-        /// What it would take.
+        /// The memory that the count needs.
         needed: u64,
         /// The limit.
         allowed: u64,
         /// Whether that is through files already.
         through_files: bool,
-        /// What it takes through files.
-        cost: CountCost,
-    },
-    /// A count cannot be made in the disk space that is free.
-    #[error("{} has only {} free. {cost}", folder.display(), bytes(*free))]
-    #[non_exhaustive]
-    CountNeedsDisk {
-        /// The count's folder.
-        folder: PathBuf,
-        /// What is free there, with what the count has written already.
-        free: u64,
-        /// What it takes through files.
+        /// The needs of the count through files.
         cost: CountCost,
     },
     /// A layer of a count is too large for the memory allowed.
@@ -278,7 +269,7 @@ pub enum Detail {
         folder: PathBuf,
         /// That count's size.
         size: String,
-        /// Its goal.
+        /// The checkpoint's goal.
         goal: String,
     },
     /// A folder holds the checkpoint of a count in the other metric.
@@ -302,7 +293,7 @@ pub enum Detail {
         folder: PathBuf,
         /// That search's board.
         board: String,
-        /// Its goal.
+        /// The checkpoint's goal.
         goal: String,
         /// Whether it lists every optimal solution.
         all: bool,
@@ -335,58 +326,13 @@ pub enum Detail {
         /// The name of the first [field](crate::results::Row) that differs.
         field: &'static str,
     },
-
-    /// A file is shorter or longer than its header says.
-    #[error(
-        "{}: {}: expected {expected} bytes, found {found}",
-        path.display(), if found < expected { "truncated" } else { "too long" }
-    )]
-    #[non_exhaustive]
-    WrongLength {
-        /// The file.
-        path: PathBuf,
-        /// The length that it should have.
-        expected: u64,
-        /// The length that it has.
-        found: u64,
-    },
-    /// A piece of a table has been altered.
-    #[error(
-        "{}: damaged: chunk {chunk} has checksum {found:016x}, expected {expected:016x}",
-        path.display()
-    )]
-    #[non_exhaustive]
-    WrongChecksum {
-        /// The table's file.
-        path: PathBuf,
-        /// Which piece, from 0.
-        chunk: usize,
-        /// The checksum in the header.
-        expected: u64,
-        /// That of the piece.
-        found: u64,
-    },
-    /// A file is of a version of its format that this release does not know.
-    #[error(
-        "{}: has format version {found}, and this release reads version {newest}",
-        path.display()
-    )]
-    #[non_exhaustive]
-    UnknownVersion {
-        /// The file.
-        path: PathBuf,
-        /// Its version.
-        found: u32,
-        /// The newest version that this release reads.
-        newest: u32,
-    },
-    /// A table or a checkpoint is unsound in some other way.
+    /// A table or a checkpoint is damaged, or of a version that this release does not know.
     #[error("{}: {flaw}", path.display())]
     #[non_exhaustive]
     Damaged {
         /// The file or the folder.
         path: PathBuf,
-        /// What is wrong with it.
+        /// The fault.
         flaw: String,
     },
 
@@ -397,35 +343,28 @@ pub enum Detail {
         /// The file.
         path: PathBuf,
     },
-    /// Another process has locked a file or a folder.
-    #[error("{} is in use by another run", path.display())]
-    #[non_exhaustive]
-    InUse {
-        /// The file or the folder.
-        path: PathBuf,
-    },
     /// A write met a full disk, a quota or a limit on the size of files.
     #[error("cannot {action} {}: {message}", path.display())]
     #[non_exhaustive]
     DiskFull {
-        /// What was being done, such as `write`.
+        /// The action, such as `write`.
         action: &'static str,
-        /// What it was being done to.
+        /// The file or folder.
         path: PathBuf,
-        /// The system's words.
+        /// The system's message.
         message: String,
     },
     /// Reading or writing failed in some other way.
     #[error("cannot {action} {}: {message}", path.display())]
     #[non_exhaustive]
     Io {
-        /// What was being done, such as `read`.
+        /// The action, such as `read`.
         action: &'static str,
-        /// What it was being done to.
+        /// The file or folder.
         path: PathBuf,
         /// The system's reason.
         cause: io::ErrorKind,
-        /// The system's words.
+        /// The system's message.
         message: String,
     },
     /// The system would not start the threads.
@@ -434,16 +373,7 @@ pub enum Detail {
     ThreadsRefused {
         /// How many were wanted.
         threads: usize,
-        /// The system's words.
-        message: String,
-    },
-    /// The system would not give the memory.
-    #[error("cannot get {} of memory: {message}", bytes(*needed))]
-    #[non_exhaustive]
-    MemoryRefused {
-        /// How much was wanted.
-        needed: u64,
-        /// The system's words.
+        /// The system's message.
         message: String,
     },
     /// The work was cancelled.
@@ -455,7 +385,7 @@ pub enum Detail {
     #[error("{message}")]
     #[non_exhaustive]
     Other {
-        /// What went wrong.
+        /// The message.
         message: String,
     },
 }
@@ -466,11 +396,9 @@ impl Detail {
         use Detail::*;
         match self {
             BadTiles { .. }
-            | SizeMismatch { .. }
             | IllegalMove { .. }
             | TileNotBeside { .. }
             | Unsolvable { .. }
-            | UnknownName { .. }
             | AmbiguousSize { .. }
             | AmbiguousSides { .. }
             | AmbiguousColumns { .. }
@@ -492,20 +420,12 @@ impl Detail {
             | RowDiffers { .. }
             | FileExists { .. } => ErrorKind::Input,
             TableMissing { .. }
-            | BuildNeedsMemory { .. }
-            | BuildNeedsDisk { .. }
             | TooManyStates { .. }
             | CountNeedsMemory { .. }
-            | CountNeedsDisk { .. }
             | LayerNeedsMemory { .. }
             | DiskFull { .. }
-            | ThreadsRefused { .. }
-            | MemoryRefused { .. } => ErrorKind::Limit,
-            TableUnusable { .. }
-            | WrongLength { .. }
-            | WrongChecksum { .. }
-            | UnknownVersion { .. }
-            | Damaged { .. } => ErrorKind::Damaged,
+            | ThreadsRefused { .. } => ErrorKind::Limit,
+            TableUnusable { .. } | Damaged { .. } => ErrorKind::Damaged,
             Cancelled => ErrorKind::Cancelled,
             Io { cause, .. } => match cause {
                 // Whoever read the output has had enough.
@@ -513,7 +433,7 @@ impl Detail {
                 io::ErrorKind::OutOfMemory => ErrorKind::Limit,
                 _ => ErrorKind::System,
             },
-            InUse { .. } | Other { .. } => ErrorKind::System,
+            Other { .. } => ErrorKind::System,
         }
     }
 }
@@ -535,13 +455,13 @@ pub struct WantedTables {
     pub metric: Option<&'static str>,
 }
 
-/// What a whole count takes when it works through files. It prints as a sentence.
+/// The needs of a whole count when it works through files. It prints as a sentence.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct CountCost {
     /// The states to be counted.
     pub states: u64,
-    /// Their bytes, at a bit each.
+    /// The bytes of the states, at a bit each.
     pub array_bytes: u64,
     /// The least memory that will do.
     pub memory: u64,

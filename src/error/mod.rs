@@ -13,14 +13,10 @@
 //! ```
 
 mod detail;
-mod feature;
-mod kind;
 mod location;
 mod wording;
 
-pub use detail::{CountCost, Detail, WantedTables};
-pub use feature::SingleTileFeature;
-pub use kind::ErrorKind;
+pub use detail::{CountCost, Detail, ErrorKind, SingleTileFeature, WantedTables};
 pub use location::Location;
 pub(crate) use wording::excerpt;
 
@@ -33,8 +29,8 @@ use std::{
 /// The result of anything in this crate that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// What went wrong, and where. It prints as its [locations](Self::locations), each with a colon
-/// after it, and then its [detail](Self::detail).
+/// An error, with its place in the input. It prints as its [locations](Self::locations), each with
+/// a colon after it, and then its [detail](Self::detail).
 #[derive(Clone, Debug)]
 pub struct Error(Box<Parts>);
 
@@ -52,7 +48,7 @@ impl Error {
         self.0.kind
     }
 
-    /// The facts.
+    /// The facts of the error.
     pub fn detail(&self) -> &Detail {
         &self.0.detail
     }
@@ -107,6 +103,15 @@ impl Error {
             path: path.into(),
             flaw: flaw.to_string(),
         })
+    }
+
+    pub(crate) fn unknown_version(path: &Path, found: u32, newest: u32) -> Error {
+        let flaw = format!("has format version {found}, and this release reads version {newest}");
+        Error::damaged(path, flaw)
+    }
+
+    pub(crate) fn in_use(path: &Path) -> Error {
+        Error::system(format!("{} is in use by another run", path.display()))
     }
 
     pub(crate) fn with_kind(mut self, kind: ErrorKind) -> Error {

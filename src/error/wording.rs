@@ -12,14 +12,6 @@ pub(crate) fn excerpt(text: &str) -> String {
     format!("{short:?}{ellipsis}")
 }
 
-/// `neither blank nor tile`, or `not one of text, json, csv`.
-pub(super) fn none_of(choices: &[&str]) -> String {
-    match choices {
-        [one, other] => format!("neither {one} nor {other}"),
-        _ => format!("not one of {}", choices.join(", ")),
-    }
-}
-
 /// `4 is repeated and 5 is missing`
 pub(super) fn bad_tiles(
     size: &str,

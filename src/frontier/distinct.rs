@@ -1,6 +1,6 @@
 //! Finds the distinct states of a bucket that is small enough for the cache.
 
-use super::packing::{Packing, Whereabouts};
+use super::packing::{ListPosition, Packing};
 
 /// A hash's bits from here up choose a bucket, and the lower ones an entry of its table.
 const BUCKET_SHIFT: u32 = 40;
@@ -39,7 +39,7 @@ impl<P: Packing> Distinct<P> {
         &mut self,
         packing: &P,
         pieces: impl Iterator<Item = &'a [P::Item]> + Clone,
-        at: Whereabouts,
+        at: ListPosition,
     ) -> &[P::Item] {
         let Distinct { entries, states } = self;
         let items: usize = pieces.clone().map(<[_]>::len).sum();

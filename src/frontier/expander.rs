@@ -4,7 +4,7 @@
 use super::{
     distinct::{Distinct, bucket_of},
     layer::Frontier,
-    packing::{Packing, Whereabouts},
+    packing::{ListPosition, Packing},
     parents::Parents,
 };
 use crate::{
@@ -22,37 +22,37 @@ const MAX_BUCKETS: usize = 2048;
 /// Several, so that no thread is left alone with a long last one.
 const TASKS_PER_THREAD: usize = 4;
 /// The buckets whose states are held for a viewer at a time.
-const SHOWN_PER_THREAD: usize = 8;
+const LISTED_PER_THREAD: usize = 8;
 
-/// Is shown states of a new layer, a few thousand at a time.
-pub(crate) type Viewer<'a, P> =
-    &'a mut dyn FnMut(&[<P as Packing>::Item], Whereabouts) -> Result<(), Stop>;
+/// Receives states of a new layer, a few thousand at a time.
+pub(crate) type StateListener<'a, P> =
+    &'a mut dyn FnMut(&[<P as Packing>::Item], ListPosition) -> Result<(), Stop>;
 
-/// What is wanted of a layer.
+/// What to keep of a layer.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Keep {
     States,
-    /// Only their number, so the layer cannot be expanded in turn.
+    /// Only the number of states, so the layer cannot be expanded in turn.
     Count,
 }
 
 /// Watches an expansion, and may stop it.
-pub(crate) trait Overseer {
-    /// Is told of one cell's children, before they are sorted out.
+pub(crate) trait ExpansionObserver {
+    /// Is told the number of one cell's children, before duplicates are removed.
     fn generated(&mut self, children: u64) -> Result<(), Stop>;
     /// Is asked whether the expansion may take `bytes` in all, the new layer included.
     fn reserve(&mut self, bytes: u64) -> Result<(), Stop>;
 }
 
 /// The children of some parents, by bucket.
-struct Tray<'a, P: Packing> {
+struct ChildBuckets<'a, P: Packing> {
     parents: &'a [Parents<'a, P>],
     /// Where each bucket's children start, and last their total.
     starts: Vec<usize>,
 }
 
 /// A tray's children, once they are made.
-struct FilledTray<'a, P: Packing> {
+struct FilledBuckets<'a, P: Packing> {
     children: &'a [P::Item],
     starts: &'a [usize],
 }
@@ -60,7 +60,7 @@ struct FilledTray<'a, P: Packing> {
 /// The distinct states of one bucket.
 struct Piece<P: Packing> {
     count: usize,
-    /// Empty unless they are kept.
+    /// The states, if they are kept.
     states: Vec<P::Item>,
 }
 
@@ -88,19 +88,19 @@ impl<'a, P: Packing> Expander<'a, P> {
         &mut self,
         layer: &Frontier<P>,
         keep: Keep,
-        overseer: &mut dyn Overseer,
+        observer: &mut dyn ExpansionObserver,
     ) -> Result<Frontier<P>, Stop> {
-        self.expand_showing(layer, keep, overseer, None)
+        self.expand_and_list(layer, keep, observer, None)
     }
 
-    /// As [`expand`](Self::expand), and shows `viewer` the new states, even if they are not kept.
+    /// As [`expand`](Self::expand), and shows `listener` the new states, even if they are not kept.
     /// Their order does not depend on the threads.
-    pub fn expand_showing(
+    pub fn expand_and_list(
         &mut self,
         layer: &Frontier<P>,
         keep: Keep,
-        overseer: &mut dyn Overseer,
-        mut viewer: Option<Viewer<P>>,
+        observer: &mut dyn ExpansionObserver,
+        mut listener: Option<StateListener<P>>,
     ) -> Result<Frontier<P>, Stop> {
         if layer.depth == P::MAX_DEPTH {
             return Err(Stop::Memory);
@@ -113,11 +113,11 @@ impl<'a, P: Packing> Expander<'a, P> {
         for (blank, parents) in Parents::by_arrival(layer, self.size, self.metric) {
             let buckets = buckets_for(&parents);
             let known = self.known_at(layer, blank);
-            let mut trays = self.count_children(&known, buckets);
-            let known_trays = trays.len();
-            trays.extend(self.count_children(&parents, buckets));
-            let children: usize = trays.iter().map(Tray::children).sum();
-            overseer.generated(children as u64)?;
+            let mut scattered = self.count_children(&known, buckets);
+            let known_count = scattered.len();
+            scattered.extend(self.count_children(&parents, buckets));
+            let children: usize = scattered.iter().map(ChildBuckets::children).sum();
+            observer.generated(children as u64)?;
 
             let bytes = children * size_of::<P::Item>();
             let kept_bytes = match keep {
@@ -125,28 +125,28 @@ impl<'a, P: Packing> Expander<'a, P> {
                 Keep::Count => 0,
             };
             let scratch_bytes = self.reuse_scratch(bytes);
-            overseer.reserve(scratch_bytes as u64 + kept_bytes)?;
+            observer.reserve(scratch_bytes as u64 + kept_bytes)?;
 
-            let at = Whereabouts {
+            let at = ListPosition {
                 blank,
                 depth: next.depth,
             };
             let list = next.lists.entry(blank).or_default();
             let packing = self.packing;
-            let filled = self.scatter(&trays, bytes)?;
-            let (copied, at_once) = match viewer {
+            let filled = self.scatter(&scattered, bytes)?;
+            let (copied, at_once) = match listener {
                 Some(_) => (
                     Keep::States,
-                    SHOWN_PER_THREAD * rayon::current_num_threads(),
+                    LISTED_PER_THREAD * rayon::current_num_threads(),
                 ),
                 None => (keep, MAX_BUCKETS),
             };
             for first in (0..buckets).step_by(at_once) {
                 let some = first..buckets.min(first + at_once);
-                for piece in sort_out(packing, &filled, known_trays, some, at, copied)? {
+                for piece in remove_duplicates(packing, &filled, known_count, some, at, copied)? {
                     next.states += piece.count as u64;
-                    if let Some(viewer) = &mut viewer {
-                        viewer(&piece.states, at)?;
+                    if let Some(listener) = &mut listener {
+                        listener(&piece.states, at)?;
                     }
                     if keep == Keep::States && piece.count > 0 {
                         list.push(piece.states);
@@ -170,7 +170,7 @@ impl<'a, P: Packing> Expander<'a, P> {
         &self,
         parents: &'p [Parents<'p, P>],
         buckets: usize,
-    ) -> Vec<Tray<'p, P>> {
+    ) -> Vec<ChildBuckets<'p, P>> {
         let packing = self.packing;
         let tasks = buckets.min(TASKS_PER_THREAD * rayon::current_num_threads());
         let count = |parents| {
@@ -181,7 +181,7 @@ impl<'a, P: Packing> Expander<'a, P> {
             for bucket in 0..buckets {
                 starts[bucket + 1] += starts[bucket];
             }
-            Tray { parents, starts }
+            ChildBuckets { parents, starts }
         };
         let per_task = parents.len().div_ceil(tasks).max(1);
         parents.par_chunks(per_task).map(count).collect()
@@ -197,25 +197,28 @@ impl<'a, P: Packing> Expander<'a, P> {
     /// Makes the children, which take `bytes`, and gives each tray's.
     fn scatter<'s>(
         &'s mut self,
-        trays: &'s [Tray<P>],
+        scattered: &'s [ChildBuckets<P>],
         bytes: usize,
-    ) -> Result<Vec<FilledTray<'s, P>>, Stop> {
+    ) -> Result<Vec<FilledBuckets<'s, P>>, Stop> {
         let packing = self.packing;
         let scratch = match self.scratch.take() {
             Some(scratch) => scratch,
             None => BitArray::zeroed(bytes).map_err(|_| Stop::Memory)?,
         };
         let mut rest = self.scratch.insert(scratch).words_mut::<P::Item>();
-        let cut = |tray: &Tray<P>| rest.split_off_mut(..tray.children()).unwrap_or_default();
-        let rooms: Vec<&mut [P::Item]> = trays.iter().map(cut).collect();
-        let fill = |(children, tray): (&'s mut [P::Item], &'s Tray<P>)| {
-            tray.scatter(packing, children);
-            FilledTray {
+        let cut = |child_buckets: &ChildBuckets<P>| {
+            rest.split_off_mut(..child_buckets.children())
+                .unwrap_or_default()
+        };
+        let rooms: Vec<&mut [P::Item]> = scattered.iter().map(cut).collect();
+        let fill = |(children, child_buckets): (&'s mut [P::Item], &'s ChildBuckets<P>)| {
+            child_buckets.scatter(packing, children);
+            FilledBuckets {
                 children,
-                starts: &tray.starts,
+                starts: &child_buckets.starts,
             }
         };
-        Ok(rooms.into_par_iter().zip(trays).map(fill).collect())
+        Ok(rooms.into_par_iter().zip(scattered).map(fill).collect())
     }
 }
 
@@ -226,20 +229,20 @@ fn buckets_for<P: Packing>(parents: &[Parents<P>]) -> usize {
         .min(MAX_BUCKETS)
 }
 
-/// The new states of each of some buckets. The first `known_trays` hold states that are not new.
-fn sort_out<P: Packing>(
+/// The new states of each of some buckets. The first `known_count` hold states that are not new.
+fn remove_duplicates<P: Packing>(
     packing: &P,
-    trays: &[FilledTray<P>],
-    known_trays: usize,
+    scattered: &[FilledBuckets<P>],
+    known_count: usize,
     buckets: Range<usize>,
-    at: Whereabouts,
+    at: ListPosition,
     keep: Keep,
 ) -> Result<Vec<Piece<P>>, Stop> {
     let piece = |distinct: &mut Distinct<P>, bucket: usize| {
-        let pieces = trays
-            .iter()
-            .map(|tray| &tray.children[tray.starts[bucket]..tray.starts[bucket + 1]]);
-        let known: usize = pieces.clone().take(known_trays).map(<[_]>::len).sum();
+        let pieces = scattered.iter().map(|child_buckets| {
+            &child_buckets.children[child_buckets.starts[bucket]..child_buckets.starts[bucket + 1]]
+        });
+        let known: usize = pieces.clone().take(known_count).map(<[_]>::len).sum();
         let found = &distinct.among(packing, pieces, at)[known..];
         let mut states = Vec::new();
         if keep == Keep::States {
@@ -259,7 +262,7 @@ fn sort_out<P: Packing>(
         .collect()
 }
 
-impl<P: Packing> Tray<'_, P> {
+impl<P: Packing> ChildBuckets<'_, P> {
     fn buckets(&self) -> usize {
         self.starts.len() - 1
     }

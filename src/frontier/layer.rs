@@ -1,6 +1,6 @@
 //! The states at one distance.
 
-use super::packing::{Packing, Whereabouts};
+use super::packing::{ListPosition, Packing};
 use crate::puzzle::Position;
 use rayon::prelude::*;
 use std::collections::BTreeMap;
@@ -29,7 +29,7 @@ impl<P: Packing> Frontier<P> {
 
     /// Runs on the current rayon pool.
     pub fn holds(&self, packing: &P, position: &Position) -> bool {
-        let at = Whereabouts {
+        let at = ListPosition {
             blank: position.blank,
             depth: self.depth,
         };

@@ -1,7 +1,7 @@
 //! Breadth-first layers as lists of states, in memory that follows the layers and not the state
 //! space. Solving by breadth-first search and counting to a maximum depth both use them.
 //!
-//! Each state **marks** the moves that lead back, so a layer is made from the one before it alone
+//! Each state marks the moves that lead back, so a layer is made from the one before it alone
 //! (Korf's frontier search). Multi-tile moves also join states of one layer, so there a layer's own
 //! states are taken out of its children.
 
@@ -13,7 +13,7 @@ mod packing;
 mod parents;
 mod traced;
 
-pub(crate) use expander::{Expander, Keep, Overseer, Viewer};
+pub(crate) use expander::{Expander, ExpansionObserver, Keep, StateListener};
 pub(crate) use layer::Frontier;
 pub(crate) use packing::Packing;
 

@@ -1,6 +1,6 @@
 //! The packing for small boards: the tiles in reading order, in one integer.
 
-use super::packing::{MARK_BITS, MARK_MASK, Packing, Whereabouts, mark_of};
+use super::packing::{ListPosition, MARK_BITS, MARK_MASK, Packing, mark_of};
 use crate::puzzle::{Move, Position, Size, mix};
 use std::{
     marker::PhantomData,
@@ -72,7 +72,7 @@ impl<K: Key> Packing for Ordered<K> {
 
     /// A horizontal move keeps the order, and a vertical one rotates a row's worth of it.
     #[inline(always)]
-    fn child(&self, item: K, at: Whereabouts, way: Move) -> K {
+    fn child(&self, item: K, at: ListPosition, way: Move) -> K {
         let width = self.solved.size.columns();
         let item = Self::marked(item >> MARK_BITS << MARK_BITS, mark_of(way.opposite()));
         let (first_place, places_up) = match way {
@@ -106,11 +106,11 @@ impl<K: Key> Packing for Ordered<K> {
     }
 
     #[inline(always)]
-    fn same(&self, one: K, other: K, _: Whereabouts) -> bool {
+    fn same(&self, one: K, other: K, _: ListPosition) -> bool {
         one >> MARK_BITS == other >> MARK_BITS
     }
 
-    fn unpack(&self, item: K, at: Whereabouts, tiles: &mut [u16]) {
+    fn unpack(&self, item: K, at: ListPosition, tiles: &mut [u16]) {
         let mut order: u128 = (item >> MARK_BITS).into();
         for (cell, tile) in tiles.iter_mut().enumerate() {
             if cell == at.blank {
@@ -122,7 +122,7 @@ impl<K: Key> Packing for Ordered<K> {
         }
     }
 
-    fn holds(&self, items: &[K], position: &Position, at: Whereabouts) -> bool {
+    fn holds(&self, items: &[K], position: &Position, at: ListPosition) -> bool {
         let wanted = Self::pack(position);
         items.iter().any(|&item| self.same(item, wanted, at))
     }

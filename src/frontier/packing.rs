@@ -11,9 +11,9 @@ pub(super) fn mark_of(way: Move) -> u8 {
     1 << way as u8
 }
 
-/// Where the states of a list are.
+/// The blank's cell and the depth of a list's states.
 #[derive(Clone, Copy)]
-pub(crate) struct Whereabouts {
+pub(crate) struct ListPosition {
     pub blank: usize,
     pub depth: usize,
 }
@@ -27,16 +27,16 @@ pub(crate) trait Packing: Sync {
     /// The solved position.
     fn start(&self) -> Self::Item;
     /// The state after a legal move, with only the way back marked.
-    fn child(&self, item: Self::Item, at: Whereabouts, way: Move) -> Self::Item;
+    fn child(&self, item: Self::Item, at: ListPosition, way: Move) -> Self::Item;
     fn marks(item: Self::Item) -> u8;
     /// The item with `marks` added to its own.
     fn marked(item: Self::Item, marks: u8) -> Self::Item;
-    /// The same for items of one state, whatever their marks.
+    /// A hash that is the same for items of one state, whatever their marks.
     fn hash(item: Self::Item) -> u64;
     /// Whether two items are one state.
-    fn same(&self, one: Self::Item, other: Self::Item, at: Whereabouts) -> bool;
+    fn same(&self, one: Self::Item, other: Self::Item, at: ListPosition) -> bool;
     /// Writes the tile on each cell, as a [`Position`] names it.
-    fn unpack(&self, item: Self::Item, at: Whereabouts, tiles: &mut [u16]);
+    fn unpack(&self, item: Self::Item, at: ListPosition, tiles: &mut [u16]);
     /// Whether one of `items` is `position`.
-    fn holds(&self, items: &[Self::Item], position: &Position, at: Whereabouts) -> bool;
+    fn holds(&self, items: &[Self::Item], position: &Position, at: ListPosition) -> bool;
 }

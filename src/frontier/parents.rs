@@ -2,7 +2,7 @@
 
 use super::{
     layer::Frontier,
-    packing::{Packing, Whereabouts, mark_of},
+    packing::{ListPosition, Packing, mark_of},
 };
 use crate::puzzle::{Metric, Move, Size};
 use std::collections::BTreeMap;
@@ -13,8 +13,8 @@ const FILTERED_AT_ONCE: usize = 256;
 /// States that all make one move.
 pub(super) struct Parents<'a, P: Packing> {
     pub items: &'a [P::Item],
-    at: Whereabouts,
-    /// Those that have any of these marks are left out.
+    at: ListPosition,
+    /// States that have any of these marks are left out.
     barred: u8,
     way: Move,
     /// The tiles that slide, and how far apart their cells are.
@@ -41,7 +41,7 @@ impl<'a, P: Packing> Parents<'a, P> {
                 for (tiles, cell) in (1..).zip(size.ray(blank, way).take(metric.reach())) {
                     let parents = pieces.iter().map(|items| Parents {
                         items,
-                        at: Whereabouts { blank, depth },
+                        at: ListPosition { blank, depth },
                         barred,
                         way,
                         tiles,
@@ -61,7 +61,7 @@ impl<'a, P: Packing> Parents<'a, P> {
         let pieces = layer.lists.get(&blank).into_iter().flatten();
         let parents = pieces.map(|items| Parents {
             items,
-            at: Whereabouts { blank, depth },
+            at: ListPosition { blank, depth },
             barred: 0,
             way: Move::Up,
             tiles: 0,

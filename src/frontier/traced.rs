@@ -1,7 +1,7 @@
 //! The packing for boards of any size: the path that first reached a state, and a hash of the
 //! state. Equal hashes are confirmed by tracing both paths, so the counts are exact.
 
-use super::packing::{MARK_BITS, MARK_MASK, Packing, Whereabouts, mark_of};
+use super::packing::{ListPosition, MARK_BITS, MARK_MASK, Packing, mark_of};
 use crate::puzzle::{Move, Position, Size, Slide};
 use bytemuck::{Pod, Zeroable};
 
@@ -34,7 +34,7 @@ impl Traced {
 
     /// The blank's steps backwards, each as the cell that it is on and the cell that it came from.
     #[inline(always)]
-    fn steps(&self, path: TracedPath, at: Whereabouts) -> impl Iterator<Item = (usize, usize)> {
+    fn steps(&self, path: TracedPath, at: ListPosition) -> impl Iterator<Item = (usize, usize)> {
         let size = self.size;
         let mut moves = path.moves();
         let mut blank = at.blank;
@@ -48,7 +48,7 @@ impl Traced {
 
     /// The tile on `cell`, which is named by where it started.
     #[inline(always)]
-    fn tile(&self, path: TracedPath, at: Whereabouts, cell: usize) -> usize {
+    fn tile(&self, path: TracedPath, at: ListPosition, cell: usize) -> usize {
         let undo = |cell, (here, before)| {
             if cell == before {
                 here
@@ -71,7 +71,7 @@ impl Packing for Traced {
     }
 
     #[inline(always)]
-    fn child(&self, path: TracedPath, at: Whereabouts, way: Move) -> TracedPath {
+    fn child(&self, path: TracedPath, at: ListPosition, way: Move) -> TracedPath {
         let from = self.size.beside(at.blank, way);
         let slide = Slide {
             tile: self.tile(path, at, from),
@@ -107,13 +107,13 @@ impl Packing for Traced {
 
     /// Only the cells that either path has crossed can differ.
     #[inline(always)]
-    fn same(&self, one: TracedPath, other: TracedPath, at: Whereabouts) -> bool {
+    fn same(&self, one: TracedPath, other: TracedPath, at: ListPosition) -> bool {
         let agree = |(_, cell)| self.tile(one, at, cell) == self.tile(other, at, cell);
         one.hash == other.hash && self.steps(one, at).chain(self.steps(other, at)).all(agree)
     }
 
     /// Only the cells that the path has crossed can have changed.
-    fn unpack(&self, path: TracedPath, at: Whereabouts, tiles: &mut [u16]) {
+    fn unpack(&self, path: TracedPath, at: ListPosition, tiles: &mut [u16]) {
         for (cell, tile) in tiles.iter_mut().enumerate() {
             *tile = cell as u16;
         }
@@ -123,7 +123,7 @@ impl Packing for Traced {
         }
     }
 
-    fn holds(&self, paths: &[TracedPath], position: &Position, at: Whereabouts) -> bool {
+    fn holds(&self, paths: &[TracedPath], position: &Position, at: ListPosition) -> bool {
         let mut hash = 0;
         for (tile, cell) in position.placements() {
             hash ^= Slide {

@@ -1,4 +1,4 @@
-//! What a search needs of a heuristic.
+//! The interface between a search and a heuristic.
 
 use crate::{
     error::Result,
@@ -7,7 +7,7 @@ use crate::{
 
 /// A heuristic that is updated a move at a time. Its value is 0 at the goal only.
 pub(crate) trait Estimator {
-    /// What a node carries.
+    /// The state that each node keeps.
     type State: Copy;
 
     /// Computes the state of a solvable position from nothing.

@@ -87,7 +87,6 @@ impl Square {
 /// One way to cut the board into squares.
 struct Cut {
     squares: Vec<Square>,
-    /// By tile.
     square_of: Vec<u16>,
 }
 
@@ -121,7 +120,7 @@ pub(crate) struct PlaneGroups {
 }
 
 impl PlaneGroups {
-    /// What results call it.
+    /// Its name in results.
     pub const NAME: &str = "2x2-blocks";
 
     /// Builds the tables that no earlier call has built.

@@ -2,17 +2,17 @@ use super::*;
 use crate::{
     control::Control,
     machine::Resources,
-    pdb::{Building, Mirror, Partition, Placed, Shelf},
+    pdb::{Building, Mirror, Partition, Placed, TableCache},
     puzzle::{Board, Goal, Position, Scrambler},
     truth::{distances_within, goal_with_home, last, size},
 };
 use std::fmt::Debug;
 
 pub(crate) fn views(partition: &str, goal: &Board) -> Vec<View> {
-    let shelf = Shelf::new(None, Resources::default());
+    let cache = TableCache::new(None, Resources::default());
     let view = |placed: Vec<Placed>| {
         let patterns: Vec<_> = placed.iter().map(|placed| placed.pattern).collect();
-        let tables = shelf.get(&patterns, Building::All, &Control::new());
+        let tables = cache.get(&patterns, Building::All, &Control::new());
         View::new(goal.size(), placed.into_iter().zip(tables.unwrap()))
     };
     let partition: Partition = partition.parse().unwrap();

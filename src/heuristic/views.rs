@@ -19,7 +19,7 @@ pub(crate) struct Part {
     projection: Projection,
 }
 
-/// What a node carries for a part.
+/// A node's state in one part.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct PartState {
     pub cells: u32,
@@ -44,8 +44,8 @@ impl Part {
         self.projection.images()
     }
 
-    /// Its state in a solvable position, with a distance that is right only modulo 4. That is enough
-    /// to tell which moves lead down.
+    /// The part's state in a solvable position, with a distance that is right only modulo 4. That
+    /// is enough to tell which moves lead down.
     pub fn relative_state(&self, position: &Position) -> PartState {
         let entry = self.projection.entry(position);
         PartState {
@@ -109,7 +109,7 @@ pub(crate) struct PendingState<'a> {
 }
 
 impl PendingState<'_> {
-    /// Starts loading what [`finish`](Self::finish) reads.
+    /// Prefetches the entry that [`finish`](Self::finish) reads.
     #[inline(always)]
     pub fn prefetch(&self) {
         prefetch(self.table.payload(), self.index / u8::BITS as usize);
@@ -129,7 +129,6 @@ impl PendingState<'_> {
 #[derive(Clone)]
 pub(crate) struct View {
     pub parts: Vec<Part>,
-    /// By tile.
     part_of: [u8; PADDED_CELLS],
 }
 
@@ -164,7 +163,7 @@ impl View {
         Ok(views.iter().map(of_view).collect())
     }
 
-    /// One that serves every part of `views`, of which there must be some.
+    /// An atlas that serves every part of `views`, of which there must be some.
     pub fn atlas(views: &[View]) -> &'static Atlas {
         let parts = views.iter().flat_map(|view| &view.parts);
         let sizes = parts.fold(0, |sizes, part| sizes | (1 << part.tiles()));

@@ -1,4 +1,5 @@
-//! Values that have names: those of CSV, of JSON, and of the `Name: value` lines that `solve` prints.
+//! Values that have names: those of CSV, of JSON, and of the `Name: value` lines that `solve`
+//! prints.
 
 use super::{
     csv::MAX_COLUMNS,

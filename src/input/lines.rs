@@ -101,7 +101,8 @@ impl<'a> Lines<'a> {
         None
     }
 
-    /// The first line from `from` on that is not words. With `or_label`, a label is such a line too.
+    /// The first line from `from` on that is not words. With `or_label`, a label is such a line
+    /// too.
     pub fn below_words(&mut self, from: usize, or_label: bool) -> Option<Ahead> {
         let is_wanted = |line: &Line| !line.is_words() || (or_label && line.label().is_some());
         let mut ahead = self.data_from(from)?;

@@ -356,7 +356,8 @@ impl Line {
         Row::new(&self.text, &self.tokens().list)
     }
 
-    /// Whether it is mostly words, with nothing like a board: a title, a caption, a label or a note.
+    /// Whether it is mostly words, with nothing like a board: a title, a caption, a label or a
+    /// note.
     pub fn is_words(&self) -> bool {
         let row = self.row();
         let words = row.texts().filter(|text| !BLANK_MARKS.contains(text));

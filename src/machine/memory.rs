@@ -11,9 +11,9 @@ const MEMORY_PARTS: u64 = 5;
 /// Slurm's unit.
 const MEBIBYTE: u64 = 1 << 20;
 
-/// Where limits are learnt from. Tests put their own replies here.
-struct Surroundings<'a> {
-    /// It is 0 if the system does not say.
+/// The sources of limits. Tests put their own replies here.
+struct LimitSources<'a> {
+    /// The physical memory, or 0 if the system does not say.
     physical: u64,
     address_space: Option<u64>,
     data_segment: Option<u64>,
@@ -26,17 +26,17 @@ pub(super) fn available_memory() -> u64 {
     let mut system = System::new();
     system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
     let limits = process_limits();
-    let surroundings = Surroundings {
+    let sources = LimitSources {
         physical: system.total_memory(),
         address_space: limits.address_space,
         data_segment: limits.data_segment,
         variable: &|name| std::env::var(name).ok(),
         file: &|path| std::fs::read_to_string(path).ok(),
     };
-    surroundings.tightest_limit() / MEMORY_PARTS * (MEMORY_PARTS - 1)
+    sources.tightest_limit() / MEMORY_PARTS * (MEMORY_PARTS - 1)
 }
 
-impl Surroundings<'_> {
+impl LimitSources<'_> {
     fn tightest_limit(&self) -> u64 {
         let physical = match self.physical {
             0 => UNKNOWN_MEMORY,
@@ -53,7 +53,7 @@ impl Surroundings<'_> {
         limits.into_iter().flatten().fold(physical, u64::min)
     }
 
-    /// What the job asked for. Slurm may enforce it by watching the job, with no cgroup.
+    /// The memory that the job asked for. Slurm may enforce it by watching the job, with no cgroup.
     fn slurm_limit(&self) -> Option<u64> {
         let number = |name| (self.variable)(name)?.trim().parse::<u64>().ok();
         let by_cores = || {
@@ -105,20 +105,20 @@ mod tests {
     const GIB: u64 = 1 << 30;
 
     /// The limit on a machine of 64 GiB that has these variables and files.
-    fn limit(replies: &[(&str, &str)], adjust: impl Fn(&mut Surroundings)) -> u64 {
+    fn limit(replies: &[(&str, &str)], adjust: impl Fn(&mut LimitSources)) -> u64 {
         let reply = |name: &str| {
             let (_, text) = replies.iter().find(|(known, _)| *known == name)?;
             Some(text.to_string())
         };
-        let mut surroundings = Surroundings {
+        let mut sources = LimitSources {
             physical: 64 * GIB,
             address_space: None,
             data_segment: None,
             variable: &reply,
             file: &|path| reply(path.to_str()?),
         };
-        adjust(&mut surroundings);
-        surroundings.tightest_limit()
+        adjust(&mut sources);
+        sources.tightest_limit()
     }
 
     #[test]

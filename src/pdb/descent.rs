@@ -1,5 +1,5 @@
-//! The whole distance of an entry, from a table that has one bit of it: the steps of a walk
-//! downhill to the goal.
+//! Recovers an entry's whole distance from a table that has one bit of it, by walking downhill to
+//! the goal.
 //!
 //! Each move that a walk tries is a miss of the cache. Most moves that bring a tile nearer its home
 //! lead downhill, so those are tried first, and only a few at a time.
@@ -19,7 +19,7 @@ use crate::{
 /// The moves that a walk tries at once.
 const TRIES: usize = 2;
 
-/// A neighbour, whose bit is on its way from memory.
+/// A neighbour whose bit is being prefetched.
 #[derive(Clone, Copy, Default)]
 struct Probe {
     entry: Entry,
@@ -37,11 +37,11 @@ pub(crate) struct Descent<'a> {
     /// The distance left, modulo 4.
     residue: u16,
     steps: u8,
-    /// By cell, the number of the tile that is on it.
+    /// The number of the tile on each cell.
     tile_on: [u8; PADDED_CELLS],
-    /// By tile, the slides that would bring it nearer its home, from any cell.
+    /// For each tile, the slides that would bring it nearer its home, from any cell.
     homeward_by_tile: [SlideSet; MAX_TILES],
-    /// Those of them that start where the tiles are.
+    /// The slides towards home that start where the tiles are.
     homeward: SlideSet,
     /// The moves from here that have not been probed.
     untried: SlideSet,
@@ -49,7 +49,7 @@ pub(crate) struct Descent<'a> {
 }
 
 impl<'a> Descent<'a> {
-    /// From a solvable `position`, as a `projection` onto the table shows it.
+    /// Starts from a solvable `position`, as a `projection` onto the table shows it.
     pub fn new(table: &'a Table, projection: &Projection, position: &Position) -> Self {
         let masks = table.classes().masks;
         let pattern = table.pattern();

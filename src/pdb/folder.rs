@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     error::{Error, IoContext, Result},
-    store::{Folder, Volume},
+    store::{Directory, Folder},
 };
 use std::{
     fs::File,
@@ -30,9 +30,9 @@ pub struct TableFolder(PathBuf);
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct ListedTable {
-    /// The file.
+    /// The table's file.
     pub path: PathBuf,
-    /// Its header, or what is wrong with that.
+    /// The file's header, or the fault in it.
     pub header: Result<Header>,
 }
 

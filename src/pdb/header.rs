@@ -2,16 +2,17 @@
 
 use super::pattern::Pattern;
 use crate::{
-    error::{Detail, Error, Result},
+    error::{Error, Result},
     puzzle::{Metric, Size},
-    rank::Hand,
+    rank::Labelling,
     store::checksum,
 };
 use bytemuck::{Pod, Zeroable};
 use std::{io::Read, path::Path};
 
 const MAGIC: [u8; 8] = *b"SLIDEPDB";
-/// It has the goal's hand after the preamble. A table that has no suits is written in version 1.
+/// Version 2 has the goal's labels after the preamble. A table without labels is written in version
+/// 1.
 const NEWEST_VERSION: u32 = 2;
 /// Every move of a pattern's tile costs one, and other moves nothing.
 const METRIC_SINGLE_TILE: u8 = 1;
@@ -66,7 +67,7 @@ pub(crate) fn file_bytes(pattern: Pattern) -> u64 {
 fn checksums_offset(version: u32) -> usize {
     match version {
         1 => size_of::<Preamble>(),
-        _ => size_of::<Preamble>() + size_of::<Hand>(),
+        _ => size_of::<Preamble>() + size_of::<Labelling>(),
     }
 }
 
@@ -91,11 +92,11 @@ impl Preamble {
             .ok_or_else(|| truncated(path))?;
         let preamble: Preamble = bytemuck::pod_read_unaligned(bytes);
         if !(1..=NEWEST_VERSION).contains(&preamble.version) {
-            return Err(Error::from(Detail::UnknownVersion {
-                path: path.into(),
-                found: preamble.version,
-                newest: NEWEST_VERSION,
-            }));
+            return Err(Error::unknown_version(
+                path,
+                preamble.version,
+                NEWEST_VERSION,
+            ));
         }
         if preamble.payload_bytes >= MAX_PAYLOAD_BYTES
             || preamble.payload_offset
@@ -109,25 +110,27 @@ impl Preamble {
         Ok(preamble)
     }
 
-    /// `header` is the whole of it.
+    /// `header` has all the header's bytes.
     fn pattern(&self, header: &[u8]) -> Option<Pattern> {
         let size = Size::new(self.rows.into(), self.columns.into()).ok()?;
         match &header[size_of::<Preamble>()..checksums_offset(self.version)] {
             [] => Pattern::new(size, self.cells, self.blank.into()),
-            hand => {
-                Pattern::with_suits(size, self.blank.into(), bytemuck::pod_read_unaligned(hand))
-            }
+            labelling => Pattern::with_labels(
+                size,
+                self.blank.into(),
+                bytemuck::pod_read_unaligned(labelling),
+            ),
         }
     }
 }
 
-/// What a table's file says of itself.
+/// The header of a table's file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Header {
     pub(super) pattern: Pattern,
-    /// It has no zeros, and is not empty.
+    /// The entries at each distance. It has no zeros, and is not empty.
     pub(super) histogram: Vec<u64>,
-    /// Of each [`CHUNK`] of the payload.
+    /// A checksum for each [`CHUNK`] of the payload.
     pub(super) checksums: Vec<u64>,
 }
 
@@ -192,14 +195,14 @@ impl Header {
             histogram,
         };
         let mut bytes = bytemuck::bytes_of(&preamble).to_vec();
-        bytes.extend_from_slice(bytemuck::cast_slice(pattern.hand.as_slice()));
+        bytes.extend_from_slice(bytemuck::cast_slice(pattern.labelling.as_slice()));
         bytes.extend_from_slice(bytemuck::cast_slice(&self.checksums));
         bytes.resize(payload_offset(pattern) - CHECKSUM_BYTES, 0);
         bytes.extend(checksum(&bytes).to_le_bytes());
         bytes
     }
 
-    /// Takes the header from a stream, and no more. `unreadable` words the stream's failures.
+    /// Takes the header from a stream, and no more. `unreadable` makes the error for a failed read.
     pub(super) fn read(
         stream: &mut dyn Read,
         path: &Path,
@@ -257,12 +260,10 @@ impl Header {
         let expected = self.checksums[index];
         let found = checksum(chunk);
         if found != expected {
-            return Err(Error::from(Detail::WrongChecksum {
-                path: path.into(),
-                chunk: index,
-                expected,
-                found,
-            }));
+            let flaw = format!(
+                "damaged: chunk {index} has checksum {found:016x}, expected {expected:016x}"
+            );
+            return Err(Error::damaged(path, flaw));
         }
         Ok(())
     }

@@ -21,11 +21,13 @@
 //! ```
 
 mod builder;
+mod cache;
 mod convert;
 mod descent;
 mod export;
 mod folder;
 mod header;
+mod labellings;
 mod one_bit;
 mod packed;
 mod partition;
@@ -33,8 +35,6 @@ mod pattern;
 mod plan;
 mod projection;
 mod shared;
-mod shelf;
-mod suits;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -43,12 +43,14 @@ mod track_distance;
 mod value;
 mod verify;
 
+pub(crate) use cache::{Building, TableCache};
 pub use convert::{pack, unpack};
 pub(crate) use descent::Descent;
 pub use export::export;
 pub use folder::{ListedTable, TableFolder};
 pub use header::Header;
 pub(crate) use header::file_bytes;
+pub(crate) use labellings::LABELLINGS;
 pub(crate) use one_bit::{bit_of, next_distance, rises_in_lanes};
 pub(crate) use partition::Mirror;
 pub use partition::Partition;
@@ -58,8 +60,6 @@ pub use pattern::Pattern;
 pub use plan::TablePlan;
 pub(crate) use projection::{Entry, Placed, Projection};
 pub use shared::SharedTables;
-pub(crate) use shelf::{Building, Shelf};
-pub(crate) use suits::SUITINGS;
 pub use table::Table;
 pub use value::PatternValue;
 pub(crate) use value::tiles_on;

@@ -5,13 +5,13 @@
 
 use crate::machine::Lanes;
 
-/// What a table stores of a distance.
+/// The bit of a distance that a table stores.
 #[inline(always)]
 pub(super) fn stored_bit(distance: u16) -> u8 {
     (distance >> 1) as u8 & 1
 }
 
-/// What a table's `payload` stores of the entry at `index`.
+/// The bit that a table's `payload` stores for the entry at `index`.
 #[inline(always)]
 pub(crate) fn bit_of(payload: &[u8], index: usize) -> u8 {
     (payload[index / 8] >> (index % 8)) & 1

@@ -1,11 +1,11 @@
-//! What a table is a table of.
+//! A pattern: the group of tiles that a table is for.
 
-use super::suits::{SUITINGS, goal_hands};
+use super::labellings::{LABELLINGS, goal_labellings};
 use crate::{
     puzzle::{Cell, Metric, Size, Symmetry},
     rank::{
-        Axis, CellMasks, Classes, Hand, MAX_CELLS, MAX_TILES, MAX_TRACK_CELLS, Network, Orders,
-        hand_of, members, suit_at,
+        Axis, CellMasks, Classes, Labelling, MAX_CELLS, MAX_TILES, MAX_TRACK_CELLS, Orders,
+        TrackIndex, label_at, labelling_of, members,
     },
 };
 use std::fmt;
@@ -16,7 +16,7 @@ use std::fmt;
 /// It prints as a grid with `/` between rows, `x` for the tiles' homes and `0` for the blank's:
 /// `xxx0/xxxx/..../....`. The table's own board may be the user's board turned or reflected.
 ///
-/// A pattern of the multi-tile metric has every tile, but tells them apart only by their *suits*,
+/// A pattern of the multi-tile metric has every tile, but tells them apart only by their *labels*,
 /// which it prints in place of `x`: `112/132/340`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Pattern {
@@ -25,8 +25,8 @@ pub struct Pattern {
     /// The lowest cell of the free region that holds the blank's home. All homes in a region have
     /// the same table.
     pub(super) blank: u32,
-    /// In the multi-tile metric, the goal's. The blank's home then stands for its whole row.
-    pub(super) hand: Option<Hand>,
+    /// In the multi-tile metric, the goal's labels. The blank's home then stands for its whole row.
+    pub(super) labelling: Option<Labelling>,
 }
 
 impl Pattern {
@@ -36,7 +36,7 @@ impl Pattern {
             size,
             cells,
             blank,
-            hand: None,
+            labelling: None,
         };
         let is_sound = size.cells() <= MAX_CELLS
             && cells >> size.cells() == 0
@@ -53,34 +53,35 @@ impl Pattern {
             size: symmetry.size(size),
             cells: symmetry.cells(size, cells),
             blank: symmetry.cells(size, region).trailing_zeros(),
-            hand: None,
+            labelling: None,
         }
     }
 
     /// Checks a pattern of the multi-tile metric that was read from a file.
-    pub(super) fn with_suits(size: Size, blank: usize, hand: Hand) -> Option<Pattern> {
+    pub(super) fn with_labels(size: Size, blank: usize, labelling: Labelling) -> Option<Pattern> {
         let is_sound = size.cells() <= MAX_TRACK_CELLS
             && blank < size.cells()
-            && hand_of((0..size.cells() - 1).map(|place| suit_at(hand, place))) == hand;
-        is_sound.then(|| Pattern::of_hand(size, blank, hand))
+            && labelling_of((0..size.cells() - 1).map(|place| label_at(labelling, place)))
+                == labelling;
+        is_sound.then(|| Pattern::of_labelling(size, blank, labelling))
     }
 
-    fn of_hand(size: Size, blank: usize, hand: Hand) -> Pattern {
+    fn of_labelling(size: Size, blank: usize, labelling: Labelling) -> Pattern {
         Pattern {
             size,
             cells: (1 << size.cells()) - 1 - (1 << blank),
             blank: blank as u32,
-            hand: Some(hand),
+            labelling: Some(labelling),
         }
     }
 
-    /// The patterns for the multi-tile solutions whose last move is along an `axis`, and what turns
-    /// a board into theirs. There the move is along a row of the lower half.
+    /// The patterns for the multi-tile solutions whose last move is along an `axis`, and the
+    /// symmetry that turns a board into theirs. There the move is along a row of the lower half.
     pub(crate) fn for_last_move(
         size: Size,
         home: usize,
         axis: Axis,
-    ) -> ([Pattern; SUITINGS], Symmetry) {
+    ) -> ([Pattern; LABELLINGS], Symmetry) {
         let (row, column) = size.locate(home);
         let turn = Symmetry {
             flip_rows: axis == Axis::Row && row < size.rows() / 2,
@@ -90,13 +91,14 @@ impl Pattern {
         let turned = turn.size(size);
         let (last_row, _) = turned.locate(turn.cell(size, home));
         let blank = (last_row + 1) * turned.columns() - 1;
-        let patterns = goal_hands(turned, blank).map(|hand| Pattern::of_hand(turned, blank, hand));
+        let patterns = goal_labellings(turned, blank)
+            .map(|labelling| Pattern::of_labelling(turned, blank, labelling));
         (patterns, turn)
     }
 
-    /// What its distances count.
+    /// The metric of its distances.
     pub fn metric(self) -> Metric {
-        match self.hand {
+        match self.labelling {
             None => Metric::SingleTile,
             Some(_) => Metric::MultiTile,
         }
@@ -110,9 +112,9 @@ impl Pattern {
         }
     }
 
-    /// The suit of the tile that is so many places from the start of the goal.
-    pub(super) fn suit(self, place: usize) -> Option<usize> {
-        Some(suit_at(self.hand?, place))
+    /// Thelabel of the tile that is so many places from the start of the goal.
+    pub(super) fn label(self, place: usize) -> Option<usize> {
+        Some(label_at(self.labelling?, place))
     }
 
     /// The size of the table's own board.
@@ -139,8 +141,8 @@ impl Pattern {
 
     /// The number of entries, one bit each.
     pub fn entries(self) -> u64 {
-        if let Some(hand) = self.hand {
-            return Network::entries(self.size, hand);
+        if let Some(labelling) = self.labelling {
+            return TrackIndex::entries(self.size, labelling);
         }
         let orders: u64 = (1..=self.tiles() as u64).product();
         self.classes().count() as u64 * orders
@@ -189,9 +191,9 @@ impl fmt::Display for Pattern {
                 f.write_str("/")?;
             }
             let blank = self.blank as usize;
-            match self.suit(cell - usize::from(cell > blank)) {
+            match self.label(cell - usize::from(cell > blank)) {
                 _ if cell == blank => f.write_str("0")?,
-                Some(suit) => write!(f, "{}", suit + 1)?,
+                Some(label) => write!(f, "{}", label + 1)?,
                 None if self.has_home(cell) => f.write_str("x")?,
                 None => f.write_str(".")?,
             }

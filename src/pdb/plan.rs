@@ -1,4 +1,4 @@
-//! What building a table takes.
+//! The memory and disk that building a table takes.
 
 use super::{builder::BuildNeeds, header, pattern::Pattern};
 use crate::puzzle::Tile;
@@ -8,7 +8,7 @@ use crate::puzzle::Tile;
 const COPIES_IN_MEMORY: u64 = 2;
 const COPIES_THROUGH_FILES: u64 = 3;
 
-/// What building one table takes, in bytes. [`Solver::plan_tables`](crate::Solver::plan_tables)
+/// The needs of building one table, in bytes. [`Solver::plan_tables`](crate::Solver::plan_tables)
 /// makes them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -31,7 +31,7 @@ pub struct TablePlan {
 }
 
 impl TablePlan {
-    /// For a table that is not present, and a build that may use `memory`.
+    /// The plan for a table that is not present, and a build that may use `memory`.
     pub(super) fn new(pattern: Pattern, memory: u64) -> TablePlan {
         let needs = BuildNeeds::of(pattern);
         let file_bytes = header::file_bytes(pattern);

@@ -1,4 +1,4 @@
-//! From a position on the user's board to a state of a pattern on the table's own.
+//! Maps a position on the user's board to a state of a pattern on the table's own.
 
 use super::pattern::Pattern;
 use crate::{
@@ -69,7 +69,7 @@ impl Projection {
         }
     }
 
-    /// For positions on the table's own board.
+    /// The projection for positions on the table's own board.
     pub(super) fn direct(pattern: Pattern) -> Projection {
         let placed = Placed {
             cells: pattern.cells,

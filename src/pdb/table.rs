@@ -8,10 +8,10 @@ use super::{
     projection::Entry,
 };
 use crate::{
-    error::{Detail, Error, ErrorKind, IoContext, Result},
+    error::{Error, ErrorKind, IoContext, Result},
     machine::{Pool, Resources},
     puzzle::Metric,
-    rank::{Classes, Network, Orders},
+    rank::{Classes, Orders, TrackIndex},
     store::{BitArray, Copying, Draft, MappedFile},
 };
 use rayon::prelude::*;
@@ -20,7 +20,7 @@ use std::{fmt, fs::File, path::Path};
 /// How a table's entries get their numbers.
 enum Numbering {
     SingleTile(&'static Classes, &'static Orders),
-    MultiTile(Box<Network>),
+    MultiTile(Box<TrackIndex>),
 }
 
 enum Payload {
@@ -59,7 +59,7 @@ impl Table {
         Pool::new(resources.threads())?.run(|| Table::load(path))
     }
 
-    /// What the file says of itself.
+    /// The file's header.
     pub fn header(&self) -> &Header {
         &self.header
     }
@@ -67,9 +67,11 @@ impl Table {
     fn new(header: Header, payload: Payload) -> Table {
         let pattern = header.pattern;
         Table {
-            numbering: match pattern.hand {
+            numbering: match pattern.labelling {
                 None => Numbering::SingleTile(pattern.classes(), pattern.orders()),
-                Some(hand) => Numbering::MultiTile(Box::new(Network::new(pattern.size, hand))),
+                Some(labelling) => {
+                    Numbering::MultiTile(Box::new(TrackIndex::new(pattern.size, labelling)))
+                }
             },
             header,
             payload,
@@ -104,13 +106,13 @@ impl Table {
         let expected = header::file_bytes(header.pattern);
         let found = file.bytes().len() as u64;
         if found != expected {
-            let path = path.into();
-            return Err(Detail::WrongLength {
-                path,
-                expected,
-                found,
-            }
-            .into());
+            let fault = if found < expected {
+                "truncated"
+            } else {
+                "too long"
+            };
+            let flaw = format!("{fault}: expected {expected} bytes, found {found}");
+            return Err(Error::damaged(path, flaw));
         }
         let offset = header::payload_offset(header.pattern);
         let chunks = file.bytes()[offset..].par_chunks(CHUNK).enumerate();
@@ -130,7 +132,7 @@ impl Table {
         }
     }
 
-    /// Puts a piece of it on huge pages, and says whether there was one left to put.
+    /// Puts a piece of the table on huge pages, and says whether there was one left to put.
     pub(super) fn enlarge_pages(&self, copying: Copying) -> bool {
         match &self.payload {
             Payload::Mapped { file, .. } => file.enlarge_pages(copying),
@@ -142,13 +144,13 @@ impl Table {
         self.header.pattern
     }
 
-    /// Of a table of the single-tile metric.
+    /// The classes of a single-tile table.
     #[inline(always)]
     pub(crate) fn classes(&self) -> &'static Classes {
         self.classes_and_orders().0
     }
 
-    /// Likewise.
+    /// The orders of a single-tile table.
     #[inline(always)]
     pub(crate) fn orders(&self) -> &'static Orders {
         self.classes_and_orders().1
@@ -162,15 +164,15 @@ impl Table {
         }
     }
 
-    /// Of a table of the multi-tile metric.
-    pub(crate) fn network(&self) -> &Network {
+    /// The track index of a multi-tile table.
+    pub(crate) fn track_index(&self) -> &TrackIndex {
         match &self.numbering {
-            Numbering::MultiTile(network) => network,
+            Numbering::MultiTile(track_index) => track_index,
             Numbering::SingleTile(..) => unreachable!("only a pattern with suits has tracks"),
         }
     }
 
-    /// Writes it as a file, in pieces that let the system cache it in huge pages.
+    /// Writes the table as a file, in pieces that let the system cache it in huge pages.
     pub(super) fn write(&self, draft: Draft) -> Result<()> {
         let mut first = self.header.to_bytes();
         let mut rest = self.payload();
@@ -197,14 +199,14 @@ impl Table {
         class * self.orders().count() + usize::from(entry.order)
     }
 
-    /// What is stored of the distance of the entry at `index`.
+    /// The stored bit of the distance of the entry at `index`.
     #[inline(always)]
     pub(crate) fn bit(&self, index: usize) -> u8 {
         bit_of(self.payload(), index)
     }
 
-    /// The distance of a reachable entry, modulo 4. Bit 0 is in its class's colour, and bit 1 in the
-    /// table.
+    /// The distance of a reachable entry, modulo 4. Bit 0 is in its class's colour, and bit 1 in
+    /// the table.
     pub(crate) fn residue(&self, entry: Entry) -> u16 {
         let masks = self.classes().masks;
         let parity = masks.colour(entry.cells) ^ masks.colour(self.pattern().cells);

@@ -9,7 +9,7 @@ use crate::{
     puzzle::{Position, Scrambler, Size},
     rank::MAX_CELLS,
     store::{
-        Cadence, Draft, Existing, MANIFEST, Volume, checksum,
+        CheckpointTimer, Directory, Draft, Existing, MANIFEST, checksum,
         simulated::{LOSSES, Loss, Simulated},
     },
     truth::{goal_with_home, seeded, size},
@@ -28,7 +28,7 @@ fn small_pattern() -> Pattern {
 
 fn build_of<'a>(
     pattern: Pattern,
-    scratch: Option<&'a dyn Volume>,
+    scratch: Option<&'a dyn Directory>,
     control: &'a Control,
 ) -> Build<'a> {
     Build {
@@ -36,7 +36,7 @@ fn build_of<'a>(
         kernel: Kernel::best(),
         memory: u64::MAX,
         scratch,
-        checkpoint_ratio: Cadence::ALWAYS,
+        checkpoint_ratio: CheckpointTimer::ALWAYS,
         control,
     }
 }
@@ -47,8 +47,8 @@ fn table_of(pattern: Pattern) -> Table {
     reached.into_table().unwrap()
 }
 
-fn medium(volume: &Simulated, window: Option<usize>) -> Medium<'_> {
-    window.map_or(Medium::Memory, |window| Medium::Files { volume, window })
+fn medium(directory: &Simulated, window: Option<usize>) -> Medium<'_> {
+    window.map_or(Medium::Memory, |window| Medium::Files { directory, window })
 }
 
 fn file_bytes(table: &Table) -> Vec<u8> {
@@ -215,14 +215,14 @@ fn kernels_threads_and_files_write_the_same_bytes() {
         let expected = file_bytes(&table_of(pattern));
         for kernel in Kernel::available() {
             for (threads, window) in [(1, None), (3, None), (2, Some(400_000))] {
-                let volume = Simulated::default();
+                let directory = Simulated::default();
                 let build = Build {
                     kernel,
-                    checkpoint_ratio: Cadence::NEVER,
-                    ..build_of(pattern, Some(&volume), &control)
+                    checkpoint_ratio: CheckpointTimer::NEVER,
+                    ..build_of(pattern, Some(&directory), &control)
                 };
                 let pool = Pool::new(threads).unwrap();
-                let table = pool.run(|| build.run_in(medium(&volume, window))?.into_table());
+                let table = pool.run(|| build.run_in(medium(&directory, window))?.into_table());
                 assert!(
                     file_bytes(&table.unwrap()) == expected,
                     "{kernel:?} {threads} {window:?}"
@@ -237,19 +237,19 @@ fn a_build_resumes_after_a_stop_at_every_write() {
     let pattern = small_pattern();
     let expected = file_bytes(&table_of(pattern));
     // A checkpoint that was committed must be sound.
-    let control = Control::new().on_setback(|setback| panic!("{setback}"));
+    let control = Control::new().on_warning(|warning| panic!("{warning}"));
     for loss in LOSSES {
         for (first, then) in [(None, Some(20_000)), (Some(20_000), None)] {
             let mut resumed = 0;
             for writes in 0.. {
-                let volume = Simulated::failing_after(writes);
-                let build = build_of(pattern, Some(&volume), &control);
-                if build.run_in(medium(&volume, first)).is_ok() {
+                let directory = Simulated::failing_after(writes);
+                let build = build_of(pattern, Some(&directory), &control);
+                if build.run_in(medium(&directory, first)).is_ok() {
                     break;
                 }
-                volume.restart(loss);
-                resumed += usize::from(volume.open(MANIFEST).is_ok());
-                let reached = build.run_in(medium(&volume, then)).unwrap();
+                directory.restart(loss);
+                resumed += usize::from(directory.open(MANIFEST).is_ok());
+                let reached = build.run_in(medium(&directory, then)).unwrap();
                 let table = reached.into_table().unwrap();
                 assert!(file_bytes(&table) == expected, "{loss:?} after {writes}");
             }
@@ -261,13 +261,13 @@ fn a_build_resumes_after_a_stop_at_every_write() {
 #[test]
 fn a_damaged_checkpoint_is_built_again() {
     let control = Control::new();
-    let volume = Simulated::failing_after(100);
-    let build = build_of(small_pattern(), Some(&volume), &control);
+    let directory = Simulated::failing_after(100);
+    let build = build_of(small_pattern(), Some(&directory), &control);
     assert!(build.run().is_err());
-    volume.restart(Loss::Everything);
-    for name in volume.list().unwrap() {
+    directory.restart(Loss::Everything);
+    for name in directory.list().unwrap() {
         if name.starts_with("layer") {
-            volume.damage(&name);
+            directory.damage(&name);
         }
     }
     let table = build.run().unwrap().into_table().unwrap();

@@ -6,7 +6,7 @@
 //! others of its axis are given the layer's bit, so reaching a track writes one bit and not two.
 
 use super::{
-    builder::BuildNeeds,
+    builder::{BuildNeeds, over_memory},
     header::{self, CHUNK, Header},
     one_bit::stored_bit,
     pattern::Pattern,
@@ -14,9 +14,9 @@ use super::{
 };
 use crate::{
     control::{Control, Event},
-    error::{Detail, Result},
+    error::Result,
     machine::{Kernel, prefetch},
-    rank::{Axis, Hand, Network, Track, members},
+    rank::{Axis, Labelling, Track, TrackIndex, members},
     store::{BitArray, checksum},
 };
 use rayon::prelude::*;
@@ -31,29 +31,30 @@ const WORDS_A_TASK: usize = 1 << 12;
 /// The bits of the tracks that cross about so many are fetched from memory together.
 const TRACKS_AT_ONCE: usize = 64;
 
-/// Makes the table of a pattern that has the goal's `hand`. Runs on the current rayon pool.
-pub(super) fn build(pattern: Pattern, hand: Hand, memory: u64, control: &Control) -> Result<Table> {
+/// Makes the table of a pattern that has the goal's `labelling`. Runs on the current rayon pool.
+pub(super) fn build(
+    pattern: Pattern,
+    labelling: Labelling,
+    memory: u64,
+    control: &Control,
+) -> Result<Table> {
     let needed = BuildNeeds::of(pattern).in_memory();
     if needed > memory {
-        return Err(From::from(Detail::BuildNeedsMemory {
-            table: pattern.file_name(),
-            needed,
-            allowed: memory,
-        }));
+        return Err(over_memory(pattern, needed, memory));
     }
-    let network = Network::new(pattern.size, hand);
+    let track_index = TrackIndex::new(pattern.size, labelling);
     let mut payload = BitArray::zeroed(header::payload_bytes(pattern))?;
     let mut reached = BitArray::zeroed(header::payload_bytes(pattern))?;
     let mut search = TrackSearch {
-        network: &network,
-        hands: network.deck.list(),
+        track_index: &track_index,
+        labellings: track_index.permutations.list(),
         stored: payload.words_mut(),
         reached: reached.shared_words(),
         histogram: vec![1],
         control,
     };
     let (line, _) = pattern.size.locate(pattern.blank as usize);
-    search.reach(network.number(Axis::Row, Track { line, hand }));
+    search.reach(track_index.number(Axis::Row, Track { line, labelling }));
     search.run(&pattern.file_name())?;
     let header = Header {
         pattern,
@@ -69,9 +70,9 @@ fn stored_word(distance: usize) -> u64 {
 }
 
 struct TrackSearch<'a> {
-    network: &'a Network,
-    /// By rank.
-    hands: Vec<Hand>,
+    track_index: &'a TrackIndex,
+    /// The permutations, in the order of their ranks.
+    labellings: Vec<Labelling>,
     stored: &'a mut [u64],
     reached: &'a [AtomicU64],
     /// The tracks at each distance so far.
@@ -81,7 +82,7 @@ struct TrackSearch<'a> {
 
 impl TrackSearch<'_> {
     fn run(&mut self, subject: &str) -> Result<()> {
-        let all = self.network.count(Axis::Row) + self.network.count(Axis::Column);
+        let all = self.track_index.count(Axis::Row) + self.track_index.count(Axis::Column);
         while let states @ 1.. = self.next_layer()? {
             self.histogram.push(states);
             self.control.send(Event::Layer {
@@ -106,7 +107,7 @@ impl TrackSearch<'_> {
         let axis = Axis::at(depth);
         self.set_unreached(axis, stored_word(depth));
         let backwards = || self.histogram.iter().rev();
-        let unreached = self.network.count(axis) - backwards().skip(1).step_by(2).sum::<u64>();
+        let unreached = self.track_index.count(axis) - backwards().skip(1).step_by(2).sum::<u64>();
         // The table cannot tell the last layer from every fourth before it.
         let sources: u64 = backwards().step_by(4).sum();
         let reached = |word: usize| self.reached[word].load(Relaxed);
@@ -129,7 +130,7 @@ impl TrackSearch<'_> {
     }
 
     fn words(&self, axis: Axis) -> Range<usize> {
-        let numbers = self.network.numbers(axis);
+        let numbers = self.track_index.numbers(axis);
         numbers.start / WORD_BITS..numbers.end / WORD_BITS
     }
 
@@ -188,32 +189,32 @@ impl TrackSearch<'_> {
         chosen: impl Fn(usize) -> u64,
         visit: impl Fn(usize, &[usize]) -> u64,
     ) -> u64 {
-        let network = self.network;
-        let railway = network.railway(axis);
+        let track_index = self.track_index;
+        let axis_index = track_index.axis_index(axis);
         let mut numbers = Vec::new();
         let mut crossing = Vec::new();
         let mut sum = 0;
         for word in words.clone() {
             let bits = chosen(word);
             if bits != 0 {
-                let within_axis = word * WORD_BITS - network.numbers(axis).start;
-                let line = within_axis / network.stride;
-                let first_rank = within_axis % network.stride;
+                let within_axis = word * WORD_BITS - track_index.numbers(axis).start;
+                let line = within_axis / track_index.stride;
+                let first_rank = within_axis % track_index.stride;
                 for bit in members(bits).map(|bit| bit as usize) {
-                    let Some(&hand) = self.hands.get(first_rank + bit) else {
+                    let Some(&labelling) = self.labellings.get(first_rank + bit) else {
                         break;
                     };
-                    let crossings = railway.crossings(Track { line, hand });
+                    let crossings = axis_index.crossings(Track { line, labelling });
                     numbers.push(word * WORD_BITS + bit);
-                    for along in 0..railway.length {
-                        let number = network.number(axis.other(), crossings.at(along));
+                    for along in 0..axis_index.length {
+                        let number = track_index.number(axis.other(), crossings.at(along));
                         prefetch(self.reached, number / WORD_BITS);
                         crossing.push(number);
                     }
                 }
             }
             if numbers.len() >= TRACKS_AT_ONCE || word + 1 == words.end {
-                for (&number, crossing) in numbers.iter().zip(crossing.chunks(railway.length)) {
+                for (&number, crossing) in numbers.iter().zip(crossing.chunks(axis_index.length)) {
                     sum += visit(number, crossing);
                 }
                 numbers.clear();

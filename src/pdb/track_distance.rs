@@ -4,7 +4,7 @@ use super::{one_bit::stored_bit, table::Table};
 use crate::{
     error::Result,
     puzzle::Position,
-    rank::{Axis, Track, hand_of},
+    rank::{Axis, Track, labelling_of},
 };
 
 impl Table {
@@ -21,31 +21,34 @@ impl Table {
         let suit_on = |cell: usize| {
             let tile = usize::from(position.tiles[cell]);
             self.pattern()
-                .suit(tile - usize::from(tile > position.home))
+                .label(tile - usize::from(tile > position.home))
         };
         let occupied = cells.filter(|&cell| cell != position.blank);
         Track {
             line: if axis == Axis::Row { row } else { column },
-            hand: hand_of(occupied.filter_map(suit_on)),
+            labelling: labelling_of(occupied.filter_map(suit_on)),
         }
     }
 
     /// The crossings from a track to that of the goal's row: the steps of a walk downhill.
     pub(crate) fn track_distance(&self, mut axis: Axis, mut track: Track) -> Result<u8> {
-        let network = self.network();
+        let track_index = self.track_index();
         let pattern = self.pattern();
         let (goal_row, _) = pattern.size.locate(pattern.blank as usize);
         for steps in 0..=self.most_moves() {
-            if axis == Axis::Row && track.line == goal_row && Some(track.hand) == pattern.hand {
+            if axis == Axis::Row
+                && track.line == goal_row
+                && Some(track.labelling) == pattern.labelling
+            {
                 return Ok(steps as u8);
             }
-            let residue = axis as u16 + 2 * u16::from(self.bit(network.number(axis, track)));
+            let residue = axis as u16 + 2 * u16::from(self.bit(track_index.number(axis, track)));
             let downhill = stored_bit(residue.wrapping_sub(1));
-            let railway = network.railway(axis);
-            let crossings = railway.crossings(track);
+            let axis_index = track_index.axis_index(axis);
+            let crossings = axis_index.crossings(track);
             axis = axis.other();
-            let mut crossing = (0..railway.length).map(|along| crossings.at(along));
-            match crossing.find(|&next| self.bit(network.number(axis, next)) == downhill) {
+            let mut crossing = (0..axis_index.length).map(|along| crossings.at(along));
+            match crossing.find(|&next| self.bit(track_index.number(axis, next)) == downhill) {
                 Some(next) => track = next,
                 None => break,
             }

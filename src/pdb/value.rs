@@ -1,4 +1,4 @@
-//! What one table says of a board.
+//! One table's values for a board.
 
 use super::{
     descent::Descent,

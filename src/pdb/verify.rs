@@ -15,7 +15,7 @@ use crate::{
     machine::{Kernel, Pool, Resources},
     puzzle::{Goal, Metric, Position, Scrambler},
     rank::Axis,
-    store::{Cadence, Folder, Volume, folder_of},
+    store::{CheckpointTimer, Directory, Folder, folder_of},
 };
 use std::{
     fs::File,
@@ -44,10 +44,10 @@ pub fn verify(path: &Path, resources: Resources, control: &Control) -> Result<He
         // The table is closed again, so that it and the search are never in memory together.
         let claimed = Table::load(path)?.header().clone();
         let memory = resources.memory();
-        let found = match claimed.pattern.hand {
+        let found = match claimed.pattern.labelling {
             None => search_again(&claimed, path, memory, control)?,
-            Some(hand) => {
-                let fresh = track_builder::build(claimed.pattern, hand, memory, control)?;
+            Some(labelling) => {
+                let fresh = track_builder::build(claimed.pattern, labelling, memory, control)?;
                 let mut comparison = Comparison::open(path, &claimed)?;
                 let mut chunks = fresh.payload().chunks(CHUNK);
                 chunks.try_for_each(|made| comparison.go_on(made))?;
@@ -82,8 +82,8 @@ fn search_again(claimed: &Header, path: &Path, memory: u64, control: &Control) -
         pattern,
         kernel: Kernel::best(),
         memory,
-        scratch: folder.as_ref().map(|folder| folder as &dyn Volume),
-        checkpoint_ratio: Cadence::NEVER,
+        scratch: folder.as_ref().map(|folder| folder as &dyn Directory),
+        checkpoint_ratio: CheckpointTimer::NEVER,
         control,
     };
     let mut comparison = Comparison::open(path, claimed)?;

@@ -169,10 +169,8 @@ impl Board {
         if self.size == size {
             return Ok(());
         }
-        Err(Error::from(Detail::SizeMismatch {
-            board: size.to_string(),
-            goal: self.size.to_string(),
-        }))
+        let fault = format!("the board is {size} but the goal is {}", self.size);
+        Err(Error::input(fault))
     }
 
     /// Makes a move if it is legal, and says whether it was.

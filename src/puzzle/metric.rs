@@ -1,4 +1,4 @@
-//! What counts as one move.
+//! A metric says what counts as one move.
 
 use super::moves::Move;
 use crate::{
@@ -7,7 +7,8 @@ use crate::{
 };
 use std::str::FromStr;
 
-/// What counts as one move. A solution is a list of single-tile [`Move`]s in either metric.
+/// A metric says what counts as one move. A solution is a list of single-tile [`Move`]s in either
+/// metric.
 ///
 /// ```
 /// use slidetile::{Metric, Move::{Down, Right}};
@@ -45,7 +46,7 @@ impl Metric {
         moves.chunk_by(move |one, next| self == Metric::MultiTile && one == next)
     }
 
-    /// What some single-tile moves count as.
+    /// The length of some single-tile moves in this metric.
     pub fn length(self, moves: &[Move]) -> usize {
         self.split(moves).count()
     }

@@ -2,7 +2,6 @@
 
 mod board;
 mod goal;
-mod hash;
 mod metric;
 mod move_style;
 mod moves;
@@ -15,12 +14,11 @@ mod symmetry;
 
 pub use board::{Board, Tile};
 pub use goal::Goal;
-pub(crate) use hash::mix;
 pub use metric::Metric;
 pub use move_style::MoveStyle;
 pub use moves::Move;
 pub use notation::Notation;
-pub(crate) use position::{Position, Slide};
+pub(crate) use position::{Position, Slide, mix};
 pub use scramble::Scrambler;
 pub use size::{Cell, Size};
 pub(crate) use symmetry::Symmetry;

@@ -8,7 +8,7 @@ use std::str::FromStr;
 
 /// The way the **blank** goes. The tile that slides goes the [opposite](Move::opposite) way.
 ///
-/// It parses from its letter or its word, in any case.
+/// A move parses from its letter or its word, in any case.
 ///
 /// ```
 /// use slidetile::Move;

@@ -57,7 +57,7 @@ impl Symmetry {
         members.map(|cell| 1 << self.cell(size, cell)).sum()
     }
 
-    /// What a move becomes.
+    /// The image of a move.
     pub fn way(self, way: Move) -> Move {
         let is_flipped = if way.is_vertical() {
             self.flip_rows
@@ -72,7 +72,7 @@ impl Symmetry {
         }
     }
 
-    /// What a position becomes, its goal being turned with it.
+    /// The image of a position, whose goal is turned with it.
     pub fn position(self, position: &Position) -> Position {
         let size = position.size;
         let mut tiles = vec![0; size.cells()];

@@ -1,7 +1,7 @@
 //! The tables of [`Classes`] and [`Orders`] for several sizes of pattern, end to end.
 //!
 //! A search ranks states of different patterns side by side in one vector. With these, it works out
-//! **keys** for all the lanes alike, and a key leads to its entry with no word of the pattern.
+//! keys for all the lanes alike, and a key leads to its entry without naming the pattern.
 
 use super::{
     cells::{MAX_CELLS, PADDED_CELLS, members},
@@ -19,7 +19,7 @@ use std::{
     sync::{Mutex, OnceLock},
 };
 
-/// A number for each size of pattern, by its tiles less one.
+/// A number for each size of pattern. The index is the pattern's tiles less one.
 type BySize = WordTable;
 
 pub(crate) struct Atlas {
@@ -59,8 +59,7 @@ impl Atlas {
 /// Room for the entries of all sizes. It is a power of two, so that a key needs no bounds check.
 const ORDER_ENTRIES: usize = 1 << 18;
 
-/// Rotates orders. The new order is an entry XORed with a **remainder**, which is the old order's
-/// lane.
+/// Rotates orders. The new order is an entry XORed with a remainder, which is the old order's lane.
 pub(crate) struct OrderAtlas {
     /// A 0 for all moves that keep the order, which are most. Then, for each size and sequence,
     /// what each rotation makes of lane 0. A search tries many rotations of one order, so they lie
@@ -118,7 +117,7 @@ impl OrderAtlas {
 pub(crate) struct RotatedOrders<'a>(&'a [u16; ORDER_ENTRIES]);
 
 impl RotatedOrders<'_> {
-    /// Starts loading what a key leads to.
+    /// Prefetches a key's entry.
     #[inline(always)]
     pub fn prepare(self, key: u32) {
         prefetch(self.0, key as usize);
@@ -136,7 +135,7 @@ pub(crate) trait ClassAtlas: Copy {
     /// the blank on `blanks`. Bits beyond the cells of the largest board are ignored.
     fn keys<L: Lanes>(self, sizes: L, cells: L, blanks: L) -> [L; 2];
 
-    /// Starts loading what a class's first key leads to, and may replace that key.
+    /// Prefetches the entry of a class's first key, and may replace that key.
     fn prepare(self, key: &mut u32);
 
     fn number(self, keys: [u32; 2]) -> usize;
@@ -215,9 +214,9 @@ impl ClassAtlas for DirectRef<'_> {
 pub(crate) struct IndexedClasses {
     /// The low cells' share of a footprint's index is the same for every size.
     by_low: Box<[u16; 1 << FootprintIndex::LOW_CELLS]>,
-    /// By the high cells, and above them the size.
+    /// The high cells' share of the index, for each size.
     by_high: Box<[u32; MAX_TILES << FootprintIndex::HIGH_CELLS]>,
-    /// Megabytes that are read at random, and so are kept on huge pages.
+    /// The footprints take megabytes and are read at random, so they are kept on huge pages.
     footprints: BitArray,
     dominoes: [u8; PADDED_CELLS],
 }

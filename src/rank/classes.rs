@@ -16,8 +16,9 @@ const REGION_MASK: u64 = (1 << REGION_BITS) - 1;
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C, packed(4))]
 pub(super) struct Footprint {
-    /// For each **domino** of the board, which of the free regions it lies in. Two free neighbours
-    /// are in one region, so one number serves both cells, and all fit in 64 bits.
+    /// For each domino (two neighbouring cells) of the board, which of the free regions it lies in.
+    /// Two free neighbours are in one region, so one number serves both cells, and all fit in 64
+    /// bits.
     regions: u64,
     first_class: u32,
 }

@@ -2,7 +2,7 @@
 
 use super::{
     rotation::{MAX_TILES, Rotation},
-    sequence::{Sequence, Supply, rotate},
+    sequence::{Multiset, Sequence, rotate},
     shuffle::Shuffle,
 };
 use std::sync::OnceLock;
@@ -34,15 +34,15 @@ impl Orders {
     }
 
     fn new(tiles: usize) -> Orders {
-        let supply = Supply::of(tiles);
+        let multiset = Multiset::of(tiles);
         let lane_bits = tiles / 2;
         let mut rotated = vec![0; ROTATED_LENGTH];
-        for (rank, (sequence, _)) in supply.fillings(Sequence::default(), 0..tiles).enumerate() {
+        for (rank, (sequence, _)) in multiset.fillings(Sequence::default(), 0..tiles).enumerate() {
             for from in 0..tiles {
                 for to in 0..tiles {
                     let mut moved = sequence;
                     let lane = rotate(&mut moved, from, to).map_or(0, |pair| 1 << pair);
-                    let order = (supply.rank(&moved[..tiles]) << lane_bits) | lane;
+                    let order = (multiset.rank(&moved[..tiles]) << lane_bits) | lane;
                     let row = Rotation::between(from as u32, to as u32).index();
                     rotated[row * ROW_LENGTH + rank] = order as u16;
                 }
@@ -50,7 +50,7 @@ impl Orders {
         }
         Orders {
             tiles,
-            sequences: supply.sequences(),
+            sequences: multiset.sequences(),
             rotated: rotated.try_into().expect("the lengths agree"),
             shuffles: [const { OnceLock::new() }; _],
         }
@@ -84,7 +84,7 @@ impl Orders {
             lane &= !(1 << pair);
             lane |= usize::from(tile % 2) << pair;
         }
-        let rank = Supply::of(self.tiles).rank(&sequence[..self.tiles]);
+        let rank = Multiset::of(self.tiles).rank(&sequence[..self.tiles]);
         ((rank << self.lane_bits()) | lane) as u16
     }
 

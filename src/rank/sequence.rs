@@ -10,49 +10,51 @@ const MAX_PLACES: usize = 2 * MAX_PAIRS;
 /// The pair at each place. Only a prefix is in use.
 pub(crate) type Sequence = [u8; MAX_PLACES];
 
-/// How many tiles of each pair are still to be placed: none, one or two, so a number in base 3.
+/// A multiset of pair numbers: how many tiles of each pair are still to be placed: none, one or
+/// two, so a number in base 3.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Supply(u16);
+pub(crate) struct Multiset(u16);
 
 const BASE: u16 = 3;
-/// What one tile of each pair adds to a supply.
+/// The amount that one tile of each pair adds to a multiset.
 const DIGITS: [u16; MAX_PAIRS] = [1, 3, 9, 27, 81, 243, 729, 2187];
 
-/// What is known of the sequences that use up one supply.
-struct Facts {
+/// The counts of the sequences that use up one multiset.
+struct MultisetCounts {
     /// For each pair, the sequences that start with a lower one. The last entry counts them all.
     before: [u64; MAX_PAIRS + 1],
     /// A bit for each pair that has a tile left.
     offered: u8,
 }
 
-/// By supply. Taking a tile lowers a supply's index, so each entry is made from earlier ones.
-static FACTS: LazyLock<Vec<Facts>> = LazyLock::new(|| {
-    let mut all: Vec<Facts> = Vec::with_capacity(Supply::COUNT);
-    for supply in (0..Supply::COUNT as u16).map(Supply) {
+/// The counts for each multiset. Taking a tile lowers a multiset's index, so each entry is made
+/// from earlier ones.
+static COUNTS: LazyLock<Vec<MultisetCounts>> = LazyLock::new(|| {
+    let mut all: Vec<MultisetCounts> = Vec::with_capacity(Multiset::COUNT);
+    for multiset in (0..Multiset::COUNT as u16).map(Multiset) {
         let mut before = [0; MAX_PAIRS + 1];
         let mut offered = 0;
         for pair in 0..MAX_PAIRS {
             before[pair + 1] = before[pair];
-            if supply.left(pair as u8) > 0 {
-                before[pair + 1] += all[supply.take(pair as u8).index()].before[MAX_PAIRS];
+            if multiset.left(pair as u8) > 0 {
+                before[pair + 1] += all[multiset.take(pair as u8).index()].before[MAX_PAIRS];
                 offered |= 1 << pair;
             }
         }
-        // The empty supply has the empty sequence.
+        // The empty multiset has the empty sequence.
         before[MAX_PAIRS] = before[MAX_PAIRS].max(1);
-        all.push(Facts { before, offered });
+        all.push(MultisetCounts { before, offered });
     }
     all
 });
 
-impl Supply {
+impl Multiset {
     /// One more than the largest [`index`](Self::index).
     pub const COUNT: usize = BASE.pow(MAX_PAIRS as u32) as usize;
 
-    /// All of `tiles` tiles. An odd last tile is a pair by itself.
-    pub fn of(tiles: usize) -> Supply {
-        Supply((0..tiles).map(|tile| DIGITS[tile / 2]).sum())
+    /// The multiset of all `tiles` tiles. An odd last tile is a pair by itself.
+    pub fn of(tiles: usize) -> Multiset {
+        Multiset((0..tiles).map(|tile| DIGITS[tile / 2]).sum())
     }
 
     #[inline(always)]
@@ -65,37 +67,37 @@ impl Supply {
         (self.0 / DIGITS[usize::from(pair)] % BASE).into()
     }
 
-    /// The supply without one tile of `pair`.
+    /// The multiset without one tile of `pair`.
     #[inline(always)]
-    pub fn take(self, pair: u8) -> Supply {
-        Supply(self.0 - DIGITS[usize::from(pair) % MAX_PAIRS])
+    pub fn take(self, pair: u8) -> Multiset {
+        Multiset(self.0 - DIGITS[usize::from(pair) % MAX_PAIRS])
     }
 
-    /// The number of sequences that use up the supply.
+    /// The number of sequences that use up the multiset.
     #[inline(always)]
     pub fn sequences(self) -> usize {
-        FACTS[self.index()].before[MAX_PAIRS] as usize
+        COUNTS[self.index()].before[MAX_PAIRS] as usize
     }
 
     /// The pairs that have a tile left, in order.
     #[inline(always)]
     pub fn pairs(self) -> impl Iterator<Item = u8> {
-        members(FACTS[self.index()].offered).map(|pair| pair as u8)
+        members(COUNTS[self.index()].offered).map(|pair| pair as u8)
     }
 
-    /// The same supply with its exhausted pairs closed up. Its sequences rank alike.
-    pub fn compacted(self) -> Supply {
+    /// The same multiset with its exhausted pairs closed up. Its sequences rank alike.
+    pub fn compacted(self) -> Multiset {
         let counts = self.pairs().map(|pair| self.left(pair) as u16);
-        Supply(counts.zip(DIGITS).map(|(count, digit)| count * digit).sum())
+        Multiset(counts.zip(DIGITS).map(|(count, digit)| count * digit).sum())
     }
 
     /// The rank of the first sequence that starts with `prefix`.
     #[inline(always)]
     pub fn rank(mut self, prefix: &[u8]) -> usize {
-        let facts = FACTS.as_slice();
+        let counts = COUNTS.as_slice();
         let mut rank = 0;
         for &pair in prefix {
-            rank += facts[self.index()].before[usize::from(pair) % MAX_PAIRS];
+            rank += counts[self.index()].before[usize::from(pair) % MAX_PAIRS];
             self = self.take(pair);
         }
         rank as usize
@@ -105,7 +107,7 @@ impl Supply {
     pub fn unrank(mut self, mut rank: usize) -> Sequence {
         let mut sequence = Sequence::default();
         for place in &mut sequence {
-            let before = |pair: u8| FACTS[self.index()].before[usize::from(pair)] as usize;
+            let before = |pair: u8| COUNTS[self.index()].before[usize::from(pair)] as usize;
             let Some(pair) = self.pairs().take_while(|&pair| before(pair) <= rank).last() else {
                 break;
             };
@@ -116,8 +118,8 @@ impl Supply {
         sequence
     }
 
-    /// Every way to fill some `places` of `sequence` from this supply, in order, each with what is
-    /// then left.
+    /// Every way to fill some `places` of `sequence` from this multiset, in order, each with what
+    /// is then left.
     #[inline(always)]
     pub fn fillings(self, sequence: Sequence, places: Range<usize>) -> Fillings {
         let mut untried = [0; _];
@@ -125,7 +127,7 @@ impl Supply {
         untried[places.start] = if places.is_empty() {
             1
         } else {
-            FACTS[self.index()].offered
+            COUNTS[self.index()].offered
         };
         Fillings {
             sequence,
@@ -133,29 +135,29 @@ impl Supply {
             untried,
             place: places.start,
             places,
-            facts: &FACTS,
+            counts: &COUNTS,
         }
     }
 }
 
-/// The depth-first search behind [`Supply::fillings`].
+/// The depth-first search behind [`Multiset::fillings`].
 pub(crate) struct Fillings {
     sequence: Sequence,
-    /// The supply before each place.
-    left: [Supply; MAX_PLACES + 1],
+    /// The multiset before each place.
+    left: [Multiset; MAX_PLACES + 1],
     /// For each place, a bit for each pair that is yet to be tried there.
     untried: [u8; MAX_PLACES + 1],
     /// The place being filled.
     place: usize,
     places: Range<usize>,
-    facts: &'static [Facts],
+    counts: &'static [MultisetCounts],
 }
 
 impl Iterator for Fillings {
-    type Item = (Sequence, Supply);
+    type Item = (Sequence, Multiset);
 
     #[inline(always)]
-    fn next(&mut self) -> Option<(Sequence, Supply)> {
+    fn next(&mut self) -> Option<(Sequence, Multiset)> {
         loop {
             let place = self.place;
             let untried = self.untried[place];
@@ -178,7 +180,7 @@ impl Iterator for Fillings {
             }
             self.place += 1;
             self.left[place + 1] = left;
-            self.untried[place + 1] = self.facts[left.index()].offered;
+            self.untried[place + 1] = self.counts[left.index()].offered;
         }
     }
 }
@@ -206,15 +208,15 @@ mod tests {
     #[test]
     fn ranks_count_the_sequences_in_order() {
         for (tiles, count) in [(1, 1), (2, 1), (3, 3), (5, 30), (7, 630), (8, 2520)] {
-            let supply = Supply::of(tiles);
-            let fillings = supply.fillings(Sequence::default(), 0..tiles);
+            let multiset = Multiset::of(tiles);
+            let fillings = multiset.fillings(Sequence::default(), 0..tiles);
             let sequences: Vec<_> = fillings.map(|(sequence, _)| sequence).collect();
-            assert_eq!(supply.sequences(), count);
+            assert_eq!(multiset.sequences(), count);
             assert_eq!(sequences.len(), count);
             assert!(sequences.is_sorted());
             for (rank, sequence) in sequences.iter().enumerate() {
-                assert_eq!(supply.rank(&sequence[..tiles]), rank);
-                assert_eq!(supply.unrank(rank), *sequence);
+                assert_eq!(multiset.rank(&sequence[..tiles]), rank);
+                assert_eq!(multiset.unrank(rank), *sequence);
             }
         }
     }

@@ -1,27 +1,30 @@
-//! Numbers the tracks of a board whose tiles have suits, and finds those that cross one.
+//! Numbers the tracks of a board whose tiles are known only by labels, and finds those that cross
+//! one.
 //!
 //! A **track** is the states that differ only in how far the blank is pushed along its row, or
 //! along its column. Every state is where two tracks cross, and a multi-tile move goes along one of
 //! them. So a solution is a walk from track to crossing track, by turns in a row and in a column.
 //!
 //! ```text
-//! a a b    a a b    a a b      a row's track: line 1, with the hand a a b c d
+//! a a b    a a b    a a b      a row's track: line 1, with the labelling a a b c d
 //! . c d    c . d    c d .
 //!
 //! a a b    a . b               the column's that crosses it in the middle:
-//! c . d    c a d               line 1, with the hand a c a b d
+//! c . d    c a d               line 1, with the labelling a c a b d
 //! ```
 
-use super::hands::{Deck, Hand, HandRanks, MAX_HAND_PLACES, SUIT_BITS};
+use super::multiset::{
+    LABEL_BITS, Labelling, MAX_LABELLED_PLACES, MultisetPermutations, MultisetRanker,
+};
 use crate::puzzle::Size;
 use std::ops::Range;
 
-pub(crate) const MAX_TRACK_CELLS: usize = MAX_HAND_PLACES + 1;
+pub(crate) const MAX_TRACK_CELLS: usize = MAX_LABELLED_PLACES + 1;
 /// The most lines along one axis, and the most cells of a line.
 const MAX_SIDE: usize = MAX_TRACK_CELLS / 2;
 /// A board is transposed by looking up so many cells at a time.
 const PIECE_CELLS: usize = 4;
-const PIECE_BITS: usize = PIECE_CELLS * SUIT_BITS;
+const PIECE_BITS: usize = PIECE_CELLS * LABEL_BITS;
 const PIECE_NUMBERS: usize = 1 << PIECE_BITS;
 const PIECES: usize = MAX_TRACK_CELLS.div_ceil(PIECE_CELLS);
 
@@ -35,7 +38,7 @@ pub(crate) enum Axis {
 impl Axis {
     pub const BOTH: [Axis; 2] = [Axis::Row, Axis::Column];
 
-    /// That of the tracks which are so many crossings from a row's.
+    /// The axis of the tracks that are so many crossings from a row's.
     #[inline(always)]
     pub fn at(distance: usize) -> Axis {
         Axis::BOTH[distance % 2]
@@ -60,41 +63,41 @@ impl Axis {
 pub(crate) struct Track {
     /// The blank's row, or its column.
     pub line: usize,
-    /// Read line by line.
-    pub hand: Hand,
+    /// The tiles' labels, read line by line.
+    pub labelling: Labelling,
 }
 
 /// The bits of the places before one.
 #[inline(always)]
-fn below(place: usize) -> Hand {
-    (1 << (place * SUIT_BITS)) - 1
+fn below(place: usize) -> Labelling {
+    (1 << (place * LABEL_BITS)) - 1
 }
 
 /// The bits that change when a track is left at one cell, on the board as it is read crosswise.
 #[derive(Clone, Copy, Default)]
 struct Junction {
     /// The tiles that the blank passes, from the start of its line.
-    pushed: Hand,
+    pushed: Labelling,
     /// The cells before the blank's.
-    before: Hand,
+    before: Labelling,
 }
 
 /// The tracks of one axis.
-pub(crate) struct Railway {
+pub(crate) struct AxisIndex {
     pub lines: usize,
     /// The cells of a line.
     pub length: usize,
-    /// For each piece of a board, and what is on it: where that goes when it is read crosswise.
-    transposed: Box<[[Hand; PIECE_NUMBERS]; PIECES]>,
-    /// By line, and by cell of that.
+    /// For each piece of a board and its labels: where those go when it is read crosswise.
+    transposed: Box<[[Labelling; PIECE_NUMBERS]; PIECES]>,
+    /// A junction for each cell of each line.
     junctions: [[Junction; MAX_SIDE]; MAX_SIDE],
 }
 
 /// A track, made ready for finding those that cross it.
 #[derive(Clone, Copy)]
 pub(crate) struct Crossings<'a> {
-    /// Its state with the blank at the start of its line, read crosswise.
-    board: Hand,
+    /// The track's state with the blank at the start of its line, read crosswise.
+    board: Labelling,
     junctions: &'a [Junction; MAX_SIDE],
     /// How far that reading puts neighbours of the line apart.
     stride_bits: usize,
@@ -106,32 +109,32 @@ impl Crossings<'_> {
     pub fn at(self, line: usize) -> Track {
         let Junction { pushed, before } = self.junctions[line % MAX_SIDE];
         let board = (self.board & !pushed) | (self.board & pushed) >> self.stride_bits;
-        let hand = (board & before) | (board & !before) >> SUIT_BITS;
-        Track { line, hand }
+        let labelling = (board & before) | (board & !before) >> LABEL_BITS;
+        Track { line, labelling }
     }
 }
 
-impl Railway {
-    /// For the rows of a board.
-    fn new(size: Size) -> Railway {
+impl AxisIndex {
+    /// The index of a board's rows.
+    fn new(size: Size) -> AxisIndex {
         let lines = size.rows();
         let length = size.columns();
         let crosswise = |cell: usize| cell % length * lines + cell / length;
         let mut transposed = Box::new([[0; PIECE_NUMBERS]; PIECES]);
         let mut junctions = [[Junction::default(); MAX_SIDE]; MAX_SIDE];
         for cell in 0..size.cells() {
-            let shift = cell % PIECE_CELLS * SUIT_BITS;
+            let shift = cell % PIECE_CELLS * LABEL_BITS;
             for (piece, image) in (0..).zip(&mut transposed[cell / PIECE_CELLS]) {
-                *image |= (piece >> shift & below(1)) << (crosswise(cell) * SUIT_BITS);
+                *image |= (piece >> shift & below(1)) << (crosswise(cell) * LABEL_BITS);
             }
             let (line, along) = size.locate(cell);
-            let bits_of = |cell| below(1) << (crosswise(cell) * SUIT_BITS);
+            let bits_of = |cell| below(1) << (crosswise(cell) * LABEL_BITS);
             junctions[line][along] = Junction {
                 pushed: (cell - along + 1..=cell).map(bits_of).sum(),
                 before: below(crosswise(cell)),
             };
         }
-        Railway {
+        AxisIndex {
             lines,
             length,
             transposed,
@@ -142,7 +145,7 @@ impl Railway {
     #[inline(always)]
     pub fn crossings(&self, track: Track) -> Crossings<'_> {
         let before = below(track.line * self.length);
-        let upright = (track.hand & before) | (track.hand & !before) << SUIT_BITS;
+        let upright = (track.labelling & before) | (track.labelling & !before) << LABEL_BITS;
         let mut board = 0;
         for (piece, images) in self.transposed.iter().enumerate() {
             board |= images[(upright >> (piece * PIECE_BITS)) as usize % PIECE_NUMBERS];
@@ -150,62 +153,62 @@ impl Railway {
         Crossings {
             board,
             junctions: &self.junctions[track.line % MAX_SIDE],
-            stride_bits: self.lines * SUIT_BITS,
+            stride_bits: self.lines * LABEL_BITS,
         }
     }
 }
 
-/// All the tracks of a board. They are numbered by line, the rows first, and then by hand.
-pub(crate) struct Network {
-    pub deck: Deck,
-    ranks: HandRanks,
+/// All the tracks of a board. They are numbered by line, the rows first, and then by labelling.
+pub(crate) struct TrackIndex {
+    pub permutations: MultisetPermutations,
+    ranks: MultisetRanker,
     /// The numbers that each line takes.
     pub stride: usize,
-    railways: [Railway; 2],
+    axes: [AxisIndex; 2],
 }
 
-impl Network {
-    /// For the tiles of `hand`.
-    pub fn new(size: Size, hand: Hand) -> Network {
-        let deck = Deck::of(hand, size.cells() - 1);
-        Network {
-            deck,
-            ranks: HandRanks::new(deck),
-            stride: Network::stride_for(size, hand),
-            railways: Axis::BOTH.map(|axis| Railway::new(axis.upright(size))),
+impl TrackIndex {
+    /// The index for the labels of `labelling`.
+    pub fn new(size: Size, labelling: Labelling) -> TrackIndex {
+        let permutations = MultisetPermutations::of(labelling, size.cells() - 1);
+        TrackIndex {
+            permutations,
+            ranks: MultisetRanker::new(permutations),
+            stride: TrackIndex::stride_for(size, labelling),
+            axes: Axis::BOTH.map(|axis| AxisIndex::new(axis.upright(size))),
         }
     }
 
     /// In an array of bits, each line starts a word.
-    pub fn stride_for(size: Size, hand: Hand) -> usize {
-        let hands = Deck::of(hand, size.cells() - 1).count();
-        hands.next_multiple_of(u64::BITS as usize)
+    pub fn stride_for(size: Size, labelling: Labelling) -> usize {
+        let labellings = MultisetPermutations::of(labelling, size.cells() - 1).count();
+        labellings.next_multiple_of(u64::BITS as usize)
     }
 
     /// One more than the largest number of a track, with the gaps after each line.
-    pub fn entries(size: Size, hand: Hand) -> u64 {
-        ((size.rows() + size.columns()) * Network::stride_for(size, hand)) as u64
+    pub fn entries(size: Size, labelling: Labelling) -> u64 {
+        ((size.rows() + size.columns()) * TrackIndex::stride_for(size, labelling)) as u64
     }
 
     #[inline(always)]
-    pub fn railway(&self, axis: Axis) -> &Railway {
-        &self.railways[axis as usize]
+    pub fn axis_index(&self, axis: Axis) -> &AxisIndex {
+        &self.axes[axis as usize]
     }
 
     /// The tracks of an axis.
     pub fn count(&self, axis: Axis) -> u64 {
-        (self.railway(axis).lines * self.deck.count()) as u64
+        (self.axis_index(axis).lines * self.permutations.count()) as u64
     }
 
-    /// Their numbers, with the gaps.
+    /// The numbers of an axis's tracks, with the gaps.
     #[inline(always)]
     pub fn numbers(&self, axis: Axis) -> Range<usize> {
-        let first = axis as usize * self.railway(Axis::Row).lines * self.stride;
-        first..first + self.railway(axis).lines * self.stride
+        let first = axis as usize * self.axis_index(Axis::Row).lines * self.stride;
+        first..first + self.axis_index(axis).lines * self.stride
     }
 
     #[inline(always)]
     pub fn number(&self, axis: Axis, track: Track) -> usize {
-        self.numbers(axis).start + track.line * self.stride + self.ranks.rank(track.hand)
+        self.numbers(axis).start + track.line * self.stride + self.ranks.rank(track.labelling)
     }
 }

@@ -31,12 +31,12 @@ impl Flip {
 }
 
 /// The flip for each pair that a [`Shuffle`](super::Shuffle) names. This lets one shuffle serve all
-/// blocks whose supplies [compact](super::Supply::compacted) alike.
+/// blocks whose multisets [compact](super::Multiset::compacted) alike.
 #[derive(Clone, Copy)]
 pub(crate) struct Flips([Flip; Flip::COUNT]);
 
 impl Flips {
-    /// Takes the real pair behind each of a shuffle's.
+    /// Takes the real pair for each of a shuffle's pairs.
     pub fn new(mut pairs: impl Iterator<Item = u8>, lane_bits: usize) -> Flips {
         Flips(std::array::from_fn(|_| Flip::of(pairs.next(), lane_bits)))
     }
@@ -53,7 +53,7 @@ impl Flips {
         self.0[index % Flip::COUNT]
     }
 
-    /// A byte each, the first lowest.
+    /// The flips with a byte each, the first lowest.
     #[cfg(target_arch = "x86_64")]
     #[inline(always)]
     pub(super) fn packed(self) -> i64 {

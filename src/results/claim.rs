@@ -3,30 +3,28 @@
 use crate::{
     error::Result,
     input::{FieldName, Instance},
-    puzzle::{Move, MoveStyle, Notation},
+    puzzle::{Move, MoveStyle},
 };
 
-/// What a result that has been read back says of its board. None of it has been checked.
+/// The answer that a stored result gives for its board. None of it has been checked.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Claim {
-    /// Its status as written, such as `solved`.
+    /// The status as written, such as `solved`.
     pub status: Option<String>,
     /// The length that it gives its solutions, in the [instance's metric](Instance::metric).
     pub length: Option<usize>,
-    /// Its moves, and then any list of all solutions.
+    /// The moves, and then any list of all solutions.
     pub solutions: Vec<Vec<Move>>,
-    /// The notation that it names for them, if that has letters.
-    pub notation: Option<Notation>,
-    /// The style that it names for them.
-    pub move_style: Option<MoveStyle>,
+    /// The notation that the record names for its moves.
+    pub notation: Option<MoveStyle>,
     /// Whether it has a field for moves, even an empty one.
     pub has_moves_field: bool,
 }
 
 impl Instance {
     /// The answer that the record holds, if it is a result. `notation` applies unless the record
-    /// names one.
+    /// names one. Numbers cannot be read without a valid board.
     ///
     /// ```
     /// use slidetile::{Instance, Notation, ReadOptions};
@@ -39,16 +37,10 @@ impl Instance {
     /// assert_eq!(claim.length, Some(1));
     /// # Ok::<(), slidetile::Error>(())
     /// ```
-    pub fn claim(&self, notation: Notation) -> Result<Claim> {
-        self.claim_in(notation.into())
-    }
-
-    /// As [`claim`](Self::claim), for any style of moves. Numbers cannot be read without a sound
-    /// board.
-    pub fn claim_in(&self, style: MoveStyle) -> Result<Claim> {
+    pub fn claim(&self, notation: impl Into<MoveStyle>) -> Result<Claim> {
         let field = |name| self.fields.get(name);
         let trimmed = |name| field(name).map(str::trim);
-        let style = self.fields.move_style(style)?;
+        let style = self.fields.move_style(notation.into())?;
         let status = trimmed(FieldName::Status);
         // A board that was solved already has no moves.
         let no_moves = (status == Some("solved")).then_some("");
@@ -60,10 +52,8 @@ impl Instance {
             (None, Ok((board, _))) => style.read(board, moves),
             (None, Err(error)) => Err(error.clone()),
         };
-        let move_style = field(FieldName::Notation).map(|_| style);
         Ok(Claim {
-            notation: move_style.and_then(MoveStyle::notation),
-            move_style,
+            notation: field(FieldName::Notation).map(|_| style),
             has_moves_field: self.fields.written(FieldName::Moves).is_some(),
             status: status.map(String::from),
             length: trimmed(FieldName::Length).and_then(|length| length.parse().ok()),

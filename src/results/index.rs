@@ -1,5 +1,5 @@
-//! Where each row of a result file lies. It is kept in a nameless file, so that memory does not
-//! grow with the batch.
+//! The offset of each row of a result file lies. It is kept in a nameless file, so that memory does
+//! not grow with the batch.
 
 use crate::{
     error::{IoContext, Result},

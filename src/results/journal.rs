@@ -7,11 +7,10 @@
 use super::{
     format::Format,
     index::{RowIndex, RowSpan},
-    log::{Log, NameFate},
-    partial::PartialAnswer,
-    row::{BEST_MOVES, METRIC},
+    log::{Log, NameStatus},
+    row::{BEST_MOVES, METRIC, PartialAnswer},
     sheet::Sheet,
-    stored::{StoredRow, Verdict},
+    stored::{Conclusion, StoredRow},
 };
 use crate::{
     control::Control,
@@ -54,7 +53,7 @@ enum RowEnd {
 
 /// An open result file, locked against other runs.
 pub(crate) struct Journal {
-    /// As the caller gave it.
+    /// The file's name, as the caller gave it.
     name: PathBuf,
     log: Log,
     sheet: Sheet,
@@ -125,17 +124,17 @@ impl Journal {
                 RowEnd::Whole => self.position_of(&row),
             };
             let position = position.ok_or_else(|| self.damage(format!("on line {line_number}")))?;
-            let verdict = self.stored.verdict();
-            let earlier = self.row(position)?.map(StoredRow::verdict);
+            let conclusion = self.stored.conclusion();
+            let earlier = self.row(position)?.map(StoredRow::conclusion);
             match earlier {
                 None => boards += 1,
-                Some(earlier) if earlier.contradicts(verdict) => {
+                Some(earlier) if earlier.contradicts(conclusion) => {
                     let cause = format!("it has two rows for board {position}, which disagree");
                     return Err(self.refusal(cause));
                 }
                 Some(_) => self.has_old_rows = true,
             }
-            if !earlier.is_some_and(Verdict::is_settled) {
+            if !earlier.is_some_and(Conclusion::is_settled) {
                 self.index_row(position, self.log.end, row.len())?;
             }
             self.log.end += row.len() as u64;
@@ -295,9 +294,9 @@ impl Journal {
     /// Syncs the file. If it has been removed, it is put back.
     fn sync(&mut self) -> Result<()> {
         self.synced = Instant::now();
-        match self.log.name_fate()? {
-            NameFate::Ours => self.log.sync(),
-            NameFate::Removed | NameFate::Taken => self.rewrite(),
+        match self.log.name_status()? {
+            NameStatus::Ours => self.log.sync(),
+            NameStatus::Removed | NameStatus::Taken => self.rewrite(),
         }
     }
 
@@ -323,10 +322,10 @@ impl Journal {
     /// that is left alone, and the rows go beside it.
     fn rewrite(&mut self) -> Result<()> {
         let path = self.log.path.clone();
-        match self.log.name_fate()? {
-            NameFate::Ours => self.copy_to(&path, Existing::Replace),
-            NameFate::Removed => self.copy_to(&path, Existing::Refuse),
-            NameFate::Taken => {
+        match self.log.name_status()? {
+            NameStatus::Ours => self.copy_to(&path, Existing::Replace),
+            NameStatus::Removed => self.copy_to(&path, Existing::Refuse),
+            NameStatus::Taken => {
                 let refuge = path.with_added_extension(format!("saved-{}", std::process::id()));
                 self.copy_to(&refuge, Existing::Refuse)?;
                 Err(Error::system(format!(

@@ -15,21 +15,21 @@ use std::{
 /// Lines are mostly read back in order, so this much is read at once.
 const READ_AHEAD_BYTES: usize = 16 << 10;
 
-/// What has become of a log's name.
+/// Whether a log still has its name.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum NameFate {
+pub(super) enum NameStatus {
     Ours,
     Removed,
-    /// Another file has it.
+    /// Another file has the name.
     Taken,
 }
 
-/// It is locked against other runs.
+/// An open log, which is locked against other runs.
 pub(super) struct Log {
-    /// With links followed.
+    /// The file's path, with links followed.
     pub path: PathBuf,
     pub file: File,
-    /// Its length, not counting anything torn.
+    /// The file's length, not counting anything torn.
     pub end: u64,
     /// The bytes that were read last, and their offset.
     window: Vec<u8>,
@@ -84,7 +84,7 @@ impl Log {
     }
 
     /// Fails if the file itself has been written to by another.
-    pub fn name_fate(&self) -> Result<NameFate> {
+    pub fn name_status(&self) -> Result<NameStatus> {
         let own = self.file.metadata().doing("read", &self.path)?;
         if own.len() != self.end {
             let path = self.path.display();
@@ -93,9 +93,9 @@ impl Log {
             )));
         }
         match is_named(&self.file, &self.path) {
-            Ok(true) => Ok(NameFate::Ours),
-            Ok(false) => Ok(NameFate::Taken),
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(NameFate::Removed),
+            Ok(true) => Ok(NameStatus::Ours),
+            Ok(false) => Ok(NameStatus::Taken),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(NameStatus::Removed),
             Err(error) => Err(Error::io("read", &self.path, error)),
         }
     }
@@ -146,7 +146,7 @@ fn lock_beside(path: &Path, name: &Path, control: &Control) -> Result<Option<Loc
     use io::ErrorKind::{InvalidFilename, PermissionDenied, ReadOnlyFilesystem};
     match Lock::try_take(&path.with_added_extension("lock"), control) {
         Ok(Some(lock)) => Ok(Some(lock.leaving_no_file())),
-        Ok(None) => Err(Detail::InUse { path: name.into() }.into()),
+        Ok(None) => Err(Error::in_use(name)),
         Err(error) => match error.detail() {
             Detail::Io {
                 cause: PermissionDenied | ReadOnlyFilesystem | InvalidFilename,

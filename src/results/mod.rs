@@ -4,12 +4,10 @@
 //! reads them back as instances, each with its [`Claim`](crate::Claim).
 
 mod claim;
-mod field;
 mod format;
 mod index;
 mod journal;
 mod log;
-mod partial;
 mod row;
 mod sheet;
 mod stored;
@@ -20,8 +18,7 @@ pub use crate::store::Draft;
 pub use claim::Claim;
 pub use format::Format;
 pub(crate) use journal::Journal;
-pub(crate) use partial::PartialAnswer;
-pub(crate) use row::METRIC;
+pub(crate) use row::{METRIC, PartialAnswer};
 pub use row::{Row, RowIteration, RowStatus};
 pub use sheet::Sheet;
 pub(crate) use stored::StoredRow;

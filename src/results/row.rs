@@ -1,6 +1,10 @@
 //! One result.
 
-use super::{field::FieldValue, format::Format, sheet::Sheet};
+use super::{
+    format::Format,
+    sheet::{FieldValue, Sheet},
+    stored::StoredRow,
+};
 use crate::{
     choice,
     error::{Error, Result},
@@ -8,6 +12,31 @@ use crate::{
 };
 use serde::{Deserialize, Serialize};
 use std::str::FromStr;
+
+#[derive(Clone, Copy)]
+pub(crate) struct PartialAnswer {
+    lower_bound: Option<usize>,
+    /// The length of the best solution that was found before a limit.
+    length: Option<usize>,
+}
+
+impl PartialAnswer {
+    /// The partial answer of a row, unless the row settles its board.
+    pub fn of(row: &Row) -> Option<PartialAnswer> {
+        let is_unsettled = matches!(row.status, RowStatus::Limit | RowStatus::Invalid);
+        is_unsettled.then_some(PartialAnswer {
+            lower_bound: row.lower_bound,
+            length: row.length,
+        })
+    }
+
+    /// Whether it proves less than a `stored` row, or has a worse solution.
+    pub(super) fn falls_short_of(self, stored: &StoredRow) -> bool {
+        let is_shorter = |length| self.length.is_none_or(|own| length < own);
+        let proves_less = self.lower_bound.unwrap_or(0) < stored.number("lower_bound").unwrap_or(0);
+        proves_less || stored.number("length").is_some_and(is_shorter)
+    }
+}
 
 /// How a row's board ended.
 #[derive(
@@ -31,7 +60,8 @@ pub enum RowStatus {
     Solved,
     /// No moves lead to the goal.
     Unsolvable,
-    /// A limit on time, nodes or memory came first. The row may still have the best solution so far.
+    /// A limit on time, nodes or memory came first. The row may still have the best solution so
+    /// far.
     Limit,
     /// The record could not be read, or the options do not fit its board.
     #[default]
@@ -60,7 +90,7 @@ impl FromStr for RowStatus {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct RowIteration {
-    /// Its bound.
+    /// The iteration's bound.
     pub bound: usize,
     /// The nodes that it generated.
     pub generated: u64,
@@ -75,13 +105,13 @@ pub struct Row {
     pub id: String,
     /// The board, with `/` between rows.
     pub board: Option<String>,
-    /// The goal, likewise.
+    /// The goal, with `/` between rows.
     pub goal: Option<String>,
-    /// Their size.
+    /// The board's size.
     pub size: Option<String>,
-    /// How it ended.
+    /// How the search ended.
     pub status: RowStatus,
-    /// Why, if it was not solved.
+    /// The reason why the board was not solved, if it was not.
     pub error: Option<String>,
     /// The solution's moves, counted in the [`metric`](Self::metric).
     pub length: Option<usize>,
@@ -97,9 +127,9 @@ pub struct Row {
     pub expected: Option<usize>,
     /// The name of the search that gave the answer.
     pub algorithm: Option<String>,
-    /// That of its heuristic.
+    /// The name of the search's heuristic.
     pub heuristic: Option<String>,
-    /// That of its partition.
+    /// The name of the search's partition.
     pub partition: Option<String>,
     /// The heuristic's value for the start.
     pub initial_estimate: Option<usize>,
@@ -158,11 +188,11 @@ const COLUMNS: [&str; 24] = [
     "version",
 ];
 
-/// These follow the others, where they are asked for.
+/// These columns follow the others, where they are asked for.
 pub(super) const BEST_MOVES: &str = "best_moves";
 pub(crate) const METRIC: &str = "metric";
 
-/// What people look for comes first.
+/// The columns that people look for come first.
 const TEXT_COLUMNS: [&str; 18] = [
     "id",
     "status",
@@ -195,7 +225,7 @@ impl Row {
         }
     }
 
-    /// The same, with the column `best_moves` after the others.
+    /// The sheet of rows with the column `best_moves` after the others.
     pub fn sheet_with_best_moves(format: Format) -> Sheet {
         Row::sheet(format).with(BEST_MOVES)
     }

@@ -1,7 +1,6 @@
 //! Records as lines of text, JSON or CSV, in which users' text stays text.
 
 use super::{
-    field::FieldValue,
     format::Format,
     text::{printable, printable_json, printable_lines},
 };
@@ -9,6 +8,25 @@ use crate::{choice, error::Result, formula_guard::guarded};
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 use std::borrow::Cow;
+
+/// The common kinds are borrowed, since making a [`Value`] of a row takes longer than solving an
+/// easy board.
+#[derive(Serialize)]
+#[serde(untagged)]
+pub(super) enum FieldValue<'a> {
+    Text(&'a str),
+    Other(Value),
+}
+
+impl<'a> FieldValue<'a> {
+    pub fn text(text: Option<&'a str>) -> Self {
+        text.map_or(FieldValue::Other(Value::Null), FieldValue::Text)
+    }
+
+    pub fn of(value: impl Serialize) -> Self {
+        FieldValue::Other(serde_json::to_value(value).unwrap_or_default())
+    }
+}
 
 /// Small, since a writer is made for each line.
 const BUFFER_BYTES: usize = 1000;
@@ -52,7 +70,7 @@ impl Sheet {
         self.format
     }
 
-    /// Its fields.
+    /// The sheet's fields.
     pub fn columns(&self) -> &[&'static str] {
         &self.columns
     }

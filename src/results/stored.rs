@@ -21,22 +21,22 @@ pub(crate) struct StoredRow {
     ends: Vec<usize>,
 }
 
-/// What a stored row concludes about its board.
+/// The conclusion of a stored row about its board.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Verdict {
+pub(super) struct Conclusion {
     /// A checksum of the board and the goal.
     question: u64,
     status: Option<RowStatus>,
     length: Option<usize>,
 }
 
-impl Verdict {
+impl Conclusion {
     /// Whether the board needs no further search.
     pub fn is_settled(self) -> bool {
         !matches!(self.status, Some(RowStatus::Limit | RowStatus::Invalid))
     }
 
-    pub fn contradicts(self, other: Verdict) -> bool {
+    pub fn contradicts(self, other: Conclusion) -> bool {
         self.is_settled() && other.is_settled() && self != other
     }
 }
@@ -53,7 +53,7 @@ impl StoredRow {
         }
     }
 
-    /// Takes on the cells of a line, if it is one that the sheet could have written.
+    /// Reads the cells of a line, if it is one that the sheet could have written.
     pub(super) fn read(&mut self, line: &[u8]) -> Option<&StoredRow> {
         match self.sheet.format() {
             Format::Json => self.read_json(line)?,
@@ -98,7 +98,7 @@ impl StoredRow {
         Some(())
     }
 
-    /// It is empty if the sheet has no such column.
+    /// A column's cell, which is empty if the sheet has no such column.
     pub fn get(&self, name: &str) -> &str {
         let columns = self.sheet.columns();
         match columns.iter().position(|&column| column == name) {
@@ -116,17 +116,17 @@ impl StoredRow {
         self.get(name).parse().ok()
     }
 
-    pub(super) fn verdict(&self) -> Verdict {
+    pub(super) fn conclusion(&self) -> Conclusion {
         let question = [self.get("board"), self.get("goal")].join("\n");
-        Verdict {
+        Conclusion {
             question: checksum(question.as_bytes()),
             status: self.status(),
             length: self.number("length"),
         }
     }
 
-    /// The first field in which it answers another question than `blank` poses.
-    pub fn other_question(&self, blank: &Row) -> Option<&'static str> {
+    /// The first field in which it is for another problem than `blank`.
+    pub fn other_problem(&self, blank: &Row) -> Option<&'static str> {
         let has = |name, text: Option<&str>| self.get(name) == self.sheet.text(text.unwrap_or(""));
         // A board with no id is known by its position, and may be given an id later.
         let position = blank.position.to_string();

@@ -2,13 +2,13 @@
 
 use super::row::{Row, RowStatus};
 
-/// What has come of a batch's boards so far, those of a resumed file included.
+/// The totals of a batch so far, with the rows of a resumed file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Tally {
     /// The boards that were solved within their limits.
     pub solved: u64,
-    /// Those of them that are proven optimal.
+    /// The solved boards that are proven optimal.
     pub optimal: u64,
     /// The boards that cannot reach their goals.
     pub unsolvable: u64,

@@ -1,6 +1,6 @@
 //! Picks the way to draw.
 
-use super::{climb, layer, request::DrawRequest, sieve};
+use super::{ascent, layer, rejection, request::DrawRequest};
 use crate::{
     control::Control,
     distances::{DistanceOptions, distances},
@@ -16,17 +16,17 @@ use crate::{
 const COUNTED_DEPTH: usize = 12;
 /// A layer is listed unless it may have more tiles than this, on all its boards together.
 const MOST_LISTED_TILES: f64 = 1.6e9;
-/// Random boards are sifted only if the layer may have this share of them.
-const LEAST_SIFTED_SHARE: f64 = 1e-6;
+/// Random boards are filtered only if the layer may have this share of them.
+const MIN_ACCEPTED_SHARE: f64 = 1e-6;
 
-/// What a board takes besides its tiles, while it is drawn.
+/// The memory of a board besides its tiles, while it is drawn.
 const BOARD_OVERHEAD: usize = 64;
 
-/// What [`Solver::boards_at`] has drawn.
+/// The boards that [`Solver::boards_at`] has drawn.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct DistanceSample {
-    /// Each needs exactly the distance.
+    /// The boards. Each needs exactly the distance.
     pub boards: Vec<Board>,
     /// Whether every board at that distance was as likely as any other.
     pub uniform: bool,
@@ -85,7 +85,7 @@ impl Solver {
                 uniform: true,
             },
             None => DistanceSample {
-                boards: climb::draw(&request)?,
+                boards: ascent::draw(&request)?,
                 uniform: false,
             },
         };
@@ -104,8 +104,8 @@ fn uniformly(request: &DrawRequest) -> Result<Option<Vec<Board>>> {
         return layer::draw(request).map(Some);
     }
     let all_states: f64 = (3..=cells).map(|factor| factor as f64).product();
-    if states >= all_states * LEAST_SIFTED_SHARE {
-        return sieve::draw(request);
+    if states >= all_states * MIN_ACCEPTED_SHARE {
+        return rejection::draw(request);
     }
     Ok(None)
 }

@@ -19,13 +19,11 @@ pub(super) fn draw(request: &DrawRequest) -> Result<Vec<Board>> {
     let mut boards = first_of_layer(request)?;
     let layer_size = boards.len();
     boards.reserve_exact(request.count - layer_size);
-    let mut lottery = Lottery::new(request.seed);
+    let mut order = SeededOrder::new(request.seed);
     while boards.len() < request.count {
         request.control.check()?;
-        lottery.round += 1;
-        let tickets = boards[..layer_size]
-            .iter()
-            .map(|board| lottery.ticket(board));
+        order.round += 1;
+        let tickets = boards[..layer_size].iter().map(|board| order.hash(board));
         let mut order: Vec<(u64, usize)> = tickets.zip(0..).collect();
         order.sort_unstable();
         order.truncate(request.count - boards.len());
@@ -36,7 +34,7 @@ pub(super) fn draw(request: &DrawRequest) -> Result<Vec<Board>> {
     Ok(boards)
 }
 
-/// The boards with the lowest tickets of the first round. There is at least one.
+/// The boards with the lowest hashes of the first round. There is at least one.
 fn first_of_layer(request: &DrawRequest) -> Result<Vec<Board>> {
     let DrawRequest { goal, distance, .. } = *request;
     let options = DistanceOptions {
@@ -45,18 +43,18 @@ fn first_of_layer(request: &DrawRequest) -> Result<Vec<Board>> {
         threads: Some(request.solver.resources().threads()),
         ..DistanceOptions::default()
     };
-    let mut lottery = Lottery::new(request.seed);
+    let mut order = SeededOrder::new(request.seed);
     let mut kept: BinaryHeap<Candidate> = BinaryHeap::new();
     let consider = |_, board: &Board| {
-        let ticket = lottery.ticket(board);
+        let hash = order.hash(board);
         let candidate = || Candidate {
-            ticket,
+            hash,
             board: board.clone(),
         };
         if kept.len() < request.count {
             kept.push(candidate());
         } else if let Some(mut highest) = kept.peek_mut()
-            && (ticket, board.tiles()) < highest.key()
+            && (hash, board.tiles()) < highest.key()
         {
             *highest = candidate();
         }
@@ -77,16 +75,16 @@ fn first_of_layer(request: &DrawRequest) -> Result<Vec<Board>> {
     Ok(kept.into_iter().map(|candidate| candidate.board).collect())
 }
 
-/// A board with its ticket. Candidates are ordered by their tickets, and then by their tiles.
+/// A board with its hash. Candidates are ordered by their hashes, and then by their tiles.
 #[derive(PartialEq, Eq)]
 struct Candidate {
-    ticket: u64,
+    hash: u64,
     board: Board,
 }
 
 impl Candidate {
     fn key(&self) -> (u64, &[Tile]) {
-        (self.ticket, self.board.tiles())
+        (self.hash, self.board.tiles())
     }
 }
 
@@ -102,16 +100,16 @@ impl PartialOrd for Candidate {
     }
 }
 
-struct Lottery {
+struct SeededOrder {
     seed: u64,
     /// The times that the whole layer has been taken.
     round: u64,
     bytes: Vec<u8>,
 }
 
-impl Lottery {
-    fn new(seed: u64) -> Lottery {
-        Lottery {
+impl SeededOrder {
+    fn new(seed: u64) -> SeededOrder {
+        SeededOrder {
             seed,
             round: 0,
             bytes: Vec::new(),
@@ -119,7 +117,7 @@ impl Lottery {
     }
 
     /// XXH3 of the round and the tiles, as little-endian numbers of 64 and 16 bits.
-    fn ticket(&mut self, board: &Board) -> u64 {
+    fn hash(&mut self, board: &Board) -> u64 {
         self.bytes.clear();
         self.bytes.extend(self.round.to_le_bytes());
         for tile in board.tiles() {

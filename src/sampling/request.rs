@@ -1,4 +1,4 @@
-//! What a draw is asked for.
+//! The parameters of a draw.
 
 use crate::{
     control::Control,
@@ -13,7 +13,7 @@ pub(super) struct DrawRequest<'a> {
     pub goal: &'a Board,
     pub distance: usize,
     pub seed: u64,
-    /// It is at least one.
+    /// The number of boards, which is at least one.
     pub count: usize,
     /// The bytes of the solver's memory that the drawn boards leave.
     pub spare_memory: u64,
@@ -21,7 +21,7 @@ pub(super) struct DrawRequest<'a> {
 }
 
 impl DrawRequest<'_> {
-    /// Adds to an error about memory what the drawn boards take of it.
+    /// Adds to an error about memory how much of it the drawn boards take.
     pub fn explain_limit(&self, error: Error) -> Error {
         if error.kind() != ErrorKind::Limit {
             return error;

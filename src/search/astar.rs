@@ -5,7 +5,7 @@
 
 use super::{node_counter::NodeCounter, result::SearchResult, weight::Weight};
 use crate::{
-    control::{Budget, Lease, Stop},
+    control::{Budget, Reservation, Stop},
     error::Result,
     heuristic::Estimator,
     puzzle::{Move, Position},
@@ -13,7 +13,7 @@ use crate::{
 use hashbrown::HashTable;
 use std::collections::BTreeMap;
 
-/// The nodes between two looks at the limits.
+/// The nodes between two checks of the limits.
 const POLL_NODES: u64 = 1024;
 /// A hash table that grows holds its old buckets, and twice as many new ones.
 const GROWING_TABLE_FACTOR: usize = 3;
@@ -25,7 +25,7 @@ const ROOT: NodeId = 0;
 #[derive(Clone, Copy)]
 struct TreeNode<S> {
     parent: NodeId,
-    /// Of its board.
+    /// The hash of the node's board.
     hash: u32,
     /// From the lowest bit: the last move, whether the node is superseded, and the moves made.
     packed: u32,
@@ -114,7 +114,7 @@ impl Walker {
 
 /// The order in which open nodes are taken. Among equals, the last in is the first out.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Promise {
+struct Priority {
     cost: u64,
     estimate: u32,
 }
@@ -125,12 +125,12 @@ struct AStar<'a, E: Estimator> {
     nodes: Vec<TreeNode<E::State>>,
     /// The best node of each board that has been seen.
     seen: HashTable<NodeId>,
-    open: BTreeMap<Promise, Vec<NodeId>>,
+    open: BTreeMap<Priority, Vec<NodeId>>,
     walker: Walker,
     /// The node that the walker is at.
     current: NodeId,
     counter: NodeCounter<'a>,
-    lease: Lease<'a>,
+    reservation: Reservation<'a>,
 }
 
 pub(crate) fn search<E: Estimator>(
@@ -155,7 +155,7 @@ pub(crate) fn search<E: Estimator>(
         },
         current: ROOT,
         counter: NodeCounter::new(budget),
-        lease: budget.lease(),
+        reservation: budget.reserve(),
     };
     let root = TreeNode {
         parent: ROOT,
@@ -177,9 +177,9 @@ impl<E: Estimator> AStar<'_, E> {
     fn run(&mut self, budget: &Budget, lower_bound: &mut usize) -> Result<Vec<Move>, Stop> {
         let mut allowed = 0;
         loop {
-            let (promise, id) = self.take_best();
-            *lower_bound = self.weight.length_bound(promise.cost).max(*lower_bound);
-            if promise.estimate == 0 {
+            let (priority, id) = self.take_best();
+            *lower_bound = self.weight.length_bound(priority.cost).max(*lower_bound);
+            if priority.estimate == 0 {
                 self.walker.plan(&self.nodes, ROOT, id);
                 return Ok(std::mem::take(&mut self.walker.route));
             }
@@ -197,13 +197,13 @@ impl<E: Estimator> AStar<'_, E> {
     fn add(&mut self, node: TreeNode<E::State>) {
         let estimate = E::value(node.estimate);
         let cost = self.weight.cost(node.depth(), estimate);
-        let equals = self.open.entry(Promise { cost, estimate }).or_default();
+        let equals = self.open.entry(Priority { cost, estimate }).or_default();
         equals.push(self.nodes.len() as NodeId);
         self.nodes.push(node);
     }
 
     #[inline(always)]
-    fn take_best(&mut self) -> (Promise, NodeId) {
+    fn take_best(&mut self) -> (Priority, NodeId) {
         loop {
             let mut best = self
                 .open
@@ -285,7 +285,10 @@ impl<E: Estimator> AStar<'_, E> {
     /// Reserves what the nodes up to the next poll need.
     fn make_room(&mut self) -> Result<(), Stop> {
         let AStar {
-            nodes, seen, lease, ..
+            nodes,
+            seen,
+            reservation,
+            ..
         } = self;
         let more = POLL_NODES as usize + Move::ALL.len();
         let count = nodes.len() + more;
@@ -298,7 +301,7 @@ impl<E: Estimator> AStar<'_, E> {
         }
         // Each node may be on the open list too.
         let node_bytes = size_of::<TreeNode<E::State>>() + size_of::<NodeId>();
-        lease.resize((count * node_bytes + table_bytes) as u64)?;
+        reservation.resize((count * node_bytes + table_bytes) as u64)?;
         nodes.try_reserve(more).map_err(|_| Stop::Memory)?;
         seen.try_reserve(more, |&id| widen(nodes[id as usize].hash))
             .map_err(|_| Stop::Memory)

@@ -2,8 +2,8 @@
 
 use super::result::SearchResult;
 use crate::{
-    control::{Budget, Lease, Stop},
-    frontier::{Expander, Frontier, Keep, Overseer, Packing, WithPacking, with_packing},
+    control::{Budget, Reservation, Stop},
+    frontier::{Expander, ExpansionObserver, Frontier, Keep, Packing, WithPacking, with_packing},
     puzzle::{Metric, Move, Position},
 };
 
@@ -27,9 +27,9 @@ impl WithPacking for Bfs<'_> {
         if goal.is_solved() {
             return SearchResult::solved(Vec::new());
         }
-        let mut keeper = Bookkeeper {
+        let mut keeper = BudgetObserver {
             budget,
-            lease: budget.lease(),
+            reservation: budget.reserve(),
             layer_bytes: 0,
             bound: 0,
         };
@@ -64,24 +64,24 @@ impl WithPacking for Bfs<'_> {
     }
 }
 
-/// Holds an expansion to the search's budget.
-struct Bookkeeper<'a> {
+/// Limits an expansion to the search's budget.
+struct BudgetObserver<'a> {
     budget: &'a Budget<'a>,
-    lease: Lease<'a>,
+    reservation: Reservation<'a>,
     /// The memory of the layers so far.
     layer_bytes: u64,
     /// No solution is shorter.
     bound: usize,
 }
 
-impl Overseer for Bookkeeper<'_> {
+impl ExpansionObserver for BudgetObserver<'_> {
     fn generated(&mut self, children: u64) -> Result<(), Stop> {
         self.budget.count(children, 0);
         self.budget.poll(self.bound, None)
     }
 
     fn reserve(&mut self, bytes: u64) -> Result<(), Stop> {
-        self.lease.resize(self.layer_bytes + bytes)
+        self.reservation.resize(self.layer_bytes + bytes)
     }
 }
 

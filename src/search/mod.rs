@@ -1,9 +1,9 @@
 //! The search algorithms. Each takes a solvable position.
 
 pub(crate) mod astar;
+pub(crate) mod beam;
 pub(crate) mod bfs;
 pub(crate) mod downhill;
-pub(crate) mod fast;
 pub(crate) mod ida;
 mod node_counter;
 mod pruner;

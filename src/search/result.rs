@@ -2,7 +2,7 @@
 
 use crate::{control::Stop, puzzle::Move};
 
-/// What a solution takes besides a byte for each move: its vector, and the allocator's share.
+/// The memory of a solution besides a byte for each move: its vector, and the allocator's share.
 const SOLUTION_OVERHEAD: usize = 40;
 
 /// One pass of IDA\* with one bound.

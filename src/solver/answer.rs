@@ -1,4 +1,4 @@
-//! From what a search found to a board's outcome.
+//! Turns a search's result into a board's outcome.
 
 use super::{
     algorithm::Algorithm,
@@ -13,7 +13,7 @@ use crate::{
     units,
 };
 
-/// What a search found, and what ran.
+/// A search's result, with the algorithm and heuristic that were used.
 pub(super) struct Answer {
     pub found: SearchResult,
     algorithm: Algorithm,
@@ -47,14 +47,14 @@ impl Answer {
 }
 
 /// All that goes into an outcome but the answer.
-pub(super) struct Reckoning<'a> {
+pub(super) struct OutcomeBuilder<'a> {
     pub options: &'a Options,
     pub board: &'a Board,
     pub goal: &'a Board,
     pub spent: Spent,
 }
 
-impl Reckoning<'_> {
+impl OutcomeBuilder<'_> {
     /// An outcome with no solution and no reason.
     fn outcome(&self, status: Status, answer: Answer) -> Outcome {
         Outcome {
@@ -90,7 +90,7 @@ impl Reckoning<'_> {
         let mut reason =
             format!("stopped at {limit}, having proved that at least {moves} are needed");
         let mut solutions = Vec::new();
-        // What another search has when it is stopped is a part of a list of all solutions.
+        // Any other search that is stopped has only an incomplete list of solutions.
         if answer.algorithm == Algorithm::Fast && !answer.found.solutions.is_empty() {
             solutions = self.replayed(&mut answer)?;
             let length = units::grouped(self.options.metric.length(&solutions[0]) as u64);

@@ -14,9 +14,9 @@ use std::path::PathBuf;
 
 const VERSION: u32 = 1;
 
-/// What a search answers. Its tables, threads and limits are no part of that.
+/// The problem that a checkpoint is for. Tables, threads and limits are no part of it.
 #[derive(PartialEq, Serialize, Deserialize)]
-struct Question {
+struct Problem {
     board: String,
     goal: String,
     all: bool,
@@ -24,7 +24,7 @@ struct Question {
 
 #[derive(Serialize, Deserialize)]
 struct SearchManifest {
-    question: Question,
+    question: Problem,
     progress: Progress,
 }
 
@@ -37,10 +37,11 @@ pub(crate) struct SearchCheckpoint<'a> {
 }
 
 impl SearchCheckpoint<'_> {
-    /// What was last saved. The folder must exist.
+    /// The last checkpoint, if any. The folder must exist.
     pub fn load(&self) -> Result<Option<Progress>> {
-        let volume = Folder::new(&self.folder)?;
-        let Some(SearchManifest { question, progress }) = store::load(&volume, self.kind())? else {
+        let directory = Folder::new(&self.folder)?;
+        let Some(SearchManifest { question, progress }) = store::load(&directory, self.kind())?
+        else {
             return Ok(None);
         };
         if question != self.question() {
@@ -90,8 +91,8 @@ impl SearchCheckpoint<'_> {
         }
     }
 
-    fn question(&self) -> Question {
-        Question {
+    fn question(&self) -> Problem {
+        Problem {
             board: self.board.to_string(),
             goal: self.goal.to_string(),
             all: self.options.all,

@@ -1,6 +1,6 @@
-//! What a solver does without a search: estimates, and the tables behind them.
+//! A solver's work without a search: estimates, and the tables behind them.
 
-use super::{front::Solver, tables::Setting, watch::TableWatch};
+use super::{api::Solver, change_detector::ChangeDetector, tables::GoalKind};
 use crate::{
     control::Control,
     error::{Result, SingleTileFeature},
@@ -49,8 +49,8 @@ impl Solver {
             return Ok(0);
         }
         let tables = &self.0.tables;
-        TableWatch::over(tables, control, |watch| {
-            watch.begin();
+        ChangeDetector::over(tables, control, |detector| {
+            detector.begin();
             Ok(tables.multi_tile_tree(start, goal, control)?.estimate())
         })
     }
@@ -64,7 +64,7 @@ impl Solver {
         start.check_solvable()?;
         let tables = &self.0.tables;
         if tables.uses_plane(start.size) {
-            return tables.plane(Setting::of(goal)).estimate(start);
+            return tables.plane(GoalKind::of(goal)).estimate(start);
         }
         self.with_views(goal, control, |views| View::best_estimate(views, start))
     }
@@ -114,10 +114,10 @@ impl Solver {
         work: impl Fn(&[View]) -> Result<T>,
     ) -> Result<T> {
         let tables = &self.0.tables;
-        TableWatch::over(tables, control, |watch| {
-            watch.begin();
-            let fitted = tables.fit(Setting::of(goal))?;
-            work(&tables.views(&fitted, goal, control)?)
+        ChangeDetector::over(tables, control, |detector| {
+            detector.begin();
+            let placement = tables.fit(GoalKind::of(goal))?;
+            work(&tables.views(&placement, goal, control)?)
         })
     }
 
@@ -126,12 +126,12 @@ impl Solver {
     pub fn build_tables(&self, goal: &Board, control: &Control) -> Result<()> {
         let tables = &self.0.tables;
         tables
-            .shelf
-            .build(&tables.patterns(Setting::of(goal))?, control)
+            .cache
+            .build(&tables.patterns(GoalKind::of(goal))?, control)
     }
 
-    /// What [`build_tables`](Self::build_tables) would take for each table. They are built one
-    /// after another.
+    /// The memory and disk that [`build_tables`](Self::build_tables) would take for each table.
+    /// They are built one after another.
     ///
     /// ```
     /// use slidetile::{Goal, Options, Solver};
@@ -145,14 +145,14 @@ impl Solver {
     /// ```
     pub fn plan_tables(&self, goal: &Board) -> Result<Vec<TablePlan>> {
         let tables = &self.0.tables;
-        let setting = Setting::of(goal);
+        let kind = GoalKind::of(goal);
         let plan = |pattern| {
-            let groups = tables.groups_served(setting, pattern)?.into_iter();
+            let groups = tables.groups_served(kind, pattern)?.into_iter();
             Ok(TablePlan {
                 serves: groups.map(|cells| tiles_on(goal, cells)).collect(),
-                ..tables.shelf.plan(pattern)
+                ..tables.cache.plan(pattern)
             })
         };
-        tables.patterns(setting)?.into_iter().map(plan).collect()
+        tables.patterns(kind)?.into_iter().map(plan).collect()
     }
 }

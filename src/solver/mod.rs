@@ -1,24 +1,24 @@
-//! The front door: picks the algorithm and the heuristic, and owns the tables.
+//! The entry point of solving: picks the algorithm and the heuristic, and owns the tables.
 
 mod algorithm;
 mod answer;
-mod attempt;
+mod api;
 mod best_moves;
+mod board_search;
+mod change_detector;
 mod checkpoint;
-mod equipment;
 mod estimates;
-mod front;
 mod options;
 mod outcome;
 #[cfg(feature = "mpi")]
 mod remote_units;
-mod stock;
+mod shared;
+mod table_budget;
 mod table_search;
 mod tables;
-mod watch;
 
 pub use algorithm::Algorithm;
+pub use api::Solver;
 pub(crate) use checkpoint::SearchCheckpoint;
-pub use front::Solver;
 pub use options::Options;
 pub use outcome::{Limit, Outcome, Status};

@@ -1,4 +1,4 @@
-//! What a solver is asked to do.
+//! The options of a solver.
 
 use super::algorithm::Algorithm;
 use crate::{
@@ -9,7 +9,7 @@ use crate::{
     rank::MAX_CELLS,
     search::{
         Pruning,
-        fast::{DEFAULT_EFFORT, MAX_EFFORT},
+        beam::{DEFAULT_EFFORT, MAX_EFFORT},
     },
 };
 use std::{path::PathBuf, time::Duration};
@@ -73,8 +73,9 @@ pub struct Options {
     /// Whether to find every first move that starts an optimal solution, which is cheaper than
     /// `all`. It implies `optimal`, and the limits cover the further searches too.
     pub best_moves: bool,
-    /// What counts as one move. The multi-tile metric has IDA\* on tables of its own for boards of
-    /// up to 16 cells, and [`Algorithm::Fast`]. It refuses each [`SingleTileFeature`].
+    /// The metric, which says what counts as one move. The multi-tile metric has IDA\* on tables of
+    /// its own for boards of up to 16 cells, and [`Algorithm::Fast`]. It refuses each
+    /// [`SingleTileFeature`].
     pub metric: Metric,
     /// The open tables that it shares with other solvers. By default it shares none.
     pub shared_tables: Option<SharedTables>,

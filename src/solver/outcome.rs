@@ -1,4 +1,4 @@
-//! What came of a board.
+//! The outcome of solving a board.
 
 use super::algorithm::Algorithm;
 use crate::{
@@ -20,8 +20,8 @@ pub enum Status {
     Solved,
     /// No moves lead to the goal.
     Unsolvable,
-    /// A limit on time, nodes or memory came first. [`Algorithm::Fast`] still gives the best solution
-    /// that it had by then.
+    /// A limit on time, nodes or memory came first. [`Algorithm::Fast`] still gives the best
+    /// solution that it had by then.
     Limit,
 }
 
@@ -54,7 +54,7 @@ pub enum Limit {
     /// [`Options::memory`](crate::Options::memory), or the board's share of it.
     #[non_exhaustive]
     Memory {
-        /// What the search could use.
+        /// The memory that the search could use.
         bytes: u64,
     },
 }
@@ -88,12 +88,12 @@ impl fmt::Display for Limit {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Outcome {
-    /// How it ended.
+    /// How the search ended.
     pub status: Status,
-    /// Why, if it was not solved.
+    /// The reason why the board was not solved, if it was not.
     pub reason: Option<String>,
     /// One solution; with [`Options::all`](crate::Options::all), every optimal one, sorted. Empty
-    /// unless solved, or stopped at a [limit](Status::Limit) with one in hand.
+    /// unless solved, or stopped at a [limit](Status::Limit) after finding one.
     pub solutions: Vec<Vec<Move>>,
     /// Whether the solution is proven shortest.
     pub optimal: bool,
@@ -120,7 +120,8 @@ pub struct Outcome {
     /// With [`Options::best_moves`](crate::Options::best_moves), every first move that starts an
     /// optimal solution, in the order of [`Move::ALL`]. Absent unless solved.
     pub best_moves: Option<Vec<Move>>,
-    /// What its lengths, bounds and estimates count. Solutions have single-tile moves in any case.
+    /// The metric of the lengths, bounds and estimates. Solutions have single-tile moves in any
+    /// case.
     pub metric: Metric,
 }
 
@@ -130,7 +131,7 @@ impl Outcome {
         self.solutions.first().map(Vec::as_slice)
     }
 
-    /// The same outcome, had a limit come before any solution.
+    /// The outcome as it would be if a limit had come before any solution.
     pub(crate) fn without_solutions(&self) -> Outcome {
         Outcome {
             status: Status::Limit,

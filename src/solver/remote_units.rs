@@ -1,7 +1,7 @@
 //! What a solver offers to the other processes of a cluster: its long iterations, and its help with
 //! theirs.
 
-use super::{front::Solver, watch::TableWatch};
+use super::{api::Solver, change_detector::ChangeDetector};
 use crate::{
     control::{Budget, Control, Limits, Stop},
     error::{Detail, Error, ErrorKind, Result},
@@ -34,15 +34,15 @@ impl Solver {
         goal: &Board,
         control: &Control,
     ) -> Result<UnitResult> {
-        let equipment = &self.0;
-        TableWatch::over(&equipment.tables, control, |watch| {
-            watch.begin();
+        let shared = &self.0;
+        ChangeDetector::over(&shared.tables, control, |detector| {
+            detector.begin();
             let tree = self.rebuild(tree.clone(), goal, control)?;
-            let is_outdated = || watch.has_seen_change();
-            let account = equipment.ledger.open(self.memory_per_thread());
-            let budget = Budget::new(control, Limits::NONE, account, &is_outdated).unreported();
-            let _core = equipment.cores.occupy();
-            let result = equipment.with_context(&budget, |context| unit.search(&*tree, context));
+            let is_outdated = || detector.has_seen_change();
+            let share = shared.shared_memory.open(self.memory_per_thread());
+            let budget = Budget::new(control, Limits::NONE, share, &is_outdated).unreported();
+            let _core = shared.cores.occupy();
+            let result = shared.with_context(&budget, |context| unit.search(&*tree, context));
             result.map_err(|stop| match stop {
                 Stop::Memory => Error::new(ErrorKind::Limit, "the solutions exceed the memory"),
                 _ => Detail::Cancelled.into(),

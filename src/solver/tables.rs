@@ -2,7 +2,7 @@
 
 use super::{
     options::Options,
-    stock::{self, Stock},
+    table_budget::{self, TableBudget},
 };
 use crate::{
     control::Control,
@@ -10,7 +10,7 @@ use crate::{
     heuristic::{PlaneGroups, View},
     machine::{Resources, lock, read, write},
     pdb::{
-        Building, Mirror, Partition, Pattern, Placed, SUITINGS, Shelf, Table, TableFolder,
+        Building, LABELLINGS, Mirror, Partition, Pattern, Placed, Table, TableCache, TableFolder,
         file_bytes,
     },
     puzzle::{Board, Goal, Metric, Position, Size, Symmetry},
@@ -34,17 +34,17 @@ const BYTES_BUILT_A_NODE: u64 = 1;
 /// Small pages slow so many nodes down by about the time that moving a piece to huge ones takes.
 const NODES_A_PIECE: u64 = 1 << 20;
 
-/// All that tables depend on of a goal.
+/// The parts of a goal that tables depend on.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Setting {
+pub(super) struct GoalKind {
     pub size: Size,
     /// The blank's home.
     pub home: usize,
 }
 
-impl Setting {
-    pub fn of(goal: &Board) -> Setting {
-        Setting {
+impl GoalKind {
+    pub fn of(goal: &Board) -> GoalKind {
+        GoalKind {
             size: goal.size(),
             home: goal.blank().index(),
         }
@@ -52,7 +52,7 @@ impl Setting {
 
     /// For each axis of a multi-tile solution's last move, the patterns and their turn of the
     /// board.
-    fn last_moves(self) -> Result<[([Pattern; SUITINGS], Symmetry); 2]> {
+    fn last_moves(self) -> Result<[([Pattern; LABELLINGS], Symmetry); 2]> {
         if self.size.cells() > MAX_TRACK_CELLS {
             return Err(Error::from(Detail::TooLargeForMetric {
                 subject: "tables and optimal solutions",
@@ -65,19 +65,19 @@ impl Setting {
 }
 
 /// A partition fitted to one setting.
-pub(super) struct Fitted {
+pub(super) struct PlacedPartition {
     pub partition: Partition,
-    setting: Setting,
+    kind: GoalKind,
     /// The patterns of each view.
     placed: Vec<Vec<Placed>>,
     views: OnceLock<Arc<Vec<View>>>,
-    /// Those of each view in the partition's pool, once a long search has asked.
+    /// The patterns of each view in the partition's pool, once a long search has asked.
     pool: OnceLock<Result<Vec<Vec<Placed>>>>,
     /// The nodes that searches have spent without its tables.
     nodes_without: AtomicU64,
 }
 
-impl Fitted {
+impl PlacedPartition {
     pub fn is_open(&self) -> bool {
         self.views.get().is_some()
     }
@@ -94,7 +94,7 @@ impl Fitted {
     }
 
     /// Whether it needs no table that `other` does not.
-    pub fn is_served_by(&self, other: &Fitted) -> bool {
+    pub fn is_served_by(&self, other: &PlacedPartition) -> bool {
         self.patterns()
             .all(|pattern| other.patterns().any(|known| known == pattern))
     }
@@ -102,8 +102,8 @@ impl Fitted {
     /// The views whose tables serve most others come first.
     fn pool(&self) -> Result<&[Vec<Placed>]> {
         let pool = self.pool.get_or_init(|| {
-            let mut pool = self.partition.pool(self.setting.size, self.setting.home)?;
-            stock::sort_by_popularity(&mut pool);
+            let mut pool = self.partition.pool(self.kind.size, self.kind.home)?;
+            table_budget::sort_by_popularity(&mut pool);
             Ok(pool)
         });
         pool.as_deref().map_err(Error::clone)
@@ -115,14 +115,14 @@ impl Fitted {
 }
 
 pub(super) struct Tables {
-    pub shelf: Shelf,
+    pub cache: TableCache,
     options: Options,
     memory: u64,
-    fitted: RwLock<BTreeMap<Setting, Arc<Fitted>>>,
+    placement: RwLock<BTreeMap<GoalKind, Arc<PlacedPartition>>>,
     /// The times that tables have been forgotten. It is locked while they are looked at.
-    edition: RwLock<u64>,
+    generation: RwLock<u64>,
     /// Only the last is kept, since there is no end to the settings of large boards.
-    plane: Mutex<Option<(Setting, Arc<PlaneGroups>)>>,
+    plane: Mutex<Option<(GoalKind, Arc<PlaneGroups>)>>,
     /// The nodes that searches have generated with tables.
     nodes_with: AtomicU64,
     /// Whether other processes use the same files.
@@ -134,11 +134,11 @@ impl Tables {
         let folder = options.tables.as_ref().map(TableFolder::new);
         let shared = options.shared_tables.clone().unwrap_or_default();
         Tables {
-            shelf: Shelf::new(folder, resources).sharing(shared),
+            cache: TableCache::new(folder, resources).sharing(shared),
             options: options.clone(),
             memory: resources.memory(),
-            fitted: RwLock::default(),
-            edition: RwLock::default(),
+            placement: RwLock::default(),
+            generation: RwLock::default(),
             plane: Mutex::default(),
             nodes_with: AtomicU64::new(0),
             are_shared: AtomicBool::new(!options.copy_tables),
@@ -147,18 +147,18 @@ impl Tables {
 
     /// A number that changes when the file of an open table does. Views that are fitted after that
     /// have sound tables again.
-    pub fn edition(&self, control: &Control) -> u64 {
-        let known = read(&self.edition);
-        if !self.shelf.has_changed() {
+    pub fn generation(&self, control: &Control) -> u64 {
+        let known = read(&self.generation);
+        if !self.cache.has_changed() {
             return *known;
         }
         drop(known);
-        let mut edition = write(&self.edition);
-        if self.shelf.forget_changed(control) {
-            write(&self.fitted).clear();
-            *edition += 1;
+        let mut generation = write(&self.generation);
+        if self.cache.forget_changed(control) {
+            write(&self.placement).clear();
+            *generation += 1;
         }
-        *edition
+        *generation
     }
 
     /// Keeps this process from making copies of its own.
@@ -179,7 +179,7 @@ impl Tables {
         } else {
             Copying::Allowed
         };
-        self.shelf.enlarge_pages(copying);
+        self.cache.enlarge_pages(copying);
     }
 
     /// Whether the pattern databases for a size are the [`plane`](Self::plane) ones.
@@ -187,49 +187,44 @@ impl Tables {
         size.cells() > MAX_CELLS && self.options.partition.is_none()
     }
 
-    pub fn plane(&self, setting: Setting) -> Arc<PlaneGroups> {
+    pub fn plane(&self, kind: GoalKind) -> Arc<PlaneGroups> {
         let mut last = lock(&self.plane);
-        last.take_if(|(known, _)| *known != setting);
-        let make = || {
-            (
-                setting,
-                Arc::new(PlaneGroups::new(setting.size, setting.home)),
-            )
-        };
+        last.take_if(|(known, _)| *known != kind);
+        let make = || (kind, Arc::new(PlaneGroups::new(kind.size, kind.home)));
         let (_, groups) = last.get_or_insert_with(make);
         groups.clone()
     }
 
-    pub fn fit(&self, setting: Setting) -> Result<Arc<Fitted>> {
-        if let Some(fitted) = read(&self.fitted).get(&setting) {
-            return Ok(fitted.clone());
+    pub fn fit(&self, kind: GoalKind) -> Result<Arc<PlacedPartition>> {
+        if let Some(placement) = read(&self.placement).get(&kind) {
+            return Ok(placement.clone());
         }
         let partition = match &self.options.partition {
             Some(partition) => partition.clone(),
-            None => Partition::default_for(setting.size, setting.home)?,
+            None => Partition::default_for(kind.size, kind.home)?,
         };
-        let fitted = Arc::new(Fitted {
-            placed: partition.fit(setting.size, setting.home, self.mirror())?,
+        let placement = Arc::new(PlacedPartition {
+            placed: partition.fit(kind.size, kind.home, self.mirror())?,
             partition,
-            setting,
+            kind,
             views: OnceLock::new(),
             pool: OnceLock::new(),
             nodes_without: AtomicU64::new(0),
         });
-        let mut known = write(&self.fitted);
-        Ok(known.entry(setting).or_insert(fitted).clone())
+        let mut known = write(&self.placement);
+        Ok(known.entry(kind).or_insert(placement).clone())
     }
 
     /// Whether none of the tables would have to be built.
-    pub fn are_at_hand(&self, fitted: &Fitted) -> bool {
-        fitted.patterns().all(|pattern| self.shelf.has(pattern))
+    pub fn are_available(&self, placement: &PlacedPartition) -> bool {
+        placement.patterns().all(|pattern| self.cache.has(pattern))
     }
 
     /// Whether doing without the tables has by now taken as long as getting them would.
-    pub fn are_overdue(&self, fitted: &Fitted) -> bool {
-        let nodes = fitted.nodes_without.load(Relaxed);
-        let bytes = fitted.bytes();
-        if self.are_at_hand(fitted) {
+    pub fn have_paid_off(&self, placement: &PlacedPartition) -> bool {
+        let nodes = placement.nodes_without.load(Relaxed);
+        let bytes = placement.bytes();
+        if self.are_available(placement) {
             nodes * BYTES_OPENED_A_NODE > bytes
         } else {
             self.options.build_tables && nodes * BYTES_BUILT_A_NODE > bytes
@@ -239,30 +234,30 @@ impl Tables {
     /// The views, once their tables are opened or built. `goal` is the caller's, for errors.
     pub fn views(
         &self,
-        fitted: &Fitted,
+        placement: &PlacedPartition,
         goal: &Board,
         control: &Control,
     ) -> Result<Arc<Vec<View>>> {
-        if let Some(views) = fitted.views.get() {
+        if let Some(views) = placement.views.get() {
             return Ok(views.clone());
         }
-        let views = Arc::new(self.open(&fitted.placed, goal, control)?);
-        Ok(fitted.views.get_or_init(|| views).clone())
+        let views = Arc::new(self.open(&placement.placed, goal, control)?);
+        Ok(placement.views.get_or_init(|| views).clone())
     }
 
     /// The views of the pool that are worth having for an iteration of so many `nodes`, after all
-    /// the searches so far. Unless it `may_build`, their tables are all at hand.
+    /// the searches so far. Unless it `may_build`, their tables all exist already.
     pub fn pooled_views(
         &self,
-        fitted: &Fitted,
+        placement: &PlacedPartition,
         nodes: u64,
         may_build: bool,
         goal: &Board,
         control: &Control,
     ) -> Result<Vec<View>> {
         let nodes = nodes.saturating_add(self.nodes_with.load(Relaxed));
-        let mut stock = Stock::new(&self.shelf, nodes, self.memory, may_build);
-        let admitted = fitted.pool()?.iter().filter(|view| stock.admit(view));
+        let mut budget = TableBudget::new(&self.cache, nodes, self.memory, may_build);
+        let admitted = placement.pool()?.iter().filter(|view| budget.admit(view));
         self.open(&admitted.cloned().collect::<Vec<_>>(), goal, control)
     }
 
@@ -288,12 +283,12 @@ impl Tables {
         goal: &Board,
         control: &Control,
     ) -> Result<MultiTileTree> {
-        let ends = Setting::of(goal).last_moves()?;
+        let ends = GoalKind::of(goal).last_moves()?;
         let patterns = ends.map(|(patterns, _)| patterns);
         let tables = self.get(patterns.as_flattened(), goal, control)?;
         let axis_tree = |end: usize| {
             let (_, turn) = ends[end];
-            let own = &tables[end * SUITINGS..][..SUITINGS];
+            let own = &tables[end * LABELLINGS..][..LABELLINGS];
             AxisTree::new(start, own, turn, self.mirror())
         };
         let trees = [axis_tree(0)?, axis_tree(1)?];
@@ -321,7 +316,7 @@ impl Tables {
         } else {
             Building::Never(&wanted)
         };
-        self.shelf.get(patterns, building, control)
+        self.cache.get(patterns, building, control)
     }
 
     fn mirror(&self) -> Mirror {
@@ -333,35 +328,35 @@ impl Tables {
     }
 
     /// The homes of each group of tiles that searches towards a goal may look up in a table.
-    pub fn groups_served(&self, setting: Setting, pattern: Pattern) -> Result<BTreeSet<u32>> {
+    pub fn groups_served(&self, kind: GoalKind, pattern: Pattern) -> Result<BTreeSet<u32>> {
         if pattern.metric() == Metric::MultiTile {
-            let tiles = (0..setting.size.cells()).filter(|&cell| cell != setting.home);
+            let tiles = (0..kind.size.cells()).filter(|&cell| cell != kind.home);
             return Ok(BTreeSet::from([tiles.map(|cell| 1 << cell).sum()]));
         }
-        let fitted = self.fit(setting)?;
-        let parts = fitted.placed.iter().chain(fitted.pool()?).flatten();
+        let placement = self.fit(kind)?;
+        let parts = placement.placed.iter().chain(placement.pool()?).flatten();
         let served = parts.filter(|placed| placed.pattern == pattern);
         Ok(served.map(|placed| placed.cells).collect())
     }
 
     /// Every table that searches in a setting may use, each once, the smallest first.
-    pub fn patterns(&self, setting: Setting) -> Result<Vec<Pattern>> {
+    pub fn patterns(&self, kind: GoalKind) -> Result<Vec<Pattern>> {
         let mut patterns = match self.options.metric {
-            Metric::SingleTile => self.patterns_of_partition(setting)?,
-            Metric::MultiTile => setting.last_moves()?.map(|(patterns, _)| patterns).concat(),
+            Metric::SingleTile => self.patterns_of_partition(kind)?,
+            Metric::MultiTile => kind.last_moves()?.map(|(patterns, _)| patterns).concat(),
         };
         patterns.sort_by_key(|pattern| (pattern.tiles(), *pattern));
         patterns.dedup();
         Ok(patterns)
     }
 
-    fn patterns_of_partition(&self, setting: Setting) -> Result<Vec<Pattern>> {
-        let fitted = self.fit(setting)?;
-        let mut patterns: Vec<Pattern> = fitted.patterns().collect();
-        if fitted.partition.both_directions() {
+    fn patterns_of_partition(&self, kind: GoalKind) -> Result<Vec<Pattern>> {
+        let placement = self.fit(kind)?;
+        let mut patterns: Vec<Pattern> = placement.patterns().collect();
+        if placement.partition.both_directions() {
             // The search back from the goal has its home wherever the start's blank is.
-            for home in 0..setting.size.cells() {
-                if let Ok(backward) = self.fit(Setting { home, ..setting }) {
+            for home in 0..kind.size.cells() {
+                if let Ok(backward) = self.fit(GoalKind { home, ..kind }) {
                     patterns.extend(backward.patterns());
                     let pooled = backward.pool()?.iter().flatten();
                     patterns.extend(pooled.map(|placed| placed.pattern));

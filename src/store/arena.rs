@@ -1,4 +1,4 @@
-//! One map of memory, lent out in runs of any length.
+//! One map of memory, from which blocks of any length are allocated.
 //!
 //! A general allocator would hand freed memory back to the system and fault it in again, and could
 //! not promise a limit. Here what is resident is never more than the map.
@@ -13,20 +13,20 @@ use std::{
     sync::Mutex,
 };
 
-/// Loans start on cache lines, so that no two threads write to one.
+/// Blocks start on cache lines, so that no two threads write to one.
 const ALIGNMENT: usize = 64 / size_of::<u32>();
 
 pub(crate) struct Arena {
     map: MmapRaw,
-    /// Invariant: the holes and the loans are disjoint, and lie within the map.
+    /// Invariant: the holes and the blocks are disjoint, and lie within the map.
     holes: Mutex<Holes>,
 }
 
-/// The runs that are not lent. No two touch.
+/// The runs that are not allocated. No two touch.
 #[derive(Default)]
 struct Holes {
     length_by_start: BTreeMap<usize, usize>,
-    /// Each one's length and start.
+    /// Each hole's length and start.
     by_length: BTreeSet<(usize, usize)>,
 }
 
@@ -67,13 +67,13 @@ impl Holes {
     }
 }
 
-/// The room that a loan of some length takes.
+/// The room that a block of some length takes.
 fn room_for(length: usize) -> usize {
     length.max(1).next_multiple_of(ALIGNMENT)
 }
 
 impl Arena {
-    /// Its memory becomes resident only where it is written.
+    /// The arena's memory becomes resident only where it is written.
     pub fn new(bytes: usize) -> Result<Arena> {
         let mut holes = Holes::default();
         holes.insert(0..bytes / size_of::<u32>());
@@ -83,10 +83,10 @@ impl Arena {
         })
     }
 
-    /// So many numbers, with whatever values they last had, if there is room.
-    pub fn lend(&self, length: usize) -> Option<Loan<'_>> {
+    /// Allocates so many numbers, with whatever values they last had, if there is room.
+    pub fn allocate(&self, length: usize) -> Option<ArenaBlock<'_>> {
         let start = lock(&self.holes).take(room_for(length))?;
-        Some(Loan {
+        Some(ArenaBlock {
             arena: self,
             start,
             length,
@@ -95,13 +95,13 @@ impl Arena {
 }
 
 /// Numbers that belong to their holder until it is dropped.
-pub(crate) struct Loan<'a> {
+pub(crate) struct ArenaBlock<'a> {
     arena: &'a Arena,
     start: usize,
     length: usize,
 }
 
-impl Loan<'_> {
+impl ArenaBlock<'_> {
     #[inline(always)]
     fn first(&self) -> *mut u32 {
         let numbers = self.arena.map.as_mut_ptr().cast::<u32>();
@@ -109,25 +109,25 @@ impl Loan<'_> {
     }
 }
 
-impl Deref for Loan<'_> {
+impl Deref for ArenaBlock<'_> {
     type Target = [u32];
 
     #[inline(always)]
     fn deref(&self) -> &[u32] {
-        // SAFETY: by the arena's invariant the run is in the map, and no other loan has any of it.
+        // SAFETY: by the arena's invariant the run is in the map, and no other block has any of it.
         // A map is aligned to a page, and starts as zeros.
         unsafe { std::slice::from_raw_parts(self.first(), self.length) }
     }
 }
 
-impl DerefMut for Loan<'_> {
+impl DerefMut for ArenaBlock<'_> {
     fn deref_mut(&mut self) -> &mut [u32] {
-        // SAFETY: as for `deref`, and the loan itself is borrowed uniquely.
+        // SAFETY: as for `deref`, and the block itself is borrowed uniquely.
         unsafe { std::slice::from_raw_parts_mut(self.first(), self.length) }
     }
 }
 
-impl Drop for Loan<'_> {
+impl Drop for ArenaBlock<'_> {
     fn drop(&mut self) {
         let run = self.start..self.start + room_for(self.length);
         lock(&self.arena.holes).give_back(run);
@@ -145,22 +145,22 @@ mod tests {
         const LONGEST: u64 = 500;
 
         let arena = Arena::new(NUMBERS * size_of::<u32>()).unwrap();
-        let mut loans: Vec<(u32, Loan)> = Vec::new();
+        let mut loans: Vec<(u32, ArenaBlock)> = Vec::new();
         let mut refusals = 0;
         for mark in 0..2000 {
             let noise = mix(mark.into());
-            if let Some(mut loan) = arena.lend((noise % LONGEST) as usize) {
-                loan.fill(mark);
-                loans.push((mark, loan));
+            if let Some(mut block) = arena.allocate((noise % LONGEST) as usize) {
+                block.fill(mark);
+                loans.push((mark, block));
             } else {
                 refusals += 1;
-                let (mark, loan) = loans.swap_remove(noise as usize % loans.len());
-                assert!(loan.iter().all(|&number| number == mark));
+                let (mark, block) = loans.swap_remove(noise as usize % loans.len());
+                assert!(block.iter().all(|&number| number == mark));
             }
         }
         assert!(refusals > 500);
         drop(loans);
-        assert!(arena.lend(NUMBERS + 1).is_none());
-        assert!(arena.lend(NUMBERS).is_some());
+        assert!(arena.allocate(NUMBERS + 1).is_none());
+        assert!(arena.allocate(NUMBERS).is_some());
     }
 }

@@ -2,30 +2,39 @@
 //!
 //! The system's own lock ends with its holder, so a killed run can be started again at once. But
 //! Lustre has none unless it is mounted with `flock`, and with `localflock` each node has its own.
-//! So a lock is a [`Tenure`] as well.
+//! So a lock is a [`Lease`] as well.
 
 use super::{
-    identity::is_named,
+    lease::{Lease, LeaseToken, Owner},
     publish::folder_of,
-    tenure::{Applicant, Deed, Tenure},
 };
 use crate::{
     control::Control,
     error::{IoContext, Result},
     system::SystemLock,
 };
+use same_file::Handle;
 use std::{
     fs::{self, File, TryLockError},
     io,
     path::{Path, PathBuf},
 };
 
+/// Whether `path` still names an open file. It is an error if nothing is there.
+pub(crate) fn is_named(file: &File, path: &Path) -> io::Result<bool> {
+    // Comparing opens what is there, and opening a FIFO that has taken a file's name would wait.
+    if path.metadata()?.is_file() != file.metadata()?.is_file() {
+        return Ok(false);
+    }
+    Ok(Handle::from_file(file.try_clone()?)? == Handle::from_path(path)?)
+}
+
 type Flock = fn(&File) -> Result<(), TryLockError>;
 
 /// An exclusive lock on a file that exists only to be locked. Dropping it removes the file, if
 /// taking it made the file.
 pub(crate) struct Lock {
-    tenure: Tenure,
+    lease: Lease,
     file: LockFile,
 }
 
@@ -39,12 +48,12 @@ struct LockFile {
 impl Lock {
     /// Takes the lock, or returns `None` if someone holds it.
     pub fn try_take(path: &Path, control: &Control) -> Result<Option<Lock>> {
-        Lock::try_take_as(path, &Applicant::this_process(), File::try_lock, control)
+        Lock::try_take_as(path, &Owner::this_process(), File::try_lock, control)
     }
 
     fn try_take_as(
         path: &Path,
-        applicant: &Applicant,
+        owner: &Owner,
         flock: Flock,
         control: &Control,
     ) -> Result<Option<Lock>> {
@@ -53,12 +62,12 @@ impl Lock {
             return Ok(None);
         };
         let holder = path.with_added_extension("holder");
-        let Some(tenure) = Tenure::try_take(&holder, applicant, file.is_locked, control)? else {
+        let Some(lease) = Lease::try_take(&holder, owner, file.is_locked, control)? else {
             // Processes on the holder's host need the file to stay the one that it has locked.
             file.removes_file = false;
             return Ok(None);
         };
-        Ok(Some(Lock { tenure, file }))
+        Ok(Some(Lock { lease, file }))
     }
 
     /// The same lock, which removes even a file that a killed holder left.
@@ -67,8 +76,8 @@ impl Lock {
         self
     }
 
-    pub fn deed(&self) -> &Deed {
-        &self.tenure.deed
+    pub fn token(&self) -> &LeaseToken {
+        &self.lease.token
     }
 }
 
@@ -113,7 +122,7 @@ impl Drop for LockFile {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::store::{Folder, Volume};
+    use crate::store::{Directory, Folder};
     use rustix::io::Errno;
     use std::time::Duration;
 
@@ -127,8 +136,8 @@ mod tests {
 
     fn take(path: &Path, host: &str, flock: Flock, beat_every: Duration) -> Option<Lock> {
         let host = host.into();
-        let applicant = Applicant { host, beat_every };
-        Lock::try_take_as(path, &applicant, flock, &Control::new()).unwrap()
+        let owner = Owner { host, beat_every };
+        Lock::try_take_as(path, &owner, flock, &Control::new()).unwrap()
     }
 
     #[test]
@@ -146,7 +155,7 @@ mod tests {
             let path = folder.path().join("lock");
             let first = take(&path, "one", flock, BRISK).unwrap();
             assert!(take(&path, rival, flock, patient).is_none());
-            assert!(first.deed().check().is_ok());
+            assert!(first.token().check().is_ok());
             drop(first);
             drop(take(&path, rival, flock, patient).unwrap());
             assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
@@ -178,14 +187,14 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("lock");
         let silent = take(&path, "one", LOCAL_FLOCK, NEVER).unwrap();
-        let volume = Folder::new(folder.path()).unwrap().under(&silent);
-        volume.create("before").unwrap();
+        let directory = Folder::new(folder.path()).unwrap().under(&silent);
+        directory.create("before").unwrap();
 
         let successor = take(&path, "other", LOCAL_FLOCK, BRISK).unwrap();
-        let refusal = volume.create("after").err().unwrap();
+        let refusal = directory.create("after").err().unwrap();
         assert!(refusal.to_string().contains("in use"), "{refusal}");
-        assert!(volume.remove("before").is_err());
+        assert!(directory.remove("before").is_err());
         drop(silent);
-        assert!(successor.deed().check().is_ok());
+        assert!(successor.token().check().is_ok());
     }
 }

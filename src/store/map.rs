@@ -2,11 +2,12 @@
 #![allow(unsafe_code)]
 
 use crate::{
-    error::{Detail, Result},
+    error::{Error, ErrorKind, Result},
     system::{
-        Stamp,
+        FileState,
         huge::{self, Copying, HUGE_PAGE},
     },
+    units,
 };
 use bytemuck::Pod;
 use memmap2::{Mmap, MmapMut};
@@ -24,9 +25,12 @@ pub(super) fn anonymous(bytes: usize) -> Result<MmapMut> {
         ..HUGE_PAGE => bytes.max(1),
         _ => bytes.next_multiple_of(HUGE_PAGE),
     };
-    let map = MmapMut::map_anon(mapped).map_err(|error| Detail::MemoryRefused {
-        needed: bytes as u64,
-        message: error.to_string(),
+    let map = MmapMut::map_anon(mapped).map_err(|error| {
+        let fault = format!(
+            "cannot get {} of memory: {error}",
+            units::bytes(bytes as u64)
+        );
+        Error::new(ErrorKind::Limit, fault)
     })?;
     huge::advise_memory(&map);
     Ok(map)
@@ -44,7 +48,8 @@ impl BitArray {
         Ok(BitArray { map, bytes })
     }
 
-    /// One with the same bytes as a few `words`. Like any small allocation, it aborts if refused.
+    /// An array with the same bytes as a few `words`. Like any small allocation, it aborts if
+    /// refused.
     pub fn copy_of<W: Pod>(words: &[W]) -> BitArray {
         let refused = |_| handle_alloc_error(Layout::for_value(words));
         let mut array = BitArray::zeroed(size_of_val(words)).unwrap_or_else(refused);
@@ -70,7 +75,7 @@ impl BitArray {
         unsafe { std::slice::from_raw_parts(words.as_mut_ptr().cast(), words.len()) }
     }
 
-    /// Something that takes the array's contents a piece at a time, in order.
+    /// A function that takes the array's contents a piece at a time, in order.
     pub fn filler(&mut self) -> impl FnMut(&[u8]) -> Result<()> {
         let mut filled = 0;
         move |piece| {
@@ -85,15 +90,15 @@ impl BitArray {
 pub(crate) struct MappedFile {
     map: Mmap,
     file: File,
-    /// From before it was mapped.
-    first: Stamp,
+    /// The file's state from before it was mapped.
+    first: FileState,
     /// The pieces that have been put on huge pages.
     enlarged: AtomicUsize,
 }
 
 impl MappedFile {
     pub fn new(file: File) -> io::Result<MappedFile> {
-        let first = Stamp::of(&file.metadata()?);
+        let first = FileState::of(&file.metadata()?);
         // SAFETY: this crate replaces a published file by renaming, and never writes it in place.
         // Another program can. So no mapped byte is trusted as an index or a length without a
         // check, and nothing is concluded from them without asking `has_changed` afterwards.
@@ -123,7 +128,9 @@ impl MappedFile {
     /// Whether the file may have been written to.
     pub fn has_changed(&self) -> bool {
         let now = self.file.metadata();
-        now.map_or(true, |now| Stamp::of(&now).shows_write_since(&self.first))
+        now.map_or(true, |now| {
+            FileState::of(&now).shows_write_since(&self.first)
+        })
     }
 }
 

@@ -126,12 +126,12 @@ pub(crate) fn folder_of(path: &Path) -> &Path {
 /// The bytes that may still be written at `path`, which need not exist yet.
 pub(crate) fn free_space(path: &Path) -> u64 {
     let mut candidates = path.ancestors().chain([Path::new(".")]);
-    believed_free(candidates.find_map(|path| fs4::available_space(path).ok()))
+    reported_free(candidates.find_map(|path| fs4::available_space(path).ok()))
 }
 
 /// A file system that does not know its free space reports none, as FUSE does by default. That is
 /// taken as no limit. If a disk really is that full, the first write says so.
-fn believed_free(reported: Option<u64>) -> u64 {
+fn reported_free(reported: Option<u64>) -> u64 {
     reported.filter(|&bytes| bytes > 0).unwrap_or(u64::MAX)
 }
 
@@ -141,7 +141,7 @@ mod tests {
 
     #[test]
     fn no_free_space_at_all_means_that_it_is_unknown() {
-        let believed = [None, Some(0), Some(4096)].map(believed_free);
+        let believed = [None, Some(0), Some(4096)].map(reported_free);
         assert_eq!(believed, [u64::MAX, u64::MAX, 4096]);
     }
 }

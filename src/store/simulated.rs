@@ -1,8 +1,8 @@
 //! A folder in memory that fails on cue, and loses what was not synced.
 
 use super::{
+    directory::{Directory, StoredFile},
     manifest::MANIFEST,
-    volume::{Blob, Volume},
 };
 use crate::{
     error::{Error, ErrorKind, Result},
@@ -14,7 +14,7 @@ use std::{
     sync::{Arc, Mutex},
 };
 
-/// What a stop does to writes that were not synced.
+/// The effect of a crash on writes that were not synced.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Loss {
     /// A killed process or a full disk: they all stay.
@@ -54,9 +54,9 @@ pub(crate) struct Simulated(Arc<Mutex<Disk>>);
 impl Simulated {
     /// Every change after the first `writes` fails.
     pub fn failing_after(writes: usize) -> Simulated {
-        let volume = Simulated::default();
-        volume.fail_after(writes);
-        volume
+        let directory = Simulated::default();
+        directory.fail_after(writes);
+        directory
     }
 
     /// Every change after the next `writes` fails.
@@ -112,12 +112,12 @@ impl Simulated {
     }
 }
 
-impl Volume for Simulated {
+impl Directory for Simulated {
     fn root(&self) -> &Path {
         Path::new("simulated")
     }
 
-    fn create(&self, name: &str) -> Result<Box<dyn Blob>> {
+    fn create(&self, name: &str) -> Result<Box<dyn StoredFile>> {
         self.change(|disk| match disk.names.get(name) {
             // Truncation is in place, and may reach the disk at once.
             Some(&inode) => disk.inodes[inode] = Inode::default(),
@@ -129,17 +129,17 @@ impl Volume for Simulated {
         self.open(name)
     }
 
-    fn open(&self, name: &str) -> Result<Box<dyn Blob>> {
+    fn open(&self, name: &str) -> Result<Box<dyn StoredFile>> {
         match lock(&self.0).names.get(name) {
             Some(&inode) => Ok(Box::new(SimulatedFile {
-                volume: self.clone(),
+                directory: self.clone(),
                 inode,
             })),
             None => Err(Error::system(format!("no file {name}"))),
         }
     }
 
-    fn reopen(&self, name: &str) -> Result<Box<dyn Blob>> {
+    fn reopen(&self, name: &str) -> Result<Box<dyn StoredFile>> {
         self.open(name)
     }
 
@@ -164,17 +164,17 @@ impl Volume for Simulated {
 }
 
 struct SimulatedFile {
-    volume: Simulated,
+    directory: Simulated,
     inode: usize,
 }
 
-impl Blob for SimulatedFile {
+impl StoredFile for SimulatedFile {
     fn size(&self) -> Result<u64> {
-        Ok(lock(&self.volume.0).inodes[self.inode].contents.len() as u64)
+        Ok(lock(&self.directory.0).inodes[self.inode].contents.len() as u64)
     }
 
     fn read_at(&self, offset: u64, bytes: &mut [u8]) -> Result<()> {
-        let disk = lock(&self.volume.0);
+        let disk = lock(&self.directory.0);
         let start = offset as usize;
         let found = disk.inodes[self.inode]
             .contents
@@ -184,7 +184,7 @@ impl Blob for SimulatedFile {
     }
 
     fn write_at(&self, offset: u64, bytes: &[u8]) -> Result<()> {
-        self.volume.change(|disk| {
+        self.directory.change(|disk| {
             let contents = &mut disk.inodes[self.inode].contents;
             let end = offset as usize + bytes.len();
             contents.resize(contents.len().max(end), 0);
@@ -193,7 +193,7 @@ impl Blob for SimulatedFile {
     }
 
     fn sync(&self) -> Result<()> {
-        self.volume.change(|disk| {
+        self.directory.change(|disk| {
             let inode = &mut disk.inodes[self.inode];
             inode.synced_contents = inode.contents.clone();
         })

@@ -1,6 +1,6 @@
 //! Syncs files on threads of its own, so that their writers can go on working.
 
-use super::volume::Blob;
+use super::directory::StoredFile;
 use crate::{error::Result, machine::spawn};
 use crossbeam::channel::{self, Sender};
 use std::{sync::OnceLock, thread};
@@ -9,13 +9,14 @@ use std::{sync::OnceLock, thread};
 const WAITING_PER_THREAD: usize = 2;
 
 pub(crate) struct Syncer {
-    files: Sender<Box<dyn Blob>>,
+    files: Sender<Box<dyn StoredFile>>,
 }
 
 impl Syncer {
     /// Does `work`, and then waits until every file that it has handed over is synced.
     pub fn during<T>(threads: usize, work: impl FnOnce(&Syncer) -> Result<T>) -> Result<T> {
-        let (files, waiting) = channel::bounded::<Box<dyn Blob>>(WAITING_PER_THREAD * threads);
+        let (files, waiting) =
+            channel::bounded::<Box<dyn StoredFile>>(WAITING_PER_THREAD * threads);
         let first_failure = OnceLock::new();
         let sync_all = || {
             for error in waiting.iter().filter_map(|file| file.sync().err()) {
@@ -33,7 +34,7 @@ impl Syncer {
     }
 
     /// Takes a file that has been written. Waits while too many others do.
-    pub fn sync(&self, file: Box<dyn Blob>) {
+    pub fn sync(&self, file: Box<dyn StoredFile>) {
         let sent = self.files.send(file);
         assert!(sent.is_ok(), "the receiver outlives the syncer");
     }

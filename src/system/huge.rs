@@ -1,8 +1,8 @@
 //! Huge pages, and how a mapped file is moved onto them while it is being read.
 //!
 //! Whether the system's cache has a file in huge pages depends on how the file got there. Linux can
-//! be asked to mend that, which serves every process and lasts. Where it cannot, a private copy
-//! takes the file's place at the same addresses.
+//! be asked to move it onto huge pages, which serves every process and lasts. Where it cannot, a
+//! private copy takes the file's place at the same addresses.
 #![allow(unsafe_code)]
 
 use std::ops::Range;
@@ -57,7 +57,8 @@ mod linux {
     use memmap2::{Advice, Mmap, MmapMut};
     use std::{fs, io, ops::Range};
 
-    /// Linux has it from 6.1, and grants it for an ordinary file from 6.8. The C libraries do not all name it.
+    /// Linux has it from 6.1, and grants it for an ordinary file from 6.8. The C libraries do not
+    /// all name it.
     const MADV_COLLAPSE: libc::c_int = 25;
     /// Lists the policies for anonymous memory, with the one in force in brackets.
     const POLICIES: &str = "/sys/kernel/mm/transparent_hugepage/enabled";

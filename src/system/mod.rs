@@ -1,6 +1,6 @@
 //! What differs between operating systems. No other module of the library asks which one it is on.
 //!
-//! `unix` and `windows` offer the same items. The hints in `huge` and `read_ahead` are heeded by
+//! `unix` and `windows` offer the same items. The hints in `huge` and `read_ahead` are followed by
 //! Linux alone.
 
 pub(crate) mod huge;

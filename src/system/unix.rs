@@ -72,20 +72,20 @@ pub(crate) fn append(mut file: &File, bytes: &[u8]) -> io::Result<()> {
     file.write_all(bytes)
 }
 
-/// What a file's inode says of its history.
-pub(crate) struct Stamp {
-    /// Its length, and when it was last written.
+/// The state of a file's inode, by which changes are noticed.
+pub(crate) struct FileState {
+    /// The file's length, and when it was last written.
     contents: (u64, i64, i64),
-    /// Its links and owners. Its mode is left out, since a write to a read-only table starts with
-    /// a change of that.
+    /// The file's links and owners. Its mode is left out, since a write to a read-only table starts
+    /// with a change of that.
     status: (u64, u32, u32),
     /// When the inode last changed.
     changed: (i64, i64),
 }
 
-impl Stamp {
-    pub fn of(inode: &Metadata) -> Stamp {
-        Stamp {
+impl FileState {
+    pub fn of(inode: &Metadata) -> FileState {
+        FileState {
             contents: (inode.len(), inode.mtime(), inode.mtime_nsec()),
             status: (inode.nlink(), inode.uid(), inode.gid()),
             changed: (inode.ctime(), inode.ctime_nsec()),
@@ -93,7 +93,7 @@ impl Stamp {
     }
 
     /// Whether the file may have been written to. A write sets its times before it sets any byte.
-    pub fn shows_write_since(&self, first: &Stamp) -> bool {
+    pub fn shows_write_since(&self, first: &FileState) -> bool {
         // A writer can set the time of writing back, as `cp -p` does, but not that of the change.
         // That one also moves when the file is merely removed or given away.
         let is_unexplained = self.changed != first.changed && self.status == first.status;

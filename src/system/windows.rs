@@ -86,20 +86,20 @@ pub(crate) fn append(mut file: &File, bytes: &[u8]) -> io::Result<()> {
 }
 
 #[derive(PartialEq)]
-pub(crate) struct Stamp {
+pub(crate) struct FileState {
     length: u64,
     written: u64,
 }
 
-impl Stamp {
-    pub fn of(file: &Metadata) -> Stamp {
-        Stamp {
+impl FileState {
+    pub fn of(file: &Metadata) -> FileState {
+        FileState {
             length: file.len(),
             written: file.last_write_time(),
         }
     }
 
-    pub fn shows_write_since(&self, first: &Stamp) -> bool {
+    pub fn shows_write_since(&self, first: &FileState) -> bool {
         self != first
     }
 }

@@ -42,7 +42,7 @@ pub const WEAK_PARTITION: &str = "a b c d\ne f g h\nh g f e\nd c b 0\n";
 
 /// A wait that lasts this long is taken for a hang.
 const PATIENCE: Duration = Duration::from_secs(300);
-const NAP: Duration = Duration::from_millis(2);
+const POLL_INTERVAL: Duration = Duration::from_millis(2);
 
 pub struct Place(tempfile::TempDir);
 
@@ -135,7 +135,7 @@ pub fn wait_until(mut condition: impl FnMut() -> bool) {
     let started = Instant::now();
     while !condition() {
         assert!(started.elapsed() < PATIENCE, "it never happened");
-        std::thread::sleep(NAP);
+        std::thread::sleep(POLL_INTERVAL);
     }
 }
 

@@ -1,7 +1,7 @@
 //! The library's facts in the command's words: which flag to give, or which command to run.
 
 use slidetile::{
-    Algorithm, Board, Error, Goal, Metric, Outcome, Remark, Setback, Status, Topic,
+    Algorithm, Board, Error, Goal, Metric, Outcome, Remark, Status, Topic, Warning,
     batch::{RowStyle, Wording},
     error::{Detail, SingleTileFeature, WantedTables},
     units,
@@ -20,14 +20,14 @@ pub fn explain(error: &Error) -> String {
     }
 }
 
-/// A setback, with what to do about it.
-pub fn explain_setback(setback: &Setback) -> String {
-    match setback {
-        Setback::TableNotStored(error) => format!(
+/// A warning, with what to do about it.
+pub fn explain_warning(warning: &Warning) -> String {
+    match warning {
+        Warning::TableNotStored(error) => format!(
             "{}; this table is kept in memory only (--tables DIR names a folder that can keep it)",
             explain(error)
         ),
-        _ => setback.to_string(),
+        _ => warning.to_string(),
     }
 }
 
@@ -219,7 +219,7 @@ fn command_line<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
 }
 
 /// What to say of an answer that `auto` has left unproven.
-pub fn way_to_proof(metric: Metric) -> &'static str {
+pub fn proof_advice(metric: Metric) -> &'static str {
     match metric {
         Metric::MultiTile => "multi-tile optima stop at 16 cells",
         _ => "--algorithm idastar proves optima, but may take very long",
@@ -244,7 +244,7 @@ impl Wording for Advice {
         let reason = outcome.reason.as_ref()?;
         let remedy = match (outcome.status, outcome.algorithm) {
             (Status::Unsolvable, _) => reachable_goal(board),
-            (_, Algorithm::Bfs | Algorithm::AStar) => Some(leaner_algorithm(board).into()),
+            (_, Algorithm::Bfs | Algorithm::AStar) => Some(low_memory_advice(board).into()),
             _ => None,
         };
         Some(match remedy {
@@ -264,7 +264,7 @@ fn reachable_goal(board: &Board) -> Option<String> {
     Some(format!("--goal {goal} can be reached"))
 }
 
-fn leaner_algorithm(board: &Board) -> &'static str {
+fn low_memory_advice(board: &Board) -> &'static str {
     if board.size().cells() <= Algorithm::AUTO_OPTIMAL_CELLS {
         "--algorithm idastar solves this board optimally in little memory"
     } else {

@@ -1,6 +1,6 @@
-//! What the plots have in common. Lengths are in pixels.
+//! The drawing code that all plots share. Lengths are in pixels.
 
-use crate::failure::{Failure, Result};
+use crate::exit::{Failure, Result};
 use plotters::{chart::MeshStyle, coord::Shift, prelude::*};
 
 pub const TITLE_FONT: (&str, u32) = ("sans-serif", 22);
@@ -37,7 +37,7 @@ pub fn svg(title: &str, height: u32, draw: impl FnOnce(&Canvas) -> Drawn) -> Res
 }
 
 /// Leaves a chart with only faint level rules.
-pub fn quieten<X: Ranged, Y: Ranged>(mesh: &mut MeshStyle<X, Y, SVGBackend>) {
+pub fn hide_notices<X: Ranged, Y: Ranged>(mesh: &mut MeshStyle<X, Y, SVGBackend>) {
     mesh.disable_x_mesh()
         .max_light_lines(0)
         .bold_line_style(RULE_GREY)

@@ -1,17 +1,16 @@
 //! Standard output, standard error and the progress line.
 
 use crate::{
-    advice::{explain_remark, explain_setback},
-    exit::Exit,
-    failure::{Failure, Result, cannot},
-    outlet::Outlet,
-    pace::Pace,
+    advice::{explain_remark, explain_warning},
+    exit::{Exit, Failure, Result, cannot},
+    interruptible::InterruptibleStream,
+    layer_speed::LayerSpeed,
     signals::Signals,
     system::Stream,
 };
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use slidetile::{
-    Betterment, Control, ErrorKind, Event, Forecast, Reader, results::printable, units,
+    BestSoFar, Control, ErrorKind, Event, Forecast, Reader, results::printable, units,
 };
 use std::{
     io::{self, IsTerminal, Write},
@@ -40,10 +39,10 @@ pub struct Console {
     started: Instant,
     /// The second at which the next plain line of progress is due.
     next_log: Arc<AtomicU64>,
-    pace: Arc<Mutex<Pace>>,
+    layer_speed: Arc<Mutex<LayerSpeed>>,
     signals: Signals,
-    out: Outlet,
-    err: Outlet,
+    out: InterruptibleStream,
+    err: InterruptibleStream,
     silent_control: Control,
 }
 
@@ -65,9 +64,9 @@ impl Console {
             quiet: Arc::new(quiet.into()),
             started: Instant::now(),
             next_log: Arc::new(LOG_SECONDS.into()),
-            pace: Arc::default(),
-            out: Outlet::new(Stream::StandardOutput, &signals),
-            err: Outlet::new(Stream::StandardError, &signals),
+            layer_speed: Arc::default(),
+            out: InterruptibleStream::new(Stream::StandardOutput, &signals),
+            err: InterruptibleStream::new(Stream::StandardError, &signals),
             signals,
             silent_control,
         }
@@ -76,14 +75,14 @@ impl Console {
     /// A control that signals cancel, and whose events are shown.
     pub fn control(&self) -> Control {
         let for_events = self.clone();
-        let for_setbacks = self.clone();
+        let for_warnings = self.clone();
         self.silent_control
             .clone()
             .on_event(move |event| for_events.show(event))
-            .on_setback(move |setback| for_setbacks.notice(&explain_setback(setback)))
+            .on_warning(move |warning| for_warnings.notice(&explain_warning(warning)))
     }
 
-    /// One that they cancel, and that shows nothing.
+    /// A control that signals cancel, and that shows nothing.
     pub fn silent_control(&self) -> Control {
         self.silent_control.clone()
     }
@@ -99,8 +98,10 @@ impl Console {
 
     /// Does something that may take long and cannot look for a signal, which then ends the process.
     /// There must be nothing to save or clean up.
-    pub fn abandonable<T>(&self, work: impl FnOnce() -> T) -> Result<T> {
-        Ok(self.signals.abandonable(|| self.check().map(|()| work()))?)
+    pub fn interruptible<T>(&self, work: impl FnOnce() -> T) -> Result<T> {
+        Ok(self
+            .signals
+            .interruptible(|| self.check().map(|()| work()))?)
     }
 
     /// Shows what a reader says of its input.
@@ -144,9 +145,9 @@ impl Console {
                 });
             }
             Event::Search {
-                betterment: Some(betterment),
+                best_so_far: Some(best_so_far),
                 ..
-            } => self.status(|| best_so_far(betterment)),
+            } => self.status(|| best_so_far(best_so_far)),
             Event::Search {
                 bound,
                 generated,
@@ -166,12 +167,15 @@ impl Console {
     }
 
     fn speed(&self, subject: &str, reached: u64, is_recalled: bool) -> Option<f64> {
-        let mut pace = self.pace.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut layer_speed = self
+            .layer_speed
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
         if is_recalled {
-            pace.start(subject, reached, self.seconds());
+            layer_speed.start(subject, reached, self.seconds());
             return None;
         }
-        pace.speed(subject, reached, self.seconds())
+        layer_speed.speed(subject, reached, self.seconds())
     }
 
     /// Replaces the progress line. The text is made only if it will be seen.
@@ -275,9 +279,9 @@ fn nodes_so_far(generated: u64, seconds: f64, forecast: Option<u64>) -> String {
 }
 
 /// `best so far 1,204 moves, 37% done`
-fn best_so_far(betterment: Betterment) -> String {
-    let moves = units::counted(betterment.best as u64, "move");
-    let done = (PERCENT * betterment.share_done).floor();
+fn best_so_far(best_so_far: BestSoFar) -> String {
+    let moves = units::counted(best_so_far.best as u64, "move");
+    let done = (PERCENT * best_so_far.share_done).floor();
     format!("best so far {moves}, {done}% done")
 }
 

@@ -2,8 +2,7 @@
 
 use crate::{
     console::Console,
-    exit::{Exit, Mishaps},
-    failure::{Failure, Result},
+    exit::{Exit, Failure, FaultCounts, Result},
     flags::{BoardFlags, FieldsFlag, TableFlags},
     pdb::tile_group,
     source::Source,
@@ -47,7 +46,7 @@ pub struct EvaluateArgs {
 #[derive(Default, Serialize)]
 struct Evaluation {
     id: String,
-    /// By the name of the heuristic.
+    /// Each heuristic's estimate, by its name.
     #[serde(flatten)]
     estimates: BTreeMap<&'static str, usize>,
     expected: Option<usize>,
@@ -89,7 +88,7 @@ impl EvaluateArgs {
         }
         let sheet = self.fields.of(evaluator.sheet())?;
         console.print(&sheet.header())?;
-        let mut mishaps = Mishaps::default();
+        let mut faults = FaultCounts::default();
         for instance in instances {
             let instance = instance?;
             let mut evaluation = Evaluation {
@@ -107,13 +106,13 @@ impl EvaluateArgs {
                     console.warn(&fault);
                     evaluation.status = "invalid";
                     evaluation.error = Some(fault);
-                    mishaps.invalid += 1;
+                    faults.invalid += 1;
                 }
                 other => other?,
             }
             console.print(&sheet.line(&evaluation))?;
         }
-        Ok(mishaps.exit())
+        Ok(faults.exit())
     }
 }
 

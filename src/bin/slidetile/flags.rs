@@ -2,7 +2,7 @@
 //!
 //! The doc comments of fields are the command's help, so they end without a full stop.
 
-use crate::{advice::advising_style, console::Console, failure::Result, values};
+use crate::{advice::advising_style, console::Console, exit::Result, values};
 use slidetile::{
     Algorithm, Columns, FieldChoice, Heuristic, Metric, MoveStyle, Options, Partition, ReadOptions,
     Resources, Size, Solver,
@@ -341,7 +341,7 @@ impl SearchFlags {
 
     pub fn style(&self, notation: MoveStyle) -> RowStyle {
         let mut style = advising_style();
-        style.move_style = Some(notation);
+        style.notation = notation;
         style.compact = self.compact;
         style.names_metric = self.metric.name().is_some();
         style

@@ -2,8 +2,7 @@
 
 use crate::{
     console::Console,
-    exit::Exit,
-    failure::{Failure, Result},
+    exit::{Exit, Failure, Result},
 };
 #[cfg(feature = "mpi")]
 use slidetile::cluster::Cluster;
@@ -37,29 +36,29 @@ const LAUNCHERS: [Launcher; 3] = [
 ];
 
 /// One of several processes, as its launcher numbers them.
-struct Seat {
+struct RankInfo {
     ranks: usize,
     rank: usize,
 }
 
-impl Seat {
-    fn from_environment() -> Option<Seat> {
+impl RankInfo {
+    fn from_environment() -> Option<RankInfo> {
         let number = |name| std::env::var(name).ok()?.parse().ok();
-        let seat = LAUNCHERS.iter().find_map(|launcher| {
-            Some(Seat {
+        let rank_info = LAUNCHERS.iter().find_map(|launcher| {
+            Some(RankInfo {
                 ranks: number(launcher.ranks)?,
                 rank: number(launcher.rank).unwrap_or(0),
             })
         })?;
-        (seat.ranks > 1).then_some(seat)
+        (rank_info.ranks > 1).then_some(rank_info)
     }
 }
 
-/// What one of several processes does if they cannot be joined.
+/// The behaviour of one of several processes if they cannot be joined.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Unjoined {
     Stop,
-    /// It has been given a part of its own.
+    /// The process has been given a part of its own.
     GoOn,
     /// The first does the work, as it would [apart](Launch::apart).
     LeaveToFirst,
@@ -73,7 +72,7 @@ pub struct Launch {
 }
 
 impl Launch {
-    /// For work that this process does, whatever its rank.
+    /// The launch for work that this process does, whatever its rank.
     pub fn alone() -> Launch {
         Launch {
             leads: true,
@@ -82,11 +81,11 @@ impl Launch {
         }
     }
 
-    /// For work that one process does. With MPI, that is rank 0.
+    /// The launch for work that one process does. With MPI, that is rank 0.
     pub fn apart(console: &Console) -> Launch {
-        let seat = Seat::from_environment();
+        let rank_info = RankInfo::from_environment();
         let knows_mpi = cfg!(feature = "mpi");
-        if let Some(Seat { ranks, .. }) = seat
+        if let Some(RankInfo { ranks, .. }) = rank_info
             && !knows_mpi
         {
             console.warn(&format!(
@@ -95,16 +94,16 @@ impl Launch {
             ));
         }
         Launch {
-            leads: !knows_mpi || seat.is_none_or(|seat| seat.rank == 0),
+            leads: !knows_mpi || rank_info.is_none_or(|rank_info| rank_info.rank == 0),
             #[cfg(feature = "mpi")]
             cluster: None,
         }
     }
 
-    /// For work that the ranks share.
+    /// The launch for work that the ranks share.
     #[cfg(feature = "mpi")]
     pub fn together(console: &Console, unjoined: Unjoined) -> Result<Launch> {
-        let Some(Seat { ranks, .. }) = Seat::from_environment() else {
+        let Some(RankInfo { ranks, .. }) = RankInfo::from_environment() else {
             return Ok(Launch::apart(console));
         };
         let cluster = Cluster::join()?;
@@ -123,11 +122,12 @@ impl Launch {
         })
     }
 
-    /// For work that the ranks would share, if they could be joined. It is left to the first.
+    /// The launch for work that the ranks would share, if they could be joined. It is left to the
+    /// first.
     #[cfg(not(feature = "mpi"))]
     pub fn together(console: &Console, unjoined: Unjoined) -> Result<Launch> {
-        match Seat::from_environment().filter(|_| unjoined == Unjoined::Stop) {
-            Some(Seat { ranks, rank }) if rank > 0 => Err(Failure::usage(format!(
+        match RankInfo::from_environment().filter(|_| unjoined == Unjoined::Stop) {
+            Some(RankInfo { ranks, rank }) if rank > 0 => Err(Failure::usage(format!(
                 "started as rank {rank} of {ranks}, but built without MPI, so it would do the whole \
                  job again: build with --features mpi, or give each its own part with --shard"
             ))),
@@ -162,7 +162,7 @@ impl Launch {
         Ok(slidetile::distances(goal, options, control)?)
     }
 
-    /// For the leader, while the other ranks call [`distances`](Self::distances).
+    /// Lists states on the leader, while the other ranks call [`distances`](Self::distances).
     pub fn list_states(
         &self,
         goal: &Board,
@@ -226,7 +226,7 @@ impl Launch {
 
     /// Ends the other ranks after a failure, since they would wait for this one for ever.
     #[cfg_attr(not(feature = "mpi"), expect(unused_variables))]
-    pub fn abandon(&self, exit: Exit) {
+    pub fn interrupt(&self, exit: Exit) {
         #[cfg(feature = "mpi")]
         if let Some(cluster) = &self.cluster {
             cluster.abort(exit.code());

@@ -10,13 +10,12 @@ mod console;
 mod distances;
 mod evaluate;
 mod exit;
-mod failure;
 mod flags;
+mod interruptible;
 mod launch;
+mod layer_speed;
 mod manual;
 mod metric;
-mod outlet;
-mod pace;
 mod pdb;
 mod plan;
 mod player;
@@ -29,8 +28,7 @@ mod values;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use console::Console;
-use exit::Exit;
-use failure::Result;
+use exit::{Exit, Result};
 use launch::{Launch, Unjoined};
 use std::process::ExitCode;
 
@@ -114,7 +112,7 @@ fn main() -> ExitCode {
             .run(&launch, &console)
             .unwrap_or_else(|failure| {
                 let exit = console.fail(&failure);
-                launch.abandon(exit);
+                launch.interrupt(exit);
                 exit
             }),
     };

@@ -2,8 +2,7 @@
 
 use crate::{
     console::Console,
-    exit::Exit,
-    failure::{Result, cannot},
+    exit::{Exit, Result, cannot},
 };
 use std::path::PathBuf;
 

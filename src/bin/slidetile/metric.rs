@@ -23,7 +23,7 @@ pub fn metric_line(metric: Metric) -> String {
     }
 }
 
-/// What to say of an instance whose length is not in the metric that it is solved in.
+/// The notice for an instance whose length is not in the metric that it is solved in.
 pub fn unchecked_length(instance: &Instance, solved_in: Metric) -> Option<String> {
     let given_in = instance.metric.unwrap_or_default();
     instance.expected.filter(|_| given_in != solved_in)?;

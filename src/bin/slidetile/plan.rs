@@ -1,6 +1,6 @@
 //! `solve --plan` and `batch --plan`: a line for each board and coming bound.
 
-use crate::{advice::explain, console::Console, failure::Result};
+use crate::{advice::explain, console::Console, exit::Result};
 use serde::Serialize;
 use slidetile::{
     Error, ErrorKind, Forecast, Instance, Solver,

@@ -1,6 +1,6 @@
 //! A self-contained page that plays some moves.
 
-use crate::failure::{Failure, Result};
+use crate::exit::{Failure, Result};
 use askama::Template;
 use serde_json::{Map, json};
 use slidetile::{Board, Goal, Metric, Move, MoveStyle, Notation, results::printable};
@@ -17,7 +17,7 @@ pub struct Playback<'a> {
     pub board: &'a Board,
     pub goal: &'a Board,
     pub moves: &'a [Move],
-    /// What is played, and numbered, as one move.
+    /// The single-tile moves that are played, and numbered, as one move.
     pub metric: Metric,
     pub style: MoveStyle,
     /// Such as `31 moves, optimal`.
@@ -27,7 +27,7 @@ pub struct Playback<'a> {
 }
 
 /// A part of the moves as text.
-struct Stretch {
+struct PlayedMove {
     text: String,
     is_wasted: bool,
 }
@@ -38,7 +38,7 @@ struct PlayerPage<'a> {
     title: String,
     summary: String,
     board: &'a Board,
-    stretches: Vec<Stretch>,
+    played_moves: Vec<PlayedMove>,
     /// JSON for the script. It is not escaped, so it holds no text of the user's.
     data: String,
 }
@@ -55,18 +55,18 @@ impl Playback<'_> {
             title,
             summary: format!("{}. Goal {goal}; {style}.", self.verdict),
             board: self.board,
-            stretches: self.stretches()?,
+            played_moves: self.played_moves()?,
             data: self.data(),
         };
         page.render().map_err(Failure::drawing)
     }
 
-    fn stretches(&self) -> Result<Vec<Stretch>> {
+    fn played_moves(&self) -> Result<Vec<PlayedMove>> {
         let is_wasted = |number: &usize| self.wasted.binary_search(number).is_ok();
         let marks_of = |(number, push): (usize, &[Move])| repeat_n(is_wasted(&number), push.len());
         let numbered = (1..).zip(self.metric.split(self.moves));
         let marks: Vec<bool> = numbered.flat_map(marks_of).collect();
-        let mut stretches = Vec::new();
+        let mut played_moves = Vec::new();
         let mut board = self.board.clone();
         let mut left = self.moves;
         for run in marks.chunk_by(bool::eq) {
@@ -75,14 +75,14 @@ impl Playback<'_> {
             if self.style == MoveStyle::Numbers && !later.is_empty() {
                 text.push(' ');
             }
-            stretches.push(Stretch {
+            played_moves.push(PlayedMove {
                 text,
                 is_wasted: run[0],
             });
             board = board.play(moves)?;
             left = later;
         }
-        Ok(stretches)
+        Ok(played_moves)
     }
 
     fn data(&self) -> String {

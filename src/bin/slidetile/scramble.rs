@@ -2,8 +2,7 @@
 
 use crate::{
     console::Console,
-    exit::Exit,
-    failure::{Failure, Result},
+    exit::{Exit, Failure, Result},
     flags::TableFlags,
     values,
 };
@@ -55,7 +54,8 @@ pub struct ScrambleArgs {
     /// Give each board as moves from the goal: those of its walk, or else a solution backwards
     #[arg(long)]
     as_moves: bool,
-    /// Whose way the letter of such a move names, or the number of the tile that slides
+    /// How those moves are written: the blank's direction, the tile's direction, or the tile's
+    /// number
     #[arg(long, default_value = "blank", requires = "as_moves")]
     #[arg(ignore_case = true, value_parser = values::notation())]
     notation: MoveStyle,
@@ -114,9 +114,9 @@ impl ScrambleArgs {
     ) -> Result<()> {
         let console = list.console;
         if !self.as_moves {
-            return list.add(&console.abandonable(|| scrambler.walk(lengths))?, None);
+            return list.add(&console.interruptible(|| scrambler.walk(lengths))?, None);
         }
-        let moves = console.abandonable(|| scrambler.walk_moves(lengths))?;
+        let moves = console.interruptible(|| scrambler.walk_moves(lengths))?;
         list.add(&list.goal.play(&moves)?, Some(&moves))
     }
 
@@ -139,10 +139,10 @@ impl ScrambleArgs {
 /// The output, a board at a time.
 struct ScrambleList<'a> {
     goal: &'a Board,
-    /// That of the moves, if they are wanted.
+    /// The notation of the moves, if moves are wanted.
     style: Option<MoveStyle>,
     sheet: Sheet,
-    /// What is yet to be printed.
+    /// The text that is yet to be printed.
     text: String,
     boards: u64,
     console: &'a Console,

@@ -65,7 +65,7 @@ impl Signals {
     }
 
     /// Does something that cannot look for a signal, and leaves nothing to save or clean up.
-    pub fn abandonable<T>(&self, work: impl FnOnce() -> T) -> T {
+    pub fn interruptible<T>(&self, work: impl FnOnce() -> T) -> T {
         self.has_nothing_to_save.store(true, SeqCst);
         let result = work();
         self.has_nothing_to_save.store(false, SeqCst);

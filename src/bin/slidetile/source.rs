@@ -2,8 +2,8 @@
 
 use crate::{
     console::Console,
-    failure::{Failure, Result, cannot},
-    system::{self, Rereading},
+    exit::{Failure, Result, cannot},
+    system::{self, SecondReader},
 };
 use same_file::Handle;
 use std::{
@@ -29,7 +29,7 @@ impl Source {
             return Source::standard_input(console);
         }
         // Opening a FIFO waits for a writer.
-        let opened = console.abandonable(|| File::open(path))?;
+        let opened = console.interruptible(|| File::open(path))?;
         Source::new(opened, Some(path), console)
     }
 
@@ -68,11 +68,11 @@ impl Source {
     }
 
     /// The same input from the same place, unless it is a pipe or the like.
-    pub fn reread(&self) -> Option<Rereading> {
+    pub fn reread(&self) -> Option<SecondReader> {
         if !system::is_ordinary(&self.file) {
             return None;
         }
-        Rereading::new(&self.file, self.path.as_deref())
+        SecondReader::new(&self.file, self.path.as_deref())
     }
 
     /// Lets `look` read the input, and then starts it again.

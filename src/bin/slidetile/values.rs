@@ -1,6 +1,6 @@
 //! The values of flags.
 
-use crate::failure::{Failure, Result};
+use crate::exit::{Failure, Result};
 use clap::builder::{PathBufValueParser, PossibleValue, PossibleValuesParser, TypedValueParser};
 use slidetile::{
     Algorithm, Error, Existing, Heuristic, Metric, MoveStyle, Partition, ReadOptions, Resources,
@@ -163,7 +163,7 @@ pub fn walk(text: &str) -> Result<RangeInclusive<usize>> {
     }
 }
 
-/// What `--force`, or the lack of it, says of a file that is there.
+/// Whether an existing file is replaced, by the flag `--force`.
 pub fn existing(force: bool) -> Existing {
     if force {
         Existing::Replace

@@ -2,8 +2,8 @@
 //!
 //! The sizes before packing follow from the geometry. The packed sizes are modelled on the boards
 //! that have been counted: early layers are nearly empty and late ones nearly full, and both pack
-//! into almost nothing. In between, a layer's packed size follows a bell curve, and so does the work
-//! of making it.
+//! into almost nothing. In between, a layer's packed size follows a bell curve, and so does the
+//! work of making it.
 
 use super::{layout::geometry::Geometry, storage::rank_state::Allocation};
 use crate::{distances::options::DistanceOptions, machine::Resources, puzzle::Metric};
@@ -90,8 +90,8 @@ pub struct Expectation {
     pub peak_disk: u64,
     /// The bytes that all ranks write.
     pub written: u64,
-    /// The time from the start, on recent cores and a disk that writes 300 MB a second for each rank. On
-    /// another machine it may be out by a factor of two or more.
+    /// The time from the start, on recent cores and a disk that writes 300 MB a second for each
+    /// rank. On another machine it may be out by a factor of two or more.
     pub time: Duration,
 }
 
@@ -117,7 +117,7 @@ pub(crate) struct DenseCost {
     received: u64,
     /// All the frames that the largest shard is made from.
     shard_inputs: u64,
-    /// What a rank receives in one layer.
+    /// The bytes that a rank receives in one layer.
     pub traffic: u64,
     radius: usize,
     /// The share of its size that the widest layer packs into.
@@ -154,8 +154,11 @@ impl DenseCost {
             ranks,
             has_folder: options.dir.is_some(),
             shards: geometry.shards.len(),
-            array: bytes(geometry.supply.sequences(), geometry.cells()),
-            two_layers: bytes(geometry.supply.sequences(), geometry.working_slots_of_two()),
+            array: bytes(geometry.multiset.sequences(), geometry.cells()),
+            two_layers: bytes(
+                geometry.multiset.sequences(),
+                geometry.working_slots_of_two(),
+            ),
             rank_layer: bytes(rank_words, geometry.working_slots()),
             listed_layer: bytes(rank_words, geometry.most_slots()),
             fixed: BASE_MEMORY + geometry.bookkeeping_bytes() as u64,

@@ -23,17 +23,17 @@ use std::ops::{Add, BitAnd, BitOr, BitXor, Shl, Shr, Sub};
 pub(crate) const MAX_LANES: usize = 16;
 const FEW_LANES: usize = 8;
 
-/// What [`Lanes::look_up`] looks in.
+/// A table for [`Lanes::look_up`].
 pub(crate) type ByteTable = [u8; 32];
 
-/// What [`Lanes::look_up_words`] looks in.
+/// A table for [`Lanes::look_up_words`].
 pub(crate) type WordTable = [u32; FEW_LANES];
 
 /// A set of lanes, with a bit for each.
 pub(crate) type LaneSet = u16;
 
-/// A vector. Its arithmetic wraps, and `<<` and `>>` take counts below 32. A **mask** is a vector
-/// whose lanes each have all bits set or none.
+/// A vector. Its arithmetic wraps, and `<<` and `>>` take counts below 32. A mask is a vector whose
+/// lanes each have all bits set or none.
 pub(crate) trait Lanes:
     Copy
     + Add<Output = Self>

@@ -1,23 +1,27 @@
 //! Where the search keeps its blocks: in one mapped array, or in a file for each colour.
 
-use super::{layer::LayerMaker, needs::block_bytes, summary::Summary};
+use super::{
+    layer::{LayerMaker, Summary},
+    needs::block_bytes,
+};
 use crate::{
     control::Control,
     error::Result,
     machine::lock,
     pdb::pattern::Pattern,
     rank::MAX_EDGES,
-    store::{BitArray, Blob, Volume},
+    store::{BitArray, Directory, StoredFile},
 };
 use rayon::prelude::*;
 use std::sync::Mutex;
 
-/// What a thread takes at a time in memory: so many bytes of blocks, but not more than so many.
+/// A thread takes this many bytes of blocks at a time in memory, and at most this many blocks.
 const TASK_BYTES: usize = 256 << 10;
 const TASK_BLOCKS: usize = 1024;
-/// The most that it takes at a time through files, where larger reads are quicker.
+/// The most bytes that a thread takes at a time through files, where larger reads are quicker.
 const FILE_TASK_BYTES: usize = 4 << 20;
-/// A class that is advanced through files needs its own block in memory, and its feeders'.
+/// A class that is advanced through files needs its own block in memory, and its neighbours'
+/// blocks.
 const BLOCKS_PER_CLASS: usize = 1 + MAX_EDGES;
 
 pub(super) fn layer_file(depth: usize) -> String {
@@ -29,7 +33,7 @@ pub(super) fn layer_file(depth: usize) -> String {
 pub(in crate::pdb) enum Medium<'a> {
     Memory,
     Files {
-        volume: &'a dyn Volume,
+        directory: &'a dyn Directory,
         /// The bytes of blocks that may be in memory.
         window: usize,
     },
@@ -38,15 +42,15 @@ pub(in crate::pdb) enum Medium<'a> {
 pub(super) enum Storage<'a> {
     Memory(BitArray),
     Files {
-        volume: &'a dyn Volume,
+        directory: &'a dyn Directory,
         window: usize,
         /// A colour that has had no layer yet has no file, and is all zeros.
-        by_colour: [Option<Box<dyn Blob>>; 2],
+        by_colour: [Option<Box<dyn StoredFile>>; 2],
     },
 }
 
 pub(super) struct Blocks<'a> {
-    /// The bytes of each.
+    /// The bytes of each block.
     size: usize,
     /// The number of the first class of colour 1.
     first_odd: usize,
@@ -59,8 +63,8 @@ impl<'a> Blocks<'a> {
         let classes = pattern.classes();
         let storage = match medium {
             Medium::Memory => Storage::Memory(BitArray::zeroed(classes.count() * size)?),
-            Medium::Files { volume, window } => Storage::Files {
-                volume,
+            Medium::Files { directory, window } => Storage::Files {
+                directory,
                 window,
                 by_colour: [None, None],
             },
@@ -92,7 +96,12 @@ impl<'a> Blocks<'a> {
         }
     }
 
-    fn read_file(&self, file: Option<&dyn Blob>, first: usize, bytes: &mut [u8]) -> Result<()> {
+    fn read_file(
+        &self,
+        file: Option<&dyn StoredFile>,
+        first: usize,
+        bytes: &mut [u8],
+    ) -> Result<()> {
         match file {
             Some(file) if !bytes.is_empty() => file.read_at((first * self.size) as u64, bytes)?,
             _ => bytes.fill(0),
@@ -131,8 +140,10 @@ impl<'a> Blocks<'a> {
                         });
                 reached.sum()
             }
-            Storage::Files { volume, window, .. } => {
-                let file = volume.create(&layer_file(layer.depth))?;
+            Storage::Files {
+                directory, window, ..
+            } => {
+                let file = directory.create(&layer_file(layer.depth))?;
                 let reached = self.stream(layer, summaries, &*file, window, control)?;
                 if let Storage::Files { by_colour, .. } = &mut self.storage {
                     by_colour[layer.colour] = Some(file);
@@ -147,7 +158,7 @@ impl<'a> Blocks<'a> {
         &self,
         layer: &LayerMaker,
         summaries: &mut [Summary],
-        file: &dyn Blob,
+        file: &dyn StoredFile,
         window: usize,
         control: &Control,
     ) -> Result<u64> {

@@ -1,15 +1,19 @@
 //! Runs a build from its start or its checkpoint, a layer at a time.
 
 use super::{
-    blocks::Medium, layer::LayerMaker, needs::BuildNeeds, reached::Reached, resume::Checkpoints,
+    blocks::Medium,
+    layer::LayerMaker,
+    needs::{BuildNeeds, over_memory},
+    resume::Checkpoints,
+    state::SearchState,
 };
 use crate::{
     control::{Control, Event},
-    error::{Detail, Error, Result},
+    error::Result,
     machine::Kernel,
     pdb::pattern::Pattern,
     rank::Class,
-    store::{Cadence, Volume},
+    store::{CheckpointTimer, Directory},
 };
 
 /// One table to build. The search runs on the current rayon pool.
@@ -18,44 +22,40 @@ pub(in crate::pdb) struct Build<'a> {
     pub kernel: Kernel,
     pub memory: u64,
     /// For checkpoints, and for the blocks when they do not fit in memory.
-    pub scratch: Option<&'a dyn Volume>,
-    /// For a [`Cadence`].
+    pub scratch: Option<&'a dyn Directory>,
+    /// The least ratio of the time spent building to the time spent saving.
     pub checkpoint_ratio: f64,
     pub control: &'a Control,
 }
 
 impl<'a> Build<'a> {
-    pub fn run(&self) -> Result<Reached<'a>> {
+    pub fn run(&self) -> Result<SearchState<'a>> {
         self.run_in(self.medium()?)
     }
 
-    /// Memory if the blocks fit there, and else files.
+    /// The blocks are kept in memory if they fit there, and else files.
     fn medium(&self) -> Result<Medium<'a>> {
         let needs = BuildNeeds::of(self.pattern);
         let needed = match self.scratch {
             _ if self.memory >= needs.in_memory() => return Ok(Medium::Memory),
-            Some(volume) if self.memory >= needs.through_files() => {
+            Some(directory) if self.memory >= needs.through_files() => {
                 let window = (self.memory - needs.fixed) as usize;
-                return Ok(Medium::Files { volume, window });
+                return Ok(Medium::Files { directory, window });
             }
             Some(_) => needs.through_files(),
             None => needs.in_memory(),
         };
-        Err(Error::from(Detail::BuildNeedsMemory {
-            table: self.pattern.file_name(),
-            needed,
-            allowed: self.memory,
-        }))
+        Err(over_memory(self.pattern, needed, self.memory))
     }
 
-    pub fn run_in(&self, medium: Medium<'a>) -> Result<Reached<'a>> {
+    pub fn run_in(&self, medium: Medium<'a>) -> Result<SearchState<'a>> {
         let list = self.pattern.classes().list();
-        let mut checkpoints = self
-            .scratch
-            .map(|volume| Checkpoints::new(volume, Cadence::new(self.checkpoint_ratio)));
+        let mut checkpoints = self.scratch.map(|directory| {
+            Checkpoints::new(directory, CheckpointTimer::new(self.checkpoint_ratio))
+        });
         let mut reached = match &mut checkpoints {
             Some(checkpoints) => checkpoints.restore(self.pattern, medium, self.control)?,
-            None => Reached::new(self.pattern, medium)?,
+            None => SearchState::new(self.pattern, medium)?,
         };
         while !reached.is_finished() {
             self.add_layer(&mut reached, &list)?;
@@ -68,7 +68,7 @@ impl<'a> Build<'a> {
     }
 
     /// `list` has every class.
-    fn add_layer(&self, reached: &mut Reached, list: &[Class]) -> Result<()> {
+    fn add_layer(&self, reached: &mut SearchState, list: &[Class]) -> Result<()> {
         let depth = reached.histogram.len();
         let first_odd = self.pattern.classes().of_colour(1).start;
         let (even, odd) = reached.summaries.split_at_mut(first_odd);
@@ -83,7 +83,7 @@ impl<'a> Build<'a> {
         Ok(())
     }
 
-    fn report(&self, reached: &Reached) {
+    fn report(&self, reached: &SearchState) {
         let depth = reached.depth();
         let states = reached.histogram[depth];
         if states > 0 {

@@ -1,20 +1,60 @@
 //! One layer of the search, a class at a time.
 
-use super::summary::Summary;
 use crate::{
     machine::{Kernel, prefetch_all},
     pdb::{one_bit::stored_bit, pattern::Pattern},
     rank::{Class, Classes, Flips, MAX_EDGES, Orders, Rotation, Word, count_ones, merge},
 };
+use bytemuck::{Pod, Zeroable};
 use std::ops::Range;
+
+/// Checkpoints hold these as they are, so the flags are bytes.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Summary {
+    /// The bits set in the block.
+    count: u16,
+    complete: u8,
+    /// The stored bit of the distances that the block holds.
+    bit: u8,
+}
+
+impl Summary {
+    #[inline(always)]
+    pub fn new(count: u64, is_complete: bool, bit: u8) -> Summary {
+        Summary {
+            count: count as u16,
+            complete: is_complete.into(),
+            bit,
+        }
+    }
+
+    #[inline(always)]
+    pub fn count(self) -> u64 {
+        self.count.into()
+    }
+
+    /// Whether every state of the class has been reached. The block is then left alone, since the
+    /// other set of its colour is its inverse.
+    #[inline(always)]
+    pub fn is_complete(self) -> bool {
+        self.complete == 1
+    }
+
+    /// Whether the states whose distances have this stored `bit` are the block's zeros.
+    #[inline(always)]
+    pub fn is_inverse_of(self, bit: u8) -> bool {
+        self.is_complete() && self.bit != bit
+    }
+}
 
 /// A set holds the distances that are equal modulo this.
 pub(super) const MODULUS: usize = 4;
 
 /// A block that feeds the class being advanced.
 #[derive(Clone, Copy)]
-struct Feeder {
-    /// Counted from the first class of its colour.
+struct SourceBlock {
+    /// The block's index, counted from the first class of its colour.
     index: usize,
     rotation: Rotation,
     /// Whether the last layer's set is the block's zeros.
@@ -65,7 +105,7 @@ impl<'a> LayerMaker<'a> {
 
     /// Calls `visit` for each neighbour of a class that holds a state of the last layer's set.
     #[inline(always)]
-    fn each_feeder(&self, class: usize, mut visit: impl FnMut(Feeder)) {
+    fn each_source(&self, class: usize, mut visit: impl FnMut(SourceBlock)) {
         let last_bit = stored_bit((self.depth as u16).wrapping_sub(1));
         self.classes.masks.edges(
             self.list[class],
@@ -76,7 +116,7 @@ impl<'a> LayerMaker<'a> {
                 let is_inverse = summary.is_inverse_of(last_bit);
                 let count_if_empty = if is_inverse { self.orders.count() } else { 0 };
                 if summary.count() != count_if_empty as u64 {
-                    visit(Feeder {
+                    visit(SourceBlock {
                         index,
                         rotation: edge.rotation,
                         is_inverse,
@@ -91,7 +131,7 @@ impl<'a> LayerMaker<'a> {
         let mut needed = Vec::new();
         for (class, summary) in (self.targets.start + first..).zip(summaries) {
             if !summary.is_complete() {
-                self.each_feeder(class, |feeder| needed.push(feeder.index));
+                self.each_source(class, |source_block| needed.push(source_block.index));
             }
         }
         needed.sort_unstable();
@@ -127,7 +167,7 @@ impl<'a> LayerMaker<'a> {
     ) -> u64 {
         let all = self.orders.count() as u64;
         let mut neighbours = vec![W::ZERO; self.orders.sequences()];
-        let mut feeders: Vec<(Feeder, &[W])> = Vec::with_capacity(MAX_EDGES);
+        let mut source_blocks: Vec<(SourceBlock, &[W])> = Vec::with_capacity(MAX_EDGES);
         let mut reached = 0;
         let blocks = bytemuck::cast_slice_mut::<u8, W>(blocks).chunks_exact_mut(neighbours.len());
         for (class, (summary, block)) in
@@ -137,19 +177,24 @@ impl<'a> LayerMaker<'a> {
                 reached += all;
                 continue;
             }
-            feeders.clear();
-            self.each_feeder(
+            source_blocks.clear();
+            self.each_source(
                 class,
                 #[inline(always)]
-                |feeder| feeders.push((feeder, bytemuck::cast_slice(source(feeder.index)))),
+                |source_block| {
+                    source_blocks.push((
+                        source_block,
+                        bytemuck::cast_slice(source(source_block.index)),
+                    ))
+                },
             );
             let holds_goal = self.goal == Some(class);
-            if feeders.is_empty() && summary.count() == 0 && !holds_goal {
+            if source_blocks.is_empty() && summary.count() == 0 && !holds_goal {
                 continue;
             }
             neighbours.fill(W::ZERO);
             neighbours[0] = W::truncate(holds_goal.into());
-            self.gather(&feeders, &mut neighbours, block);
+            self.gather(&source_blocks, &mut neighbours, block);
             for (held, &neighbour) in block.iter_mut().zip(&neighbours) {
                 *held = neighbour & !*held;
             }
@@ -161,22 +206,32 @@ impl<'a> LayerMaker<'a> {
         reached
     }
 
-    /// ORs every feeder's states into `neighbours`. `read_next` is what the caller will read then.
+    /// ORs every source block's states into `neighbours`. `read_next` is what the caller will read
+    /// then.
     #[inline(always)]
-    fn gather<W: Word>(&self, feeders: &[(Feeder, &[W])], neighbours: &mut [W], read_next: &[W]) {
+    fn gather<W: Word>(
+        &self,
+        source_blocks: &[(SourceBlock, &[W])],
+        neighbours: &mut [W],
+        read_next: &[W],
+    ) {
         let lane_bits = self.orders.lane_bits();
         let flips = Flips::new(0.., lane_bits);
-        for (turn, &(feeder, from)) in feeders.iter().enumerate() {
-            prefetch_all(feeders.get(turn + 1).map_or(read_next, |&(_, block)| block));
-            let invert = if feeder.is_inverse {
+        for (turn, &(source_block, from)) in source_blocks.iter().enumerate() {
+            prefetch_all(
+                source_blocks
+                    .get(turn + 1)
+                    .map_or(read_next, |&(_, block)| block),
+            );
+            let invert = if source_block.is_inverse {
                 W::full(lane_bits)
             } else {
                 W::ZERO
             };
-            if feeder.rotation.keeps_order() {
+            if source_block.rotation.keeps_order() {
                 merge(neighbours, from, |word| word ^ invert);
             } else {
-                let shuffle = self.orders.shuffle(feeder.rotation);
+                let shuffle = self.orders.shuffle(source_block.rotation);
                 shuffle.pull(self.kernel, neighbours, from, flips, invert);
             }
         }

@@ -10,17 +10,16 @@
 //!
 //! `R(d)` and `R(d - 2)` lie in classes of one colour, so the new set overwrites the old, and two
 //! arrays of half the entries each are all that the search keeps. The table is the sets of 2 and 3
-//! modulo 4 at the end. A class's part of a set is its **block**.
+//! modulo 4 at the end. A class's part of a set is its block.
 
 mod blocks;
 mod build;
 mod layer;
 mod needs;
-mod reached;
 mod resume;
-mod summary;
+mod state;
 
 #[cfg(test)]
 pub(super) use blocks::Medium;
 pub(super) use build::Build;
-pub(super) use needs::BuildNeeds;
+pub(super) use needs::{BuildNeeds, over_memory};

@@ -1,33 +1,36 @@
 //! The memory of a build.
 
 use crate::{
+    error::{Error, ErrorKind},
     pdb::{header::payload_bytes, pattern::Pattern},
-    rank::{Hand, Network},
+    rank::{Labelling, TrackIndex},
+    units,
 };
 
-/// What the process needs apart from the search: code, stacks, rank tables and write buffers.
+/// The memory of the process apart from the search: code, stacks, rank tables and write buffers.
 const BASE_MEMORY: u64 = 24 << 20;
-/// What a class needs apart from its block: its cells, its summary and its footprint.
+/// The memory of a class apart from its block: its cells, its summary and its footprint.
 const CLASS_BYTES: u64 = 24;
 /// The least memory for blocks that pass through from files.
 const LEAST_WINDOW: u64 = 2 << 20;
 
 #[derive(Clone, Copy)]
 pub(in crate::pdb) struct BuildNeeds {
-    /// What is needed however the blocks are kept.
+    /// The memory that is needed however the blocks are kept.
     pub fixed: u64,
-    /// All the blocks.
+    /// The bytes of all the blocks.
     pub blocks: u64,
 }
 
 impl BuildNeeds {
     pub fn of(pattern: Pattern) -> BuildNeeds {
-        if let Some(hand) = pattern.hand {
+        if let Some(labelling) = pattern.labelling {
             // The table, and as many bits again for what has been reached.
             let bits = 2 * payload_bytes(pattern);
-            let hands = Network::stride_for(pattern.size, hand) * size_of::<Hand>();
+            let labellings =
+                TrackIndex::stride_for(pattern.size, labelling) * size_of::<Labelling>();
             return BuildNeeds {
-                fixed: BASE_MEMORY + (bits + hands) as u64,
+                fixed: BASE_MEMORY + (bits + labellings) as u64,
                 blocks: 0,
             };
         }
@@ -42,7 +45,7 @@ impl BuildNeeds {
         self.fixed + self.blocks
     }
 
-    /// The least that will do.
+    /// The least memory that will do.
     pub fn through_files(self) -> u64 {
         self.fixed + self.blocks.min(LEAST_WINDOW)
     }
@@ -56,4 +59,15 @@ pub(super) fn lanes(pattern: Pattern) -> usize {
 /// While searching, a word takes a byte at least.
 pub(super) fn block_bytes(pattern: Pattern) -> usize {
     pattern.orders().sequences() * lanes(pattern).div_ceil(8)
+}
+
+/// The error for a build that needs more memory than is allowed.
+pub(crate) fn over_memory(pattern: Pattern, needed: u64, allowed: u64) -> Error {
+    let fault = format!(
+        "building {} needs {} of memory, and may use {}",
+        pattern.file_name(),
+        units::bytes(needed),
+        units::bytes(allowed)
+    );
+    Error::new(ErrorKind::Limit, fault)
 }

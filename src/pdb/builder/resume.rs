@@ -3,13 +3,13 @@
 use super::{
     blocks::{Medium, Storage, layer_file},
     needs::{BuildNeeds, block_bytes},
-    reached::Reached,
+    state::SearchState,
 };
 use crate::{
-    control::{Control, Setback},
+    control::{Control, Warning},
     error::{Error, ErrorKind, Result},
     pdb::{header::DISTANCES, pattern::Pattern},
-    store::{self, Blob, Cadence, MANIFEST, Volume, checksum, checksum_of_file},
+    store::{self, CheckpointTimer, Directory, MANIFEST, StoredFile, checksum, checksum_of_file},
 };
 use serde::{Deserialize, Serialize};
 use std::{ops::Range, time::Instant};
@@ -23,7 +23,7 @@ const KIND: store::ManifestKind = store::ManifestKind {
 struct BuildManifest {
     table: String,
     histogram: Vec<u64>,
-    /// In the order of [`files_at`].
+    /// The files' checksums, in the order of [`files_at`].
     checksums: [u64; 3],
 }
 
@@ -49,39 +49,39 @@ fn bytes_of_layer(pattern: Pattern, depth: usize) -> Range<usize> {
 
 /// A build's working folder.
 pub(super) struct Checkpoints<'a> {
-    volume: &'a dyn Volume,
-    cadence: Cadence,
-    /// The depth of the checkpoint that the manifest vouches for.
+    directory: &'a dyn Directory,
+    timer: CheckpointTimer,
+    /// The depth of the checkpoint that the manifest refers to.
     saved_depth: Option<usize>,
 }
 
 impl<'a> Checkpoints<'a> {
-    pub fn new(volume: &'a dyn Volume, cadence: Cadence) -> Self {
+    pub fn new(directory: &'a dyn Directory, timer: CheckpointTimer) -> Self {
         Checkpoints {
-            volume,
-            cadence,
+            directory,
+            timer,
             saved_depth: None,
         }
     }
 
-    /// Takes up the checkpoint if there is a sound one, or else starts afresh.
+    /// Resumes from the checkpoint if there is a sound one, or else starts afresh.
     pub fn restore(
         &mut self,
         pattern: Pattern,
         medium: Medium<'a>,
         control: &Control,
-    ) -> Result<Reached<'a>> {
+    ) -> Result<SearchState<'a>> {
         let loaded = match self.load(pattern, medium) {
             Err(error) if matches!(error.kind(), ErrorKind::Damaged | ErrorKind::System) => {
-                control.setback(Setback::CheckpointDamaged(error));
+                control.warn(Warning::CheckpointDamaged(error));
                 None
             }
             other => other?,
         };
-        self.saved_depth = loaded.as_ref().map(Reached::depth);
+        self.saved_depth = loaded.as_ref().map(SearchState::depth);
         self.remove_all_but(&[])?;
         let Some(reached) = loaded else {
-            return Reached::new(pattern, medium);
+            return SearchState::new(pattern, medium);
         };
         let name = pattern.file_name();
         control.notice(format!("resuming {name} after layer {}", reached.depth()));
@@ -89,29 +89,29 @@ impl<'a> Checkpoints<'a> {
     }
 
     /// Writes a checkpoint if one is due, and removes the files that are no longer needed.
-    pub fn after_layer(&mut self, reached: &Reached) -> Result<()> {
+    pub fn after_layer(&mut self, reached: &SearchState) -> Result<()> {
         let depth = reached.depth();
         let bytes = BuildNeeds::of(reached.pattern).blocks;
-        if depth > 0 && !reached.is_finished() && self.cadence.is_due(bytes) {
+        if depth > 0 && !reached.is_finished() && self.timer.is_due(bytes) {
             let started = Instant::now();
             self.save(reached)?;
-            self.cadence.saved(bytes, started.elapsed());
+            self.timer.saved(bytes, started.elapsed());
         }
         self.remove_all_but(&[layer_file(depth.saturating_sub(1)), layer_file(depth)])
     }
 
-    /// Spares the checkpoint and the files `in_use`.
+    /// Removes all files but the checkpoint and the files `in_use`.
     fn remove_all_but(&self, in_use: &[String]) -> Result<()> {
         let mut kept = in_use.to_vec();
         if let Some(depth) = self.saved_depth {
             kept.extend(files_at(depth));
             kept.push(MANIFEST.into());
         }
-        self.volume
+        self.directory
             .remove_where(&|name| kept.iter().all(|kept| kept != name))
     }
 
-    fn save(&mut self, reached: &Reached) -> Result<()> {
+    fn save(&mut self, reached: &SearchState) -> Result<()> {
         let depth = reached.depth();
         let summaries = bytemuck::cast_slice(&reached.summaries);
         let manifest = BuildManifest {
@@ -123,13 +123,13 @@ impl<'a> Checkpoints<'a> {
                 self.save_file(&summaries_file(depth), summaries)?,
             ],
         };
-        store::commit(self.volume, KIND, &manifest)?;
+        store::commit(self.directory, KIND, &manifest)?;
         self.saved_depth = Some(depth);
         Ok(())
     }
 
     /// Makes sure that a layer is in a synced file, and returns its checksum.
-    fn save_layer(&self, reached: &Reached, depth: usize) -> Result<u64> {
+    fn save_layer(&self, reached: &SearchState, depth: usize) -> Result<u64> {
         match &reached.blocks.storage {
             Storage::Memory(array) => {
                 let bytes = &array.words()[bytes_of_layer(reached.pattern, depth)];
@@ -146,26 +146,26 @@ impl<'a> Checkpoints<'a> {
 
     fn save_file(&self, name: &str, bytes: &[u8]) -> Result<u64> {
         // A layer that the last checkpoint wrote is the same still, and must not be overwritten.
-        if self.volume.list()?.iter().all(|present| present != name) {
-            let file = self.volume.create(name)?;
+        if self.directory.list()?.iter().all(|present| present != name) {
+            let file = self.directory.create(name)?;
             file.write_at(0, bytes)?;
             file.sync()?;
         }
         Ok(checksum(bytes))
     }
 
-    fn load(&self, pattern: Pattern, medium: Medium<'a>) -> Result<Option<Reached<'a>>> {
-        let Some(manifest) = store::load::<BuildManifest>(self.volume, KIND)? else {
+    fn load(&self, pattern: Pattern, medium: Medium<'a>) -> Result<Option<SearchState<'a>>> {
+        let Some(manifest) = store::load::<BuildManifest>(self.directory, KIND)? else {
             return Ok(None);
         };
         let has_two_layers = (2..DISTANCES).contains(&manifest.histogram.len());
         if manifest.table != pattern.file_name() || !has_two_layers {
             return Err(Error::damaged(
-                &self.volume.path(MANIFEST),
+                &self.directory.path(MANIFEST),
                 "belongs to another table",
             ));
         }
-        let mut reached = Reached::new(pattern, medium)?;
+        let mut reached = SearchState::new(pattern, medium)?;
         reached.histogram = manifest.histogram;
         let last = reached.depth();
         let [of_last_but_one, of_last, of_summaries] = manifest.checksums;
@@ -185,10 +185,10 @@ impl<'a> Checkpoints<'a> {
         Ok(Some(reached))
     }
 
-    fn open_checked(&self, name: &str, expected: u64) -> Result<Box<dyn Blob>> {
-        let file = self.volume.open(name)?;
+    fn open_checked(&self, name: &str, expected: u64) -> Result<Box<dyn StoredFile>> {
+        let file = self.directory.open(name)?;
         if checksum_of_file(&*file)? != expected {
-            let path = self.volume.path(name);
+            let path = self.directory.path(name);
             return Err(Error::damaged(
                 &path,
                 "damaged: its checksum does not match",

@@ -1,6 +1,6 @@
 //! Writes the array.
 
-use super::{placements::Placements, spread::ClassTree, window::Window};
+use super::{distances::ClassTree, placements::Placements, window::Window};
 use crate::{
     control::Control,
     error::{Error, ErrorKind, IoContext, Result, SingleTileFeature},

@@ -1,6 +1,6 @@
 //! The placements of a pattern's tiles, in lexicographic order.
 //!
-//! A **block** has the placements that differ only in their last few tiles.
+//! A block has the placements that differ only in their last few tiles.
 
 use crate::{
     pdb::pattern::Pattern,
@@ -55,7 +55,7 @@ impl Placements {
         !taken & ((1 << self.cells) - 1)
     }
 
-    /// The one at `index`. After the last comes one that sorts after them all.
+    /// The placement at `index`. After the last comes one that sorts after them all.
     pub fn at(self, mut index: u64) -> Placement {
         if index >= self.count() {
             return [u8::MAX; _];

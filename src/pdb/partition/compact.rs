@@ -38,7 +38,7 @@ pub(super) fn covers(size: Size, home: usize, extra: impl Iterator<Item = u32>) 
     covers
 }
 
-/// Those that fit a box, and that hang together, if need be through the blank's home.
+/// The patterns that fit a box and are connected, if need be through the blank's home.
 fn compact_patterns(size: Size, home: usize) -> BTreeSet<u32> {
     let masks = CellMasks::new(size);
     let is_connected = |cells: u32| {
@@ -50,7 +50,7 @@ fn compact_patterns(size: Size, home: usize) -> BTreeSet<u32> {
         .collect()
 }
 
-/// Each of them in each corner, either way round.
+/// Each large pattern in each corner, either way round.
 fn large_patterns(size: Size) -> impl Iterator<Item = u32> {
     let cells_of = move |drawing: &str| {
         let mut cells = 0;

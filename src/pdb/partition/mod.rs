@@ -134,7 +134,7 @@ impl Partition {
         })
     }
 
-    /// What results call the partition.
+    /// The partition's name in results.
     pub fn name(&self) -> &str {
         &self.name
     }

@@ -178,7 +178,7 @@ impl<'a, E: Estimator> ScalarTree<'a, E> {
         let mut visits = vec![self.visit(&position, self.start_estimate, first_state, None)];
         let mut path: Vec<Move> = Vec::new();
         let mut next_limit = u64::MAX;
-        let mut lease = context.budget.lease();
+        let mut reservation = context.budget.reserve();
         let mut counter = NodeCounter::new(context.budget);
         counter.expanded += 1;
         let mut allowed = 0;
@@ -211,7 +211,7 @@ impl<'a, E: Estimator> ScalarTree<'a, E> {
                 if !self.settings.all {
                     break;
                 }
-                lease.resize(solution_bytes(solutions.len(), path.len()))?;
+                reservation.resize(solution_bytes(solutions.len(), path.len()))?;
             }
             position.slide(way.opposite());
         }

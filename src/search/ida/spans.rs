@@ -3,9 +3,9 @@
 //! Sort all paths of the bound's length as words. A subtree is then a range of them: those with one
 //! prefix. A span is any such range.
 //!
-//! Of the shortest solutions, every pruner keeps the one that sorts first, and no heuristic prunes a
-//! solution. So a span without a result lacks that solution, whatever tables it was searched with,
-//! and the spans of different runs from one end add up to a proof.
+//! Of the shortest solutions, every pruner keeps the one that sorts first, and no heuristic prunes
+//! a solution. So a span without a result lacks that solution, whatever tables it was searched
+//! with, and the spans of different runs from one end add up to a proof.
 
 use crate::{error::Error, puzzle::Move};
 use serde::{Deserialize, Serialize};

@@ -36,8 +36,8 @@ pub(crate) struct Request {
     pub bound: usize,
     /// Whether to go on after the first solution.
     pub all: bool,
-    /// If there is no solution, the children that were cut off below this depth are also searched to
-    /// the next bound. That may give a longer solution.
+    /// If there is no solution, the children that were cut off below this depth are also searched
+    /// to the next bound. That may give a longer solution.
     pub lookahead_floor: Option<u8>,
 }
 

@@ -26,7 +26,7 @@ impl Branch {
         Branch((state << STATE_SHIFT) | ((cell as u32) << CELL_SHIFT) | ((way as u32) << WAY_SHIFT))
     }
 
-    /// What a search starts from when the blank is on `cell`. Its move means nothing.
+    /// The branch that a search starts from when the blank is on `cell`. Its move means nothing.
     pub fn start(cell: usize) -> Branch {
         Branch::new(Move::Up, cell, cell as u32)
     }

@@ -1,5 +1,5 @@
 //! Duplicate-path pruning (Taylor and Korf, 1993): an automaton over the blank's path that refuses
-//! a path once it ends in a **stretch** which a shorter or earlier stretch can replace.
+//! a path once it ends in a substring which a shorter or earlier substring can replace.
 //!
 //! Never combine it with a closed list: together they lose optimal paths.
 
@@ -22,38 +22,38 @@ use trie::Trie;
 
 /// A move and the move back.
 const PARENT_DEPTH: usize = 2;
-/// An automaton for stretches this long takes about a millisecond to make.
+/// An automaton for substrings this long takes about a millisecond to make.
 const SHALLOW_DEPTH: usize = 9;
-/// Larger boards than this have many more stretches, so each depth must wait for a larger search.
+/// Larger boards than this have many more substrings, so each depth must wait for a larger search.
 const SMALL_CELLS: usize = 16;
 
-/// An automaton for stretches of `depth` moves repays its making once an iteration has `nodes`.
-struct Deeper {
+/// An automaton for substrings of `depth` moves repays its making once an iteration has `nodes`.
+struct DepthThreshold {
     depth: usize,
     nodes: u64,
     /// The most memory that making it takes, as measured on the largest board.
     megabytes: u64,
 }
 
-const DEEPER_ON_SMALL_BOARDS: [Deeper; 2] = [
-    Deeper {
+const DEEPER_ON_SMALL_BOARDS: [DepthThreshold; 2] = [
+    DepthThreshold {
         depth: 11,
         nodes: 0,
         megabytes: 6,
     },
-    Deeper {
+    DepthThreshold {
         depth: 13,
         nodes: 300_000,
         megabytes: 23,
     },
 ];
-const DEEPER_ON_LARGE_BOARDS: [Deeper; 2] = [
-    Deeper {
+const DEEPER_ON_LARGE_BOARDS: [DepthThreshold; 2] = [
+    DepthThreshold {
         depth: 12,
         nodes: 2_400_000,
         megabytes: 48,
     },
-    Deeper {
+    DepthThreshold {
         depth: 14,
         nodes: 160_000_000,
         megabytes: 244,
@@ -67,7 +67,7 @@ const MEGABYTE: u64 = 1_000_000;
 
 /// For boards of up to 25 cells.
 pub(crate) struct Pruner {
-    /// By state.
+    /// The branches of each state.
     forks: Vec<Fork>,
 }
 
@@ -84,7 +84,7 @@ impl Pruner {
             ..=SMALL_CELLS => DEEPER_ON_SMALL_BOARDS,
             _ => DEEPER_ON_LARGE_BOARDS,
         };
-        let fits = |deeper: &&Deeper| deeper.megabytes * MEGABYTE <= memory / MEMORY_PARTS;
+        let fits = |deeper: &&DepthThreshold| deeper.megabytes * MEGABYTE <= memory / MEMORY_PARTS;
         let repaid = choices
             .iter()
             .filter(fits)
@@ -131,7 +131,7 @@ impl Pruner {
         &self.forks[state as usize]
     }
 
-    /// By state.
+    /// The branches of each state.
     #[inline(always)]
     pub fn forks(&self) -> &[Fork] {
         &self.forks

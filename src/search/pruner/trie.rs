@@ -1,4 +1,4 @@
-//! Finds the stretches of moves to refuse, by a breadth-first search from every cell at once, and
+//! Finds the substrings of moves to refuse, by a breadth-first search from every cell at once, and
 //! links them as Aho and Corasick link words.
 
 use super::branch::{Branch, Fork};
@@ -13,15 +13,15 @@ use hashbrown::HashMap;
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
 )]
 pub(crate) enum Pruning {
-    /// Only those that undo their last move.
+    /// Only paths that undo their last move.
     Parent,
-    /// Those with a stretch that a shorter one replaces. Every optimal solution is kept.
+    /// Paths with a substring that a shorter one replaces. Every optimal solution is kept.
     Longer,
-    /// Also all but the first of equally long stretches. One optimal solution is kept.
+    /// Also all but the first of equally long substrings. One optimal solution is kept.
     Duplicates,
 }
 
-/// What a stretch does to a board: for each cell, the cell that its tile started on.
+/// The effect of a substring on a board: for each cell, the cell that its tile started on.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Effect(u128);
 
@@ -43,9 +43,9 @@ impl Effect {
     }
 }
 
-/// How an earlier stretch with the same effect compares with the one being looked at.
+/// How an earlier substring with the same effect compares with the one being looked at.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Rival {
+enum Replacement {
     Shorter,
     AsLong,
 }
@@ -66,35 +66,35 @@ impl Link {
     }
 }
 
-/// Some moves of the blank from one cell. The empty stretch on each cell has that cell's index.
-struct Stretch {
-    /// For each move: the longest stretch in the trie that this one then ends with.
+/// Some moves of the blank from one cell. The empty substring on each cell has that cell's index.
+struct Substring {
+    /// For each move: the longest substring in the trie that this one then ends with.
     next: [Link; Move::ALL.len()],
-    /// This one without its first move. An empty stretch has none, and no use for one.
+    /// The substring without its first move. An empty substring has none, and no use for one.
     suffix: Link,
-    /// This one without its last move.
+    /// The substring without its last move.
     prefix: Link,
     /// Where the blank ends.
     cell: u8,
-    /// Whether it is empty, or starts a refused stretch.
+    /// Whether it is empty, or starts a refused substring.
     is_needed: bool,
 }
 
-/// The stretches of one length from one cell.
-type Generation = Vec<(Link, Effect)>;
+/// The substrings of one length from one cell.
+type SameLength = Vec<(Link, Effect)>;
 
 pub(super) struct Trie {
     size: Size,
     pruning: Pruning,
-    stretches: Vec<Stretch>,
-    /// The effects of the stretches that could replace one in the generation being made.
-    rivals: HashMap<Effect, Rival>,
+    substrings: Vec<Substring>,
+    /// The effects of the substrings that could replace one in the generation being made.
+    replacements: HashMap<Effect, Replacement>,
 }
 
 impl Trie {
-    /// Looks at stretches of up to `depth` moves.
+    /// Looks at substrings of up to `depth` moves.
     pub fn new(size: Size, pruning: Pruning, depth: usize) -> Trie {
-        let empty = |cell| Stretch {
+        let empty = |cell| Substring {
             next: [Link::REFUSED; _],
             suffix: Link::to(cell),
             prefix: Link::to(cell),
@@ -104,22 +104,22 @@ impl Trie {
         let mut trie = Trie {
             size,
             pruning,
-            stretches: (0..size.cells()).map(empty).collect(),
-            rivals: HashMap::new(),
+            substrings: (0..size.cells()).map(empty).collect(),
+            replacements: HashMap::new(),
         };
         // For each cell of origin, the generations of the last two lengths.
         let first = |cell| {
             [
-                Generation::new(),
+                SameLength::new(),
                 vec![(Link::to(cell), Effect::none(size))],
             ]
         };
-        let mut generations: Vec<[Generation; 2]> = (0..size.cells()).map(first).collect();
+        let mut generations: Vec<[SameLength; 2]> = (0..size.cells()).map(first).collect();
         for length in 1..=depth {
             for last_two in &mut generations {
                 let [older, newer] = std::mem::take(last_two);
-                let mut longer = Generation::new();
-                // A stretch of the full depth starts no refused one, so its suffix serves for it.
+                let mut longer = SameLength::new();
+                // A substring of the full depth starts no refused one, so its suffix serves for it.
                 trie.extend(&older, &newer, (length < depth).then_some(&mut longer));
                 *last_two = [newer, longer];
             }
@@ -127,19 +127,22 @@ impl Trie {
         trie
     }
 
-    /// Links each move after the stretches of `newer`. Those that are not refused become stretches
-    /// of their own, if there is a generation `longer` to take them.
+    /// Links each move after the substrings of `newer`. Those that are not refused become
+    /// substrings of their own, if there is a generation `longer` to take them.
     fn extend(
         &mut self,
-        older: &Generation,
-        newer: &Generation,
-        mut longer: Option<&mut Generation>,
+        older: &SameLength,
+        newer: &SameLength,
+        mut longer: Option<&mut SameLength>,
     ) {
-        self.rivals.clear();
-        self.rivals
-            .extend(older.iter().map(|&(_, effect)| (effect, Rival::Shorter)));
+        self.replacements.clear();
+        self.replacements.extend(
+            older
+                .iter()
+                .map(|&(_, effect)| (effect, Replacement::Shorter)),
+        );
         for &(link, effect) in newer {
-            let cell = usize::from(self.stretches[link.index()].cell);
+            let cell = usize::from(self.substrings[link.index()].cell);
             for (way, to) in self.size.neighbours(cell) {
                 let suffix = self.suffix_after(link, way, to);
                 let effect = effect.swapped(cell, to);
@@ -149,9 +152,9 @@ impl Trie {
                     self.mark_needed(link);
                     Link::REFUSED
                 } else if let Some(longer) = &mut longer {
-                    let added = Link::to(self.stretches.len());
+                    let added = Link::to(self.substrings.len());
                     longer.push((added, effect));
-                    self.stretches.push(Stretch {
+                    self.substrings.push(Substring {
                         next: [Link::REFUSED; _],
                         suffix,
                         prefix: link,
@@ -162,63 +165,65 @@ impl Trie {
                 } else {
                     suffix
                 };
-                self.stretches[link.index()].next[way as usize] = next;
+                self.substrings[link.index()].next[way as usize] = next;
             }
         }
     }
 
-    /// The suffix of a stretch with one more move, which takes the blank to `cell`.
+    /// The suffix of a substring with one more move, which takes the blank to `cell`.
     fn suffix_after(&self, link: Link, way: Move, cell: usize) -> Link {
         let is_empty = link.index() < self.size.cells();
         if is_empty {
             return Link::to(cell);
         }
-        let suffix = self.stretches[link.index()].suffix;
-        self.stretches[suffix.index()].next[way as usize]
+        let suffix = self.substrings[link.index()].suffix;
+        self.substrings[suffix.index()].next[way as usize]
     }
 
-    /// Whether an earlier stretch makes one with this effect needless. If there is none, this one
+    /// Whether an earlier substring makes one with this effect needless. If there is none, this one
     /// is the rival of those to come.
     fn is_replaced(&mut self, effect: Effect) -> bool {
-        match self.rivals.try_insert(effect, Rival::AsLong) {
+        match self.replacements.try_insert(effect, Replacement::AsLong) {
             Ok(_) => false,
-            Err(known) => *known.entry.get() == Rival::Shorter || self.pruning != Pruning::Longer,
+            Err(known) => {
+                *known.entry.get() == Replacement::Shorter || self.pruning != Pruning::Longer
+            }
         }
     }
 
     fn mark_needed(&mut self, mut link: Link) {
-        while !self.stretches[link.index()].is_needed {
-            let stretch = &mut self.stretches[link.index()];
-            stretch.is_needed = true;
-            link = stretch.prefix;
+        while !self.substrings[link.index()].is_needed {
+            let substring = &mut self.substrings[link.index()];
+            substring.is_needed = true;
+            link = substring.prefix;
         }
     }
 
-    /// The branches of each state of the automaton. Only the needed stretches are states, since any
-    /// other acts as its suffix does.
+    /// The branches of each state of the automaton. Only the needed substrings are states, since
+    /// any other acts as its suffix does.
     pub fn forks(&self) -> Vec<Fork> {
-        let mut state_of: Vec<u32> = Vec::with_capacity(self.stretches.len());
+        let mut state_of: Vec<u32> = Vec::with_capacity(self.substrings.len());
         let mut count = 0;
-        for stretch in &self.stretches {
-            if stretch.is_needed {
+        for substring in &self.substrings {
+            if substring.is_needed {
                 state_of.push(count);
                 count += 1;
             } else {
-                state_of.push(state_of[stretch.suffix.index()]);
+                state_of.push(state_of[substring.suffix.index()]);
             }
         }
         assert!(count < Branch::STATES, "a state fits in a branch");
         let branch = |(way, next): (Move, Link)| {
-            let cell = self.stretches[next.index()].cell;
+            let cell = self.substrings[next.index()].cell;
             Branch::new(way, cell.into(), state_of[next.index()])
         };
-        let state = |stretch: &Stretch| {
-            let links = Move::ALL.into_iter().zip(stretch.next);
+        let state = |substring: &Substring| {
+            let links = Move::ALL.into_iter().zip(substring.next);
             Fork::new(links.filter(|&(_, next)| next != Link::REFUSED).map(branch))
         };
-        self.stretches
+        self.substrings
             .iter()
-            .filter(|stretch| stretch.is_needed)
+            .filter(|substring| substring.is_needed)
             .map(state)
             .collect()
     }

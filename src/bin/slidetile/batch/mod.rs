@@ -3,20 +3,19 @@
 mod progress;
 
 use crate::{
-    advice::{explain, way_to_proof},
+    advice::{explain, proof_advice},
     console::Console,
-    exit::{Exit, Mishaps},
-    failure::{Failure, Result, cannot},
+    exit::{Exit, Failure, FaultCounts, Result, cannot},
     flags::{BoardFlags, FieldsFlag, SearchFlags},
+    interruptible::InterruptibleStream,
     launch::Launch,
     metric::unchecked_length,
-    outlet::Outlet,
     plan::{Planner, is_unsolvable},
     source::{STANDARD_STREAM, Source},
     system::Stream,
     values,
 };
-use progress::{Census, RowWatcher};
+use progress::{BoardCounter, RowWatcher};
 use slidetile::{
     Algorithm, Options, Reader,
     batch::{Batch, LimitedRows, Order, Output, Portion},
@@ -98,7 +97,7 @@ impl BatchArgs {
 
         let mut source = Source::open(&self.file, console)?;
         let output = self.open_output(&batch, &mut source, console)?;
-        watcher.begin(source.reread().map(|input| Census {
+        watcher.begin(source.reread().map(|input| BoardCounter {
             input,
             options: self.boards.options(),
             portion,
@@ -120,16 +119,16 @@ impl BatchArgs {
             return Err(Failure::no_boards());
         }
         console.notice(&summary(&tally, console.seconds()));
-        if tally.optimal < tally.solved && leaves_proof_to_chance(solver.options()) {
-            let remedy = way_to_proof(solver.options().metric);
+        if tally.optimal < tally.solved && may_leave_unproven(solver.options()) {
+            let remedy = proof_advice(solver.options().metric);
             console.notice(&format!("some answers are not proven optimal; {remedy}"));
         }
-        let mishaps = Mishaps {
+        let faults = FaultCounts {
             contradicted: tally.contradicted,
             invalid: tally.invalid,
             limited: tally.limited,
         };
-        Ok(mishaps.exit())
+        Ok(faults.exit())
     }
 
     fn print_plans(&self, launch: &Launch, console: &Console) -> Result<Exit> {
@@ -144,7 +143,7 @@ impl BatchArgs {
         }
         let portion = self.shard.unwrap_or(Portion::WHOLE);
         let mut planner = Planner::new(&solver, self.format(), console);
-        let mut mishaps = Mishaps::default();
+        let mut faults = FaultCounts::default();
         for (position, instance) in (1..).zip(instances) {
             let instance = instance?;
             if portion.holds(position)
@@ -152,10 +151,10 @@ impl BatchArgs {
                 && !is_unsolvable(&fault)
             {
                 console.warn(&format!("board {}: {}", instance.id, explain(&fault)));
-                mishaps.invalid += 1;
+                faults.invalid += 1;
             }
         }
-        Ok(mishaps.exit())
+        Ok(faults.exit())
     }
 
     pub fn is_sharded(&self) -> bool {
@@ -204,14 +203,14 @@ impl BatchArgs {
             // A pipe or a device can be neither sorted nor resumed.
             None if path.exists() && !path.is_file() => {
                 // Opening a FIFO waits for a reader.
-                let opened = console.abandonable(|| File::options().write(true).open(path))?;
+                let opened = console.interruptible(|| File::options().write(true).open(path))?;
                 Stream::Opened(opened.map_err(cannot("write", path))?.into())
             }
             None if has_every_field => return self.open_results(path, batch, source),
             None => Stream::Opened(self.create_for_fields(path)?.into()),
         };
         Ok(Output::stream_in(
-            Outlet::new(stream, console.signals()),
+            InterruptibleStream::new(stream, console.signals()),
             sheet,
         ))
     }
@@ -272,7 +271,7 @@ fn format_by_ending(path: &Path) -> Option<Format> {
 }
 
 /// Whether the user has asked neither for proofs nor for answers without them.
-fn leaves_proof_to_chance(options: &Options) -> bool {
+fn may_leave_unproven(options: &Options) -> bool {
     options.algorithm == Algorithm::Auto && options.weight == Options::default().weight
 }
 

@@ -2,7 +2,7 @@
 
 use crate::{
     console::{Console, roughly},
-    system::Rereading,
+    system::SecondReader,
 };
 use slidetile::{
     ReadOptions, Reader,
@@ -24,14 +24,14 @@ const MAX_WARNINGS: u64 = 100;
 /// A shorter run has no need of a total.
 const WAIT_BEFORE_COUNTING: Duration = Duration::from_millis(500);
 
-/// What it takes to count the boards of a file.
-pub struct Census {
-    pub input: Rereading,
+/// The source and options for counting the boards of a file.
+pub struct BoardCounter {
+    pub input: SecondReader,
     pub options: ReadOptions,
     pub portion: Portion,
 }
 
-impl Census {
+impl BoardCounter {
     fn count(self) -> u64 {
         let instances = Reader::new(self.input, self.options).map_while(Result::ok);
         let own = (1..)
@@ -61,13 +61,13 @@ impl<'a> RowWatcher<'a> {
     }
 
     /// Starts the clock. A pipe has no census, and so no total.
-    pub fn begin(&self, census: Option<Census>) {
+    pub fn begin(&self, counter: Option<BoardCounter>) {
         self.began.get_or_init(|| self.console.seconds());
-        if let Some(census) = census.filter(|_| !self.console.is_quiet()) {
+        if let Some(counter) = counter.filter(|_| !self.console.is_quiet()) {
             let total = self.total.clone();
             let count = move || {
                 thread::sleep(WAIT_BEFORE_COUNTING);
-                total.set(census.count())
+                total.set(counter.count())
             };
             // If no thread can be had, there is simply no total.
             thread::Builder::new().spawn(count).ok();

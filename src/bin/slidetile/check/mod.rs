@@ -6,8 +6,7 @@ mod verdict;
 
 use crate::{
     console::Console,
-    exit::Exit,
-    failure::{Failure, Result},
+    exit::{Exit, Failure, Result},
     flags::{BoardFlags, FieldsFlag, LimitFlags, MetricFlag, TableFlags},
     player::Playback,
     source::Source,
@@ -79,7 +78,7 @@ impl CheckArgs {
             Some(path) => self.check_file(&path, console)?,
             None => self.check_moves(console)?,
         };
-        Ok(score.mishaps().exit())
+        Ok(score.faults().exit())
     }
 
     /// The solver, if the moves are to be reviewed.

@@ -3,8 +3,7 @@
 use super::{review::Review, verdict::Verdict};
 use crate::{
     console::Console,
-    exit::Mishaps,
-    failure::Result,
+    exit::{FaultCounts, Result},
     flags::{FieldsFlag, MetricFlag},
     metric::counted_moves,
 };
@@ -77,7 +76,7 @@ impl Finding {
         words
     }
 
-    /// The same, with the wasted moves.
+    /// The columns with the wasted moves.
     fn in_words(&self, metric: Metric) -> String {
         let mut words = self.in_brief(metric);
         match self.wasted().unwrap_or_default() {
@@ -117,7 +116,7 @@ pub struct Score {
     skipped: u64,
     wrong: u64,
     invalid: u64,
-    /// Those whose board cannot reach its goal, so that no answer could be right.
+    /// The records whose board cannot reach its goal, so that no answer could be right.
     unsolvable: u64,
     /// The right ones whose optimum is known, those that meet it, and the moves of all beyond it.
     measured: u64,
@@ -131,8 +130,8 @@ impl Score {
         self.right + self.skipped + self.wrong + self.invalid
     }
 
-    pub fn mishaps(&self) -> Mishaps {
-        Mishaps {
+    pub fn faults(&self) -> FaultCounts {
+        FaultCounts {
             contradicted: self.wrong,
             invalid: self.invalid,
             limited: self.limited,

@@ -1,9 +1,9 @@
 //! Sets moves beside the optimum.
 
-use crate::failure::Failure;
+use crate::exit::Failure;
 use slidetile::{Board, Control, Move, Solver};
 
-/// What optimal searches show of some legal moves.
+/// How some legal moves compare with the optimum.
 #[derive(Default)]
 pub struct Review {
     /// The board's optimal length.
@@ -14,19 +14,19 @@ pub struct Review {
     pub shortfall: Option<String>,
 }
 
-enum Hindrance {
+enum ReviewStop {
     Limit(String),
     Failed(slidetile::Error),
 }
 
-impl From<slidetile::Error> for Hindrance {
-    fn from(error: slidetile::Error) -> Hindrance {
-        Hindrance::Failed(error)
+impl From<slidetile::Error> for ReviewStop {
+    fn from(error: slidetile::Error) -> ReviewStop {
+        ReviewStop::Failed(error)
     }
 }
 
 /// A board on the way.
-struct Waypoint {
+struct PathPoint {
     board: Board,
     /// The moves that lead to it.
     made: usize,
@@ -34,7 +34,7 @@ struct Waypoint {
 }
 
 pub struct Reviewer<'a> {
-    /// Its answers are optimal.
+    /// A solver whose answers are optimal.
     pub solver: &'a Solver,
     pub goal: &'a Board,
     pub control: &'a Control,
@@ -46,8 +46,8 @@ impl Reviewer<'_> {
         let mut review = Review::default();
         match self.fill(&mut review, board, moves) {
             Ok(()) => {}
-            Err(Hindrance::Limit(reason)) => review.shortfall = Some(reason),
-            Err(Hindrance::Failed(error)) => return Err(error.into()),
+            Err(ReviewStop::Limit(reason)) => review.shortfall = Some(reason),
+            Err(ReviewStop::Failed(error)) => return Err(error.into()),
         }
         Ok(review)
     }
@@ -57,12 +57,12 @@ impl Reviewer<'_> {
         review: &mut Review,
         board: &Board,
         moves: Option<&[Move]>,
-    ) -> Result<(), Hindrance> {
-        let start = self.waypoint(board.clone(), 0)?;
+    ) -> Result<(), ReviewStop> {
+        let start = self.point(board.clone(), 0)?;
         review.optimum = Some(start.distance);
         if let Some(moves) = moves {
             let pushes: Vec<&[Move]> = self.solver.options().metric.split(moves).collect();
-            let end = self.waypoint(board.play(moves)?, pushes.len())?;
+            let end = self.point(board.play(moves)?, pushes.len())?;
             let mut wasted = Vec::new();
             self.find_wasted(&pushes, &start, &end, &mut wasted)?;
             review.wasted = Some(wasted);
@@ -75,10 +75,10 @@ impl Reviewer<'_> {
     fn find_wasted(
         &self,
         moves: &[&[Move]],
-        from: &Waypoint,
-        to: &Waypoint,
+        from: &PathPoint,
+        to: &PathPoint,
         wasted: &mut Vec<usize>,
-    ) -> Result<(), Hindrance> {
+    ) -> Result<(), ReviewStop> {
         let between = to.made - from.made;
         if from.distance.abs_diff(to.distance) == between || between == 1 {
             if to.distance >= from.distance {
@@ -87,17 +87,17 @@ impl Reviewer<'_> {
             return Ok(());
         }
         let made = from.made.midpoint(to.made);
-        let middle = self.waypoint(from.board.play(&moves[from.made..made].concat())?, made)?;
+        let middle = self.point(from.board.play(&moves[from.made..made].concat())?, made)?;
         self.find_wasted(moves, from, &middle, wasted)?;
         self.find_wasted(moves, &middle, to, wasted)
     }
 
-    fn waypoint(&self, board: Board, made: usize) -> Result<Waypoint, Hindrance> {
+    fn point(&self, board: Board, made: usize) -> Result<PathPoint, ReviewStop> {
         let outcome = self.solver.solve(&board, self.goal, self.control)?;
         match outcome.reason {
-            Some(reason) if made == 0 => Err(Hindrance::Limit(reason)),
-            Some(reason) => Err(Hindrance::Limit(format!("after move {made}, {reason}"))),
-            None => Ok(Waypoint {
+            Some(reason) if made == 0 => Err(ReviewStop::Limit(reason)),
+            Some(reason) => Err(ReviewStop::Limit(format!("after move {made}, {reason}"))),
+            None => Ok(PathPoint {
                 board,
                 made,
                 distance: outcome.lower_bound,

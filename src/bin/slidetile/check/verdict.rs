@@ -1,7 +1,7 @@
 //! Replays moves, and judges what a result says of them.
 
 use crate::{
-    failure::{Failure, Result},
+    exit::{Failure, Result},
     metric::counted_moves,
 };
 use slidetile::{
@@ -11,7 +11,7 @@ use slidetile::{
 /// A larger board is too long to show in a message.
 const MAX_SHOWN_CELLS: usize = 100;
 
-/// What came of one record. Each but the first says why.
+/// The verdict on one record. Each variant but the first has the reason.
 pub enum Verdict {
     Reaches { length: usize },
     Skipped(String),
@@ -34,7 +34,7 @@ impl From<Verdict> for Judgement {
     }
 }
 
-/// What the records of a file are taken for.
+/// The kind of records that a file is taken to hold.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Records {
     /// A solver's. Each has moves, and its length is theirs.
@@ -51,7 +51,7 @@ pub enum ReadIn {
 }
 
 impl ReadIn {
-    /// What to say of moves that are right in the other notation. Numbers have none.
+    /// The hint for moves that are right in the other notation. Numbers have no other notation.
     fn hint(self) -> Option<String> {
         let (ReadIn::ByFlag(style) | ReadIn::ByRecord(style)) = self;
         let other = match style.notation()? {
@@ -133,7 +133,7 @@ pub fn of_unread(error: Error) -> Result<Judgement> {
 
 /// Judges a record that has been read back.
 pub fn judge(instance: &Instance, conventions: Conventions, records: Records) -> Judgement {
-    let judged = match instance.claim_in(conventions.style) {
+    let judged = match instance.claim(conventions.style) {
         Ok(claim) => judge_claim(instance, claim, conventions, records),
         Err(error) if instance.boards.is_ok() => of_unread(error),
         Err(error) => Err(error.into()),
@@ -173,7 +173,7 @@ fn judge_claim(
         }
     }
     let read_in = claim
-        .move_style
+        .notation
         .map_or(ReadIn::ByFlag(conventions.style), ReadIn::ByRecord);
     let mut first = None;
     for moves in claim.solutions {

@@ -1,4 +1,4 @@
-//! What the runs of a comparison show, as sentences of HTML. None holds a user's text.
+//! The conclusions of a comparison, as sentences of HTML. None holds a user's text.
 
 use super::{experiment::Comparison, measure::Measure, series::Series};
 
@@ -10,7 +10,8 @@ pub fn conclusions(comparison: &Comparison) -> Vec<String> {
     sentences
 }
 
-/// By their averages, the least first. Those with a stopped run come after all that have none.
+/// Sorts series by their averages, the least first. Series with a stopped run come after all that
+/// have none.
 fn ranked(rivals: &[Series], measure: Measure) -> Vec<&Series> {
     let mut ranking: Vec<&Series> = rivals.iter().collect();
     ranking.sort_by(|one, other| {

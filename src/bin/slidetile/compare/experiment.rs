@@ -1,11 +1,11 @@
 //! Runs each heuristic on the same starts.
 
 use super::series::{Series, Trial};
-use crate::{console::Console, failure::Result};
+use crate::{console::Console, exit::Result};
 use slidetile::{Goal, Heuristic, Options, Scrambler, Size, Solver, units};
 use std::{ops::RangeInclusive, time::Instant};
 
-/// What to compare.
+/// The sizes, heuristics and starts to compare.
 pub struct Experiment {
     pub sizes: Vec<Size>,
     pub heuristics: Vec<Heuristic>,
@@ -21,7 +21,7 @@ pub struct Experiment {
 /// An experiment, with its results.
 pub struct Comparison {
     pub experiment: Experiment,
-    /// By size, then by heuristic.
+    /// The series, by size and then by heuristic.
     pub series: Vec<Series>,
 }
 
@@ -68,7 +68,7 @@ impl Experiment {
         let mut scrambler = Scrambler::new(&goal, self.seed);
         let mut trials = Vec::new();
         for _ in 0..self.starts {
-            let board = console.abandonable(|| scrambler.walk(self.walk.clone()))?;
+            let board = console.interruptible(|| scrambler.walk(self.walk.clone()))?;
             let outcome = solver.solve(&board, &goal, control)?;
             trials.push(Trial { board, outcome });
             after_each();

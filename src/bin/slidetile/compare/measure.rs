@@ -1,4 +1,4 @@
-//! What runs are compared by.
+//! The measures that runs are compared by.
 
 use slidetile::{Outcome, Status, units};
 
@@ -10,7 +10,7 @@ const MICROSECONDS_A_SECOND: f64 = 1e6;
 pub enum Measure {
     /// In seconds.
     Time,
-    /// Those expanded.
+    /// The nodes expanded.
     Nodes,
 }
 
@@ -23,7 +23,7 @@ pub struct Figure {
 }
 
 impl Figure {
-    /// What is written before the value.
+    /// The text before the value.
     pub fn sign(self) -> &'static str {
         if self.is_lower_bound { "≥ " } else { "" }
     }

@@ -11,8 +11,7 @@ mod sheets;
 
 use crate::{
     console::Console,
-    exit::Exit,
-    failure::{Failure, Result, cannot},
+    exit::{Exit, Failure, Result, cannot},
     flags::{BoardFlags, FolderFlag, MachineFlags, Prune},
     scramble::new_seed,
     source::Source,
@@ -20,7 +19,7 @@ use crate::{
 };
 use experiment::{Comparison, Experiment};
 use measure::Measure;
-use partitions::Contest;
+use partitions::PartitionComparison;
 use slidetile::{
     Algorithm, Goal, Heuristic, Options, Partition, Reader, Size,
     results::{Draft, Format},
@@ -34,7 +33,7 @@ use std::{
 
 const MAX_SIZES: usize = 100;
 const MAX_STARTS: i64 = 10_000;
-/// Of a run with a heuristic, since the weakest would not end.
+/// The node limit of a run with a heuristic, since the weakest would not end.
 const DEFAULT_NODE_LIMIT: u64 = 3_000_000;
 /// The flags that make boards, and choose what to run on them.
 const FLAGS_OF_HEURISTICS: [&str; 6] =
@@ -60,7 +59,7 @@ pub struct CompareArgs {
     /// A partition to run IDA* with on those boards. It may be repeated
     #[arg(long, value_name = "NAME_OR_FILE", requires = "file", value_parser = values::partition)]
     partition: Vec<Partition>,
-    /// What IDA* then leaves out [default: duplicates]
+    /// The paths that IDA* then leaves out [default: duplicates]
     #[arg(long, value_enum, requires = "file")]
     prune: Option<Prune>,
     /// Leave out its look-up of the board's mirror image
@@ -133,23 +132,24 @@ impl CompareArgs {
         options.node_limit = self.node_limit;
         options.prune_duplicates = self.prune != Some(Prune::Parent);
         options.mirror = !self.no_mirror;
-        let mut contest = Contest::on(instances, options, self.machine.threads, console)?;
+        let mut comparison =
+            PartitionComparison::on(instances, options, self.machine.threads, console)?;
         self.make_room_for([RESULTS_FILE, ESTIMATES_FILE, NODES_FILE, REPORT_FILE])?;
-        contest.run(&self.partition, &self.out, console)?;
+        comparison.run(&self.partition, &self.out, console)?;
         console.clear();
-        contest.check_lengths(console);
+        comparison.check_lengths(console);
 
-        let estimates_plot = partitions::estimates_plot(&contest)?;
-        let nodes_plot = partitions::nodes_plot(&contest)?;
+        let estimates_plot = partitions::estimates_plot(&comparison)?;
+        let nodes_plot = partitions::nodes_plot(&comparison)?;
         let input = path.to_string_lossy();
-        let report = partitions::report(&contest, &input, &estimates_plot, &nodes_plot)?;
+        let report = partitions::report(&comparison, &input, &estimates_plot, &nodes_plot)?;
         self.draft(RESULTS_FILE)?
-            .publish_bytes(partitions::results(&contest))?;
+            .publish_bytes(partitions::results(&comparison))?;
         self.draft(ESTIMATES_FILE)?.publish_bytes(estimates_plot)?;
         self.draft(NODES_FILE)?.publish_bytes(nodes_plot)?;
         self.draft(REPORT_FILE)?.publish_bytes(report)?;
-        console.print(&partitions::summary(&contest, self.format))?;
-        Ok(contest.mishaps.exit())
+        console.print(&partitions::summary(&comparison, self.format))?;
+        Ok(comparison.faults.exit())
     }
 
     fn compare_heuristics(&self, console: &Console) -> Result<Exit> {

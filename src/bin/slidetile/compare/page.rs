@@ -6,7 +6,7 @@ use super::{
     measure::{Measure, duration},
     series::Series,
 };
-use crate::failure::{Failure, Result};
+use crate::exit::{Failure, Result};
 use askama::Template;
 use slidetile::{Algorithm, Heuristic, units};
 

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     canvas::{self, Canvas, Drawn, LABEL_FONT, LOG_HEADROOM, MARGIN, NAMED_AXIS_HEIGHT, short},
-    failure::Result,
+    exit::Result,
 };
 use plotters::{
     coord::{combinators::LogCoord, types::RangedCoordf64},
@@ -44,7 +44,7 @@ const TICK_TOLERANCE: f64 = 1e-6;
 type Chart<'a, 'b> = ChartContext<'a, SVGBackend<'b>, Cartesian2d<RangedCoordf64, LogCoord<f64>>>;
 
 /// The stretch of the axis that one series has.
-struct Lane {
+struct SeriesColumn {
     centre: f64,
     width: f64,
 }
@@ -105,7 +105,7 @@ fn draw_chart(canvas: &Canvas, comparison: &Comparison, measure: Measure) -> Dra
         Measure::Nodes => short(value),
     };
     let mut mesh = chart.configure_mesh();
-    canvas::quieten(&mut mesh);
+    canvas::hide_notices(&mut mesh);
     mesh.x_labels(sizes.len() + 1)
         .x_desc("Board size (a bar marks each average)")
         .x_label_formatter(&size_label)
@@ -119,13 +119,13 @@ fn draw_chart(canvas: &Canvas, comparison: &Comparison, measure: Measure) -> Dra
         let width = FILL / rivals.len() as f64;
         for (index, series) in rivals.iter().enumerate() {
             let centre = left + width * (index as f64 + 0.5);
-            draw_series(&mut chart, series, measure, &Lane { centre, width })?;
+            draw_series(&mut chart, series, measure, &SeriesColumn { centre, width })?;
         }
     }
     Ok(())
 }
 
-fn draw_series(chart: &mut Chart, series: &Series, measure: Measure, lane: &Lane) -> Drawn {
+fn draw_series(chart: &mut Chart, series: &Series, measure: Measure, lane: &SeriesColumn) -> Drawn {
     let colour = colour(series.heuristic);
     let starts = series.trials.len() as f64;
     for (start, figure) in series.figures(measure).enumerate() {
@@ -145,7 +145,7 @@ fn draw_series(chart: &mut Chart, series: &Series, measure: Measure, lane: &Lane
     Ok(())
 }
 
-/// It starts at a power of ten.
+/// The axis starts at a power of ten.
 fn value_range(comparison: &Comparison, measure: Measure) -> Range<f64> {
     let mut least = f64::MAX;
     let mut most = f64::MIN;

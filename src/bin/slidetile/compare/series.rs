@@ -16,7 +16,7 @@ pub struct Series {
     pub heuristic: Heuristic,
     /// The time to build or open its tables.
     pub preparation: Duration,
-    /// One for each start. There is at least one.
+    /// A trial for each start. There is at least one.
     pub trials: Vec<Trial>,
 }
 
@@ -40,7 +40,7 @@ impl Series {
         sum as f64 / self.trials.len() as f64
     }
 
-    /// Of the optimal lengths, or of the bounds that stopped runs had proved.
+    /// The mean of the optimal lengths, or of the bounds that stopped runs had proved.
     pub fn mean_length(&self) -> Figure {
         let sum: usize = self
             .trials

@@ -1,7 +1,7 @@
 //! Prints each layer of a count as it ends.
 
 use super::list::ListFile;
-use crate::{console::Console, failure::Result, flags::MetricFlag, metric::move_noun};
+use crate::{console::Console, exit::Result, flags::MetricFlag, metric::move_noun};
 use serde_json::json;
 use slidetile::{
     Board, Control, Distribution, Event, Goal, Metric,
@@ -12,7 +12,7 @@ use std::sync::{Arc, OnceLock};
 pub struct LayerPrinter {
     sheet: Sheet,
     metric: Metric,
-    /// It waits for the first layer, so that a count which is refused prints nothing.
+    /// The header waits for the first layer, so that a count which is refused prints nothing.
     header: String,
     console: Console,
 }

@@ -1,19 +1,33 @@
 //! `slidetile distances --list`: every board at one distance, in a file that `batch` reads.
 
-use super::board_list;
 use crate::{
     console::Console,
-    failure::{Failure, Result},
+    exit::{Failure, Result},
+    metric::metric_line,
+    scramble::goal_line,
     values,
 };
 use slidetile::{Board, Distribution, Event, Existing, Metric, results::Draft};
 use std::{
     ffi::OsString,
+    fmt::Write,
     fs::File,
     io::Read,
     path::PathBuf,
     sync::{Mutex, MutexGuard, PoisonError},
 };
+
+/// The lines before the first board. `which` tells these boards from the others of their size.
+pub fn heading(goal: &Board, metric: Metric, which: &str) -> String {
+    let size = goal.size();
+    let title = format!("# The {size} boards {which}. Columns: id, board, optimal length.\n");
+    title + &goal_line(goal) + &metric_line(metric)
+}
+
+pub fn push_row(text: &mut String, id: u64, board: &Board, distance: usize) {
+    // Writing to a string cannot fail.
+    writeln!(text, "{id}\t{board}\t{distance}").ok();
+}
 
 /// The text is written in pieces of about this size.
 const WRITE_BYTES: usize = 1 << 20;
@@ -54,7 +68,7 @@ pub struct WantedList {
 
 impl WantedList {
     fn heading(&self, goal: &Board) -> String {
-        board_list::heading(
+        heading(
             goal,
             self.metric,
             &format!("at distance {} from the goal", self.depth),
@@ -92,7 +106,7 @@ impl WantedList {
 
 struct UnfinishedList {
     draft: Draft,
-    /// What is yet to be written.
+    /// The text that is yet to be written.
     text: String,
     boards: u64,
 }
@@ -119,7 +133,7 @@ impl ListFile {
             return Ok(());
         };
         list.boards += 1;
-        board_list::push_row(&mut list.text, list.boards, board, self.depth());
+        push_row(&mut list.text, list.boards, board, self.depth());
         if list.text.len() >= WRITE_BYTES {
             list.draft.append(list.text.as_bytes())?;
             list.text.clear();

@@ -1,6 +1,5 @@
 //! `slidetile distances`
 
-mod board_list;
 mod layers;
 mod list;
 mod plan;
@@ -9,8 +8,7 @@ mod summary;
 
 use crate::{
     console::Console,
-    exit::Exit,
-    failure::Result,
+    exit::{Exit, Result},
     flags::{MachineFlags, MetricFlag},
     launch::Launch,
     values,
@@ -189,7 +187,8 @@ impl DistancesArgs {
 }
 
 fn report_traffic(found: &Distribution, console: &Console) {
-    let (read, written) = found.bytes_moved;
+    let read = found.bytes_read;
+    let written = found.bytes_written;
     let read = units::bytes(read);
     let written = units::bytes(written);
     let seconds = console.seconds();

@@ -3,7 +3,7 @@
 use crate::{
     advice::explain,
     console::{Console, roughly},
-    failure::Result,
+    exit::Result,
     flags::MetricFlag,
 };
 use serde_json::json;

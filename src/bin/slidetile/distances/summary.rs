@@ -1,7 +1,7 @@
-//! What is said of a count once it is over.
+//! The summary of a count once it is over.
 
-use super::board_list;
-use crate::{console::Console, failure::Result, flags::MetricFlag};
+use super::list;
+use crate::{console::Console, exit::Result, flags::MetricFlag};
 use serde_json::{Value, json};
 use slidetile::{Board, Distribution, results::Format, units};
 
@@ -66,9 +66,9 @@ fn record(goal: &Board, found: &Distribution, metric: MetricFlag) -> Value {
 
 /// The farthest boards, as a file that `batch` reads.
 pub fn antipode_list(goal: &Board, found: &Distribution) -> String {
-    let mut text = board_list::heading(goal, found.metric, "that are farthest from the goal");
+    let mut text = list::heading(goal, found.metric, "that are farthest from the goal");
     for (id, board) in (1..).zip(&found.antipodes) {
-        board_list::push_row(&mut text, id, board, last_depth(found));
+        list::push_row(&mut text, id, board, last_depth(found));
     }
     text
 }

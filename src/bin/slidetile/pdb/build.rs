@@ -3,7 +3,7 @@
 use super::folder::{self, shown};
 use crate::{
     console::Console,
-    failure::Result,
+    exit::Result,
     flags::{FolderFlag, MachineFlags},
     values,
 };
@@ -43,7 +43,7 @@ pub struct BuildArgs {
     /// partition file
     #[arg(long, value_name = "NAME_OR_FILE", value_parser = values::partition)]
     partition: Option<Partition>,
-    /// What the tables count as one move
+    /// The metric of the tables
     #[arg(long, default_value = "stm", ignore_case = true, value_parser = values::metric())]
     metric: Metric,
     /// Print the entries, memory and disk that it would take, and build nothing

@@ -3,7 +3,7 @@
 use super::folder::shown;
 use crate::{
     console::Console,
-    failure::{Failure, Result},
+    exit::{Failure, Result},
     flags::MachineFlags,
     values,
 };

@@ -1,7 +1,7 @@
 //! Where the tables are, and how their paths are shown.
 
 use crate::{
-    failure::{Failure, Result},
+    exit::{Failure, Result},
     flags::FolderFlag,
 };
 use slidetile::{pdb::TableFolder, results::printable};

@@ -1,7 +1,7 @@
 //! `slidetile pdb list`, `slidetile pdb info` and `slidetile pdb verify`
 
 use super::folder::shown;
-use crate::{advice::explain, console::Console, failure::Result};
+use crate::{advice::explain, console::Console, exit::Result};
 use serde_json::{Value, json};
 use slidetile::{
     Cell, Resources,
@@ -11,7 +11,7 @@ use slidetile::{
 };
 use std::path::Path;
 
-/// What a list and a single table's record both start with.
+/// The fields that a list and a single table's record both start with.
 const COLUMNS: [&str; 8] = [
     "size", "tiles", "pattern", "entries", "deepest", "bytes", "version", "path",
 ];

@@ -5,15 +5,15 @@ mod convert;
 mod folder;
 mod inspect;
 
+pub use build::tile_group;
+
 use crate::{
     console::Console,
-    exit::Exit,
-    failure::Result,
+    exit::{Exit, Result},
     flags::{FolderFlag, MachineFlags},
     values,
 };
 use build::BuildArgs;
-pub use build::tile_group;
 use convert::{ConvertArgs, ExportArgs};
 use slidetile::results::Format;
 use std::path::PathBuf;

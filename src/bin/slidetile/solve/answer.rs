@@ -2,7 +2,7 @@
 
 use crate::{
     console::Console,
-    failure::Result,
+    exit::Result,
     metric::counted_moves,
     player::{goal_in_brief, style_in_words},
 };

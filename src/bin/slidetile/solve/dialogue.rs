@@ -2,7 +2,7 @@
 
 use crate::{
     console::Console,
-    failure::{Failure, Result, cannot},
+    exit::{Failure, Result, cannot},
     source::Source,
 };
 use slidetile::{Instance, ReadOptions, Reader, results::Format};
@@ -17,17 +17,17 @@ const AMBIGUOUS_CELLS: usize = 4;
 const GOAL_PROMPT: &str = "Enter ending state by rows (0 for blank): ";
 
 /// An instance, and how it was given.
-pub enum Posed {
+pub enum GivenBoard {
     /// As one board.
-    Outright(Instance),
+    Directly(Instance),
     /// As the answers to both questions.
     InDialogue(Instance),
 }
 
-impl Posed {
+impl GivenBoard {
     pub fn instance(&self) -> &Instance {
         match self {
-            Posed::Outright(instance) | Posed::InDialogue(instance) => instance,
+            GivenBoard::Directly(instance) | GivenBoard::InDialogue(instance) => instance,
         }
     }
 }
@@ -36,7 +36,7 @@ pub struct Dialogue<'a> {
     input: BufReader<io::Take<Source>>,
     is_on_terminal: bool,
     options: ReadOptions,
-    /// That of the result, which a prompt must not spoil.
+    /// The format of the result, which a prompt must not spoil.
     format: Format,
     console: &'a Console,
 }
@@ -52,7 +52,7 @@ impl<'a> Dialogue<'a> {
         })
     }
 
-    pub fn ask(mut self) -> Result<Posed> {
+    pub fn ask(mut self) -> Result<GivenBoard> {
         let size = self.options.size;
         let tiles = size.map_or(USUAL_TILES, |size| size.cells() - 1);
         let prompt = format!("Enter {tiles}-puzzle starting state by rows (0 for blank): ");
@@ -63,19 +63,20 @@ impl<'a> Dialogue<'a> {
         }
     }
 
-    fn ask_person(&mut self, prompt: &str) -> Result<Posed> {
+    fn ask_person(&mut self, prompt: &str) -> Result<GivenBoard> {
         let options = self.options.clone();
-        let start = self.insist(prompt, |answer| {
+        let start = self.print_always(prompt, |answer| {
             let instance = Instance::parse(answer, options.clone())?;
             instance.boards.clone()?;
             Ok(instance)
         })?;
-        let instance = self.insist(GOAL_PROMPT, |answer| with_goal(&start, answer, &options))?;
-        Ok(Posed::InDialogue(instance))
+        let instance =
+            self.print_always(GOAL_PROMPT, |answer| with_goal(&start, answer, &options))?;
+        Ok(GivenBoard::InDialogue(instance))
     }
 
     /// Asks until `accept` takes an answer.
-    fn insist<T>(&mut self, prompt: &str, accept: impl Fn(&str) -> Result<T>) -> Result<T> {
+    fn print_always<T>(&mut self, prompt: &str, accept: impl Fn(&str) -> Result<T>) -> Result<T> {
         loop {
             self.prompt(prompt)?;
             let line = self.read_line()?;
@@ -89,7 +90,7 @@ impl<'a> Dialogue<'a> {
         }
     }
 
-    fn ask_pipe(&mut self, prompt: &str) -> Result<Posed> {
+    fn ask_pipe(&mut self, prompt: &str) -> Result<GivenBoard> {
         self.prompt(prompt)?;
         let first = self.read_line()?;
         // The writer may be waiting for the next prompt, so no more is read than need be.
@@ -112,26 +113,28 @@ impl<'a> Dialogue<'a> {
         (line.contains('/') || !could_be_row).then_some(instance)
     }
 
-    fn ask_pipe_for_goal(&mut self, start: &Instance) -> Result<Posed> {
+    fn ask_pipe_for_goal(&mut self, start: &Instance) -> Result<GivenBoard> {
         self.prompt(GOAL_PROMPT)?;
         let line = self.read_line()?;
         if line.is_empty() {
-            return Ok(Posed::Outright(start.clone()));
+            return Ok(GivenBoard::Directly(start.clone()));
         }
         if let Ok(instance) = with_goal(start, &String::from_utf8_lossy(&line), &self.options) {
-            return Ok(Posed::InDialogue(instance));
+            return Ok(GivenBoard::InDialogue(instance));
         }
         // The goal may be a grid.
         let grid = self.read_rest(line)?;
-        with_goal(start, &String::from_utf8_lossy(&grid), &self.options).map(Posed::InDialogue)
+        with_goal(start, &String::from_utf8_lossy(&grid), &self.options).map(GivenBoard::InDialogue)
     }
 
     /// Takes a whole input as one board, or else as a start and a goal.
-    fn divide(&self, all: &[u8]) -> Result<Posed> {
+    fn divide(&self, all: &[u8]) -> Result<GivenBoard> {
         let reader = || Reader::new(all, self.options.clone());
         let alone = reader().only();
         if alone.as_ref().is_ok_and(|instance| instance.boards.is_ok()) {
-            return Ok(Posed::Outright(self.console.remarking(reader()).only()?));
+            return Ok(GivenBoard::Directly(
+                self.console.remarking(reader()).only()?,
+            ));
         }
         self.prompt(GOAL_PROMPT)?;
 
@@ -141,16 +144,16 @@ impl<'a> Dialogue<'a> {
             && let Ok((goal, _)) = &end.boards
         {
             return with_goal(&start, &goal.to_string(), &ReadOptions::default())
-                .map(Posed::InDialogue);
+                .map(GivenBoard::InDialogue);
         }
         // Of just two lines, the second may name the goal.
         if let Some((start, goal)) = String::from_utf8_lossy(all).trim_end().split_once('\n')
             && !goal.contains('\n')
         {
             let start = Instance::parse(start, self.options.clone())?;
-            return with_goal(&start, goal, &self.options).map(Posed::InDialogue);
+            return with_goal(&start, goal, &self.options).map(GivenBoard::InDialogue);
         }
-        Ok(Posed::Outright(alone?))
+        Ok(GivenBoard::Directly(alone?))
     }
 
     fn prompt(&self, text: &str) -> Result<()> {
@@ -165,7 +168,7 @@ impl<'a> Dialogue<'a> {
         }
     }
 
-    /// It is empty at the end of the input.
+    /// The next line, which is empty at the end of the input.
     fn read_line(&mut self) -> Result<Vec<u8>> {
         let mut line = Vec::new();
         let read = self.input.read_until(b'\n', &mut line);

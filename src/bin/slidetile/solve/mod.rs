@@ -4,10 +4,9 @@ mod answer;
 mod dialogue;
 
 use crate::{
-    advice::way_to_proof,
+    advice::proof_advice,
     console::Console,
-    exit::Exit,
-    failure::Result,
+    exit::{Exit, Result},
     flags::{BoardFlags, FieldsFlag, SearchFlags},
     launch::Launch,
     metric::unchecked_length,
@@ -17,7 +16,7 @@ use crate::{
     values,
 };
 use answer::Answer;
-use dialogue::{Dialogue, Posed};
+use dialogue::{Dialogue, GivenBoard};
 use slidetile::{
     Algorithm, Instance, Reader, Solver, Status,
     batch::Batch,
@@ -87,8 +86,8 @@ impl SolveArgs {
         let options = solver.options();
         let style = self.search.style(self.boards.notation);
         let sheet = self.sheet(&solver)?;
-        let posed = self.pose(console)?;
-        let instance = posed.instance();
+        let given = self.read_board(console)?;
+        let instance = given.instance();
         let existing = values::existing(self.force);
         let page = self.html.as_deref().map(|path| Draft::new(path, existing));
         let page = page.transpose()?;
@@ -120,7 +119,7 @@ impl SolveArgs {
             notation: self.boards.notation,
         };
 
-        let wants_steps = self.steps || matches!(posed, Posed::InDialogue(_));
+        let wants_steps = self.steps || matches!(given, GivenBoard::InDialogue(_));
         match (&sheet, outcome.moves()) {
             (Some(sheet), _) => print_row(&answer.row, sheet, console)?,
             (None, Some(moves)) if wants_steps => answer.print_steps(moves, console)?,
@@ -142,7 +141,7 @@ impl SolveArgs {
         let fell_back =
             options.algorithm == Algorithm::Auto && outcome.algorithm == Algorithm::Fast;
         if fell_back && outcome.status == Status::Solved && !outcome.optimal {
-            let remedy = way_to_proof(options.metric);
+            let remedy = proof_advice(options.metric);
             console.notice(&format!("this answer is not proven optimal; {remedy}"));
         }
         Ok(exit_for(&answer.row, console))
@@ -159,15 +158,15 @@ impl SolveArgs {
     }
 
     fn print_plan(&self, solver: &Solver, console: &Console) -> Result<Exit> {
-        let posed = self.pose(console)?;
-        match Planner::new(solver, self.format, console).print(posed.instance())? {
+        let given = self.read_board(console)?;
+        match Planner::new(solver, self.format, console).print(given.instance())? {
             None => Ok(Exit::Done),
             Some(fault) if is_unsolvable(&fault) => Ok(Exit::Unsolvable),
             Some(fault) => Err(fault.into()),
         }
     }
 
-    fn pose(&self, console: &Console) -> Result<Posed> {
+    fn read_board(&self, console: &Console) -> Result<GivenBoard> {
         let text = self.board.join(" ");
         let instance = match &self.file {
             Some(path) => self.read(path, console)?,
@@ -180,7 +179,7 @@ impl SolveArgs {
                 console.remarking(reader).start_and_goal()?
             }
         };
-        Ok(Posed::Outright(instance))
+        Ok(GivenBoard::Directly(instance))
     }
 
     fn read(&self, path: &Path, console: &Console) -> Result<Instance> {

@@ -84,22 +84,22 @@ pub fn is_ordinary(file: &File) -> bool {
 }
 
 /// An ordinary file that is read a second time, without moving the first reader's place.
-pub struct Rereading {
+pub struct SecondReader {
     file: File,
     offset: u64,
 }
 
-impl Rereading {
-    /// It starts where `file` is. `_path` is that file's, if it has one.
-    pub fn new(mut file: &File, _path: Option<&Path>) -> Option<Rereading> {
-        Some(Rereading {
+impl SecondReader {
+    /// Starts at the position of `file`. `_path` is the file's path, if it has one.
+    pub fn new(mut file: &File, _path: Option<&Path>) -> Option<SecondReader> {
+        Some(SecondReader {
             offset: file.stream_position().ok()?,
             file: file.try_clone().ok()?,
         })
     }
 }
 
-impl Read for Rereading {
+impl Read for SecondReader {
     fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
         let count = self.file.read_at(bytes, self.offset)?;
         self.offset += count as u64;

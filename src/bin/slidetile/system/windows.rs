@@ -58,15 +58,15 @@ pub fn is_ordinary(file: &File) -> bool {
 }
 
 /// Every read moves a file's cursor, so this is the file opened anew.
-pub struct Rereading(File);
+pub struct SecondReader(File);
 
-impl Rereading {
-    pub fn new(_: &File, path: Option<&Path>) -> Option<Rereading> {
-        File::open(path?).ok().map(Rereading)
+impl SecondReader {
+    pub fn new(_: &File, path: Option<&Path>) -> Option<SecondReader> {
+        File::open(path?).ok().map(SecondReader)
     }
 }
 
-impl Read for Rereading {
+impl Read for SecondReader {
     fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
         self.0.read(bytes)
     }

@@ -1,6 +1,7 @@
 //! The loops that pack and unpack cache lines, for any kernel.
 //!
-//! They go by runs of a few lines. A run that is wholly empty or wholly full takes a short cut. A branch for each line would be mispredicted too often.
+//! They go by runs of a few lines. A run that is wholly empty or wholly full takes a short cut. A
+//! branch for each line would be mispredicted too often.
 
 use crate::machine::{LaneWork, Lanes};
 use bytemuck::{Pod, Zeroable};

@@ -2,7 +2,7 @@
 
 use crate::{
     machine::Kernel,
-    rank::{Flip, Flips, Sequence, Shuffle, Supply, Word, merge, rotate},
+    rank::{Flip, Flips, Multiset, Sequence, Shuffle, Word, merge, rotate},
 };
 use std::ops::Range;
 
@@ -15,7 +15,7 @@ const MAX_GATHER_PLACES: usize = BLOCK_PLACES + 1;
 const WIDE_STRIP_PLACES: usize = 4;
 const NARROW_STRIP_PLACES: usize = 5;
 
-/// A plan serves all blocks whose supplies [compact](Supply::compacted) alike.
+/// A plan serves all blocks whose multisets [compact](Multiset::compacted) alike.
 pub(crate) enum RotationPlan {
     Strips(Vec<Strip>),
     Gather(Shuffle),
@@ -41,17 +41,17 @@ pub(crate) fn merge_flipped<W: Word>(into: &mut [W], from: &[W], flip: Flip) {
 }
 
 impl RotationPlan {
-    /// For the sequences of `supply`, which have so many `places`. Each pulls from the one in which
-    /// the tile at place `from` has gone to place `to`.
-    pub fn new<W: Word>(supply: Supply, places: usize, from: usize, to: usize) -> RotationPlan {
+    /// For the sequences of `multiset`, which have so many `places`. Each pulls from the one in
+    /// which the tile at place `from` has gone to place `to`.
+    pub fn new<W: Word>(multiset: Multiset, places: usize, from: usize, to: usize) -> RotationPlan {
         let end = from.max(to) + 1;
         let mut strips = Vec::new();
         let mut start = 0;
-        for (mut source, rest) in supply.fillings(Sequence::default(), 0..end) {
+        for (mut source, rest) in multiset.fillings(Sequence::default(), 0..end) {
             let passed = rotate(&mut source, from, to);
             strips.push(Strip {
                 words: start..start + rest.sequences(),
-                source: supply.rank(&source[..end]),
+                source: multiset.rank(&source[..end]),
                 passed,
             });
             start += rest.sequences();

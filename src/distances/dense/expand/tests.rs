@@ -23,7 +23,7 @@ impl Geometry {
     fn position(&self, depth: usize, frame: usize, word: usize, lane: usize) -> Position {
         let group = self.groups()[frame / self.slots(depth)];
         let blank = self.blank_cells(depth)[frame % self.slots(depth)];
-        let sequence = self.supply.unrank(group.first_word + word);
+        let sequence = self.multiset.unrank(group.first_word + word);
         let mut position = self.arrange(&sequence, lane, blank);
         if !position.is_solvable() {
             let last_pair_bit = 1 << self.lane_bits;
@@ -66,7 +66,7 @@ fn address_of(geometry: &Geometry, position: &Position, depth: usize) -> Address
     let place = |tile: usize| order.iter().position(|&other| other == tile);
     let lane_bit = |pair| usize::from(place(2 * pair + 1) < place(2 * pair)) << pair;
     let sequence: Vec<u8> = order.iter().map(|&tile| tile as u8 / 2).collect();
-    let rank = geometry.supply.rank(&sequence);
+    let rank = geometry.multiset.rank(&sequence);
 
     let groups = geometry.groups();
     let group = groups.partition_point(|group| group.first_word <= rank) - 1;

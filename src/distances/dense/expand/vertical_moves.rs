@@ -14,7 +14,7 @@ use crate::{
         storage::{fill::Fill, inputs::Inputs},
     },
     machine::Kernel,
-    rank::{Flip, Flips, Sequence, Supply, Word, members, merge},
+    rank::{Flip, Flips, Multiset, Sequence, Word, members, merge},
 };
 use std::{ops::Range, sync::OnceLock};
 
@@ -25,7 +25,7 @@ pub(crate) struct VerticalMoves<'a> {
     pub geometry: &'a Geometry,
     pub kernel: Kernel,
     /// For each multiset of a block: its compacted form, and the flips of that form's pairs.
-    compacted: Vec<OnceLock<(Supply, Flips)>>,
+    compacted: Vec<OnceLock<(Multiset, Flips)>>,
     /// The plans for each compacted multiset.
     plans: Vec<OnceLock<Box<RotationPlans>>>,
 }
@@ -52,7 +52,7 @@ pub(crate) struct TargetGroup<'a> {
     /// The group's first sequence.
     sequence: Sequence,
     /// The tiles that the group's prefix leaves.
-    left: Supply,
+    left: Multiset,
     /// The group's first frame in the layer being read.
     first_source: usize,
 }
@@ -60,7 +60,9 @@ pub(crate) struct TargetGroup<'a> {
 impl<'a> TargetGroup<'a> {
     #[inline(always)]
     pub fn new<W: Word>(geometry: &Geometry, sources: &'a SourceLayer<'a>, group: usize) -> Self {
-        let sequence = geometry.supply.unrank(geometry.groups()[group].first_word);
+        let sequence = geometry
+            .multiset
+            .unrank(geometry.groups()[group].first_word);
         let (_, left) = geometry.group_of(&sequence);
         TargetGroup {
             sources,
@@ -113,8 +115,8 @@ impl<'a> VerticalMoves<'a> {
         VerticalMoves {
             geometry,
             kernel,
-            compacted: (0..Supply::COUNT).map(|_| OnceLock::new()).collect(),
-            plans: (0..Supply::COUNT).map(|_| OnceLock::new()).collect(),
+            compacted: (0..Multiset::COUNT).map(|_| OnceLock::new()).collect(),
+            plans: (0..Multiset::COUNT).map(|_| OnceLock::new()).collect(),
         }
     }
 
@@ -237,11 +239,11 @@ impl<'a> VerticalMoves<'a> {
         }
     }
 
-    /// `left` is the supply after the group's prefix.
+    /// `left` is the multiset after the group's prefix.
     #[inline(always)]
     fn rotate_blocks<W: Word>(
         &self,
-        left: Supply,
+        left: Multiset,
         vertical: VerticalMove,
         into: &mut [W],
         from: &[W],
@@ -271,11 +273,11 @@ impl<'a> VerticalMoves<'a> {
         }
     }
 
-    /// The recipe for a block whose places from `start` on use up the supply `block`.
+    /// The recipe for a block whose places from `start` on use up the multiset `block`.
     #[inline(always)]
     fn plan<W: Word>(
         &self,
-        block: Supply,
+        block: Multiset,
         start: usize,
         vertical: VerticalMove,
     ) -> (&RotationPlan, Flips) {

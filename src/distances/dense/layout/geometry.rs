@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     puzzle::{Board, Metric, Size, Symmetry},
-    rank::{MAX_PAIRS, Sequence, Supply, rotate},
+    rank::{MAX_PAIRS, Multiset, Sequence, rotate},
 };
 use std::{ops::Range, sync::OnceLock};
 
@@ -56,7 +56,7 @@ pub(in crate::distances) struct Geometry {
     pub(crate) size: Size,
     pub(crate) turn: Symmetry,
     pub(crate) home: usize,
-    pub supply: Supply,
+    pub multiset: Multiset,
     pub shards: Vec<Shard>,
     pub(crate) tiles: usize,
     /// The last pair has no lane bit, since its order follows from the permutation's parity.
@@ -72,9 +72,9 @@ pub(in crate::distances) struct Geometry {
     groups: OnceLock<Vec<Group>>,
 }
 
-/// The rest of `supply` after each prefix of so many `places`, in order.
-fn after_prefixes(supply: Supply, places: usize) -> impl Iterator<Item = Supply> {
-    let fillings = supply.fillings(Sequence::default(), 0..places);
+/// The rest of `multiset` after each prefix of so many `places`, in order.
+fn after_prefixes(multiset: Multiset, places: usize) -> impl Iterator<Item = Multiset> {
+    let fillings = multiset.fillings(Sequence::default(), 0..places);
     fillings.map(|(_, left)| left)
 }
 
@@ -97,26 +97,26 @@ impl Geometry {
         let size = turn.size(goal.size());
         let home = turn.cell(goal.size(), goal.blank().index());
         let tiles = size.cells() - 1;
-        let supply = Supply::of(tiles);
+        let multiset = Multiset::of(tiles);
         let lane_bits = tiles / 2 - 1;
 
         let slots = working_slots(size, metric);
-        let fits = |left: Supply| (left.sequences() << lane_bits) / 8 * slots <= SHARD_BYTES;
+        let fits = |left: Multiset| (left.sequences() << lane_bits) / 8 * slots <= SHARD_BYTES;
         let shard_places = (1..tiles)
-            .find(|&places| after_prefixes(supply, places).all(fits))
+            .find(|&places| after_prefixes(multiset, places).all(fits))
             .unwrap_or(tiles);
         // A move that crosses shards must take whole frames to whole frames.
         let crossing_places = shard_places + size.columns() - 1;
         let group_places = tiles.saturating_sub(FRAME_PLACES).max(crossing_places);
 
-        let mut groups_before = vec![GroupsBefore::default(); Supply::COUNT];
-        count_groups(supply, group_places, &mut groups_before);
+        let mut groups_before = vec![GroupsBefore::default(); Multiset::COUNT];
+        count_groups(multiset, group_places, &mut groups_before);
         Geometry {
             size,
             turn,
             home,
-            supply,
-            shards: list_shards(supply, shard_places, &groups_before),
+            multiset,
+            shards: list_shards(multiset, shard_places, &groups_before),
             tiles,
             lane_bits,
             group_places,
@@ -156,7 +156,7 @@ impl Geometry {
     }
 
     pub fn group_count(&self) -> usize {
-        self.groups_before[self.supply.index()][MAX_PAIRS] as usize
+        self.groups_before[self.multiset.index()][MAX_PAIRS] as usize
     }
 
     /// The memory of the groups, and of a byte for each frame of two layers.
@@ -230,7 +230,7 @@ impl Geometry {
 
     /// The states that a layer has room for.
     pub(crate) fn states(&self, depth: usize) -> u64 {
-        ((self.supply.sequences() * self.blank_cells(depth).len()) as u64) << self.lane_bits
+        ((self.multiset.sequences() * self.blank_cells(depth).len()) as u64) << self.lane_bits
     }
 
     /// Takes some moves back in a sequence, and returns the lane bits that they flip.
@@ -264,7 +264,7 @@ impl Geometry {
         let mut groups = Vec::with_capacity(self.group_count());
         let mut first_word = 0;
         let mut shard = 0;
-        for left in after_prefixes(self.supply, self.group_places) {
+        for left in after_prefixes(self.multiset, self.group_places) {
             if first_word == self.shards[shard].words.end {
                 shard += 1;
             }
@@ -280,9 +280,9 @@ impl Geometry {
 
     /// The group of a sequence, and what is left after the group's prefix.
     #[inline(always)]
-    pub(crate) fn group_of(&self, sequence: &Sequence) -> (usize, Supply) {
+    pub(crate) fn group_of(&self, sequence: &Sequence) -> (usize, Multiset) {
         let mut group = 0;
-        let mut left = self.supply;
+        let mut left = self.multiset;
         for &pair in &sequence[..self.group_places] {
             group += self.groups_before[left.index()][usize::from(pair) % MAX_PAIRS] as usize;
             left = left.take(pair);
@@ -334,7 +334,7 @@ impl Geometry {
         let own = &self.shards[shard].groups;
         let mut frames = Vec::new();
         for group in &self.groups()[own.clone()] {
-            let sequence = self.supply.unrank(group.first_word);
+            let sequence = self.multiset.unrank(group.first_word);
             for path in &crossing {
                 // A last move that runs past a group's prefix starts after the shard's, and so only
                 // reorders the shard.
@@ -354,11 +354,11 @@ impl Geometry {
     }
 }
 
-fn list_shards(supply: Supply, places: usize, groups_before: &[GroupsBefore]) -> Vec<Shard> {
+fn list_shards(multiset: Multiset, places: usize, groups_before: &[GroupsBefore]) -> Vec<Shard> {
     let mut shards = Vec::new();
     let mut group = 0;
     let mut word = 0;
-    for left in after_prefixes(supply, places) {
+    for left in after_prefixes(multiset, places) {
         let groups = group..group + groups_before[left.index()][MAX_PAIRS] as usize;
         let words = word..word + left.sequences();
         group = groups.end;
@@ -368,23 +368,23 @@ fn list_shards(supply: Supply, places: usize, groups_before: &[GroupsBefore]) ->
     shards
 }
 
-/// Fills in `before` for `supply`, from which `places` more places of a group's prefix are to be
+/// Fills in `before` for `multiset`, from which `places` more places of a group's prefix are to be
 /// drawn, and returns its number of groups.
-fn count_groups(supply: Supply, places: usize, before: &mut [GroupsBefore]) -> u32 {
-    let is_known = before[supply.index()][MAX_PAIRS] > 0;
+fn count_groups(multiset: Multiset, places: usize, before: &mut [GroupsBefore]) -> u32 {
+    let is_known = before[multiset.index()][MAX_PAIRS] > 0;
     if !is_known {
         let mut sums = GroupsBefore::default();
         for pair in 0..MAX_PAIRS {
             sums[pair + 1] = sums[pair];
-            if places > 0 && supply.left(pair as u8) > 0 {
-                sums[pair + 1] += count_groups(supply.take(pair as u8), places - 1, before);
+            if places > 0 && multiset.left(pair as u8) > 0 {
+                sums[pair + 1] += count_groups(multiset.take(pair as u8), places - 1, before);
             }
         }
         // A whole prefix is one group.
         sums[MAX_PAIRS] = sums[MAX_PAIRS].max(1);
-        before[supply.index()] = sums;
+        before[multiset.index()] = sums;
     }
-    before[supply.index()][MAX_PAIRS]
+    before[multiset.index()][MAX_PAIRS]
 }
 
 /// One state or track of a layer.
@@ -415,7 +415,7 @@ pub(crate) fn first_members(geometry: &Geometry) -> Vec<Member> {
 
 /// The member that a path takes to the goal.
 fn before_goal(geometry: &Geometry, path: &VerticalPath) -> Member {
-    let mut sequence = geometry.supply.unrank(0);
+    let mut sequence = geometry.multiset.unrank(0);
     let lane = geometry.undo(&path.moves, &mut sequence);
     let (group, left) = geometry.group_of(&sequence);
     let word = left.rank(&sequence[geometry.group_places..geometry.tiles]);

@@ -1,4 +1,5 @@
-//! Saves a layer as a checkpoint, and makes the layer that a count begins with: the goal's, or a checkpoint's.
+//! Saves a layer as a checkpoint, and makes the layer that a count begins with: the goal's, or a
+//! checkpoint's.
 
 use crate::{
     distances::{
@@ -57,7 +58,7 @@ pub(crate) fn save(
         let one_by_one = own.par_iter().with_max_len(1);
         shared.workers.run(|| one_by_one.map(write).collect())
     })?;
-    shared.files().volume.sync()?;
+    shared.files().directory.sync()?;
 
     let mut seals = vec![0; layer.shards.len()];
     for (&shard, seal) in own.iter().zip(written) {

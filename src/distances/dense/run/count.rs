@@ -1,4 +1,5 @@
-//! Runs a count from its start or its checkpoint. It counts each layer, lists those that are asked for, and saves one now and then.
+//! Runs a count from its start or its checkpoint. It counts each layer, lists those that are asked
+//! for, and saves one now and then.
 
 use super::{
     checkpoint,
@@ -31,7 +32,7 @@ use crate::{
     error::{Error, ErrorKind, Result},
     machine::{Kernel, Pool},
     puzzle::{Board, Metric},
-    store::{Arena, Cadence, Volume},
+    store::{Arena, CheckpointTimer, Directory},
 };
 use std::time::Instant;
 
@@ -44,7 +45,7 @@ pub(in crate::distances) struct DenseCount<'a> {
     pub metric: Metric,
     /// No deeper layer is wanted.
     pub max_depth: usize,
-    pub volume: Option<&'a dyn Volume>,
+    pub directory: Option<&'a dyn Directory>,
     pub allocation: Allocation,
     /// The least ratio of the time spent counting to the time spent saving.
     pub checkpoint_ratio: f64,
@@ -70,9 +71,9 @@ impl DenseCount<'_> {
             kernel: self.kernel,
             allocation: self.allocation,
             arena: Arena::new(self.allocation.arena as usize)?,
-            files: self.volume.map(Files::new),
+            files: self.directory.map(Files::new),
             workers: &workers,
-            readers: self.volume.map(|_| Pool::new(readers)).transpose()?,
+            readers: self.directory.map(|_| Pool::new(readers)).transpose()?,
             control: self.control,
         };
         let manifest = self.search(&shared, listing, reporter)?;
@@ -101,12 +102,12 @@ impl DenseCount<'_> {
         }
 
         let saving = CheckpointState {
-            cadence: Cadence::new(self.checkpoint_ratio),
+            timer: CheckpointTimer::new(self.checkpoint_ratio),
             depth: found.saved_depth(),
         };
         let layer = match saved {
             Some(saved) => {
-                let folder = shared.files().volume.root().display();
+                let folder = shared.files().directory.root().display();
                 let notice = format!("resuming {folder} after layer {}", saved.depth);
                 self.control.notice(notice);
                 checkpoint::load(shared, saved)?
@@ -121,7 +122,7 @@ impl DenseCount<'_> {
         };
         let mut counting = self.counting(shared, listing, &report);
         counting.manifest.layers = found.layers;
-        counting.saving = self.volume.map(|_| saving);
+        counting.saving = self.directory.map(|_| saving);
         counting.run_from(layer)
     }
 
@@ -148,17 +149,17 @@ impl DenseCount<'_> {
     /// to resume from.
     fn open_folder<'a>(&self, shared: &'a RankState) -> Result<(CountManifest, Option<Layer<'a>>)> {
         let fresh = CountManifest::new(self.goal, shared.geometry);
-        let Some(volume) = self.volume else {
+        let Some(directory) = self.directory else {
             return Ok((fresh, None));
         };
-        let found = CountManifest::load(volume, self.goal, shared.geometry)?;
+        let found = CountManifest::load(directory, self.goal, shared.geometry)?;
         let Some(found) = found.filter(|found| !found.layers.is_empty()) else {
-            fresh.commit(volume, self.exchange)?;
+            fresh.commit(directory, self.exchange)?;
             return Ok((fresh, None));
         };
         let check = |depth| checkpoint::check(shared, self.exchange, &found, depth);
         let saved = found.saved_depth().map(check).transpose()?;
-        found.remove_stale_files(volume, self.exchange)?;
+        found.remove_stale_files(directory, self.exchange)?;
         Ok((found, saved))
     }
 
@@ -174,8 +175,8 @@ impl DenseCount<'_> {
         if is_past_radius && found.antipodes.is_some() {
             return Ok(());
         }
-        let volume = shared.files().volume;
-        let folder = volume.root().display();
+        let directory = shared.files().directory;
+        let folder = directory.root().display();
         let notice = format!("{folder} is past what is to be listed, so that is counted again");
         self.control.notice(notice);
         let last = *listing.depths().end();
@@ -183,7 +184,7 @@ impl DenseCount<'_> {
         counting.max_depth = last;
         counting.run_from(checkpoint::start(shared, FileKind::Recount)?)?;
         self.exchange.barrier();
-        found.remove_stale_files(volume, self.exchange)
+        found.remove_stale_files(directory, self.exchange)
     }
 
     fn distribution(&self, shared: &RankState, manifest: CountManifest) -> Result<Distribution> {
@@ -200,7 +201,8 @@ impl DenseCount<'_> {
             layers,
             complete,
             antipodes: farthest.into_iter().map(board).collect::<Result<_>>()?,
-            bytes_moved: (self.exchange.total(read), self.exchange.total(written)),
+            bytes_read: self.exchange.total(read),
+            bytes_written: self.exchange.total(written),
         })
     }
 }
@@ -217,7 +219,7 @@ pub(crate) type OnLayer<'a> = &'a dyn Fn(&[u64]);
 
 /// When a count is saved.
 pub(crate) struct CheckpointState {
-    pub cadence: Cadence,
+    pub timer: CheckpointTimer,
     /// The depth of the last checkpoint.
     pub depth: Option<usize>,
 }
@@ -380,7 +382,7 @@ impl<'a> RunningCount<'a, '_, '_> {
         match self.saving {
             Some(_) => self
                 .manifest
-                .commit(self.shared.files().volume, self.exchange),
+                .commit(self.shared.files().directory, self.exchange),
             None => Ok(()),
         }
     }
@@ -412,7 +414,7 @@ impl<'a> RunningCount<'a, '_, '_> {
         let Some(saving) = self.saving.as_ref().filter(|_| self.may_save(layer.depth)) else {
             return Ok(());
         };
-        let is_due = || saving.cadence.is_due(checkpoint::cost(self.shared, layer));
+        let is_due = || saving.timer.is_due(checkpoint::cost(self.shared, layer));
         // One rank's clock decides for all.
         if self.exchange.any(self.exchange.leads() && is_due()) {
             self.save(layer)?;
@@ -429,9 +431,9 @@ impl<'a> RunningCount<'a, '_, '_> {
         let cost = checkpoint::cost(self.shared, layer);
         self.manifest.seals = checkpoint::save(self.shared, self.exchange, layer)?;
         self.manifest
-            .commit(self.shared.files().volume, self.exchange)?;
+            .commit(self.shared.files().directory, self.exchange)?;
         saving.depth = Some(layer.depth);
-        saving.cadence.saved(cost, started.elapsed());
+        saving.timer.saved(cost, started.elapsed());
         Ok(())
     }
 }

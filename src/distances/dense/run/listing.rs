@@ -183,7 +183,7 @@ impl Lister<'_, '_> {
         for (rank, (&newer, &older)) in (group.first_word..).zip(newer.iter().zip(older)) {
             let lanes = newer & !older & all_lanes;
             if lanes != W::ZERO {
-                let sequence = geometry.supply.unrank(rank);
+                let sequence = geometry.multiset.unrank(rank);
                 unranker.unrank(&sequence, lanes.into(), &mut self.boards);
             }
             if self.boards.len() >= BOARDS_AT_ONCE {

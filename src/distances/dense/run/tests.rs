@@ -15,7 +15,7 @@ use crate::{
     machine::Kernel,
     puzzle::{Board, Metric},
     store::{
-        Cadence, Volume,
+        CheckpointTimer, Directory,
         simulated::{LOSSES, Loss, Simulated},
     },
     truth::{distances_in, distances_within, goal_with_home, last, layers, size},
@@ -28,7 +28,7 @@ const ROOMY: u64 = 64 << 20;
 /// A count with a checkpoint at every layer, if it has a folder.
 fn count_of<'a>(
     goal: &'a Board,
-    volume: Option<&'a Simulated>,
+    directory: Option<&'a Simulated>,
     arena: u64,
     control: &'a Control,
 ) -> DenseCount<'a> {
@@ -36,7 +36,7 @@ fn count_of<'a>(
         goal,
         metric: Metric::SingleTile,
         max_depth: usize::MAX,
-        volume: volume.map(|volume| volume as &dyn Volume),
+        directory: directory.map(|directory| directory as &dyn Directory),
         allocation: Allocation {
             memory: arena,
             arena,
@@ -44,7 +44,7 @@ fn count_of<'a>(
             shards_at_once: 2,
             is_disk_short: false,
         },
-        checkpoint_ratio: Cadence::ALWAYS,
+        checkpoint_ratio: CheckpointTimer::ALWAYS,
         kernel: Kernel::best(),
         exchange: &SingleProcess,
         control,
@@ -61,15 +61,16 @@ fn run(count: &DenseCount, listing: Option<&mut Listing>) -> Result<Distribution
 /// What a count finds, without the bytes that it moved.
 fn search(
     goal: &Board,
-    volume: Option<&Simulated>,
+    directory: Option<&Simulated>,
     arena: u64,
     change: impl FnOnce(&mut DenseCount),
 ) -> Result<Distribution> {
     let control = Control::new();
-    let mut count = count_of(goal, volume, arena, &control);
+    let mut count = count_of(goal, directory, arena, &control);
     change(&mut count);
     let mut found = run(&count, None)?;
-    found.bytes_moved = (0, 0);
+    found.bytes_read = 0;
+    found.bytes_written = 0;
     Ok(found)
 }
 
@@ -77,13 +78,13 @@ fn in_memory(goal: &Board) -> Distribution {
     search(goal, None, ROOMY, |_| {}).unwrap()
 }
 
-fn search_in(volume: &Simulated, goal: &Board, arena: u64) -> Result<Distribution> {
-    search(goal, Some(volume), arena, |_| {})
+fn search_in(directory: &Simulated, goal: &Board, arena: u64) -> Result<Distribution> {
+    search(goal, Some(directory), arena, |_| {})
 }
 
 /// The layers that a folder has files of.
-fn depths_in(volume: &Simulated) -> HashSet<usize> {
-    let names = volume.list().unwrap();
+fn depths_in(directory: &Simulated) -> HashSet<usize> {
+    let names = directory.list().unwrap();
     let shards = names.iter().filter_map(|name| ShardName::parse(name));
     shards.map(|name| name.depth).collect()
 }
@@ -111,16 +112,16 @@ fn less_memory_spills_more_and_finds_the_same() {
     let expected = in_memory(&goal);
     let control = Control::new();
     let written = |arena, is_disk_short| {
-        let volume = Simulated::default();
-        let mut count = count_of(&goal, Some(&volume), arena, &control);
-        count.checkpoint_ratio = Cadence::NEVER;
+        let directory = Simulated::default();
+        let mut count = count_of(&goal, Some(&directory), arena, &control);
+        count.checkpoint_ratio = CheckpointTimer::NEVER;
         count.allocation.is_disk_short = is_disk_short;
         count.allocation.shards_at_once = 1;
         let found = run(&count, None).unwrap();
         assert_eq!(found.layers, expected.layers);
         assert_eq!(found.antipodes, expected.antipodes);
-        assert_eq!(volume.list().unwrap(), ["manifest"]);
-        found.bytes_moved.1
+        assert_eq!(directory.list().unwrap(), ["manifest"]);
+        found.bytes_written
     };
     let by_arena = [ROOMY, 150_000, 75_000, 0].map(|arena| written(arena, true));
     assert_eq!(by_arena[0], 0);
@@ -164,9 +165,13 @@ fn stop_at_every_write(
             return writes;
         }
         for loss in LOSSES {
-            let volume = stopped.duplicate();
-            volume.restart(loss);
-            assert_eq!(&then(&volume).unwrap(), expected, "{loss:?} after {writes}");
+            let directory = stopped.duplicate();
+            directory.restart(loss);
+            assert_eq!(
+                &then(&directory).unwrap(),
+                expected,
+                "{loss:?} after {writes}"
+            );
         }
         writes += 1;
     }
@@ -178,10 +183,10 @@ const CRAMPED: u64 = 700;
 #[test]
 fn a_count_resumes_after_a_stop_at_every_write() {
     let goal = last("2x3");
-    let first = |volume: &Simulated| search_in(volume, &goal, CRAMPED);
-    let then = |volume: &Simulated| {
-        search(&goal, Some(volume), ROOMY, |count| {
-            count.checkpoint_ratio = Cadence::NEVER;
+    let first = |directory: &Simulated| search_in(directory, &goal, CRAMPED);
+    let then = |directory: &Simulated| {
+        search(&goal, Some(directory), ROOMY, |count| {
+            count.checkpoint_ratio = CheckpointTimer::NEVER;
             count.allocation.workers = 1;
             count.allocation.shards_at_once = 1;
         })
@@ -193,13 +198,14 @@ fn a_count_resumes_after_a_stop_at_every_write() {
 #[test]
 fn a_stopped_count_resumes_with_more_memory_or_less() {
     let goal = last("2x3");
-    let to_layer_4 =
-        |volume: &Simulated, arena| search(&goal, Some(volume), arena, |count| count.max_depth = 4);
+    let to_layer_4 = |directory: &Simulated, arena| {
+        search(&goal, Some(directory), arena, |count| count.max_depth = 4)
+    };
     for (arena_at_first, arena_then) in [(ROOMY, 0), (CRAMPED, ROOMY), (0, CRAMPED)] {
         let writes = stop_at_every_write(
             Simulated::default,
-            |volume| to_layer_4(volume, arena_at_first),
-            |volume| to_layer_4(volume, arena_then),
+            |directory| to_layer_4(directory, arena_at_first),
+            |directory| to_layer_4(directory, arena_then),
             &to_layer_4(&Simulated::default(), ROOMY).unwrap(),
         );
         assert!(writes > 20);
@@ -207,45 +213,50 @@ fn a_stopped_count_resumes_with_more_memory_or_less() {
 }
 
 fn folder_of_version_1() -> Simulated {
-    let volume = Simulated::default();
+    let directory = Simulated::default();
     let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/v1/count");
     for entry in fixture.read_dir().unwrap().map(Result::unwrap) {
-        let file = volume.create(entry.file_name().to_str().unwrap()).unwrap();
+        let file = directory
+            .create(entry.file_name().to_str().unwrap())
+            .unwrap();
         file.write_at(0, &std::fs::read(entry.path()).unwrap())
             .unwrap();
         file.sync().unwrap();
     }
-    volume.sync().unwrap();
-    volume
+    directory.sync().unwrap();
+    directory
 }
 
 #[test]
 fn a_folder_of_version_1_survives_a_stop_at_every_write_of_its_upgrade() {
     let goal = last("2x4");
     let to_layer_14 =
-        |volume: &Simulated| search(&goal, Some(volume), 0, |count| count.max_depth = 14);
+        |directory: &Simulated| search(&goal, Some(directory), 0, |count| count.max_depth = 14);
     let expected = to_layer_14(&Simulated::default()).unwrap();
     let writes = stop_at_every_write(folder_of_version_1, to_layer_14, to_layer_14, &expected);
     assert!(writes > 20);
 
-    let volume = folder_of_version_1();
-    to_layer_14(&volume).unwrap();
-    let names = volume.list().unwrap();
+    let directory = folder_of_version_1();
+    to_layer_14(&directory).unwrap();
+    let names = directory.list().unwrap();
     let mut shards = names.iter().filter_map(|name| ShardName::parse(name));
     assert!(shards.all(|name| name.kind == FileKind::Count));
-    assert_eq!(search_in(&volume, &goal, ROOMY).unwrap(), in_memory(&goal));
+    assert_eq!(
+        search_in(&directory, &goal, ROOMY).unwrap(),
+        in_memory(&goal)
+    );
 }
 
 /// A count that saves only because it is cancelled, which happens as layer `depth` is reported.
-fn cancelled_at(goal: &Board, volume: &Simulated, depth: usize) -> Result<Distribution> {
+fn cancelled_at(goal: &Board, directory: &Simulated, depth: usize) -> Result<Distribution> {
     let stop = Control::new();
     let control = stop.clone().on_event(move |event| {
         if matches!(event, Event::Layer { depth: ended, .. } if *ended == depth) {
             stop.cancel();
         }
     });
-    let mut count = count_of(goal, Some(volume), ROOMY, &control);
-    count.checkpoint_ratio = Cadence::NEVER;
+    let mut count = count_of(goal, Some(directory), ROOMY, &control);
+    count.checkpoint_ratio = CheckpointTimer::NEVER;
     run(&count, None)
 }
 
@@ -253,11 +264,11 @@ fn cancelled_at(goal: &Board, volume: &Simulated, depth: usize) -> Result<Distri
 fn a_cancelled_count_saves_its_last_layer() {
     const LAST: usize = 12;
     let goal = last("3x3");
-    let volume = Simulated::default();
-    let error = cancelled_at(&goal, &volume, LAST).unwrap_err();
+    let directory = Simulated::default();
+    let error = cancelled_at(&goal, &directory, LAST).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Cancelled);
-    assert_eq!(depths_in(&volume), HashSet::from([LAST]));
-    assert_eq!(search_in(&volume, &goal, 0).unwrap(), in_memory(&goal));
+    assert_eq!(depths_in(&directory), HashSet::from([LAST]));
+    assert_eq!(search_in(&directory, &goal, 0).unwrap(), in_memory(&goal));
 }
 
 #[test]
@@ -269,9 +280,12 @@ fn a_count_that_is_cancelled_with_only_its_antipodes_left_finishes() {
 }
 
 fn counted_to(goal: &Board, depth: usize) -> Simulated {
-    let volume = Simulated::default();
-    search(goal, Some(&volume), ROOMY, |count| count.max_depth = depth).unwrap();
-    volume
+    let directory = Simulated::default();
+    search(goal, Some(&directory), ROOMY, |count| {
+        count.max_depth = depth
+    })
+    .unwrap();
+    directory
 }
 
 #[test]
@@ -284,20 +298,23 @@ fn a_damaged_or_foreign_folder_is_refused_and_left_alone() {
             lost.remove(&name).unwrap();
             let damaged = begun();
             damaged.damage(&name);
-            for volume in [lost, damaged] {
-                let before = volume.list().unwrap();
-                let error = search_in(&volume, &goal, ROOMY).unwrap_err();
+            for directory in [lost, damaged] {
+                let before = directory.list().unwrap();
+                let error = search_in(&directory, &goal, ROOMY).unwrap_err();
                 assert_eq!(error.kind(), ErrorKind::Damaged, "{name}");
-                assert_eq!(volume.list().unwrap(), before);
+                assert_eq!(directory.list().unwrap(), before);
             }
         }
     }
 
-    let volume = of_today();
-    let foreign = search_in(&volume, &goal_with_home(size("2x4"), 0), ROOMY);
+    let directory = of_today();
+    let foreign = search_in(&directory, &goal_with_home(size("2x4"), 0), ROOMY);
     assert!(foreign.unwrap_err().to_string().contains("belongs to"));
-    volume.restart(Loss::Everything);
-    assert_eq!(search_in(&volume, &goal, ROOMY).unwrap().radius(), Some(36));
+    directory.restart(Loss::Everything);
+    assert_eq!(
+        search_in(&directory, &goal, ROOMY).unwrap().radius(),
+        Some(36)
+    );
 }
 
 fn listed(count: &DenseCount, depths: RangeInclusive<usize>) -> Vec<(usize, Board)> {
@@ -323,11 +340,11 @@ fn a_list_is_the_same_whatever_the_memory_and_wherever_the_folder_has_got_to() {
     );
     for saved_depth in [0, 8, 9, 10, 12, 20, 99] {
         for arena in [0, ROOMY] {
-            let volume = counted_to(&goal, saved_depth);
-            let found = listed(&count_of(&goal, Some(&volume), arena, &control), DEPTHS);
+            let directory = counted_to(&goal, saved_depth);
+            let found = listed(&count_of(&goal, Some(&directory), arena, &control), DEPTHS);
             assert_eq!(found, expected, "from layer {saved_depth}");
-            assert_eq!(volume.list().unwrap(), ["manifest"]);
-            assert_eq!(search_in(&volume, &goal, arena).unwrap(), whole);
+            assert_eq!(directory.list().unwrap(), ["manifest"]);
+            assert_eq!(search_in(&directory, &goal, arena).unwrap(), whole);
         }
     }
 }
@@ -342,10 +359,10 @@ fn the_first_layers_of_fourteen_and_fifteen_cells_are_those_of_a_plain_search() 
         goal_with_home(size("3x5"), 7),
     ] {
         let truth = distances_within(&goal, LAST);
-        let volume = Simulated::default();
-        let mut count = count_of(&goal, Some(&volume), 0, &control);
+        let directory = Simulated::default();
+        let mut count = count_of(&goal, Some(&directory), 0, &control);
         count.max_depth = LAST;
-        count.checkpoint_ratio = Cadence::NEVER;
+        count.checkpoint_ratio = CheckpointTimer::NEVER;
         let found = listed(&count, 0..=LAST);
         assert_eq!(found.len(), truth.len());
         assert!(found.iter().all(|(depth, board)| truth[board] == *depth));
@@ -380,11 +397,11 @@ fn every_kernel_finds_the_same_in_pushes() {
 #[test]
 fn a_count_of_pushes_resumes_after_a_stop_at_every_write() {
     let goal = goal_with_home(size("2x2"), 1);
-    let first = |volume: &Simulated| search(&goal, Some(volume), CRAMPED, in_pushes);
-    let then = |volume: &Simulated| {
-        search(&goal, Some(volume), ROOMY, |count| {
+    let first = |directory: &Simulated| search(&goal, Some(directory), CRAMPED, in_pushes);
+    let then = |directory: &Simulated| {
+        search(&goal, Some(directory), ROOMY, |count| {
             in_pushes(count);
-            count.checkpoint_ratio = Cadence::NEVER;
+            count.checkpoint_ratio = CheckpointTimer::NEVER;
             count.allocation.workers = 1;
             count.allocation.shards_at_once = 1;
         })
@@ -401,8 +418,8 @@ fn a_list_of_pushes_is_the_same_wherever_the_folder_has_got_to() {
     let truth = distances_in(Metric::MultiTile, &goal, *DEPTHS.end());
     let control = Control::new();
     for saved_depth in 3..=8 {
-        let volume = Simulated::default();
-        let mut count = count_of(&goal, Some(&volume), 0, &control);
+        let directory = Simulated::default();
+        let mut count = count_of(&goal, Some(&directory), 0, &control);
         in_pushes(&mut count);
         count.max_depth = saved_depth;
         run(&count, None).unwrap();

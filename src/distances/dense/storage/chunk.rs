@@ -3,7 +3,7 @@
 
 use crate::{
     machine::copy_past_cache,
-    store::{Arena, Loan},
+    store::{Arena, ArenaBlock},
 };
 use std::ops::Range;
 
@@ -104,7 +104,7 @@ impl ChunkBuilder {
 pub(crate) struct Chunk<'a> {
     pub groups: Range<usize>,
     /// The frames, and then where each ends.
-    pub units: Loan<'a>,
+    pub units: ArenaBlock<'a>,
 }
 
 impl<'a> Chunk<'a> {
@@ -116,7 +116,7 @@ impl<'a> Chunk<'a> {
         is_cached: bool,
     ) -> Option<Chunk<'a>> {
         let made = open.buffer.units();
-        let mut units = arena.lend(made.len() + open.ends.len())?;
+        let mut units = arena.allocate(made.len() + open.ends.len())?;
         let (frames, ends) = units.split_at_mut(made.len());
         if is_cached {
             frames.copy_from_slice(made);

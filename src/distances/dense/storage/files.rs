@@ -1,6 +1,6 @@
 //! A count's folder, and the names of the shards' files in it.
 
-use crate::store::Volume;
+use crate::store::Directory;
 use std::{
     fmt,
     sync::atomic::{AtomicU64, Ordering::Relaxed},
@@ -59,15 +59,15 @@ impl fmt::Display for ShardName {
 
 /// A count's folder, with a tally of the bytes moved.
 pub(crate) struct Files<'a> {
-    pub volume: &'a dyn Volume,
+    pub directory: &'a dyn Directory,
     read: AtomicU64,
     written: AtomicU64,
 }
 
 impl<'a> Files<'a> {
-    pub fn new(volume: &'a dyn Volume) -> Self {
+    pub fn new(directory: &'a dyn Directory) -> Self {
         Files {
-            volume,
+            directory,
             read: 0.into(),
             written: 0.into(),
         }

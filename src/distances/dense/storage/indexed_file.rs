@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     error::{Error, Result},
-    store::{Blob, checksum},
+    store::{StoredFile, checksum},
 };
 use bytemuck::{Pod, Zeroable};
 use std::ops::Range;
@@ -59,7 +59,7 @@ pub(crate) struct IndexedFile<'a, Entry> {
     pub name: ShardName,
     pub frames: Range<usize>,
     pub index: Vec<Entry>,
-    blob: Box<dyn Blob>,
+    stored_file: Box<dyn StoredFile>,
 }
 
 impl<'a, Entry: Pod + Into<FrameExtent>> IndexedFile<'a, Entry> {
@@ -70,18 +70,18 @@ impl<'a, Entry: Pod + Into<FrameExtent>> IndexedFile<'a, Entry> {
         frames: Range<usize>,
         seal: Seal,
     ) -> Result<Self> {
-        let blob = files.volume.open(&name.to_string())?;
-        let size = blob.size()?;
+        let stored_file = files.directory.open(&name.to_string())?;
+        let size = stored_file.size()?;
         let mut index = vec![Entry::zeroed(); frames.len()];
         if size >= size_of_val(&index[..]) as u64 {
-            blob.read_at(0, bytemuck::cast_slice_mut(&mut index))?;
+            stored_file.read_at(0, bytemuck::cast_slice_mut(&mut index))?;
         }
         let file = IndexedFile {
             files,
             name,
             frames,
             index,
-            blob,
+            stored_file,
         };
         let is_inside = |frame| file.extent(frame).end() <= size;
         if seal_of(&file.index) != seal || !file.partial_frames().all(is_inside) {
@@ -106,7 +106,7 @@ impl<'a, Entry: Pod + Into<FrameExtent>> IndexedFile<'a, Entry> {
 
     /// Asks the system to prefetch some bytes that will be read.
     pub fn will_read(&self, bytes: Range<u64>) {
-        self.blob.will_read(bytes);
+        self.stored_file.will_read(bytes);
     }
 
     /// Compares the checksum of every frame, and gives their fills.
@@ -125,7 +125,7 @@ impl<'a, Entry: Pod + Into<FrameExtent>> IndexedFile<'a, Entry> {
     /// Fills `stored` with a frame's bytes as the file has them.
     pub fn read_stored(&self, frame: usize, stored: &mut [u8]) -> Result<()> {
         let extent = self.extent(frame);
-        self.blob.read_at(extent.offset, stored)?;
+        self.stored_file.read_at(extent.offset, stored)?;
         self.files.note_read(stored.len());
         if checksum(stored) != extent.checksum {
             return Err(self.damaged_frame(frame));
@@ -152,7 +152,7 @@ impl<'a, Entry: Pod + Into<FrameExtent>> IndexedFile<'a, Entry> {
     }
 
     fn damaged(&self, flaw: &str) -> Error {
-        Error::damaged(&self.files.volume.path(&self.name.to_string()), flaw)
+        Error::damaged(&self.files.directory.path(&self.name.to_string()), flaw)
     }
 }
 

@@ -14,7 +14,7 @@ use crate::{
     },
     error::{Detail, Error, Result},
     puzzle::{Board, Metric},
-    store::{self, ManifestKind, Volume},
+    store::{self, Directory, ManifestKind},
 };
 use serde::{Deserialize, Serialize};
 
@@ -83,11 +83,15 @@ impl CountManifest {
     }
 
     /// The folder's manifest, if it has one. Changes nothing.
-    pub fn load(volume: &dyn Volume, goal: &Board, geometry: &Geometry) -> Result<Option<Self>> {
-        let folder = volume.root();
-        let Some(found) = CountManifest::read(volume, geometry.metric)? else {
+    pub fn load(
+        directory: &dyn Directory,
+        goal: &Board,
+        geometry: &Geometry,
+    ) -> Result<Option<Self>> {
+        let folder = directory.root();
+        let Some(found) = CountManifest::read(directory, geometry.metric)? else {
             let is_shard = |name: &String| ShardName::parse(name).is_some();
-            if volume.list()?.iter().any(is_shard) {
+            if directory.list()?.iter().any(is_shard) {
                 let flaw = "damaged: it has shards but no manifest";
                 return Err(Error::damaged(folder, flaw));
             }
@@ -106,12 +110,12 @@ impl CountManifest {
         Ok(Some(found))
     }
 
-    fn read(volume: &dyn Volume, metric: Metric) -> Result<Option<Self>> {
-        let load = |metric| store::load::<CountManifest>(volume, kind_for(metric));
+    fn read(directory: &dyn Directory, metric: Metric) -> Result<Option<Self>> {
+        let load = |metric| store::load::<CountManifest>(directory, kind_for(metric));
         let mut others = Metric::ALL.iter().filter(|&&other| other != metric);
         let explain = |error| match others.find(|&&other| load(other).is_ok()) {
             Some(other) => Error::from(Detail::ForeignMetric {
-                folder: volume.root().into(),
+                folder: directory.root().into(),
                 metric: other.name(),
             }),
             None => error,
@@ -147,25 +151,25 @@ impl CountManifest {
 
     /// Replaces the folder's manifest once every rank has synced, then removes the files that it
     /// does not refer to.
-    pub fn commit(&self, volume: &dyn Volume, exchange: &dyn Communicator) -> Result<()> {
+    pub fn commit(&self, directory: &dyn Directory, exchange: &dyn Communicator) -> Result<()> {
         exchange.barrier();
         if exchange.leads() {
-            store::commit(volume, kind_for(self.metric), self)?;
+            store::commit(directory, kind_for(self.metric), self)?;
         }
-        self.remove_stale_files(volume, exchange)
+        self.remove_stale_files(directory, exchange)
     }
 
     /// Removes the files that it does not refer to.
     pub fn remove_stale_files(
         &self,
-        volume: &dyn Volume,
+        directory: &dyn Directory,
         exchange: &dyn Communicator,
     ) -> Result<()> {
         let is_stale = |name: ShardName| {
             Some(name.depth) != self.saved_depth() || name.kind != self.file_kind()
         };
         if exchange.leads() {
-            volume.remove_where(&|name| {
+            directory.remove_where(&|name| {
                 name == store::MANIFEST_DRAFT || ShardName::parse(name).is_some_and(is_stale)
             })?;
         }

@@ -64,7 +64,9 @@ impl RankState<'_> {
         if layer.is_checkpoint || layer.shards[shard].seal.take().is_none() {
             return Ok(());
         }
-        self.files().volume.remove(&layer.name(shard).to_string())
+        self.files()
+            .directory
+            .remove(&layer.name(shard).to_string())
     }
 
     /// Frees whatever is left of a layer.

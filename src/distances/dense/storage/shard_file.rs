@@ -1,7 +1,7 @@
 //! One shard of one layer on disk: an index, and then packed frames in any order.
 //!
-//! While the layer is made, the file takes the chunks that memory has no room for. A checkpoint adds
-//! the rest.
+//! While the layer is made, the file takes the chunks that memory has no room for. A checkpoint
+//! adds the rest.
 
 use super::{
     files::{Files, ShardName},
@@ -14,7 +14,7 @@ use crate::{
         layout::geometry::Geometry,
     },
     error::{Error, Result},
-    store::{Blob, Syncer, checksum},
+    store::{StoredFile, Syncer, checksum},
 };
 use bytemuck::{Pod, Zeroable};
 use zstd::bulk::Compressor;
@@ -98,7 +98,7 @@ impl Encoder {
 
 pub(crate) struct ShardWriter<'a> {
     files: &'a Files<'a>,
-    file: Box<dyn Blob>,
+    file: Box<dyn StoredFile>,
     first_frame: usize,
     index: Vec<IndexEntry>,
     end: u64,
@@ -109,7 +109,7 @@ impl<'a> ShardWriter<'a> {
         let frames = geometry.frames(name.shard, name.depth);
         Ok(ShardWriter {
             files,
-            file: files.volume.create(&name.to_string())?,
+            file: files.directory.create(&name.to_string())?,
             first_frame: frames.start,
             index: vec![IndexEntry::default(); frames.len()],
             end: (frames.len() * size_of::<IndexEntry>()) as u64,
@@ -119,7 +119,7 @@ impl<'a> ShardWriter<'a> {
     /// Goes on with a file that no manifest refers to.
     pub fn extend(reader: ShardReader<'a>) -> Result<Self> {
         let begun = reader.file;
-        let file = begun.files.volume.reopen(&begun.name.to_string())?;
+        let file = begun.files.directory.reopen(&begun.name.to_string())?;
         Ok(ShardWriter {
             files: begun.files,
             first_frame: begun.frames.start,

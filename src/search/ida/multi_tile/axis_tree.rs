@@ -2,9 +2,9 @@
 
 use crate::{
     error::Result,
-    pdb::{Mirror, SUITINGS, Table},
+    pdb::{LABELLINGS, Mirror, Table},
     puzzle::{Move, Position, Symmetry},
-    rank::{Axis, Hand},
+    rank::{Axis, Labelling},
 };
 use std::sync::Arc;
 
@@ -15,13 +15,13 @@ const MIRROR: Symmetry = Symmetry {
 };
 
 /// Each table looks at the board, and at its mirror image.
-pub(super) const LOOKUPS: usize = 2 * SUITINGS;
+pub(super) const LOOKUPS: usize = 2 * LABELLINGS;
 
 /// A track on a path from the start.
 #[derive(Clone, Copy, Default)]
 pub(super) struct TrackNode {
     /// The tiles, as each look-up sees them.
-    pub hands: [Hand; LOOKUPS],
+    pub labellings: [Labelling; LOOKUPS],
     /// For each look-up, a lower bound on the changes of track that are left.
     pub distances: [u8; LOOKUPS],
     /// The track's row or column.
@@ -128,7 +128,7 @@ fn root_of(start: &Position, axis: Axis, lookups: &[TableLookup]) -> Result<Trac
     let mirrored = MIRROR.position(start);
     for (index, TableLookup { table, is_mirrored }) in lookups.iter().enumerate() {
         let track = table.track(if *is_mirrored { &mirrored } else { start }, axis);
-        root.hands[index] = track.hand;
+        root.labellings[index] = track.labelling;
         root.distances[index] = table.track_distance(axis, track)?;
     }
     Ok(root)

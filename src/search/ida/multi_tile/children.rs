@@ -33,7 +33,7 @@ impl Children {
         height: usize,
     ) -> u64 {
         let axis = Axis::at(height);
-        let line_cells = tree.lookups[0].table.network().railway(axis).length;
+        let line_cells = tree.lookups[0].table.track_index().axis_index(axis).length;
         self.generate(parents, first, line_cells);
         Kernel::best().run(
             #[inline(always)]
@@ -76,9 +76,9 @@ impl Children {
     /// `axis` is the parents' axis.
     #[inline(always)]
     fn request(&mut self, index: usize, lookup: &TableLookup, axis: Axis) {
-        let network = lookup.table.network();
+        let track_index = lookup.table.track_index();
         let payload = lookup.table.payload();
-        let railway = network.railway(axis);
+        let axis_index = track_index.axis_index(axis);
         // The mirror reverses the cells of a row, and the order of the columns.
         let reversing = |mirrored_axis, count: usize| {
             let is_reversed = lookup.is_mirrored && axis == mirrored_axis;
@@ -90,17 +90,17 @@ impl Children {
                 }
             }
         };
-        let line_of = reversing(Axis::Column, railway.lines);
-        let cell_of = reversing(Axis::Row, railway.length);
+        let line_of = reversing(Axis::Column, axis_index.lines);
+        let cell_of = reversing(Axis::Row, axis_index.length);
         for survivor in &mut self.survivors {
             let child = &mut self.children[survivor.child as usize];
             let parent = Track {
                 line: line_of(child.entered_at),
-                hand: child.hands[index % LOOKUPS],
+                labelling: child.labellings[index % LOOKUPS],
             };
-            let track = railway.crossings(parent).at(cell_of(child.line));
-            child.hands[index % LOOKUPS] = track.hand;
-            let entry = network.number(axis.other(), track);
+            let track = axis_index.crossings(parent).at(cell_of(child.line));
+            child.labellings[index % LOOKUPS] = track.labelling;
+            let entry = track_index.number(axis.other(), track);
             prefetch(payload, entry / u8::BITS as usize);
             survivor.entry = entry as u32;
         }

@@ -172,7 +172,7 @@ impl MultiTileTree {
         let solutions = Mutex::new(Solutions {
             moves: Vec::new(),
             first_path: None,
-            memory: context.budget.lease(),
+            memory: context.budget.reserve(),
         });
         let taken = AtomicUsize::new(0);
         let next_roots = || loop {

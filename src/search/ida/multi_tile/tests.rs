@@ -5,9 +5,9 @@ use super::{
     AxisTree, MultiTileTree,
 };
 use crate::{
-    control::{Budget, Control, Ledger, Limits, Stop},
+    control::{Budget, Control, Limits, SharedMemory, Stop},
     machine::{Cores, Resources},
-    pdb::{Building, Mirror, Pattern, Shelf},
+    pdb::{Building, Mirror, Pattern, TableCache},
     puzzle::{Board, Metric, Move, Position, Scrambler},
     rank::Axis,
     search::SearchResult,
@@ -21,7 +21,7 @@ use std::{
 const MEMORY: u64 = 1 << 30;
 
 struct Trial {
-    shelf: Shelf,
+    cache: TableCache,
     mirror: Mirror,
     all: bool,
     threads: usize,
@@ -33,7 +33,7 @@ struct Trial {
 impl Trial {
     fn new() -> Trial {
         Trial {
-            shelf: Shelf::new(None, Resources::default()),
+            cache: TableCache::new(None, Resources::default()),
             mirror: Mirror::Used,
             all: false,
             threads: 1,
@@ -46,7 +46,7 @@ impl Trial {
         let start = Position::new(board, goal);
         let trees = Axis::BOTH.map(|axis| {
             let (patterns, turn) = Pattern::for_last_move(start.size, start.home, axis);
-            let tables = self.shelf.get(&patterns, Building::All, &Control::new());
+            let tables = self.cache.get(&patterns, Building::All, &Control::new());
             AxisTree::new(&start, &tables.unwrap(), turn, self.mirror).unwrap()
         });
         let mut tree = MultiTileTree::new(&start, trees, self.all);
@@ -68,10 +68,10 @@ impl Trial {
         checkpoints: Option<&CheckpointStore>,
     ) -> SearchResult {
         let control = Control::new();
-        let ledger = Ledger::new(MEMORY);
+        let shared_memory = SharedMemory::new(MEMORY);
         let cores = Cores::new(self.threads);
         let _core = cores.occupy();
-        let budget = Budget::new(&control, self.limits, ledger.open(MEMORY), &|| false);
+        let budget = Budget::new(&control, self.limits, shared_memory.open(MEMORY), &|| false);
         let hooks = Hooks {
             checkpoints,
             save_every: Duration::ZERO,

@@ -1,7 +1,7 @@
 //! One thread's depth-first search.
 //!
-//! It keeps hundreds of nodes at each level, so that their cache misses overlap. A level stays as it
-//! is while the levels below it are searched, so a node needs no path but its parent's index.
+//! It keeps hundreds of nodes at each level, so that their cache misses overlap. A level stays as
+//! it is while the levels below it are searched, so a node needs no path but its parent's index.
 //!
 //! Nodes are always searched in the order of their paths, and the first solution in that order is
 //! the one that is kept. So the answer does not depend on the threads.
@@ -12,7 +12,7 @@ use super::{
     children::Children,
 };
 use crate::{
-    control::{Lease, Stop},
+    control::{Reservation, Stop},
     machine::lock,
     puzzle::Move,
     search::{node_counter::NodeCounter, result::solution_bytes},
@@ -45,7 +45,7 @@ pub(super) struct Solutions<'a> {
     pub moves: Vec<Vec<Move>>,
     /// Unless all solutions are wanted, the path of the one in `moves`.
     pub first_path: Option<Vec<u8>>,
-    pub memory: Lease<'a>,
+    pub memory: Reservation<'a>,
 }
 
 #[derive(Default)]

@@ -84,8 +84,8 @@ impl Children {
                 copy_permuted(old, first as usize, sources, pair, at);
             }
 
-            // Childless parents may have put the last children's parents out of reach. Those children
-            // are done again with the next vector.
+            // Childless parents may have put the last children's parents out of reach. Those
+            // children are done again with the next vector.
             at = count.min(at + L::COUNT);
             while (self.parent_of[at - 1] - first) as usize >= L::COUNT {
                 at -= 1;

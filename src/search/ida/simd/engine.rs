@@ -1,12 +1,12 @@
-//! The loop itself. Each round takes a batch of nodes from the top of the stack, and puts back those
-//! of their children that are within the bound:
+//! The loop itself. Each round takes a batch of nodes from the top of the stack, and puts back
+//! those of their children that are within the bound:
 //!
 //! ```text
 //! stack --list--> children --view 0--> filter --view 1--> filter ... --keep--> stack, fringe or goals
 //! ```
 //!
-//! No step has a branch that depends on a node. A child that a view prunes is filtered out by packing
-//! the other lanes of its vector together, so the next view again works on full vectors.
+//! No step has a branch that depends on a node. A child that a view prunes is filtered out by
+//! packing the other lanes of its vector together, so the next view again works on full vectors.
 //!
 //! Here is a round with three parents and two views. A pair of digits is a node's
 //! [slack](super::node) in each view, and `-` is a slack that has run out.
@@ -87,7 +87,8 @@ pub(super) struct RunLimits {
 }
 
 impl<'a> Engine<'a> {
-    /// Expands batches until the stack is empty, a solution turns up, or it has generated its nodes.
+    /// Expands batches until the stack is empty, a solution turns up, or it has generated its
+    /// nodes.
     pub fn run(&self, state: &mut ThreadState<'a>, limits: RunLimits, counter: &mut NodeCounter) {
         match &self.plan.atlas.classes {
             AnyClassAtlas::Direct(classes) => {

@@ -22,8 +22,8 @@ const MAX_NODES: f64 = 1e14;
 /// The nodes of each thread over which the speed is measured.
 const TIMED_NODES: u64 = 3_000_000;
 
-/// Forecasts every bound from the first estimate up to one that is known to have a solution, or that
-/// is out of reach.
+/// Forecasts every bound from the first estimate up to one that is known to have a solution, or
+/// that is out of reach.
 pub(crate) fn forecast(problem: Problem, context: Context) -> Result<Vec<Forecast>> {
     forecast_bounds(problem, context).or_else(|interruption| {
         interruption.into_stop()?;

@@ -8,7 +8,7 @@ use super::{
     stack::FULL,
 };
 use crate::{
-    control::{Budget, Lease},
+    control::{Budget, Reservation},
     machine::Kernel,
 };
 
@@ -144,13 +144,16 @@ pub(super) struct FringeLimits {
 /// Reserves the memory for the fringes of one sweep after another.
 pub(super) struct FringeMemory<'a> {
     budget: &'a Budget<'a>,
-    lease: Lease<'a>,
+    reservation: Reservation<'a>,
 }
 
 impl<'a> FringeMemory<'a> {
     pub fn new(budget: &'a Budget<'a>) -> Self {
-        let lease = budget.lease();
-        FringeMemory { budget, lease }
+        let reservation = budget.reserve();
+        FringeMemory {
+            budget,
+            reservation,
+        }
     }
 
     /// Room for the nodes that are `wanted`, or for fewer if other searches have the memory.
@@ -158,11 +161,11 @@ impl<'a> FringeMemory<'a> {
         let affordable = self.budget.memory() / MEMORY_PARTS / node_bytes;
         let nodes = wanted.min(MAX_NODES).min(affordable);
         let bytes_per_node = node_bytes * COPIES;
-        let granted = self.lease.resize_towards(nodes * bytes_per_node);
+        let granted = self.reservation.resize_towards(nodes * bytes_per_node);
         (granted / bytes_per_node) as usize
     }
 
     pub fn release(&mut self) {
-        self.lease.resize_towards(0);
+        self.reservation.resize_towards(0);
     }
 }

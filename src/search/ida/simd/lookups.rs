@@ -134,8 +134,8 @@ impl<'a> Lookups<'a> {
         self.fetch(count);
     }
 
-    /// Reads the bits that were [requested](Self::request), and brings the children up to date in that
-    /// view.
+    /// Reads the bits that were [requested](Self::request), and brings the children up to date in
+    /// that view.
     #[inline(always)]
     pub fn apply<L: Lanes>(&mut self, view: &ViewLookup, children: &mut Block) {
         let count = children.len.min(MAX_CHILDREN);

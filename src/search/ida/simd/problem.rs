@@ -49,7 +49,7 @@ impl Problem<'_> {
 
     /// The pruner for the iteration after one of so many `nodes`.
     pub(super) fn pruner_after(&self, nodes: u64, budget: &Budget) -> &'static Pruner {
-        budget.excuse(|| Pruner::after(self.start.size, self.pruning, nodes, budget.memory()))
+        budget.untimed(|| Pruner::after(self.start.size, self.pruning, nodes, budget.memory()))
     }
 
     /// Whether each iteration is searched once from the root, as papers count it and `all` needs.

@@ -1,8 +1,8 @@
 //! The size of a tree of any size, by stratified sampling (Chen, 1992).
 //!
-//! The nodes that one bound is the first to expand are a stratum. Nodes of one stratum and one depth
-//! have similar subtrees, so a few can stand for them all. Each has a weight: the number of nodes
-//! that it stands for. Its children inherit that weight, and are thinned out in their turn.
+//! The nodes that one bound is the first to expand are a stratum. Nodes of one stratum and one
+//! depth have similar subtrees, so a few can stand for them all. Each has a weight: the number of
+//! nodes that it stands for. Its children inherit that weight, and are thinned out in their turn.
 //!
 //! A child is in its parent's stratum or in the next. So the strata are sampled one after another,
 //! each from the top down, and only as far as is asked.
@@ -103,7 +103,8 @@ impl Sample {
         Some(self.stratum(bound)?.lookahead_floor)
     }
 
-    /// The paths to `count` nodes, sorted. Every node of the strata so far is as likely to be picked.
+    /// The paths to `count` nodes, sorted. Every node of the strata so far is as likely to be
+    /// picked.
     pub fn picks(&mut self, count: usize) -> Vec<Vec<Move>> {
         let weights = self.expansions.iter().map(|expansion| expansion.weight);
         let step = weights.clone().sum::<f64>() / count as f64;

@@ -2,8 +2,8 @@
 //!
 //! Most of a plain IDA*'s time goes into its last iteration, which is not needed if a solution of
 //! its length is known. So a short iteration keeps its fringe, and the next one searches below that
-//! first. That usually finds the solution. If not, the whole tree is searched as usual, so no length
-//! is ever skipped.
+//! first. That usually finds the solution. If not, the whole tree is searched as usual, so no
+//! length is ever skipped.
 //!
 //! A long iteration begins with a [`FringeBeam`] from either end. Until a solution is known, each
 //! work unit also searches its few most promising cut-off children to the next bound. That reaches

@@ -19,7 +19,7 @@ use super::{
     tree::SimdTree,
 };
 use crate::{
-    control::{Budget, Control, Ledger, Limits, Stop},
+    control::{Budget, Control, Limits, SharedMemory, Stop},
     heuristic::{LinearConflict, View, tests::views},
     machine::{Cores, Kernel},
     puzzle::{Board, Move, Position, Scrambler},
@@ -33,12 +33,12 @@ const FIVE_TRIPLES: &str = "0aab/cabb/ccde/ddee";
 
 pub(super) fn with_context<T>(threads: usize, nodes: u64, work: impl FnOnce(Context) -> T) -> T {
     let control = Control::new();
-    let ledger = Ledger::new(MEMORY);
+    let shared_memory = SharedMemory::new(MEMORY);
     let limits = Limits {
         nodes,
         ..Limits::NONE
     };
-    let budget = Budget::new(&control, limits, ledger.open(MEMORY), &|| false);
+    let budget = Budget::new(&control, limits, shared_memory.open(MEMORY), &|| false);
     let cores = Cores::new(threads);
     let _own = cores.occupy();
     work(Context::new(&budget, &cores, &|_| {}))

@@ -1,10 +1,12 @@
 //! Chooses the views and the direction that make an iteration cheapest, by sampling its tree.
 //!
 //! A view is good if it prunes what the others leave. So each round drops the oldest view, samples
-//! the tree of the rest, and adds the views that prune most of the sample, for as long as that pays.
+//! the tree of the rest, and adds the views that prune most of the sample, for as long as that
+//! pays.
 //!
 //! The effort follows the iteration's nodes, and never the clock. So a forecast, a search and a
-//! resumed search with the same tables choose alike, up to the first bound that gets the most effort.
+//! resumed search with the same tables choose alike, up to the first bound that gets the most
+//! effort.
 
 use super::{
     super::{
@@ -137,7 +139,8 @@ impl<'a> ViewChooser<'a> {
 
         let mut selections = [None, None];
         for &direction in directions {
-            let catalogue = budget.excuse(|| (self.problem.catalogues)(direction, nodes as u64))?;
+            let catalogue =
+                budget.untimed(|| (self.problem.catalogues)(direction, nodes as u64))?;
             selections[direction as usize] = catalogue.map(|catalogue| Selection {
                 direction,
                 root: direction.root_for(self.problem.start),

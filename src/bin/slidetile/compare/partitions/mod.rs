@@ -1,12 +1,11 @@
 //! `slidetile compare FILE`: partitions side by side on a file's boards.
 
-mod contest;
-mod entry;
 mod page;
 mod plots;
+mod run;
 mod sheets;
 
-pub use contest::Contest;
 pub use page::report;
 pub use plots::{estimates_plot, nodes_plot};
+pub use run::PartitionComparison;
 pub use sheets::{results, summary};

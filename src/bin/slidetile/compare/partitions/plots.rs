@@ -1,9 +1,9 @@
 //! A line for each partition. Whole lengths are in pixels.
 
-use super::{contest::Contest, entry::Entry};
+use super::run::{PartitionComparison, PartitionResult};
 use crate::{
     canvas::{self, Canvas, Drawn, LABEL_FONT, LOG_HEADROOM, MARGIN, NAMED_AXIS_HEIGHT, short},
-    failure::Result,
+    exit::Result,
 };
 use plotters::{coord::ranged1d::ValueFormatter, prelude::*};
 use slidetile::results::printable;
@@ -34,8 +34,8 @@ const COLOURS: [RGBColor; 6] = [
 type Line = Vec<(f64, f64)>;
 
 /// The share of the boards that have each estimate.
-pub fn estimates_plot(contest: &Contest) -> Result<String> {
-    let lines: Vec<Line> = contest.entries.iter().map(shares_by_estimate).collect();
+pub fn estimates_plot(comparison: &PartitionComparison) -> Result<String> {
+    let lines: Vec<Line> = comparison.entries.iter().map(shares_by_estimate).collect();
     let points = || lines.iter().flatten();
     let least = points().map(|point| point.0).fold(f64::MAX, f64::min);
     let most = points().map(|point| point.0).fold(0.0, f64::max);
@@ -46,13 +46,19 @@ pub fn estimates_plot(contest: &Contest) -> Result<String> {
             y_name: "Boards (%)",
         };
         let estimates = least - 1.0..most + 1.0;
-        axes.draw(canvas, estimates, 0.0..highest * HEADROOM, contest, &lines)
+        axes.draw(
+            canvas,
+            estimates,
+            0.0..highest * HEADROOM,
+            comparison,
+            &lines,
+        )
     })
 }
 
 /// The nodes of the boards, the easiest first.
-pub fn nodes_plot(contest: &Contest) -> Result<String> {
-    let lines: Vec<Line> = contest.entries.iter().map(nodes_by_share).collect();
+pub fn nodes_plot(comparison: &PartitionComparison) -> Result<String> {
+    let lines: Vec<Line> = comparison.entries.iter().map(nodes_by_share).collect();
     let nodes = || lines.iter().flatten().map(|point| point.1);
     let least = 10f64.powf(nodes().fold(f64::MAX, f64::min).log10().floor());
     let most = nodes().fold(1.0, f64::max) * LOG_HEADROOM;
@@ -62,11 +68,11 @@ pub fn nodes_plot(contest: &Contest) -> Result<String> {
             y_name: "Nodes generated (log scale)",
         };
         let nodes = (least..most).log_scale();
-        axes.draw(canvas, 0.0..WHOLE_PERCENT, nodes, contest, &lines)
+        axes.draw(canvas, 0.0..WHOLE_PERCENT, nodes, comparison, &lines)
     })
 }
 
-fn shares_by_estimate(entry: &Entry) -> Line {
+fn shares_by_estimate(entry: &PartitionResult) -> Line {
     let least = entry.estimates.iter().copied().fold(usize::MAX, usize::min);
     let most = entry.estimates.iter().copied().fold(0, usize::max);
     let point = |estimate: usize| {
@@ -76,7 +82,7 @@ fn shares_by_estimate(entry: &Entry) -> Line {
     (least..=most).map(point).collect()
 }
 
-fn nodes_by_share(entry: &Entry) -> Line {
+fn nodes_by_share(entry: &PartitionResult) -> Line {
     let mut nodes: Vec<u64> = entry.outcomes.iter().map(|run| run.generated).collect();
     nodes.sort_unstable();
     let point = |index: usize| (percent(index + 1, entry), nodes[index].max(1) as f64);
@@ -86,7 +92,7 @@ fn nodes_by_share(entry: &Entry) -> Line {
     shown.map(point).collect()
 }
 
-fn percent(boards: usize, entry: &Entry) -> f64 {
+fn percent(boards: usize, entry: &PartitionResult) -> f64 {
     WHOLE_PERCENT * boards as f64 / entry.outcomes.len() as f64
 }
 
@@ -101,7 +107,7 @@ impl Axes {
         canvas: &Canvas,
         x_range: std::ops::Range<f64>,
         y_range: Y,
-        contest: &Contest,
+        comparison: &PartitionComparison,
         lines: &[Line],
     ) -> Drawn
     where
@@ -115,14 +121,14 @@ impl Axes {
             .build_cartesian_2d(x_range, y_range)?;
         let label = |&value: &f64| short(value);
         let mut mesh = chart.configure_mesh();
-        canvas::quieten(&mut mesh);
+        canvas::hide_notices(&mut mesh);
         mesh.x_desc(self.x_name)
             .x_label_formatter(&label)
             .y_desc(self.y_name)
             .y_label_formatter(&label)
             .draw()?;
 
-        for (index, (entry, line)) in contest.entries.iter().zip(lines).enumerate() {
+        for (index, (entry, line)) in comparison.entries.iter().zip(lines).enumerate() {
             let colour = COLOURS[index % COLOURS.len()];
             let stroke = colour.stroke_width(STROKE * (1 + index / COLOURS.len()) as u32);
             chart

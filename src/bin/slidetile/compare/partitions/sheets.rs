@@ -1,6 +1,6 @@
-//! A contest as tables for scripts.
+//! A comparison of partitions as tables for scripts.
 
-use super::contest::Contest;
+use super::run::PartitionComparison;
 use crate::compare::measure::to_microsecond;
 use serde_json::json;
 use slidetile::results::{Format, Row, Sheet};
@@ -19,18 +19,21 @@ const SUMMARY_COLUMNS: [&str; 10] = [
 ];
 
 /// Every run as a row of CSV.
-pub fn results(contest: &Contest) -> String {
+pub fn results(comparison: &PartitionComparison) -> String {
     let sheet = Row::sheet(Format::Csv);
-    let rows = contest.entries.iter().flat_map(|entry| contest.rows(entry));
+    let rows = comparison
+        .entries
+        .iter()
+        .flat_map(|entry| comparison.rows(entry));
     let lines: String = rows.map(|row| row.line(&sheet)).collect();
     sheet.header() + &lines
 }
 
 /// A line for each partition.
-pub fn summary(contest: &Contest, format: Format) -> String {
+pub fn summary(comparison: &PartitionComparison, format: Format) -> String {
     let sheet = Sheet::new(format, SUMMARY_COLUMNS);
     let mut text = sheet.header();
-    for entry in &contest.entries {
+    for entry in &comparison.entries {
         text += &sheet.line(&json!({
             "partition": entry.name,
             "solved": entry.solved(),
