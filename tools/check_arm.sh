@@ -10,7 +10,7 @@ trap 'rm -rf "$work"' EXIT
 
 export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
 export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER="qemu-aarch64 -L /usr/aarch64-linux-gnu"
-cargo test --quiet --target "$target" --lib -- machine::lanes search::tuned
+cargo test --quiet --target "$target" --lib -- machine::lanes search::ida::simd
 cargo build --quiet --target "$target"
 arm() { qemu-aarch64 -L /usr/aarch64-linux-gnu "${CARGO_TARGET_DIR:-target}/$target/debug/slidetile" "$@"; }
 

@@ -19,9 +19,8 @@ use std::{ops::Range, panic::resume_unwind, sync::Arc, thread};
 
 /// The label of a board that cannot reach the goal.
 const UNSOLVABLE: i16 = -1;
-const LETTER_ORDER: [Move; 4] = [Move::Up, Move::Down, Move::Left, Move::Right];
 /// A thread takes at least so many boards to estimate.
-const ESTIMATES_A_THREAD: usize = 256;
+const ESTIMATES_PER_THREAD: usize = 256;
 
 /// The tables that the engines of one process have open.
 #[pyclass(frozen, module = "slidetile._native")]
@@ -188,7 +187,8 @@ fn label_all(
         }
         if solver.options().best_moves {
             let best = outcome.best_moves.unwrap_or_default();
-            best_moves.extend(LETTER_ORDER.map(|way| best.contains(&notation.translate(way))));
+            best_moves
+                .extend(Move::IN_LETTER_ORDER.map(|way| best.contains(&notation.translate(way))));
         }
         worker.add_done(1);
     });
@@ -215,7 +215,7 @@ fn in_parts(
     threads: usize,
     work: impl Fn(Range<usize>) -> Result<Vec<i16>> + Sync,
 ) -> Result<Vector<i16>> {
-    let share = rows.div_ceil(threads).max(ESTIMATES_A_THREAD);
+    let share = rows.div_ceil(threads).max(ESTIMATES_PER_THREAD);
     let work = &work;
     thread::scope(|scope| {
         let mut workers = Vec::new();

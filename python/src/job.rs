@@ -29,7 +29,7 @@ struct Progress {
     notices: Mutex<Vec<String>>,
 }
 
-/// What a job's work uses to send its results, report progress, and learn that it should stop.
+/// The handle by which a job sends its results, report progress, and learn that it should stop.
 pub struct Worker {
     pub control: Control,
     progress: Arc<Progress>,

@@ -47,7 +47,7 @@ impl Tiles {
 /// The keywords that say what boards mean: `size`, `goal` and `blank`.
 #[pyclass(frozen, module = "slidetile._native")]
 pub struct Reading {
-    /// It has the goal if that is text.
+    /// The options, with the goal if that is text.
     options: ReadOptions,
     goal_tiles: Option<Tiles>,
 }

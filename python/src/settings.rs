@@ -5,11 +5,7 @@ use pyo3::{prelude::*, types::PyDict};
 use slidetile::{
     DistanceOptions, MoveStyle, Options, Partition, batch::RowStyle, pdb::TableFolder,
 };
-use std::{
-    path::{Path, PathBuf},
-    str::FromStr,
-    time::Duration,
-};
+use std::{path::PathBuf, str::FromStr, time::Duration};
 
 /// Keywords whose names are all known.
 pub struct Keywords<'a, 'py>(pub &'a Bound<'py, PyDict>);
@@ -40,7 +36,11 @@ impl<'py> Keywords<'_, 'py> {
         options.algorithm = self.parsed("algorithm")?.unwrap_or_default();
         options.metric = self.parsed("metric")?.unwrap_or_default();
         options.heuristic = self.parsed("heuristic")?;
-        options.partition = self.partition()?;
+        let partition = self.get::<String>("partition")?;
+        options.partition = partition
+            .as_deref()
+            .map(Partition::named_or_read)
+            .transpose()?;
         let standard = || TableFolder::standard().map(|folder| folder.path().into());
         options.tables = self.get::<PathBuf>("tables")?.or_else(standard);
         options.build_tables = !self.is_set("no_build")?;
@@ -74,15 +74,6 @@ impl<'py> Keywords<'_, 'py> {
         options.threads = self.get("threads")?;
         options.memory = self.memory()?;
         Ok(options)
-    }
-
-    /// A name, or else a file.
-    fn partition(&self) -> Result<Option<Partition>> {
-        let read = |text: String| match Partition::named(&text) {
-            Err(_) if Path::new(&text).exists() => Partition::read(Path::new(&text)),
-            named => named,
-        };
-        Ok(self.get("partition")?.map(read).transpose()?)
     }
 
     fn prunes_duplicates(&self) -> Result<bool> {

@@ -97,7 +97,7 @@ impl<R: Waiting> ResultQueue<'_, R> {
 }
 
 pub(crate) struct Schedule<'a, T, R> {
-    /// It is cancelled at the first failure, so it must be a child of the caller's.
+    /// This control is cancelled at the first failure, so it must be a child of the caller's.
     control: &'a Control,
     order: Order,
     resources: Resources,

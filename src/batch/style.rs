@@ -10,8 +10,7 @@ use crate::{
 };
 use std::{fmt, sync::Arc};
 
-const MICROSECONDS_A_SECOND: f64 = 1e6;
-const LETTER_ORDER: [Move; 4] = [Move::Up, Move::Down, Move::Left, Move::Right];
+const MICROSECONDS_PER_SECOND: f64 = 1e6;
 
 /// How a row says why it has no solution. A program implements it to add advice in terms of its own
 /// settings. By default, rows have this crate's words.
@@ -159,7 +158,7 @@ impl RowStyle {
             initial_estimate: outcome.initial_estimate,
             generated: Some(outcome.generated),
             expanded: Some(outcome.expanded),
-            seconds: Some(outcome.time.as_micros() as f64 / MICROSECONDS_A_SECOND),
+            seconds: Some(outcome.time.as_micros() as f64 / MICROSECONDS_PER_SECOND),
             solutions: lists_all.then(|| solutions.collect()),
             iterations: (!outcome.iterations.is_empty()).then(|| iterations.collect()),
             best_moves: outcome
@@ -187,7 +186,7 @@ impl RowStyle {
     /// Moves of which any one can be made on `board`, in the order of their letters.
     fn write_choices(&self, board: &Board, choices: &[Move]) -> String {
         let notation = self.notation.notation();
-        let ordered = LETTER_ORDER.map(|way| notation.unwrap_or_default().translate(way));
+        let ordered = Move::IN_LETTER_ORDER.map(|way| notation.unwrap_or_default().translate(way));
         let chosen = ordered.into_iter().filter(|way| choices.contains(way));
         let words: Vec<String> = chosen.map(|way| self.write(board, &[way])).collect();
         words.join(if notation.is_some() { "" } else { " " })

@@ -26,7 +26,8 @@ const MESSAGE_BYTES: usize = 32 << 20;
 /// A rank that waits sleeps this long between looks, since MPI's own waiting would take a core from
 /// the search.
 pub(super) const POLL_INTERVAL: Duration = Duration::from_micros(500);
-/// One that swaps frames looks without a pause for this long, and then sleeps this long at a time.
+/// A rank that swaps frames polls without a pause for this long, and then sleeps this long at a
+/// time.
 const EAGER_WAIT: Duration = Duration::from_micros(50);
 
 /// This process as a rank of an MPI job. Only the thread that made it may use it.

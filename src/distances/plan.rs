@@ -30,7 +30,7 @@ const AMPLE_DISK: f64 = 1.25;
 pub enum DistanceMethod {
     /// A bit for every state, packed, and expected to stay in memory.
     Memory,
-    /// The same, but memory is expected to spill into files.
+    /// A bit for every state, packed, and expected to spill into files.
     Disk,
     /// Lists of the states of a layer.
     Sparse,

@@ -17,7 +17,7 @@ use std::{collections::BTreeMap, ops::Range};
 
 /// With about this many parents for each, a bucket and its table fit in the second-level cache.
 const PARENTS_PER_BUCKET: usize = 16_384;
-/// With more, scattering would write to more pages than the TLB holds.
+/// With more buckets, scattering would write to more pages than the TLB holds.
 const MAX_BUCKETS: usize = 2048;
 /// Several, so that no thread is left alone with a long last one.
 const TASKS_PER_THREAD: usize = 4;
@@ -28,7 +28,7 @@ const LISTED_PER_THREAD: usize = 8;
 pub(crate) type StateListener<'a, P> =
     &'a mut dyn FnMut(&[<P as Packing>::Item], ListPosition) -> Result<(), Stop>;
 
-/// What to keep of a layer.
+/// Whether a layer's states are kept, or only counted.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Keep {
     States,

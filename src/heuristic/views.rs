@@ -6,7 +6,7 @@ use crate::{
     machine::prefetch,
     pdb::{Descent, Entry, Placed, Projection, Table, next_distance},
     puzzle::{Position, Size, Slide},
-    rank::{Atlas, PADDED_CELLS, Rotation, members},
+    rank::{PADDED_CELLS, RankTables, Rotation, members},
 };
 use std::sync::Arc;
 
@@ -104,7 +104,7 @@ impl Part {
 pub(crate) struct PendingState<'a> {
     table: &'a Table,
     index: usize,
-    /// With the distance from before the slide.
+    /// The state, still with the distance from before the slide.
     state: PartState,
 }
 
@@ -163,11 +163,11 @@ impl View {
         Ok(views.iter().map(of_view).collect())
     }
 
-    /// An atlas that serves every part of `views`, of which there must be some.
-    pub fn atlas(views: &[View]) -> &'static Atlas {
+    /// The rank tables that serve every part of `views`, of which there must be some.
+    pub fn rank_tables(views: &[View]) -> &'static RankTables {
         let parts = views.iter().flat_map(|view| &view.parts);
         let sizes = parts.fold(0, |sizes, part| sizes | (1 << part.tiles()));
-        Atlas::of(views[0].parts[0].table.header().pattern().size(), sizes)
+        RankTables::of(views[0].parts[0].table.header().pattern().size(), sizes)
     }
 
     /// The number of the part that has a `tile`.

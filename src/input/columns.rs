@@ -5,7 +5,7 @@ use super::{
     names::{FieldName, named_goal},
     remark::{Remarks, Topic},
     tiles::{Known, distinct_below, no_size},
-    tokens::{Border, FEWEST_CELLS, Line, Row, Token, content},
+    tokens::{Border, Line, MIN_CELLS, Row, Token, content},
 };
 use crate::{
     choice,
@@ -16,7 +16,7 @@ use std::{fmt, ops::Range, str::FromStr};
 use strum::VariantArray;
 
 /// Numbers with no more faults than this are a faulty board, and not a smaller board and more.
-const MOST_FAULTS: usize = 2;
+const MAX_FAULTS: usize = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "lowercase")]
@@ -33,7 +33,7 @@ pub(super) enum Column {
     Rest,
 }
 
-/// What a line holds, in order. It parses from, and prints as, names with commas between them.
+/// The columns of a line, in order. It parses from, and prints as, names with commas between them.
 ///
 /// The names are `id`, `size`, `board`, `goal`, `moves`, `length`, `_` for a value to ignore, and a
 /// last `...` for the rest. Without `board`, the board is what the `moves` make of the goal.
@@ -70,10 +70,10 @@ impl Columns {
         let row = line.row();
         let is_lone_number = row.len() == 1 && row.numbers().count() == 1 && !row.has_tiles();
         if self.is_pair() {
-            let is_twice = distinct_below(row.numbers(), row.len()) <= row.len() / 2 + MOST_FAULTS;
+            let is_twice = distinct_below(row.numbers(), row.len()) <= row.len() / 2 + MAX_FAULTS;
             let has_all = row.numbers().all(|number| number <= row.len());
             let has_goal = row.len() > 1 && row.texts().last().is_some_and(is_whole_value);
-            return (is_twice && has_all && row.len() >= 2 * FEWEST_CELLS) || has_goal;
+            return (is_twice && has_all && row.len() >= 2 * MIN_CELLS) || has_goal;
         }
         match self.has(Column::Board) {
             true => !line.is_words() && !is_lone_number && self.margins().is_none(),
@@ -186,7 +186,7 @@ fn cells_in(row: Row, later: &[Column], known: Known) -> Result<usize> {
     let width = (1..row.len()).find(|&at| row.tokens[at].border == Border::Slash);
     let shapes = (2..=Size::MAX_SIDE).map(|rows| rows * width.unwrap_or(rows));
     let counts = shapes.chain(known.likely_size.map(Size::cells));
-    let faults = |cells: usize| MOST_FAULTS.min(cells / FEWEST_CELLS);
+    let faults = |cells: usize| MAX_FAULTS.min(cells / MIN_CELLS);
     let is_board = |&cells: &usize| cells <= row.len() && tiles_in(cells) + faults(cells) >= cells;
     let cells = counts.filter(is_board).max().unwrap_or(0);
     // The tiles may go on to fill a board that is not square.

@@ -13,7 +13,7 @@ use crate::{
     puzzle::{Board, Goal, Metric, MoveStyle, Size},
 };
 
-/// What the caller knows of an input.
+/// The caller's knowledge of an input.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct ReadOptions {
@@ -22,11 +22,11 @@ pub struct ReadOptions {
     /// The goal of every board: a name, or a board in any form. It is an error if the input names
     /// another.
     pub goal: Option<String>,
-    /// What a line of bare numbers holds. By default it is worked out from the first lines.
+    /// The columns of a line of bare numbers. By default they are worked out from the first lines.
     pub columns: Option<Columns>,
     /// The lines to leave out at the start.
     pub skip: usize,
-    /// What some fields of CSV or JSON hold, whatever their names suggest.
+    /// The meanings of some fields of CSV or JSON, whatever their names suggest.
     pub fields: Vec<FieldChoice>,
     /// The notation of boards that are given as moves from the goal.
     pub notation: MoveStyle,

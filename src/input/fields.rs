@@ -7,7 +7,7 @@ use super::{
     names::{FieldChoice, FieldName, fields_of, plain},
     remark::{Remarks, Topic},
     tiles::{Known, text_board},
-    tokens::{FEWEST_CELLS, Line},
+    tokens::{Line, MIN_CELLS},
 };
 use crate::{
     error::{Error, Result, excerpt},
@@ -18,7 +18,7 @@ use serde::de::{self, Deserializer as _, MapAccess, Visitor};
 use serde_json::value::RawValue;
 use std::fmt;
 
-/// What people write for a value that is missing. An id may be any of them but the first.
+/// The marks that people write for a value that is missing. An id may be any of them but the first.
 const MISSING_MARKS: [&str; 9] = ["", "-", "?", "na", "n/a", "#n/a", "nan", "null", "none"];
 /// Below this, a float holds every whole number exactly.
 const MAX_WHOLE_NUMBER: f64 = 1e15;
@@ -217,7 +217,7 @@ impl Schema {
         }
         let mut fields = Fields::default();
         let board_columns = self.fields.iter().filter(|&&it| it == Some(Board));
-        let has_cells = board_columns.count() >= FEWEST_CELLS;
+        let has_cells = board_columns.count() >= MIN_CELLS;
         let mut tiles = Vec::new();
         for (field, value) in self.fields.iter().zip(row) {
             match field {
@@ -293,5 +293,5 @@ impl Schema {
 /// Whether a text is a valid board, and too large to be one by chance.
 pub(super) fn is_board(text: &str) -> bool {
     let parsed = text_board(text, Known::default());
-    parsed.is_ok_and(|parsed| parsed.board.size().cells() > FEWEST_CELLS)
+    parsed.is_ok_and(|parsed| parsed.board.size().cells() > MIN_CELLS)
 }

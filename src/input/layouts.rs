@@ -7,8 +7,8 @@ use super::{
     instance::Record,
     lines::{Ahead, Lines},
     remark::{Remarks, Topic},
-    tiles::{FEWEST_IN_WORD, Known, MOST_WORDS, grid_board, in_characters, is_mark, line_board},
-    tokens::{Border, FEWEST_CELLS, Line, Row, Token, trim_name, written_size},
+    tiles::{Known, MAX_WORDS, MIN_IN_WORD, grid_board, in_characters, is_mark, line_board},
+    tokens::{Border, Line, MIN_CELLS, Row, Token, trim_name, written_size},
 };
 use crate::{
     error::{Detail, Error, Result},
@@ -39,7 +39,7 @@ impl Reading {
     }
 }
 
-/// What the caller and the earlier records say of the layout.
+/// The layout, as the caller and the earlier records give it.
 #[derive(Default)]
 pub(super) struct Layouts {
     /// The margins that the caller has given.
@@ -143,10 +143,10 @@ impl Layouts {
         let line = &first.line;
         let rows = line.row().split_rows().len();
         let shows_shape = rows > 1 || line.tokens().tag.is_some();
-        let is_short = |it: &Token| it.end - it.start < FEWEST_IN_WORD;
+        let is_short = |it: &Token| it.end - it.start < MIN_IN_WORD;
         let is_plain = |it: &Token| is_short(it) && it.border == Border::Space;
         let is_plain_row = || first.width() > 2 && line.row().tokens.iter().all(is_plain);
-        (shows_shape || (first.width() <= MOST_WORDS && !is_plain_row())).then_some(())?;
+        (shows_shape || (first.width() <= MAX_WORDS && !is_plain_row())).then_some(())?;
         let fills_rows = |margins: &Margins| margins.board_range(line).len().is_multiple_of(rows);
         // Beside two rows, an id and a length may be two more tiles, or may hide a fault.
         let is_id_apart = matches!(line.row().tokens, [_, a, b, ..] if a.border > b.border);
@@ -157,7 +157,7 @@ impl Layouts {
                 let tiles = line.row().part(margins.board_range(line));
                 (prefers_both || !self.expects_one) && has_blank(tiles)
             }
-            None => fills_rows(margins) || first.width() <= MOST_WORDS,
+            None => fills_rows(margins) || first.width() <= MAX_WORDS,
         };
         let preferred = (rows == 2 && prefers_both).then_some(Margins::BOTH);
         let options = preferred.into_iter().chain(Margins::ALL);
@@ -198,7 +198,7 @@ impl Layouts {
         rows.iter().find(|it| !it.line.row().text().contains(' '))?;
         let width = rows[0].width();
         let has_digits = rows[0].line.row().numbers().count() + 1 >= width;
-        let is_like_grid = width >= FEWEST_IN_WORD && width == rows[1].width() && has_digits;
+        let is_like_grid = width >= MIN_IN_WORD && width == rows[1].width() && has_digits;
         (reading.record.board.is_ok() || is_like_grid).then_some(reading)
     }
 
@@ -219,7 +219,7 @@ impl Layouts {
         // A line that is too wide for a row is answered without waiting for the next.
         let is_narrow = |width: usize| match (known.size, self.usual) {
             (Some(size), _) => width <= size.columns() + 1,
-            (None, Some((_, cells))) => width <= FEWEST_CELLS || 2 * width <= cells,
+            (None, Some((_, cells))) => width <= MIN_CELLS || 2 * width <= cells,
             (None, None) => true,
         };
         (self.given.is_none() && is_narrow(first.width())).then_some(())?;

@@ -3,7 +3,7 @@
 use super::{
     groups::repeats,
     lines::{Lines, MAX_LINE_BYTES},
-    tokens::{CLOSERS, FEWEST_CELLS, Line, OPENERS, Row, border_of, content, is_wrapper},
+    tokens::{CLOSERS, Line, MIN_CELLS, OPENERS, Row, border_of, content, is_wrapper},
 };
 use crate::error::{Error, Result};
 use std::{ops::Range, sync::Arc};
@@ -96,7 +96,7 @@ impl Items {
         let are_boards = |first: Row, second: Row| match first.len() {
             1 => first.has_tiles(),
             _ if first.split_rows().len() > 1 => true,
-            cells => cells >= FEWEST_CELLS && repeats(first, second),
+            cells => cells >= MIN_CELLS && repeats(first, second),
         };
         let lines: Vec<Line> = sample.iter().map(|&item| Line::new(0, item)).collect();
         let are_records = sample.iter().any(|item| is_object(item))

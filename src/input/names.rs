@@ -11,7 +11,7 @@ use std::{collections::HashMap, fmt, str::FromStr};
 /// Only so much of a name is looked at. No known name is near as long.
 const MAX_NAME_CHARACTERS: usize = 64;
 /// The cells of the smallest board.
-pub(super) const FEWEST_CELLS: usize = 4;
+pub(super) const MIN_CELLS: usize = 4;
 
 /// The names of the fields. Where two names suggest one field, the one in an earlier row counts.
 const NAMES: [(FieldName, &str); 16] = [
@@ -66,7 +66,7 @@ pub(crate) enum FieldName {
     Notation,
     Metric,
     Status,
-    /// What the caller has asked to be ignored.
+    /// A field that the caller has asked to be ignored.
     #[strum(serialize = "_")]
     Unwanted,
 }
@@ -180,7 +180,7 @@ fn mark_cells(names: &[String], fields: &mut [Option<FieldName>]) {
         stem.len() < name.len() && (are_numbered && stem.is_empty() || !are_numbered && is_word)
     };
     let cells: Vec<usize> = free().filter(is_cell).collect();
-    for &index in cells.iter().filter(|_| cells.len() >= FEWEST_CELLS) {
+    for &index in cells.iter().filter(|_| cells.len() >= MIN_CELLS) {
         fields[index] = Some(Board);
     }
 }

@@ -9,12 +9,12 @@ const MAX_REMARKS: usize = 20;
 /// Something that a [`Reader`](crate::Reader) has inferred or ignored. It prints as a sentence.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Remark {
-    /// What it is about, so that a program can say which of its options would change that.
+    /// The topic, so that a program can say which of its options would change the reading.
     pub topic: Topic,
     text: String,
 }
 
-/// What a [`Remark`] is about.
+/// The topic of a [`Remark`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Topic {
@@ -28,7 +28,7 @@ pub enum Topic {
     Square,
     /// This size, above tiles that show no rows, has its rows first.
     Sides(Size),
-    /// What the fields of CSV or JSON hold.
+    /// The meanings of the fields of CSV or JSON.
     Fields,
     /// The ignored field of this name holds a board. The name is empty for ignored columns.
     IgnoredBoard(String),

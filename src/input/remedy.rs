@@ -9,7 +9,7 @@ use super::{
     records::Records,
     remark::{Remark, Topic},
     tiles::distinct_below,
-    tokens::{FEWEST_CELLS, Line, MAX_TOKENS},
+    tokens::{Line, MAX_TOKENS, MIN_CELLS},
 };
 use crate::{
     error::{Detail, Error},
@@ -20,7 +20,7 @@ use std::sync::Arc;
 /// The likeliest first.
 const USUAL_COLUMNS: &str = "board,goal size,board,goal id,board,goal board,goal,length \
     id,board,goal,length board,length,... id,board,length,... id,board,... moves id,moves";
-const MOST_NAMES_TRIED: usize = 32;
+const MAX_NAMES_TRIED: usize = 32;
 
 /// Options to add to those given.
 pub(super) enum Remedy {
@@ -44,7 +44,7 @@ impl Remedy {
             names = names_in(&header.text)?;
         }
         let mut candidates = Vec::new();
-        for name in names.iter().take(MOST_NAMES_TRIED) {
+        for name in names.iter().take(MAX_NAMES_TRIED) {
             for &field in other_meanings(name, records.schema.has(FieldName::Board)) {
                 let name = name.trim().into();
                 candidates.push(Remedy::Field(FieldChoice { field, name }));
@@ -105,7 +105,7 @@ impl Remedy {
             verdicts.push(match instance.boards {
                 _ if has_no_moves || Line::new(0, instance.id).row().has_tiles() => false,
                 // Almost any numbers hold a 2x2 somewhere.
-                Ok((board, _)) => board.size().cells() > FEWEST_CELLS,
+                Ok((board, _)) => board.size().cells() > MIN_CELLS,
                 // These are moves, and the user will hear what else they need.
                 Err(it) => matches!(it.detail(), Detail::SizeNeeded | Detail::IllegalMove { .. }),
             });
@@ -137,5 +137,5 @@ fn starts_with_stray_line(lines: &[Arc<Line>]) -> bool {
     let is_apart = has_repeat && lines.get(1).is_some_and(|next| next.is_empty());
     let next = lines[1..].iter().find(|line| line.has_data());
     let is_unlike_next = next.is_some_and(|next| next.row().len().abs_diff(row.len()) > 1);
-    row.len() < FEWEST_CELLS && !row.has_tiles() && (is_unlike_next || is_apart)
+    row.len() < MIN_CELLS && !row.has_tiles() && (is_unlike_next || is_apart)
 }

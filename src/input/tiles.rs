@@ -1,7 +1,7 @@
 //! Stage 4: makes a board of some tokens. It settles the shape, and which token is the blank.
 
 use super::tokens::{
-    BLANK_MARKS, Border, FEWEST_CELLS, Line, Row, Token, border_of, is_tile_character,
+    BLANK_MARKS, Border, Line, MIN_CELLS, Row, Token, border_of, is_tile_character,
 };
 use crate::{
     error::{Detail, Error, Result, excerpt},
@@ -13,11 +13,11 @@ use std::{borrow::Borrow, ops::Range, ops::RangeInclusive};
 const CELLS_IN_HEX: RangeInclusive<usize> = 11..=16;
 const FIRST_HEX_LETTER: usize = 10;
 /// The most words, and the longest row, of a board with a character a tile.
-pub(super) const MOST_WORDS: usize = 8;
+pub(super) const MAX_WORDS: usize = 8;
 /// Two words of two digits each are likelier to be two tiles than two rows.
-pub(super) const FEWEST_IN_WORD: usize = 3;
+pub(super) const MIN_IN_WORD: usize = 3;
 
-/// What is known of a board before it is read.
+/// The facts about a board that are known before it is read.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Known {
     /// The size that the board must have.
@@ -44,7 +44,7 @@ impl Known {
         self
     }
 
-    /// The same, with a size that is required being only likely.
+    /// Makes a size that is required only likely.
     pub fn loosened(self) -> Known {
         Known { size: None, ..self }.preferring(self.size)
     }
@@ -118,7 +118,7 @@ pub(super) fn text_board(text: &str, known: Known) -> Result<Parsed> {
 
 /// A short line of one word, or of two around the blank, with each character as a token.
 pub(super) fn in_characters(line: &Line) -> Option<Line> {
-    let text = Some(line.row().text()).filter(|text| text.len() <= MOST_WORDS)?;
+    let text = Some(line.row().text()).filter(|text| text.len() <= MAX_WORDS)?;
     let strangers = text.matches(|letter| !is_tile_character(letter)).count();
     let has_border = text.contains(|letter| letter != ' ' && border_of(letter).is_some());
     let is_row = text.is_ascii() && strangers <= 1 && !has_border && line.tokens().name.is_none();
@@ -137,7 +137,7 @@ fn characters(line: &str, span: Range<usize>) -> Vec<Token> {
 /// The board, if the tokens have a character a tile: `123405786`, `1234 5786` or `123 405 786`.
 fn character_board(row: Row, known: Known) -> Option<Result<Parsed>> {
     let text = row.text();
-    if row.len() > MOST_WORDS || text.len() > MOST_WORDS * MOST_WORDS || !text.is_ascii() {
+    if row.len() > MAX_WORDS || text.len() > MAX_WORDS * MAX_WORDS || !text.is_ascii() {
         return None;
     }
     let read = |words: &[&str]| {
@@ -150,9 +150,9 @@ fn character_board(row: Row, known: Known) -> Option<Result<Parsed>> {
     let is_board = |text: &&str| {
         let is_spelled = text.replacen(' ', "_", 1).chars().all(is_tile_character);
         // Other lengths could well be a number or two, so they must be one word with a 0.
-        let is_plain = row.len() == 1 && text.contains('0') && text.len() > FEWEST_CELLS;
+        let is_plain = row.len() == 1 && text.contains('0') && text.len() > MIN_CELLS;
         let is_sized = known.size_of(text.len()).is_some() && text.len() <= *CELLS_IN_HEX.end();
-        is_spelled && (is_plain || is_sized) && (is_whole_line || text.len() > FEWEST_CELLS)
+        is_spelled && (is_plain || is_sized) && (is_whole_line || text.len() > MIN_CELLS)
     };
     let mut texts = [text].into_iter().chain(is_whole_line.then_some(padded));
     let as_one_word = texts.find(is_board).map(|word| read(&[word]));
@@ -163,10 +163,10 @@ fn character_board(row: Row, known: Known) -> Option<Result<Parsed>> {
     let words = text.split(|letter| border_of(letter).is_some() || (letter == '-' && !has_slash));
     let words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
     let width = words.first()?.len();
-    let is_wide = width >= FEWEST_IN_WORD || text.matches('/').count() + 1 == words.len();
+    let is_wide = width >= MIN_IN_WORD || text.matches('/').count() + 1 == words.len();
     let are_rows = is_wide && words.len() > 1 && words.iter().all(|word| word.len() == width);
     let as_rows = are_rows.then(|| read(&words));
-    let as_one_word = as_one_word.filter(|_| row.len() == 1 && text.len() > FEWEST_CELLS);
+    let as_one_word = as_one_word.filter(|_| row.len() == 1 && text.len() > MIN_CELLS);
     as_rows.filter(|it| it.is_ok() || has_slash).or(as_one_word)
 }
 

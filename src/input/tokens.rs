@@ -1,6 +1,6 @@
 //! Stage 2: cuts a line into numbers, blank marks and words.
 
-pub(super) use super::names::FEWEST_CELLS;
+pub(super) use super::names::MIN_CELLS;
 use super::names::{Label, named_goal};
 use crate::puzzle::Size;
 use std::{ops::Range, sync::OnceLock};
@@ -17,7 +17,7 @@ const ASIDES: [&str; 3] = ["//", "```", "Enter "];
 pub(super) const OPENERS: [char; 3] = ['[', '(', '{'];
 pub(super) const CLOSERS: [char; 3] = [']', ')', '}'];
 
-/// What stands between two tokens, from the weakest to the strongest.
+/// The border between two tokens, from the weakest to the strongest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, VariantArray)]
 pub(super) enum Border {
     Space,
@@ -130,7 +130,7 @@ impl<'a> Row<'a> {
     /// Whether it holds something like a board, even a faulty one.
     pub fn has_tiles(self) -> bool {
         let mut runs = self.tokens.split(|token| token.is_word);
-        runs.any(|run| run.len() >= FEWEST_CELLS) || self.texts().any(is_board_in_characters)
+        runs.any(|run| run.len() >= MIN_CELLS) || self.texts().any(is_board_in_characters)
     }
 
     /// The rows that its borders show. It is one row if they show none.

@@ -348,7 +348,7 @@ impl TableCache {
             // A multi-tile build takes seconds, and so has no checkpoints.
             Metric::MultiTile => {
                 let table = self.build_in_memory(pattern, control);
-                table.and_then(|table| table.write(draft()?))
+                table.and_then(|table| table.write(draft()?, &path))
             }
         };
         let can_resume = built.is_err() && directory.path(MANIFEST).exists();

@@ -13,6 +13,7 @@ use crate::{
     puzzle::Metric,
     rank::{Classes, Orders, TrackIndex},
     store::{BitArray, Copying, Draft, MappedFile},
+    system::FileExt,
 };
 use rayon::prelude::*;
 use std::{fmt, fs::File, path::Path};
@@ -160,7 +161,7 @@ impl Table {
     fn classes_and_orders(&self) -> (&'static Classes, &'static Orders) {
         match self.numbering {
             Numbering::SingleTile(classes, orders) => (classes, orders),
-            Numbering::MultiTile(_) => unreachable!("no partition has suits"),
+            Numbering::MultiTile(_) => unreachable!("no partition has labels"),
         }
     }
 
@@ -168,20 +169,16 @@ impl Table {
     pub(crate) fn track_index(&self) -> &TrackIndex {
         match &self.numbering {
             Numbering::MultiTile(track_index) => track_index,
-            Numbering::SingleTile(..) => unreachable!("only a pattern with suits has tracks"),
+            Numbering::SingleTile(..) => unreachable!("only a pattern with labels has tracks"),
         }
     }
 
     /// Writes the table as a file, in pieces that let the system cache it in huge pages.
-    pub(super) fn write(&self, draft: Draft) -> Result<()> {
-        let mut first = self.header.to_bytes();
-        let mut rest = self.payload();
-        let along = rest.split_off(..rest.len().min(CHUNK - first.len()));
-        first.extend_from_slice(along.unwrap_or_default());
-        draft.append(&first)?;
-        rest.chunks(CHUNK)
-            .try_for_each(|piece| draft.append(piece))?;
-        draft.publish_for_mapping()
+    pub(super) fn write(&self, draft: Draft, path: &Path) -> Result<()> {
+        write_file(draft, self.pattern(), path, |append| {
+            self.payload().chunks(CHUNK).try_for_each(append)?;
+            Ok(self.header.clone())
+        })
     }
 
     /// A bit for each entry, the lowest of a byte first.
@@ -232,4 +229,31 @@ impl fmt::Debug for Table {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "Table({})", self.pattern())
     }
+}
+
+/// Writes a table's file, which is to be named `path`. `payload` passes on each [`CHUNK`] of the
+/// payload, and then returns the header, whose checksums are only known by then.
+pub(super) fn write_file(
+    draft: Draft,
+    pattern: Pattern,
+    path: &Path,
+    payload: impl FnOnce(&mut dyn FnMut(&[u8]) -> Result<()>) -> Result<Header>,
+) -> Result<()> {
+    // Large writes at aligned offsets let the system cache the file in huge pages.
+    let mut pending = vec![0; header::payload_offset(pattern)];
+    let header = payload(&mut |chunk| {
+        let room = CHUNK - pending.len();
+        let (now, later) = chunk.split_at(room.min(chunk.len()));
+        pending.extend_from_slice(now);
+        if pending.len() == CHUNK {
+            draft.append(&pending)?;
+            pending.clear();
+        }
+        pending.extend_from_slice(later);
+        Ok(())
+    })?;
+    draft.append(&pending)?;
+    let written = draft.file().write_all_at(&header.to_bytes(), 0);
+    written.doing("write", path)?;
+    draft.publish_for_mapping()
 }

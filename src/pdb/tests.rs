@@ -55,7 +55,8 @@ fn file_bytes(table: &Table) -> Vec<u8> {
     [&table.header().to_bytes(), table.payload()].concat()
 }
 
-/// What counts of a position: where the blank is, and the tiles whose homes are `cells`.
+/// The parts of a position that a pattern sees: where the blank is, and the tiles whose homes are
+/// `cells`.
 type Abstraction = (usize, Vec<Option<u16>>);
 
 fn abstraction(position: &Position, cells: u32) -> Abstraction {

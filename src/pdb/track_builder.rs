@@ -27,7 +27,7 @@ use std::{
 
 const WORD_BITS: usize = u64::BITS as usize;
 /// A thread takes the tracks of so many words at a time.
-const WORDS_A_TASK: usize = 1 << 12;
+const WORDS_PER_TASK: usize = 1 << 12;
 /// The bits of the tracks that cross about so many are fetched from memory together.
 const TRACKS_AT_ONCE: usize = 64;
 
@@ -137,8 +137,8 @@ impl TrackSearch<'_> {
     /// Copies the bits of a `word` to the entries of an axis that have not been reached.
     fn set_unreached(&mut self, axis: Axis, word: u64) {
         let words = self.words(axis);
-        let stored = self.stored[words.clone()].par_chunks_mut(WORDS_A_TASK);
-        let reached = self.reached[words].par_chunks(WORDS_A_TASK);
+        let stored = self.stored[words.clone()].par_chunks_mut(WORDS_PER_TASK);
+        let reached = self.reached[words].par_chunks(WORDS_PER_TASK);
         stored.zip(reached).for_each(|(stored, reached)| {
             for (stored, reached) in stored.iter_mut().zip(reached) {
                 let reached = reached.load(Relaxed);
@@ -171,13 +171,13 @@ impl TrackSearch<'_> {
         let words = self.words(axis);
         let task = |first: usize| {
             self.control.check()?;
-            let own = first..words.end.min(first + WORDS_A_TASK);
+            let own = first..words.end.min(first + WORDS_PER_TASK);
             Ok(Kernel::best().run(
                 #[inline(always)]
                 || self.sweep_words(axis, own, &chosen, &visit),
             ))
         };
-        let firsts = words.clone().into_par_iter().step_by(WORDS_A_TASK);
+        let firsts = words.clone().into_par_iter().step_by(WORDS_PER_TASK);
         firsts.map(task).sum()
     }
 

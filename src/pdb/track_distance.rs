@@ -3,7 +3,7 @@
 use super::{one_bit::stored_bit, table::Table};
 use crate::{
     error::Result,
-    puzzle::Position,
+    puzzle::{Position, Symmetry},
     rank::{Axis, Track, labelling_of},
 };
 
@@ -12,21 +12,21 @@ impl Table {
     /// anywhere in the pattern's row.
     pub(crate) fn track(&self, position: &Position, axis: Axis) -> Track {
         let size = position.size;
-        let (row, column) = size.locate(position.blank);
-        let cell_at = |index: usize| match axis {
-            Axis::Row => index,
-            Axis::Column => index % size.rows() * size.columns() + index / size.rows(),
+        let turn = Symmetry {
+            transpose: axis == Axis::Column,
+            ..Symmetry::IDENTITY
         };
+        let cell_at = |index| turn.cell(axis.upright(size), index);
         let cells = (0..size.cells()).map(cell_at);
-        let suit_on = |cell: usize| {
+        let label_on = |cell: usize| {
             let tile = usize::from(position.tiles[cell]);
             self.pattern()
                 .label(tile - usize::from(tile > position.home))
         };
         let occupied = cells.filter(|&cell| cell != position.blank);
         Track {
-            line: if axis == Axis::Row { row } else { column },
-            labelling: labelling_of(occupied.filter_map(suit_on)),
+            line: axis.line_of(size, position.blank),
+            labelling: labelling_of(occupied.filter_map(label_on)),
         }
     }
 

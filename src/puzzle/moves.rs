@@ -6,7 +6,7 @@ use crate::{
 };
 use std::str::FromStr;
 
-/// The way the **blank** goes. The tile that slides goes the [opposite](Move::opposite) way.
+/// The way the blank goes. The tile that slides goes the [opposite](Move::opposite) way.
 ///
 /// A move parses from its letter or its word, in any case.
 ///
@@ -32,6 +32,9 @@ pub enum Move {
 impl Move {
     /// The four moves, in the order that searches try them.
     pub const ALL: [Move; 4] = [Move::Up, Move::Left, Move::Right, Move::Down];
+
+    /// The moves in the order `UDLR`, in which results list best moves.
+    pub const IN_LETTER_ORDER: [Move; 4] = [Move::Up, Move::Down, Move::Left, Move::Right];
 
     /// The bits of a move's number. Inverting both gives the opposite move, and inverting the low
     /// one gives the move on the transposed board.
@@ -87,7 +90,7 @@ impl Move {
     }
 
     /// Turns a path into the one that walks it backwards.
-    pub(crate) fn retrace(path: &mut [Move]) {
+    pub fn retrace(path: &mut [Move]) {
         path.reverse();
         for way in path {
             *way = way.opposite();

@@ -1,9 +1,8 @@
 //! A board as the searches see it.
 //!
-//! Hashes of boards that are updated a move at a time (Zobrist, 1970).
-//!
-//! A board's hash is the XOR of a number for each tile on its cell, so a move changes it by two
-//! such numbers. They are computed, since a table of them would be too large on a large board.
+//! Its hash (Zobrist, 1970) is the XOR of a number for each tile on its cell, so a move changes it
+//! by two such numbers. They are computed, since a table of them would be too large on a large
+//! board.
 
 use super::{board::Board, moves::Move, parity, size::Size};
 use crate::error::{Detail, Result};

@@ -15,7 +15,7 @@ const REGION_MASK: u64 = (1 << REGION_BITS) - 1;
 /// The classes of one set of occupied cells.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C, packed(4))]
-pub(super) struct Footprint {
+pub(super) struct CellSetClasses {
     /// For each domino (two neighbouring cells) of the board, which of the free regions it lies in.
     /// Two free neighbours are in one region, so one number serves both cells, and all fit in 64
     /// bits.
@@ -23,7 +23,7 @@ pub(super) struct Footprint {
     first_class: u32,
 }
 
-impl Footprint {
+impl CellSetClasses {
     /// The number of the class whose blank is on a free cell of a `domino`.
     #[inline(always)]
     pub fn class(&self, domino: u8) -> usize {
@@ -33,26 +33,26 @@ impl Footprint {
     }
 }
 
-/// A footprint's index is the sum of one entry for its high cells and one for its low cells.
-/// Both tables stay in the cache.
-pub(super) struct FootprintIndex {
+/// A cell set's index is the sum of one entry for its high cells and one for its low cells. Both
+/// tables stay in the cache.
+pub(super) struct CellSetIndex {
     pub by_low: [u16; 1 << Self::LOW_CELLS],
     pub by_high: [u32; 1 << Self::HIGH_CELLS],
 }
 
-impl FootprintIndex {
+impl CellSetIndex {
     pub const LOW_CELLS: usize = MAX_CELLS / 2;
     pub const HIGH_CELLS: usize = MAX_CELLS - Self::LOW_CELLS;
 
     /// Takes all the sets of one size, ascending.
-    fn new(sets: impl Iterator<Item = u32>) -> Box<FootprintIndex> {
-        let mut index = Box::new(FootprintIndex {
+    fn new(sets: impl Iterator<Item = u32>) -> Box<CellSetIndex> {
+        let mut index = Box::new(CellSetIndex {
             by_low: [0; _],
             by_high: [0; _],
         });
         let mut last_high = None;
         for (number, cells) in (0..).zip(sets) {
-            let (low, high) = FootprintIndex::halves(cells);
+            let (low, high) = CellSetIndex::halves(cells);
             if last_high.replace(high) != Some(high) {
                 index.by_high[high] = number;
             }
@@ -75,8 +75,8 @@ impl FootprintIndex {
 pub(crate) struct Classes {
     pub masks: CellMasks,
     tiles: usize,
-    index: Box<FootprintIndex>,
-    footprints: Box<[Footprint]>,
+    index: Box<CellSetIndex>,
+    cell_set_classes: Box<[CellSetClasses]>,
     /// The domino of each cell.
     dominoes: [u8; PADDED_CELLS],
     /// The number of classes of each colour.
@@ -111,11 +111,11 @@ impl Classes {
     fn new(size: Size, tiles: usize) -> Classes {
         let masks = CellMasks::new(size);
         let dominoes = dominoes(size);
-        let mut footprints = Vec::new();
+        let mut cell_set_classes = Vec::new();
         let mut by_colour = [0; 2];
         for cells in masks.sets_of(tiles) {
             let count = &mut by_colour[masks.colour(cells)];
-            let mut footprint = Footprint {
+            let mut classes_of_set = CellSetClasses {
                 regions: 0,
                 first_class: *count as u32,
             };
@@ -125,21 +125,21 @@ impl Classes {
                 if number > 0 {
                     for cell in members(region) {
                         let domino = usize::from(dominoes[cell as usize]);
-                        footprint.regions |= number << (domino * REGION_BITS);
+                        classes_of_set.regions |= number << (domino * REGION_BITS);
                     }
                 }
             }
-            footprints.push(footprint);
+            cell_set_classes.push(classes_of_set);
         }
         // Only now is it known where colour 1 starts.
-        for (footprint, cells) in footprints.iter_mut().zip(masks.sets_of(tiles)) {
-            footprint.first_class += (masks.colour(cells) * by_colour[0]) as u32;
+        for (classes_of_set, cells) in cell_set_classes.iter_mut().zip(masks.sets_of(tiles)) {
+            classes_of_set.first_class += (masks.colour(cells) * by_colour[0]) as u32;
         }
         Classes {
             masks,
             tiles,
-            index: FootprintIndex::new(masks.sets_of(tiles)),
-            footprints: footprints.into(),
+            index: CellSetIndex::new(masks.sets_of(tiles)),
+            cell_set_classes: cell_set_classes.into(),
             dominoes,
             by_colour,
         }
@@ -160,13 +160,14 @@ impl Classes {
     /// The number of the class with k occupied `cells` and the blank on a free cell.
     #[inline(always)]
     pub fn number(&self, cells: u32, blank: u32) -> usize {
-        self.footprints[self.index_of(cells)].class(self.dominoes[blank as usize % PADDED_CELLS])
+        self.cell_set_classes[self.index_of(cells)]
+            .class(self.dominoes[blank as usize % PADDED_CELLS])
     }
 
     /// Where k `cells` are among the [`cell_sets`](Self::cell_sets).
     #[inline(always)]
     pub fn index_of(&self, cells: u32) -> usize {
-        let (low, high) = FootprintIndex::halves(cells);
+        let (low, high) = CellSetIndex::halves(cells);
         self.index.by_high[high] as usize + usize::from(self.index.by_low[low])
     }
 
@@ -179,7 +180,7 @@ impl Classes {
         self.tiles
     }
 
-    pub(super) fn index(&self) -> &FootprintIndex {
+    pub(super) fn index(&self) -> &CellSetIndex {
         &self.index
     }
 
@@ -187,9 +188,9 @@ impl Classes {
         self.dominoes
     }
 
-    /// Each set of k cells with its footprint, in the order of the index.
-    pub(super) fn all_footprints(&self) -> impl Iterator<Item = (u32, Footprint)> {
-        self.cell_sets().zip(self.footprints.iter().copied())
+    /// Each set of k cells with its classes, in the order of the index.
+    pub(super) fn all_cell_set_classes(&self) -> impl Iterator<Item = (u32, CellSetClasses)> {
+        self.cell_sets().zip(self.cell_set_classes.iter().copied())
     }
 
     /// Every class, by its number.

@@ -17,7 +17,6 @@
 //!
 //! The tables of the multi-tile metric have a numbering of their own ([`TrackIndex`]).
 
-mod atlas;
 mod cells;
 mod classes;
 mod multiset;
@@ -25,10 +24,10 @@ mod orders;
 mod rotation;
 mod sequence;
 mod shuffle;
+mod tables;
 mod tracks;
 mod word;
 
-pub(crate) use atlas::{AnyClassAtlas, Atlas, ClassAtlas, OrderAtlas, RotatedOrders};
 pub(crate) use cells::{CellMasks, Class, MAX_CELLS, MAX_EDGES, PADDED_CELLS, SlideSet, members};
 pub(crate) use classes::Classes;
 pub(crate) use multiset::{LABELS, Labelling, label_at, labelling_of};
@@ -36,5 +35,6 @@ pub(crate) use orders::Orders;
 pub(crate) use rotation::{MAX_TILES, Rotation};
 pub(crate) use sequence::{MAX_PAIRS, Multiset, Sequence, rotate};
 pub(crate) use shuffle::Shuffle;
+pub(crate) use tables::{AnyClassTable, ClassTable, OrderTable, RankTables, RotatedOrders};
 pub(crate) use tracks::{Axis, MAX_TRACK_CELLS, Track, TrackIndex};
 pub(crate) use word::{Flip, Flips, Word, count_ones, merge};

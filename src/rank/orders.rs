@@ -67,7 +67,7 @@ impl Orders {
         self.sequences
     }
 
-    /// One for each whole pair.
+    /// The number of lane bits: one for each whole pair.
     #[inline(always)]
     pub fn lane_bits(&self) -> usize {
         self.tiles / 2

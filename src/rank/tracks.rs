@@ -49,8 +49,14 @@ impl Axis {
         Axis::at(self as usize + 1)
     }
 
+    /// The row or the column that a `cell` is in.
+    pub fn line_of(self, size: Size, cell: usize) -> usize {
+        let (row, column) = size.locate(cell);
+        [row, column][self as usize]
+    }
+
     /// The board, turned so that the lines of this axis are its rows.
-    fn upright(self, size: Size) -> Size {
+    pub fn upright(self, size: Size) -> Size {
         match self {
             Axis::Row => size,
             Axis::Column => size.transposed(),
@@ -75,7 +81,7 @@ fn below(place: usize) -> Labelling {
 
 /// The bits that change when a track is left at one cell, on the board as it is read crosswise.
 #[derive(Clone, Copy, Default)]
-struct Junction {
+struct CrossingMasks {
     /// The tiles that the blank passes, from the start of its line.
     pushed: Labelling,
     /// The cells before the blank's.
@@ -89,8 +95,8 @@ pub(crate) struct AxisIndex {
     pub length: usize,
     /// For each piece of a board and its labels: where those go when it is read crosswise.
     transposed: Box<[[Labelling; PIECE_NUMBERS]; PIECES]>,
-    /// A junction for each cell of each line.
-    junctions: [[Junction; MAX_SIDE]; MAX_SIDE],
+    /// The masks for each cell of each line.
+    crossing_masks: [[CrossingMasks; MAX_SIDE]; MAX_SIDE],
 }
 
 /// A track, made ready for finding those that cross it.
@@ -98,7 +104,7 @@ pub(crate) struct AxisIndex {
 pub(crate) struct Crossings<'a> {
     /// The track's state with the blank at the start of its line, read crosswise.
     board: Labelling,
-    junctions: &'a [Junction; MAX_SIDE],
+    crossing_masks: &'a [CrossingMasks; MAX_SIDE],
     /// How far that reading puts neighbours of the line apart.
     stride_bits: usize,
 }
@@ -107,7 +113,7 @@ impl Crossings<'_> {
     /// The track that crosses at a cell of the line.
     #[inline(always)]
     pub fn at(self, line: usize) -> Track {
-        let Junction { pushed, before } = self.junctions[line % MAX_SIDE];
+        let CrossingMasks { pushed, before } = self.crossing_masks[line % MAX_SIDE];
         let board = (self.board & !pushed) | (self.board & pushed) >> self.stride_bits;
         let labelling = (board & before) | (board & !before) >> LABEL_BITS;
         Track { line, labelling }
@@ -121,7 +127,7 @@ impl AxisIndex {
         let length = size.columns();
         let crosswise = |cell: usize| cell % length * lines + cell / length;
         let mut transposed = Box::new([[0; PIECE_NUMBERS]; PIECES]);
-        let mut junctions = [[Junction::default(); MAX_SIDE]; MAX_SIDE];
+        let mut crossing_masks = [[CrossingMasks::default(); MAX_SIDE]; MAX_SIDE];
         for cell in 0..size.cells() {
             let shift = cell % PIECE_CELLS * LABEL_BITS;
             for (piece, image) in (0..).zip(&mut transposed[cell / PIECE_CELLS]) {
@@ -129,7 +135,7 @@ impl AxisIndex {
             }
             let (line, along) = size.locate(cell);
             let bits_of = |cell| below(1) << (crosswise(cell) * LABEL_BITS);
-            junctions[line][along] = Junction {
+            crossing_masks[line][along] = CrossingMasks {
                 pushed: (cell - along + 1..=cell).map(bits_of).sum(),
                 before: below(crosswise(cell)),
             };
@@ -138,7 +144,7 @@ impl AxisIndex {
             lines,
             length,
             transposed,
-            junctions,
+            crossing_masks,
         }
     }
 
@@ -152,7 +158,7 @@ impl AxisIndex {
         }
         Crossings {
             board,
-            junctions: &self.junctions[track.line % MAX_SIDE],
+            crossing_masks: &self.crossing_masks[track.line % MAX_SIDE],
             stride_bits: self.lines * LABEL_BITS,
         }
     }

@@ -18,7 +18,7 @@ pub enum Format {
     Text,
     /// One object a line.
     Json,
-    /// With a header.
+    /// CSV, with a header.
     Csv,
 }
 

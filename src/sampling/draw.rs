@@ -15,7 +15,7 @@ use crate::{
 /// The layers that are counted, to judge the size of later ones by.
 const COUNTED_DEPTH: usize = 12;
 /// A layer is listed unless it may have more tiles than this, on all its boards together.
-const MOST_LISTED_TILES: f64 = 1.6e9;
+const MAX_LISTED_TILES: f64 = 1.6e9;
 /// Random boards are filtered only if the layer may have this share of them.
 const MIN_ACCEPTED_SHARE: f64 = 1e-6;
 
@@ -100,7 +100,7 @@ fn uniformly(request: &DrawRequest) -> Result<Option<Vec<Board>>> {
         return layer::draw(request).map(Some);
     }
     let states = likely_states(request)?;
-    if states * cells as f64 <= MOST_LISTED_TILES {
+    if states * cells as f64 <= MAX_LISTED_TILES {
         return layer::draw(request).map(Some);
     }
     let all_states: f64 = (3..=cells).map(|factor| factor as f64).product();

@@ -36,7 +36,7 @@ const NODES_BEFORE_BUILDING: u64 = 1_000_000;
 /// The nodes that `auto` spends on a larger board before it gives up on an optimal answer.
 const NODES_BEFORE_FAST: u64 = 5_000_000;
 /// Tables gain a beam little, so it waits for no more bytes of them to be built than this.
-const MOST_BUILT_FOR_BEAM: u64 = 100_000_000;
+const MAX_BUILT_FOR_BEAM: u64 = 100_000_000;
 
 pub(super) struct BoardSearch<'a> {
     shared: &'a Shared,
@@ -257,8 +257,7 @@ impl<'a> BoardSearch<'a> {
             return Ok(None);
         }
         let placement = self.fit()?;
-        if placement.bytes() > MOST_BUILT_FOR_BEAM && !self.shared.tables.are_available(&placement)
-        {
+        if placement.bytes() > MAX_BUILT_FOR_BEAM && !self.shared.tables.are_available(&placement) {
             return Ok(None);
         }
         match self.budget.untimed(|| self.views(&placement)) {

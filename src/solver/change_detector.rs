@@ -8,7 +8,7 @@ use crate::{
 use std::sync::OnceLock;
 
 /// The most times that one piece of work starts again on tables that have been opened anew.
-const MOST_RESTARTS: usize = 3;
+const MAX_RESTARTS: usize = 3;
 
 /// Detects changes of the tables during one piece of work.
 pub(super) struct ChangeDetector<'a> {
@@ -26,7 +26,7 @@ impl<'a> ChangeDetector<'a> {
         control: &'a Control,
         mut work: impl FnMut(&ChangeDetector) -> Result<T>,
     ) -> Result<T> {
-        for _ in 0..=MOST_RESTARTS {
+        for _ in 0..=MAX_RESTARTS {
             let detector = ChangeDetector {
                 tables,
                 control,

@@ -18,8 +18,8 @@ pub(super) fn sort_by_popularity(views: &mut [Vec<Placed>]) {
     for placed in views.iter().flatten() {
         *uses.entry(placed.pattern).or_default() += 1;
     }
-    let bytes_a_use = |placed: &Placed| file_bytes(placed.pattern) / uses[&placed.pattern];
-    views.sort_by_cached_key(|view| view.iter().map(bytes_a_use).max());
+    let bytes_per_use = |placed: &Placed| file_bytes(placed.pattern) / uses[&placed.pattern];
+    views.sort_by_cached_key(|view| view.iter().map(bytes_per_use).max());
 }
 
 /// The time and memory that may still be spent on tables.

@@ -28,11 +28,11 @@ use std::{
 
 /// The bytes of tables that are opened, and that are built, in the time that a search without them
 /// takes for a node.
-const BYTES_OPENED_A_NODE: u64 = 200;
-const BYTES_BUILT_A_NODE: u64 = 1;
+const BYTES_OPENED_PER_NODE: u64 = 200;
+const BYTES_BUILT_PER_NODE: u64 = 1;
 
 /// Small pages slow so many nodes down by about the time that moving a piece to huge ones takes.
-const NODES_A_PIECE: u64 = 1 << 20;
+const NODES_PER_PIECE: u64 = 1 << 20;
 
 /// The parts of a goal that tables depend on.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -171,7 +171,7 @@ impl Tables {
     /// pace at which that pays, and a short run never waits for it.
     pub fn count_nodes_with(&self, nodes: u64) {
         let before = self.nodes_with.fetch_add(nodes, Relaxed);
-        if before / NODES_A_PIECE == (before + nodes) / NODES_A_PIECE {
+        if before / NODES_PER_PIECE == (before + nodes) / NODES_PER_PIECE {
             return;
         }
         let copying = if self.are_shared.load(Relaxed) {
@@ -225,9 +225,9 @@ impl Tables {
         let nodes = placement.nodes_without.load(Relaxed);
         let bytes = placement.bytes();
         if self.are_available(placement) {
-            nodes * BYTES_OPENED_A_NODE > bytes
+            nodes * BYTES_OPENED_PER_NODE > bytes
         } else {
-            self.options.build_tables && nodes * BYTES_BUILT_A_NODE > bytes
+            self.options.build_tables && nodes * BYTES_BUILT_PER_NODE > bytes
         }
     }
 

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 /// The cost of the syncs, however little is written.
 const OVERHEAD_SECONDS: f64 = 0.01;
 /// A modest disk's speed, assumed until one has been measured.
-const ASSUMED_BYTES_A_SECOND: f64 = 300e6;
+const ASSUMED_BYTES_PER_SECOND: f64 = 300e6;
 /// A smaller checkpoint's time says more about the syncs than about the disk's speed.
 const MEASURABLE_BYTES: u64 = 64 << 20;
 
@@ -27,7 +27,7 @@ impl CheckpointTimer {
     pub fn new(ratio: f64) -> CheckpointTimer {
         CheckpointTimer {
             ratio,
-            seconds_per_byte: 1.0 / ASSUMED_BYTES_A_SECOND,
+            seconds_per_byte: 1.0 / ASSUMED_BYTES_PER_SECOND,
             since: Instant::now(),
         }
     }

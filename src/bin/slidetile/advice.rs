@@ -54,7 +54,7 @@ pub fn explain_remark(remark: &Remark) -> String {
     format!("{remark}; {advice}")
 }
 
-/// What to add to the library's message.
+/// The advice to add to the library's message.
 fn remedy(detail: &Detail) -> Option<String> {
     let remedy = match detail {
         Detail::AmbiguousSize { .. } => "give --size, or put / between rows",
@@ -83,7 +83,7 @@ fn remedy(detail: &Detail) -> Option<String> {
     Some(remedy.into())
 }
 
-/// What to say in place of the library's message, where that speaks of a setting.
+/// The text to show in place of the library's message, where that speaks of a setting.
 fn in_terms_of_flags(detail: &Detail) -> Option<String> {
     Some(match detail {
         Detail::GoalConflict { stated, given, .. } => {
@@ -218,7 +218,7 @@ fn command_line<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
     words.into_iter().map(quoted).collect::<Vec<_>>().join(" ")
 }
 
-/// What to say of an answer that `auto` has left unproven.
+/// The advice for an answer that `auto` has left unproven.
 pub fn proof_advice(metric: Metric) -> &'static str {
     match metric {
         Metric::MultiTile => "multi-tile optima stop at 16 cells",

@@ -37,7 +37,7 @@ pub fn svg(title: &str, height: u32, draw: impl FnOnce(&Canvas) -> Drawn) -> Res
 }
 
 /// Leaves a chart with only faint level rules.
-pub fn hide_notices<X: Ranged, Y: Ranged>(mesh: &mut MeshStyle<X, Y, SVGBackend>) {
+pub fn faint_grid<X: Ranged, Y: Ranged>(mesh: &mut MeshStyle<X, Y, SVGBackend>) {
     mesh.disable_x_mesh()
         .max_light_lines(0)
         .bold_line_style(RULE_GREY)
@@ -47,12 +47,12 @@ pub fn hide_notices<X: Ranged, Y: Ranged>(mesh: &mut MeshStyle<X, Y, SVGBackend>
 /// A count as an axis shows it: `1.5k`, `20M`.
 pub fn short(count: f64) -> String {
     const PREFIXES: [&str; 5] = ["", "k", "M", "G", "T"];
-    const DIGITS_A_PREFIX: usize = 3;
+    const DIGITS_PER_PREFIX: usize = 3;
     /// The logarithm of a round number may come out just too low.
     const TOLERANCE: f64 = 1e-9;
 
     let exponent = (count.max(1.0).log10() + TOLERANCE) as usize;
-    let prefix = (exponent / DIGITS_A_PREFIX).min(PREFIXES.len() - 1);
+    let prefix = (exponent / DIGITS_PER_PREFIX).min(PREFIXES.len() - 1);
     let scaled = count / 1000f64.powi(prefix as i32);
     let to_hundredths = (scaled * 100.0).round() / 100.0;
     format!("{to_hundredths}{}", PREFIXES[prefix])

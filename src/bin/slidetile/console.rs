@@ -21,7 +21,7 @@ use std::{
     time::Instant,
 };
 
-const REDRAWS_A_SECOND: u8 = 10;
+const REDRAWS_PER_SECOND: u8 = 10;
 /// Where there is no terminal, long work says how it is going in a plain line this often at first.
 const LOG_SECONDS: u64 = 10;
 /// Later it waits for one part in this many of its time so far, so that a log stays short.
@@ -51,7 +51,7 @@ impl Console {
         let target = if quiet {
             ProgressDrawTarget::hidden()
         } else {
-            ProgressDrawTarget::stderr_with_hz(REDRAWS_A_SECOND)
+            ProgressDrawTarget::stderr_with_hz(REDRAWS_PER_SECOND)
         };
         let style = ProgressStyle::with_template("{elapsed_precise} {wide_msg}")
             .unwrap_or_else(|_| ProgressStyle::default_spinner());
@@ -147,7 +147,7 @@ impl Console {
             Event::Search {
                 best_so_far: Some(best_so_far),
                 ..
-            } => self.status(|| best_so_far(best_so_far)),
+            } => self.status(|| best_in_words(best_so_far)),
             Event::Search {
                 bound,
                 generated,
@@ -279,7 +279,7 @@ fn nodes_so_far(generated: u64, seconds: f64, forecast: Option<u64>) -> String {
 }
 
 /// `best so far 1,204 moves, 37% done`
-fn best_so_far(best_so_far: BestSoFar) -> String {
+fn best_in_words(best_so_far: BestSoFar) -> String {
     let moves = units::counted(best_so_far.best as u64, "move");
     let done = (PERCENT * best_so_far.share_done).floor();
     format!("best so far {moves}, {done}% done")

@@ -25,7 +25,7 @@ pub struct BoardFlags {
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     #[arg(value_parser = clap::value_parser!(i64).range(-1..))]
     blank: Option<i64>,
-    /// What a line holds, with commas between: id, size, board, goal, moves, length, _ (one to
+    /// The columns of a line, with commas between: id, size, board, goal, moves, length, _ (one to
     /// ignore) and a final ... (the rest)
     #[arg(long)]
     columns: Option<Columns>,
@@ -102,7 +102,8 @@ impl FieldsFlag {
 
 #[derive(Clone, Copy, clap::Args)]
 pub struct MetricFlag {
-    /// What counts as one move; giving it adds the field metric [default: stm]
+    /// The metric, which says what counts as one move; giving it adds the field metric [default:
+    /// stm]
     #[arg(long, ignore_case = true, value_parser = values::metric())]
     pub metric: Option<Metric>,
 }
@@ -114,7 +115,7 @@ impl MetricFlag {
         self.metric.unwrap_or_default()
     }
 
-    /// What its field holds, if there is one.
+    /// The value of the field `metric`, if there is one.
     pub fn name(self) -> Option<&'static str> {
         self.metric.map(Metric::name)
     }
@@ -215,7 +216,7 @@ pub struct TableFlags {
 }
 
 impl TableFlags {
-    /// Those given that matter only where tables are used.
+    /// The given flags that matter only where tables are used.
     fn given(&self) -> impl Iterator<Item = &'static str> {
         let flags = [
             ("--tables", self.folder.tables.is_some()),
@@ -269,7 +270,7 @@ pub struct SearchFlags {
     /// solution [default: 5]
     #[arg(long, value_name = "N")]
     effort: Option<u8>,
-    /// What idastar leaves out [default: duplicates]
+    /// The paths that idastar leaves out [default: duplicates]
     #[arg(long, value_enum)]
     prune: Option<Prune>,
     #[command(flatten)]
@@ -309,7 +310,7 @@ impl SearchFlags {
         self.metric.provide(fields);
     }
 
-    /// The solver, after a notice of any flag that it will not heed.
+    /// The solver, after a notice of any flag that it will ignore.
     pub fn solver(&self, console: &Console) -> Result<Solver> {
         let solver = Solver::new(self.options())?;
         let algorithm = solver.options().resolved_algorithm();

@@ -226,7 +226,7 @@ impl Launch {
 
     /// Ends the other ranks after a failure, since they would wait for this one for ever.
     #[cfg_attr(not(feature = "mpi"), expect(unused_variables))]
-    pub fn interrupt(&self, exit: Exit) {
+    pub fn abort_job(&self, exit: Exit) {
         #[cfg(feature = "mpi")]
         if let Some(cluster) = &self.cluster {
             cluster.abort(exit.code());

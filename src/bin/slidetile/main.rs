@@ -112,7 +112,7 @@ fn main() -> ExitCode {
             .run(&launch, &console)
             .unwrap_or_else(|failure| {
                 let exit = console.fail(&failure);
-                launch.interrupt(exit);
+                launch.abort_job(exit);
                 exit
             }),
     };

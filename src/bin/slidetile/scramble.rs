@@ -180,8 +180,8 @@ impl<'a> ScrambleList<'a> {
             let outcomes = solver.solve_all(&some, self.goal, &self.control)?;
             for (board, outcome) in some.iter().zip(outcomes) {
                 let unsolved = || Failure::Limit(outcome.reason.clone().unwrap_or_default());
-                let backwards = outcome.moves().ok_or_else(unsolved)?.iter().rev();
-                let moves: Vec<Move> = backwards.map(|way| way.opposite()).collect();
+                let mut moves = outcome.moves().ok_or_else(unsolved)?.to_vec();
+                Move::retrace(&mut moves);
                 self.add(board, Some(&moves))?;
             }
         }

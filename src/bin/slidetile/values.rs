@@ -36,12 +36,12 @@ pub fn arguments() -> impl Iterator<Item = OsString> {
 
 fn is_rest_of_board(text: &str) -> bool {
     /// The tiles of a 2x2.
-    const FEWEST_DIGITS: usize = 3;
+    const MIN_DIGITS: usize = 3;
     let is_in_board = |letter: char| {
         letter.is_ascii_hexdigit() || letter.is_whitespace() || ",;|/-\\n".contains(letter)
     };
     let digits = text.bytes().filter(u8::is_ascii_digit).count();
-    digits >= FEWEST_DIGITS && text.chars().all(is_in_board)
+    digits >= MIN_DIGITS && text.chars().all(is_in_board)
 }
 
 /// A parser whose names are listed in help and in completions.
@@ -93,13 +93,8 @@ pub fn goal(text: &str) -> Result<String> {
     Ok(text.into())
 }
 
-/// A name, or else a file.
 pub fn partition(text: &str) -> Result<Partition> {
-    let path = Path::new(text);
-    match Partition::named(text) {
-        Err(_) if path.exists() => Ok(Partition::read(path)?),
-        named => Ok(named?),
-    }
+    Ok(Partition::named_or_read(text)?)
 }
 
 /// The name of an output that is no array.

@@ -17,12 +17,12 @@ const WORKER_MEMORY: u64 = 3 << 20;
 const WORKERS_PART: u64 = 4;
 const STAGING_PART: u64 = 2;
 /// Every rank has one shard under way and the next being read, and one more for so many workers.
-const FEWEST_SHARDS_AT_ONCE: usize = 2;
+const MIN_SHARDS_AT_ONCE: usize = 2;
 const WORKERS_PER_SHARD: usize = 16;
 /// The base memory includes so much for chunks, which holds the layers of the smallest boards.
-const LEAST_ARENA: u64 = 1 << 20;
+const MIN_ARENA: u64 = 1 << 20;
 /// A list of several depths keeps three layers, and a fourth is room for their tags and for gaps.
-const MOST_LAYERS_HELD: u64 = 4;
+const MAX_LAYERS_HELD: u64 = 4;
 
 /// Checkpoints take at most about a tenth of the run.
 pub(crate) const CHECKPOINT_RATIO: f64 = 10.0;
@@ -211,11 +211,11 @@ impl DenseCost {
             memory,
             arena: 0,
             workers,
-            shards_at_once: most_shards.min(FEWEST_SHARDS_AT_ONCE + workers / WORKERS_PER_SHARD),
+            shards_at_once: most_shards.min(MIN_SHARDS_AT_ONCE + workers / WORKERS_PER_SHARD),
             is_disk_short: false,
         };
         let left = memory.saturating_sub(self.overhead(allocation));
-        allocation.arena = LEAST_ARENA + left.min(MOST_LAYERS_HELD * self.listed_layer);
+        allocation.arena = MIN_ARENA + left.min(MAX_LAYERS_HELD * self.listed_layer);
         allocation
     }
 

@@ -9,10 +9,11 @@ use crate::{
 
 /// The memory of the process apart from the search: code, stacks, rank tables and write buffers.
 const BASE_MEMORY: u64 = 24 << 20;
-/// The memory of a class apart from its block: its cells, its summary and its footprint.
+/// The memory of a class apart from its block: its cells, its summary and its entry in the rank
+/// tables.
 const CLASS_BYTES: u64 = 24;
 /// The least memory for blocks that pass through from files.
-const LEAST_WINDOW: u64 = 2 << 20;
+const MIN_WINDOW: u64 = 2 << 20;
 
 #[derive(Clone, Copy)]
 pub(in crate::pdb) struct BuildNeeds {
@@ -47,7 +48,7 @@ impl BuildNeeds {
 
     /// The least memory that will do.
     pub fn through_files(self) -> u64 {
-        self.fixed + self.blocks.min(LEAST_WINDOW)
+        self.fixed + self.blocks.min(MIN_WINDOW)
     }
 }
 

@@ -6,14 +6,13 @@ use super::{
     needs::{block_bytes, lanes},
 };
 use crate::{
-    error::{IoContext, Result},
+    error::Result,
     pdb::{
         header::{self, CHUNK, Header},
         pattern::Pattern,
-        table::Table,
+        table::{Table, write_file},
     },
     store::{BitArray, Draft, checksum},
-    system::FileExt,
 };
 use bitvec::prelude::*;
 use rayon::prelude::*;
@@ -143,25 +142,6 @@ impl<'a> SearchState<'a> {
 
     /// Writes the table as a file, which is to be named `path`.
     pub fn write(&self, draft: Draft, path: &Path) -> Result<()> {
-        // Large writes at aligned offsets let the system cache the file in huge pages, which
-        // look-ups need. The header goes in last, when its checksums are known.
-        let mut pending = vec![0; header::payload_offset(self.pattern)];
-        let header = self.stream(|chunk| {
-            let room = CHUNK - pending.len();
-            let (now, later) = chunk.split_at(room.min(chunk.len()));
-            pending.extend_from_slice(now);
-            if pending.len() == CHUNK {
-                draft.append(&pending)?;
-                pending.clear();
-            }
-            pending.extend_from_slice(later);
-            Ok(())
-        })?;
-        draft.append(&pending)?;
-        draft
-            .file()
-            .write_all_at(&header.to_bytes(), 0)
-            .doing("write", path)?;
-        draft.publish_for_mapping()
+        write_file(draft, self.pattern, path, |append| self.stream(append))
     }
 }

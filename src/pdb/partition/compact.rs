@@ -21,7 +21,7 @@ const LARGE_PATTERNS: [&str; 8] = [
     "xxx/xxx/.x",
     "xxx/xxx/..x",
 ];
-const MOST_TILES: u32 = 7;
+const MAX_TILES: u32 = 7;
 /// The rows and columns of the boxes that a compact pattern fits in.
 const BOXES: [(usize, usize); 3] = [(3, 3), (2, 4), (4, 2)];
 
@@ -91,7 +91,7 @@ fn subsets(cells: u32) -> Vec<u32> {
 
 /// Each way to make `cells` of at most so many `parts`.
 fn covers_of(cells: u32, parts: u32, patterns: &[u32]) -> Vec<Vec<u32>> {
-    if cells.count_ones() > parts * MOST_TILES {
+    if cells.count_ones() > parts * MAX_TILES {
         return Vec::new();
     }
     if cells == 0 {

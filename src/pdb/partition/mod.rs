@@ -87,6 +87,14 @@ impl Partition {
         }
     }
 
+    /// The partition of that [name](Self::named), or else the one in the file of that name.
+    pub fn named_or_read(text: &str) -> Result<Partition> {
+        match Partition::named(text) {
+            Err(_) if Path::new(text).exists() => Partition::read(Path::new(text)),
+            named => named,
+        }
+    }
+
     /// Reads a file of grids.
     pub fn read(path: &Path) -> Result<Partition> {
         let in_file = |error: Error| error.at(Location::File(path.into()));

@@ -9,7 +9,7 @@ use std::ops::Range;
 /// The nodes between two checks of the limits.
 const POLL_NODES: u64 = 20_000;
 /// The beams that may run at once.
-const MOST_BEAMS: u64 = 2;
+const MAX_BEAMS: u64 = 2;
 const MIN_WIDTH: usize = 2;
 
 /// Where the whole search stands while a beam runs.
@@ -21,7 +21,9 @@ pub(super) struct BeamStatus {
     /// The shares of the search that are done before the beam, and after it.
     pub shares: Range<f64>,
     /// About how many moves the beam will make.
-    pub moves: usize,
+    pub expected_moves: usize,
+    /// The single-tile moves of the best solution so far.
+    pub best_moves: usize,
 }
 
 impl BeamStatus {
@@ -61,7 +63,7 @@ impl<'a> BudgetPoller<'a> {
 
     /// Takes the memory for as much of a beam's `width` as it may have, and returns that much.
     pub fn reserve(&mut self, width: usize, node_bytes: usize) -> Result<usize, Stop> {
-        let memory = self.budget.memory() / MOST_BEAMS;
+        let memory = self.budget.memory() / MAX_BEAMS;
         let most_nodes = (memory / node_bytes as u64) as usize;
         self.is_narrowed = most_nodes <= width;
         let width = width.min(most_nodes).max(MIN_WIDTH);
@@ -94,7 +96,7 @@ impl<'a> BudgetPoller<'a> {
             ref shares,
             ..
         } = self.status;
-        let own_share = (moves as f64 / self.status.moves as f64).min(1.0);
+        let own_share = (moves as f64 / self.status.expected_moves as f64).min(1.0);
         let share_done = shares.start + own_share * (shares.end - shares.start);
         self.budget
             .poll_with_best(bound, BestSoFar { best, share_done })

@@ -93,7 +93,7 @@ impl<'a> Rounds<'a> {
         let Some(ends) = &self.ends else {
             // Plain reduction's length says little of a beam's.
             if round.is_first() {
-                status.moves = (MOVES_PER_STEP * self.start.manhattan() as f64) as usize;
+                status.expected_moves = (MOVES_PER_STEP * self.start.manhattan() as f64) as usize;
             }
             return self.lock_each_way(round, status);
         };
@@ -144,7 +144,7 @@ impl<'a> Rounds<'a> {
         // The tables are for the goal, so the beam that starts there has none.
         let estimates = estimates.filter(|_| end.direction == Direction::Forward);
         let width = round.width / estimates.map_or(1, |_| TABLES_SLOWDOWN);
-        let best_length = status.moves;
+        let best_length = status.best_moves;
         let mut poller = BudgetPoller::new(self.budget, status);
         let mut result = end
             .search

@@ -53,14 +53,14 @@ impl BeamSearch<'_> {
             Err(stop) => return Ok(SearchResult::stopped(stop, self.bound)),
         };
         let length = self.metric.length(&moves);
-        let mut incumbent = BestSolution { moves, length };
+        let mut best = BestSolution { moves, length };
         let stop = if self.effort == NO_EFFORT || length <= self.bound {
             None
         } else {
-            self.run_rounds(&mut incumbent)?
+            self.run_rounds(&mut best)?
         };
         Ok(SearchResult {
-            solutions: vec![incumbent.moves],
+            solutions: vec![best.moves],
             stop,
             lower_bound: self.bound,
             ..SearchResult::default()
@@ -82,25 +82,26 @@ impl BeamSearch<'_> {
     }
 
     /// Makes each round, until there is nothing left to gain or it is stopped.
-    fn run_rounds(&self, incumbent: &mut BestSolution) -> Result<Option<Stop>> {
+    fn run_rounds(&self, best: &mut BestSolution) -> Result<Option<Stop>> {
         let mut rounds = Rounds::new(self.start, self.budget, self.cores);
         for round in width_schedule::rounds(self.effort, rounds.default_width()) {
             let status = BeamStatus {
                 bound: self.bound,
-                best: incumbent.length,
+                best: best.length,
                 shares: round.shares.clone(),
-                moves: incumbent.moves.len(),
+                expected_moves: best.moves.len(),
+                best_moves: best.moves.len(),
             };
             let results = rounds.run(&round, self.estimates(&round)?.as_ref(), status);
             let stop = results.iter().find_map(|result| result.stop);
             let is_last = results.iter().all(|result| result.is_last);
             for moves in results.into_iter().filter_map(|result| result.moves) {
                 let length = self.metric.length(&moves);
-                if length < incumbent.length {
-                    *incumbent = BestSolution { moves, length };
+                if length < best.length {
+                    *best = BestSolution { moves, length };
                 }
             }
-            if stop.is_some() || is_last || incumbent.length <= self.bound {
+            if stop.is_some() || is_last || best.length <= self.bound {
                 return Ok(stop);
             }
         }

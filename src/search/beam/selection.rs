@@ -1,9 +1,10 @@
-//! Picks about the best of many keys without sorting them, so that they keep their order.
+//! Selects a beam's next layer: about the best of many keys, and no recent duplicates. The keys are
+//! not sorted, so they keep their order.
 
 /// The bins for each key that is to be kept, within limits that keep clearing them cheap.
 const BINS_PER_KEY: usize = 2;
-const FEWEST_BINS: usize = 128;
-const MOST_BINS: usize = 8192;
+const MIN_BINS: usize = 128;
+const MAX_BINS: usize = 8192;
 
 pub(super) struct Selection {
     width: u32,
@@ -17,7 +18,7 @@ impl Selection {
         let bins = (BINS_PER_KEY * width).next_power_of_two();
         Selection {
             width: width as u32,
-            histogram: vec![0; bins.clamp(FEWEST_BINS, MOST_BINS)],
+            histogram: vec![0; bins.clamp(MIN_BINS, MAX_BINS)],
             picked: Vec::new(),
         }
     }
@@ -61,5 +62,34 @@ impl Selection {
             count += usize::from((bin < last_bin) | takes_room | (Some(index) == leader));
         }
         &picked[..count]
+    }
+}
+
+/// The hashes of recent boards, by which a beam drops duplicates.
+pub(super) struct RecentHashes {
+    slots: Vec<u64>,
+    /// Takes a hash to its slot.
+    shift: u32,
+}
+
+impl RecentHashes {
+    /// The slots for each node of a beam's width, and the fewest in all.
+    pub const SLOTS_PER_NODE: usize = 8;
+    const MIN_SLOTS: usize = 1 << 10;
+
+    /// `max_slots` must be a power of two, or else more than any width needs.
+    pub fn new(width: usize, max_slots: usize) -> RecentHashes {
+        let wanted = (Self::SLOTS_PER_NODE * width).next_power_of_two();
+        let count = wanted.clamp(Self::MIN_SLOTS, max_slots);
+        RecentHashes {
+            slots: vec![0; count],
+            shift: u64::BITS - count.ilog2(),
+        }
+    }
+
+    /// The slot of a hash, which holds that hash if its board was the last to be stored there.
+    #[inline(always)]
+    pub fn slot(&mut self, hash: u64) -> &mut u64 {
+        &mut self.slots[(hash >> self.shift) as usize]
     }
 }

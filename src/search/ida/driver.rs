@@ -68,7 +68,7 @@ pub(crate) enum Searched {
     InUnits(Split),
 }
 
-/// What a caller provides for long iterations.
+/// The caller's checkpoint store and listener, for long iterations.
 pub(crate) struct Hooks<'a> {
     pub checkpoints: Option<&'a CheckpointStore<'a>>,
     /// The search time between two checkpoints.

@@ -30,7 +30,7 @@ pub(crate) trait Subtrees: Send + Sync {
     ) -> Result<Vec<Vec<Move>>, Stop>;
 }
 
-/// What is asked of some subtrees.
+/// The bound and options for searching some subtrees.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Request {
     pub bound: usize,
@@ -41,7 +41,7 @@ pub(crate) struct Request {
     pub lookahead_floor: Option<u8>,
 }
 
-/// What another process needs to make the same [`Subtrees`].
+/// The data from which another process makes the same [`Subtrees`].
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) enum TreeDescription {
     Simd {

@@ -27,7 +27,7 @@ use std::{
 use verdict::{Conventions, Judgement, ReadIn, Records, Verdict, judge, of_unread, replay};
 
 /// The answers that are reviewed at once, for each thread.
-const ANSWERS_A_THREAD: usize = 128;
+const ANSWERS_PER_THREAD: usize = 128;
 
 /// Replay moves, and say whether they reach the goal, and how near they are to the optimum
 #[derive(clap::Args)]
@@ -162,7 +162,7 @@ impl CheckArgs {
         loop {
             let some: Vec<_> = instances
                 .by_ref()
-                .take(threads * ANSWERS_A_THREAD)
+                .take(threads * ANSWERS_PER_THREAD)
                 .collect();
             if some.is_empty() {
                 return Ok(());

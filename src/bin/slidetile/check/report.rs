@@ -17,7 +17,7 @@ use slidetile::{
 const COLUMNS: [&str; 4] = ["id", "status", "length", "error"];
 const REVIEW_COLUMNS: [&str; 3] = ["optimum", "excess", "wasted"];
 /// A sentence names no more wasted moves than this.
-const MOST_NAMED_MOVES: usize = 40;
+const MAX_NAMED_MOVES: usize = 40;
 
 /// All that is known of one record.
 pub struct Finding {
@@ -81,7 +81,7 @@ impl Finding {
         let mut words = self.in_brief(metric);
         match self.wasted().unwrap_or_default() {
             [] => {}
-            many if many.len() > MOST_NAMED_MOVES => {
+            many if many.len() > MAX_NAMED_MOVES => {
                 words += &format!("; {} moves are wasted", many.len());
             }
             few => {

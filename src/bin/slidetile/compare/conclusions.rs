@@ -1,6 +1,10 @@
 //! The conclusions of a comparison, as sentences of HTML. None holds a user's text.
 
-use super::{experiment::Comparison, measure::Measure, series::Series};
+use super::{
+    experiment::Comparison,
+    measure::{Measure, Runs},
+    series::Series,
+};
 
 pub fn conclusions(comparison: &Comparison) -> Vec<String> {
     let mut sentences: Vec<String> = comparison.by_size().map(on_one_size).collect();

@@ -3,11 +3,10 @@
 mod conclusions;
 mod experiment;
 mod measure;
-mod page;
 mod partitions;
 mod plot;
+mod report;
 mod series;
-mod sheets;
 
 use crate::{
     console::Console,
@@ -185,7 +184,7 @@ impl CompareArgs {
         let comparison = experiment.run(console)?;
         console.clear();
         self.publish(&comparison)?;
-        console.print(&sheets::summary(&comparison, self.format))?;
+        console.print(&report::summary(&comparison, self.format))?;
         Ok(Exit::Done)
     }
 
@@ -212,11 +211,11 @@ impl CompareArgs {
     }
 
     fn publish(&self, comparison: &Comparison) -> Result<()> {
-        let results = sheets::results(comparison);
+        let results = report::results(comparison);
         let time_plot = plot::draw(comparison, Measure::Time)?;
         let nodes_plot = plot::draw(comparison, Measure::Nodes)?;
         let command = self.command_to_repeat(&comparison.experiment);
-        let report = page::report(comparison, &time_plot, &nodes_plot, &command)?;
+        let report = report::report(comparison, &time_plot, &nodes_plot, &command)?;
         self.draft(RESULTS_FILE)?.publish_bytes(results)?;
         self.draft(TIME_FILE)?.publish_bytes(time_plot)?;
         self.draft(NODES_FILE)?.publish_bytes(nodes_plot)?;

@@ -5,7 +5,7 @@
 
 use super::{
     experiment::Comparison,
-    measure::{Measure, duration},
+    measure::{Measure, Runs, duration},
     series::Series,
 };
 use crate::{
@@ -43,7 +43,7 @@ const TICK_TOLERANCE: f64 = 1e-6;
 
 type Chart<'a, 'b> = ChartContext<'a, SVGBackend<'b>, Cartesian2d<RangedCoordf64, LogCoord<f64>>>;
 
-/// The stretch of the axis that one series has.
+/// The part of the axis that one series has.
 struct SeriesColumn {
     centre: f64,
     width: f64,
@@ -105,7 +105,7 @@ fn draw_chart(canvas: &Canvas, comparison: &Comparison, measure: Measure) -> Dra
         Measure::Nodes => short(value),
     };
     let mut mesh = chart.configure_mesh();
-    canvas::hide_notices(&mut mesh);
+    canvas::faint_grid(&mut mesh);
     mesh.x_labels(sizes.len() + 1)
         .x_desc("Board size (a bar marks each average)")
         .x_label_formatter(&size_label)

@@ -51,7 +51,7 @@ fn draw_bars(canvas: &Canvas, found: &Distribution) -> Drawn {
         .y_label_area_size(STATES_AXIS_WIDTH)
         .build_cartesian_2d(depth_axis(found), 0.0..widest(found) * HEADROOM)?;
     let mut mesh = chart.configure_mesh();
-    canvas::hide_notices(&mut mesh);
+    canvas::faint_grid(&mut mesh);
     mesh.x_label_formatter(&depth_label)
         .y_labels(BARS_LABELS)
         .y_desc("States")
@@ -73,7 +73,7 @@ fn draw_dots(canvas: &Canvas, found: &Distribution) -> Drawn {
         .y_label_area_size(STATES_AXIS_WIDTH)
         .build_cartesian_2d(depth_axis(found), states_axis)?;
     let mut mesh = chart.configure_mesh();
-    canvas::hide_notices(&mut mesh);
+    canvas::faint_grid(&mut mesh);
     mesh.x_desc(depth_title(found.metric))
         .x_label_formatter(&depth_label)
         .y_labels(DOTS_LABELS)

@@ -65,18 +65,22 @@ impl<'a> Dialogue<'a> {
 
     fn ask_person(&mut self, prompt: &str) -> Result<GivenBoard> {
         let options = self.options.clone();
-        let start = self.print_always(prompt, |answer| {
+        let start = self.ask_until_valid(prompt, |answer| {
             let instance = Instance::parse(answer, options.clone())?;
             instance.boards.clone()?;
             Ok(instance)
         })?;
         let instance =
-            self.print_always(GOAL_PROMPT, |answer| with_goal(&start, answer, &options))?;
+            self.ask_until_valid(GOAL_PROMPT, |answer| with_goal(&start, answer, &options))?;
         Ok(GivenBoard::InDialogue(instance))
     }
 
     /// Asks until `accept` takes an answer.
-    fn print_always<T>(&mut self, prompt: &str, accept: impl Fn(&str) -> Result<T>) -> Result<T> {
+    fn ask_until_valid<T>(
+        &mut self,
+        prompt: &str,
+        accept: impl Fn(&str) -> Result<T>,
+    ) -> Result<T> {
         loop {
             self.prompt(prompt)?;
             let line = self.read_line()?;

@@ -174,8 +174,8 @@ function draw(progress) {
  * @param {number} to
  */
 function written(from, to) {
-  const stretch = notated.slice(Math.max(0, from), Math.max(0, to));
-  return letters === null ? stretch.map((tile) => ` ${tile} `).join("") : stretch.join("");
+  const shown = notated.slice(Math.max(0, from), Math.max(0, to));
+  return letters === null ? shown.map((tile) => ` ${tile} `).join("") : shown.join("");
 }
 
 const isSolved = () => tiles.every((tile, cell) => tile === solution.goal[cell]);

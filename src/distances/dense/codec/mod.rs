@@ -18,8 +18,8 @@ use std::ops::Range;
 
 /// A shorter frame is padded with zeros. Its tags then follow its mixed units for as far as
 /// unpacking reads ahead.
-const FEWEST_LINES: usize = 64;
-const _: () = assert!(FEWEST_LINES >= kernels::READ_AHEAD);
+const MIN_LINES: usize = 64;
+const _: () = assert!(MIN_LINES >= kernels::READ_AHEAD);
 
 #[inline(always)]
 fn mixed_units(tags: &[Tag]) -> usize {
@@ -30,7 +30,7 @@ fn mixed_units(tags: &[Tag]) -> usize {
 /// The lines of a frame of so many bytes.
 #[inline(always)]
 pub(super) fn lines_for(bytes: usize) -> usize {
-    bytes.div_ceil(size_of::<CacheLine>()).max(FEWEST_LINES)
+    bytes.div_ceil(size_of::<CacheLine>()).max(MIN_LINES)
 }
 
 /// The units that so many lines take when they are packed, at most.
@@ -214,7 +214,7 @@ mod tests {
     #[test]
     fn every_kernel_packs_as_defined_and_unpacks_any_part() {
         for kernel in Kernel::available() {
-            for lines in [FEWEST_LINES, 101] {
+            for lines in [MIN_LINES, 101] {
                 for mixed_tenths in [0, 3, 10] {
                     check(kernel, &noise(lines, mixed_tenths));
                 }

@@ -116,7 +116,7 @@ impl UnpackedFrame {
     pub fn add_to(&self, batch: &mut Batch, slot: usize, kernel: Kernel) -> u64 {
         match self.fill {
             Fill::Partial => return batch.add(kernel, slot, self.lines(), self.size.members),
-            uniform => batch.add_uniform(slot, uniform),
+            uniform => batch.end_frame(slot, uniform),
         }
         match self.fill {
             Fill::Full => self.size.members,

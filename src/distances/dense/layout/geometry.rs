@@ -1,5 +1,3 @@
-//! The members of layer 0: the goal, and in the multi-tile metric its two tracks.
-//!
 //! How the bit array of a whole puzzle is cut up. It depends on the board and the metric alone,
 //! and checkpoints depend on it: `docs/formats.md` defines it too.
 //!
@@ -64,7 +62,6 @@ pub(in crate::distances) struct Geometry {
     /// The lengths of the prefixes that make a group, and a shard.
     pub(crate) group_places: usize,
     pub(crate) shard_places: usize,
-    pub metric: Metric,
     pub(crate) slot_layout: SlotLayout,
     /// For each multiset that is left part of the way through a group's prefix.
     groups_before: Vec<GroupsBefore>,
@@ -121,7 +118,6 @@ impl Geometry {
             lane_bits,
             group_places,
             shard_places,
-            metric,
             slot_layout: match metric {
                 Metric::SingleTile => SlotLayout::SingleTile(Colours::new(size, home)),
                 Metric::MultiTile => SlotLayout::MultiTile(Tracks::new(size, group_places)),
@@ -137,7 +133,14 @@ impl Geometry {
 
     /// The most slots of a layer that the next one is made from.
     pub fn working_slots(&self) -> usize {
-        working_slots(self.size, self.metric)
+        working_slots(self.size, self.metric())
+    }
+
+    pub fn metric(&self) -> Metric {
+        match self.slot_layout {
+            SlotLayout::SingleTile(_) => Metric::SingleTile,
+            SlotLayout::MultiTile(_) => Metric::MultiTile,
+        }
     }
 
     /// The working slots of two layers in a row, together.
@@ -222,15 +225,23 @@ impl Geometry {
 
     /// A layer has all the states of the one that is so many before it.
     pub(crate) fn period(&self) -> usize {
-        match self.metric {
+        match self.metric() {
             Metric::SingleTile => 2,
             Metric::MultiTile => 1,
         }
     }
 
+    /// The number of a layer's slots that are for states.
+    fn state_slots(&self, depth: usize) -> usize {
+        match self.metric() {
+            Metric::SingleTile => self.slots(depth),
+            Metric::MultiTile => self.cells(),
+        }
+    }
+
     /// The states that a layer has room for.
     pub(crate) fn states(&self, depth: usize) -> u64 {
-        ((self.multiset.sequences() * self.blank_cells(depth).len()) as u64) << self.lane_bits
+        ((self.multiset.sequences() * self.state_slots(depth)) as u64) << self.lane_bits
     }
 
     /// Takes some moves back in a sequence, and returns the lane bits that they flip.
@@ -395,6 +406,7 @@ pub(crate) struct Member {
     pub bit: usize,
 }
 
+/// The members of layer 0: the goal, and in the multi-tile metric its two tracks.
 pub(crate) fn first_members(geometry: &Geometry) -> Vec<Member> {
     let Geometry { size, home, .. } = *geometry;
     // The goal's order is the first of all.

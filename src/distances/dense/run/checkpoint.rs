@@ -219,7 +219,7 @@ fn pack_shard<'a>(
         for frame in batch.frames() {
             let all = (geometry.frame_words(frame, layer.depth) as u64) << geometry.lane_bits;
             if !layer.is_partial(frame) {
-                batch.add_uniform(frame % slots, layer.fills[frame]);
+                batch.end_frame(frame % slots, layer.fills[frame]);
                 continue;
             }
             let bytes = geometry.frame_bytes(frame, layer.depth);

@@ -209,7 +209,7 @@ impl DenseCount<'_> {
 
 /// A layer that lacks no more than so many states packs into very little, and is kept in case they
 /// are the antipodes. A manifest could hold no more of those.
-const MOST_ANTIPODES: u64 = 1 << 21;
+const MAX_ANTIPODES: u64 = 1 << 21;
 /// The last two layers have at most one part in this many of a large board's states. The published
 /// counts of fourteen cells or more have less than a billionth there.
 const ENDING_PARTS: u64 = 1 << 12;
@@ -244,7 +244,7 @@ impl<'a> RunningCount<'a, '_, '_> {
             self.record(&layer, None, 1)?;
         }
         let mut builder = LayerBuilder::new(self.shared, self.exchange);
-        let metric = self.shared.geometry.metric;
+        let metric = self.shared.geometry.metric();
         // In the single-tile metric: the layer before `layer`, while the one after it is yet to be
         // listed.
         let mut older: Option<Layer> = None;
@@ -291,12 +291,12 @@ impl<'a> RunningCount<'a, '_, '_> {
     /// How to make the layer after the one at `depth`.
     fn options_after(&self, depth: usize) -> LayerOptions {
         let unreached = self.unreached(depth);
-        let last_two_layers = MOST_ANTIPODES.max(self.shared.geometry.states(depth) / ENDING_PARTS);
+        let last_two_layers = MAX_ANTIPODES.max(self.shared.geometry.states(depth) / ENDING_PARTS);
         let may_be_listed = self.lists(depth + 1)
             || self.is_needed_for_list(depth + 1)
             || unreached <= last_two_layers;
         LayerOptions {
-            keeps_source: self.is_needed_for_list(depth) || unreached <= MOST_ANTIPODES,
+            keeps_source: self.is_needed_for_list(depth) || unreached <= MAX_ANTIPODES,
             may_stop: !self.would_save_on_stopping(depth),
             state_slots: if may_be_listed {
                 StateSlots::Filled
@@ -354,7 +354,7 @@ impl<'a> RunningCount<'a, '_, '_> {
     fn finish(&mut self, layer: Layer<'a>) -> Result<()> {
         let depth = layer.depth + self.shared.geometry.period();
         let states = self.unreached(depth);
-        if !(1..=MOST_ANTIPODES).contains(&states) {
+        if !(1..=MAX_ANTIPODES).contains(&states) {
             return Err(impossible(depth));
         }
         let last = Layer::uniform(self.shared.geometry, depth, layer.kind, Fill::Full);

@@ -123,7 +123,7 @@ impl<'a, 'l> LayerWindow<'a, 'l> {
 struct Lister<'a, 'l> {
     shared: &'a RankState<'a>,
     slots: usize,
-    /// One for each slot that holds states.
+    /// An unranker for each slot that holds states.
     unrankers: Vec<Unranker>,
     newer: LayerWindow<'a, 'l>,
     older: LayerWindow<'a, 'l>,

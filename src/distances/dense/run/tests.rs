@@ -58,7 +58,7 @@ fn run(count: &DenseCount, listing: Option<&mut Listing>) -> Result<Distribution
     )
 }
 
-/// What a count finds, without the bytes that it moved.
+/// A count's result, without the bytes that it moved.
 fn search(
     goal: &Board,
     directory: Option<&Simulated>,

@@ -34,12 +34,6 @@ impl Batch {
         self.groups.start * self.chunks.len()..self.groups.end * self.chunks.len()
     }
 
-    /// Adds a frame that is empty or full.
-    #[inline(always)]
-    pub fn add_uniform(&mut self, slot: usize, fill: Fill) {
-        self.end_frame(slot, fill);
-    }
-
     /// Adds any frame, which has room for `all` members, and returns those that it has.
     #[inline(always)]
     pub fn add(&mut self, kernel: Kernel, slot: usize, lines: &[CacheLine], all: u64) -> u64 {
@@ -56,8 +50,9 @@ impl Batch {
         members
     }
 
+    /// Ends a frame. One that is empty or full needs nothing else.
     #[inline(always)]
-    fn end_frame(&mut self, slot: usize, fill: Fill) {
+    pub fn end_frame(&mut self, slot: usize, fill: Fill) {
         let frame = self.chunks[slot].ended_frames() * self.chunks.len() + slot;
         self.fills[frame] = fill;
         self.chunks[slot].end_frame();

@@ -1,4 +1,4 @@
-//! A shard of a version 1 checkpoint, whose frames are compressed without being packed.
+//! The part of a shard's file that all versions share: an index, and a checksum for each frame.
 
 use super::{
     files::{Files, ShardName},
@@ -156,6 +156,7 @@ impl<'a, Entry: Pod + Into<FrameExtent>> IndexedFile<'a, Entry> {
     }
 }
 
+/// A shard of a version 1 checkpoint, whose frames are compressed without being packed.
 pub(crate) type OldShard<'a> = IndexedFile<'a, OldEntry>;
 
 #[derive(Clone, Copy, Pod, Zeroable)]

@@ -78,7 +78,7 @@ impl CountManifest {
             seals: Vec::new(),
             antipodes: None,
             geometry: Some(Prefixes::of(geometry)),
-            metric: geometry.metric,
+            metric: geometry.metric(),
         }
     }
 
@@ -89,7 +89,7 @@ impl CountManifest {
         geometry: &Geometry,
     ) -> Result<Option<Self>> {
         let folder = directory.root();
-        let Some(found) = CountManifest::read(directory, geometry.metric)? else {
+        let Some(found) = CountManifest::read(directory, geometry.metric())? else {
             let is_shard = |name: &String| ShardName::parse(name).is_some();
             if directory.list()?.iter().any(is_shard) {
                 let flaw = "damaged: it has shards but no manifest";

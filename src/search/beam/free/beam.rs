@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     puzzle::{Move, Position, Slide},
-    search::beam::selection::Selection,
+    search::beam::selection::{RecentHashes, Selection},
 };
 
 /// A node's number in its layer, and one of its moves.
@@ -77,14 +77,11 @@ fn nth_parent_move(layer: &[u64], node: usize) -> ParentMove {
     ParentMove(index as u32 * u64::BITS + word.trailing_zeros())
 }
 
-/// The hashes that are remembered for each node of the width, within limits. Boards that are equal
-/// mostly have a recent common ancestor, and so are near each other in a layer. A table that stays
-/// in the cache finds those.
-const SEEN_PER_NODE: usize = 8;
-const LEAST_SEEN: usize = 1 << 10;
-const MOST_SEEN: usize = 1 << 13;
+/// The most hashes that are remembered. Boards that are equal mostly have a recent common ancestor,
+/// and so are near each other in a layer. A table that stays in the cache finds those.
+const MAX_SEEN: usize = 1 << 13;
 /// No node but the root has more children.
-const MOST_CHILDREN: usize = Move::ALL.len() - 1;
+const MAX_CHILDREN: usize = Move::ALL.len() - 1;
 
 pub(super) struct FreeBeam<'a, const CELLS: usize> {
     scoring: &'a Scoring,
@@ -102,8 +99,7 @@ pub(super) struct FreeBeam<'a, const CELLS: usize> {
     candidates: Vec<ParentMove>,
     scores: Vec<i32>,
     selection: Selection,
-    /// Hashes of recent boards. A clash only lets a duplicate through.
-    seen: Vec<u64>,
+    seen: RecentHashes,
     pub ancestry: Ancestry,
     /// Whether a child has been dropped for lack of room.
     pub has_overflowed: bool,
@@ -117,7 +113,7 @@ impl<'a, const CELLS: usize> FreeBeam<'a, CELLS> {
         let child = size_of::<ParentMove>() + size_of::<i32>() + size_of::<u32>();
         let ancestry = (longest * Move::ALL.len()).div_ceil(u8::BITS as usize);
         // A vector that grows may take twice what it needs.
-        layers + origins + 2 * MOST_CHILDREN * child + ancestry
+        layers + origins + 2 * MAX_CHILDREN * child + ancestry
     }
 
     pub fn new(
@@ -127,7 +123,6 @@ impl<'a, const CELLS: usize> FreeBeam<'a, CELLS> {
         width: usize,
         longest: usize,
     ) -> Self {
-        let seen = (SEEN_PER_NODE * width).next_power_of_two();
         let mut nodes = Vec::with_capacity(width);
         nodes.push(FreeNode::root(start, scoring.coding));
         let mut kept = Vec::with_capacity(width);
@@ -144,7 +139,7 @@ impl<'a, const CELLS: usize> FreeBeam<'a, CELLS> {
             candidates: Vec::new(),
             scores: Vec::new(),
             selection: Selection::new(width),
-            seen: vec![0; seen.clamp(LEAST_SEEN, MOST_SEEN)],
+            seen: RecentHashes::new(width, MAX_SEEN),
             ancestry: Ancestry::default(),
             has_overflowed: false,
         }
@@ -170,7 +165,7 @@ impl<'a, const CELLS: usize> FreeBeam<'a, CELLS> {
     #[inline(always)]
     fn list_children(&mut self) {
         let layer = &self.nodes[..self.kept.len()];
-        let room = MOST_CHILDREN * layer.len() + 1;
+        let room = MAX_CHILDREN * layer.len() + 1;
         self.candidates.resize(room, ParentMove::default());
         let candidates = self.candidates.as_mut_slice();
         let mut count = 0;
@@ -202,7 +197,6 @@ impl<'a, const CELLS: usize> FreeBeam<'a, CELLS> {
         self.slides.resize(picked.len(), Slide::default());
 
         let moves_left = self.longest.saturating_sub(self.ancestry.depth() + 1);
-        let seen_shift = u64::BITS - self.seen.len().ilog2();
         let mut solved = None;
         let mut count = 0;
         for &index in picked {
@@ -212,7 +206,7 @@ impl<'a, const CELLS: usize> FreeBeam<'a, CELLS> {
             self.slides[count] = self.scoring.make(child, parent, parent_move.way());
             self.kept[count] = parent_move;
             child.score = self.scores[index as usize];
-            let seen = &mut self.seen[(child.hash >> seen_shift) as usize];
+            let seen = self.seen.slot(child.hash);
             let is_new = std::mem::replace(seen, child.hash) != child.hash;
             if child.manhattan == 0 && is_new {
                 solved = Some(count);

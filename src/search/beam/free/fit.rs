@@ -8,12 +8,12 @@
 use super::{
     FreeSearch,
     beam::{Ancestry, FreeBeam, ParentMove},
-    scoring::MOST_CELLS,
+    scoring::MAX_CELLS,
 };
 use crate::{
     machine::Kernel,
     puzzle::{Board, Position, Scrambler, Size},
-    search::beam::score::{Term, TermWeights, terms_of},
+    search::beam::score::{Coding, PairTables, Term, TermWeights, terms_of},
 };
 use hashbrown::HashMap;
 use rand_chacha::{
@@ -29,9 +29,9 @@ const SIZES: [&str; 10] = [
 /// The first seed of the boards. Benchmarks use small ones.
 const FIRST_SEED: u64 = 1 << 32;
 /// A board that is not uniform is a walk of up to so many moves a cell.
-const MOST_WALK_PER_CELL: usize = 20;
+const MAX_WALK_PER_CELL: usize = 20;
 /// A beam is given up after this many times the Manhattan distance.
-const MOST_MOVES_PER_STEP: usize = 4;
+const MAX_MOVES_PER_STEP: usize = 4;
 /// A node has led somewhere if it has a descendant so many moves later, or one that is solved.
 const HORIZON: usize = 30;
 const PAIRS_PER_LAYER: usize = 3;
@@ -61,7 +61,7 @@ fn board(index: u64) -> Position {
     let mut scrambler = Scrambler::new(&goal, random.next_u64());
     let kinds = [
         scrambler.uniform(),
-        scrambler.walk(cells..=MOST_WALK_PER_CELL * cells),
+        scrambler.walk(cells..=MAX_WALK_PER_CELL * cells),
     ];
     Position::new(&kinds[below(kinds.len(), &mut random)], &goal)
 }
@@ -81,9 +81,10 @@ struct BeamHistory {
 
 impl BeamHistory {
     fn of(start: Position, weights: &TermWeights, width: usize) -> BeamHistory {
-        let longest = MOST_MOVES_PER_STEP * start.manhattan();
-        let FreeSearch { start, scoring } = FreeSearch::weighted(start, weights);
-        let mut beam = FreeBeam::<MOST_CELLS>::new(&start, &scoring, None, width, longest);
+        let longest = MAX_MOVES_PER_STEP * start.manhattan();
+        let pairs = PairTables::new(Coding::of(start.size), weights);
+        let FreeSearch { start, scoring } = FreeSearch::weighted(start, weights, pairs);
+        let mut beam = FreeBeam::<MAX_CELLS>::new(&start, &scoring, None, width, longest);
         let mut layers = Vec::new();
         let mut solved = None;
         while solved.is_none() && !beam.layer().is_empty() {

@@ -12,11 +12,12 @@ mod beam;
 pub(super) mod fit;
 mod scoring;
 mod table_estimates;
+
 pub(super) use table_estimates::RootEstimates;
 
 use super::{
     budget_poller::BudgetPoller,
-    score::{GoalLayout, TermWeights},
+    score::{GoalLayout, PairTables, TermWeights},
     width_schedule::relative_length,
 };
 use crate::{
@@ -25,11 +26,11 @@ use crate::{
     puzzle::{Move, Position, Size},
 };
 use beam::FreeBeam;
-use scoring::{MOST_CELLS, Scoring};
+use scoring::{MAX_CELLS, Scoring};
 use table_estimates::TableEstimates;
 
 /// Boards of up to this many cells get nodes of half the size.
-const FEW_CELLS: usize = MOST_CELLS / 2;
+const FEW_CELLS: usize = MAX_CELLS / 2;
 /// On a longer board, the blank strays too far from the tiles that it has left behind to find its
 /// way back to them.
 const LONGEST_SIDE: usize = 14;
@@ -42,7 +43,7 @@ const TINY_WIDTH: usize = 4_000;
 
 /// Whether the beam is of use on a size.
 pub(super) fn serves(size: Size) -> bool {
-    size.cells() <= MOST_CELLS && size.longer_side() <= LONGEST_SIDE
+    size.cells() <= MAX_CELLS && size.longer_side() <= LONGEST_SIDE
 }
 
 /// The width at the default effort.
@@ -69,13 +70,14 @@ pub(super) struct FreeSearch {
 impl FreeSearch {
     /// The board must be [served](serves).
     pub fn new(start: Position) -> FreeSearch {
-        FreeSearch::weighted(start, TermWeights::fitted())
+        let pairs = PairTables::fitted(start.size);
+        FreeSearch::weighted(start, TermWeights::fitted(), pairs)
     }
 
-    fn weighted(start: Position, weights: &TermWeights) -> FreeSearch {
+    fn weighted(start: Position, weights: &TermWeights, pairs: PairTables) -> FreeSearch {
         let Position { size, home, .. } = start;
         FreeSearch {
-            scoring: Scoring::new(GoalLayout { size, home }, weights),
+            scoring: Scoring::new(GoalLayout { size, home }, weights, pairs),
             start,
         }
     }
@@ -93,7 +95,7 @@ impl FreeSearch {
         if self.start.size.cells() <= FEW_CELLS {
             self.run_with::<FEW_CELLS>(width, longest, tables, poller)
         } else {
-            self.run_with::<MOST_CELLS>(width, longest, tables, poller)
+            self.run_with::<MAX_CELLS>(width, longest, tables, poller)
         }
     }
 

@@ -8,7 +8,7 @@ use crate::{
 };
 
 /// A larger board could have more drifts than there are codes.
-pub(super) const MOST_CELLS: usize = 64;
+pub(super) const MAX_CELLS: usize = 64;
 
 /// `CELLS` is a power of two, and at least the board's cells.
 #[derive(Clone, Copy)]
@@ -88,7 +88,8 @@ struct MoveEffect {
 }
 
 /// The effect of a move on its tile.
-struct Recoding {
+struct Recoding<'a> {
+    effect: &'a MoveEffect,
     slide: Slide,
     before: Code,
     after: Code,
@@ -98,25 +99,25 @@ pub(super) struct Scoring {
     pub coding: Coding,
     pairs: PairTables,
     /// The cost of each tile on each cell.
-    placements: [[i16; MOST_CELLS]; MOST_CELLS],
+    placements: [[i16; MAX_CELLS]; MAX_CELLS],
     /// Each move from each cell of the blank.
-    shifts: [[MoveEffect; SIDES]; MOST_CELLS],
-    around_home: [Around; MOST_CELLS],
+    effects: [[MoveEffect; SIDES]; MAX_CELLS],
+    around_home: [Around; MAX_CELLS],
     /// For each code, a tile's cell less its home, wrapping, and its distance.
     offsets: [u8; CODES],
     distances: [u8; CODES],
 }
 
 impl Scoring {
-    /// The size must have at most [`MOST_CELLS`].
-    pub fn new(layout: GoalLayout, weights: &TermWeights) -> Scoring {
+    /// The size must have at most [`MAX_CELLS`].
+    pub fn new(layout: GoalLayout, weights: &TermWeights, pairs: PairTables) -> Scoring {
         let GoalLayout { size, home } = layout;
         let coding = Coding::of(size);
         let mut scoring = Scoring {
             coding,
-            pairs: PairTables::new(coding, weights),
+            pairs,
             placements: [[0; _]; _],
-            shifts: [Default::default(); _],
+            effects: [Default::default(); _],
             around_home: [Around::default(); _],
             offsets: [0; _],
             distances: [0; _],
@@ -141,7 +142,7 @@ impl Scoring {
                 let code_on = |cell| coding.code(Drift::of(size, from, cell));
                 let mut around_to = around(size, to, to);
                 around_to[way as usize] = to as u8;
-                scoring.shifts[to][way as usize] = MoveEffect {
+                scoring.effects[to][way as usize] = MoveEffect {
                     from: from as u8,
                     recoding: code_on(to).wrapping_sub(code_on(from)),
                     ways: ways_from(size, from) & !bit_of(way.opposite()),
@@ -156,35 +157,29 @@ impl Scoring {
 
     // Cells are taken modulo `CELLS`, which changes none and spares the checks of bounds.
     #[inline(always)]
-    fn shift<const CELLS: usize>(
-        &self,
-        node: &FreeNode<CELLS>,
-        way: Move,
-    ) -> (&MoveEffect, Recoding) {
+    fn recoding<const CELLS: usize>(&self, node: &FreeNode<CELLS>, way: Move) -> Recoding<'_> {
         let to = usize::from(node.blank) % CELLS;
-        let shift = &self.shifts[to][way as usize];
-        let from = usize::from(shift.from) % CELLS;
+        let effect = &self.effects[to][way as usize];
+        let from = usize::from(effect.from) % CELLS;
         let before = node.by_cell[from];
-        let tile = usize::from(shift.from.wrapping_sub(self.offsets[usize::from(before)])) % CELLS;
-        let recoding = Recoding {
+        let tile = usize::from(effect.from.wrapping_sub(self.offsets[usize::from(before)])) % CELLS;
+        Recoding {
+            effect,
             slide: Slide { tile, from, to },
             before,
-            after: before.wrapping_add(shift.recoding),
-        };
-        (shift, recoding)
+            after: before.wrapping_add(effect.recoding),
+        }
     }
 
     /// The score that a node would have after a move.
     #[inline(always)]
     pub fn after<const CELLS: usize>(&self, node: &FreeNode<CELLS>, way: Move) -> i32 {
-        let (
-            shift,
-            Recoding {
-                slide,
-                before,
-                after,
-            },
-        ) = self.shift(node, way);
+        let Recoding {
+            effect,
+            slide,
+            before,
+            after,
+        } = self.recoding(node, way);
         let around_home = codes_on(&node.by_home, self.around_home[slide.tile]);
         let cost = |code: Code, cell: usize, around: Around| {
             i32::from(self.placements[slide.tile][cell])
@@ -194,9 +189,9 @@ impl Scoring {
                     .among(code, codes_on(&node.by_cell, around))
                 + self.pairs.by_homes.among(code, around_home)
         };
-        let gained = cost(after, slide.to, shift.around_to);
-        let lost = cost(before, slide.from, shift.around_from);
-        node.score + shift.blank_change + gained - lost
+        let gained = cost(after, slide.to, effect.around_to);
+        let lost = cost(before, slide.from, effect.around_from);
+        node.score + effect.blank_change + gained - lost
     }
 
     /// Makes `child` what a move makes of `parent`, but for the score.
@@ -207,14 +202,12 @@ impl Scoring {
         parent: &FreeNode<CELLS>,
         way: Move,
     ) -> Slide {
-        let (
-            shift,
-            Recoding {
-                slide,
-                before,
-                after,
-            },
-        ) = self.shift(parent, way);
+        let Recoding {
+            effect,
+            slide,
+            before,
+            after,
+        } = self.recoding(parent, way);
         let distance = |code: Code| u16::from(self.distances[usize::from(code)]);
         child.by_cell = parent.by_cell;
         child.by_home = parent.by_home;
@@ -223,8 +216,8 @@ impl Scoring {
         child.by_home[slide.tile] = after;
         child.hash = parent.hash ^ slide.hash();
         child.manhattan = parent.manhattan + distance(after) - distance(before);
-        child.blank = shift.from;
-        child.ways = shift.ways;
+        child.blank = effect.from;
+        child.ways = effect.ways;
         slide
     }
 }
@@ -256,8 +249,9 @@ mod tests {
             let goal = truth::goal_with_home(size, home);
             let mut scrambler = Scrambler::new(&goal, 1);
             let mut position = Position::new(&scrambler.uniform(), &goal);
-            let scoring = Scoring::new(GoalLayout { size, home }, weights);
-            let mut node = FreeNode::<MOST_CELLS>::root(&position, scoring.coding);
+            let scoring =
+                Scoring::new(GoalLayout { size, home }, weights, PairTables::fitted(size));
+            let mut node = FreeNode::<MAX_CELLS>::root(&position, scoring.coding);
             for _ in 0..MOVES {
                 let way = scrambler.any_move(size, position.blank, None);
                 let before = plain(&position);

@@ -13,7 +13,11 @@ use crate::{
     control::Stop,
     puzzle::{Move, Slide},
     rank::members,
-    search::beam::{budget_poller::BudgetPoller, selection::Selection, work_board::WorkBoard},
+    search::beam::{
+        budget_poller::BudgetPoller,
+        selection::{RecentHashes, Selection},
+        work_board::WorkBoard,
+    },
 };
 
 /// The moves without a finished stage after which the stage estimate starts to weigh more.
@@ -24,9 +28,6 @@ const STALL_FACTOR: usize = 10;
 const STAGE_MARGIN: i32 = 2;
 /// The sweeps that make the first potential, for each cell of the longer side.
 const FIRST_SWEEPS_PER_CELL: usize = 5;
-/// The hashes that are remembered for each node of the width, and at least.
-const SEEN_PER_NODE: usize = 8;
-const LEAST_SEEN: usize = 1024;
 /// Not 0, which the table of hashes starts with.
 const FIRST_HASH: u64 = 1;
 /// A working board's cells have up to 20 bits, where a slide's hash allows for 16.
@@ -123,8 +124,7 @@ pub(super) struct Beam<'a> {
     /// The key of each candidate. Lower is better.
     keys: Vec<i32>,
     selection: Selection,
-    /// Hashes of recent boards. A clash only costs a node.
-    seen: Vec<u64>,
+    seen: RecentHashes,
 }
 
 impl<'a> Beam<'a> {
@@ -156,7 +156,6 @@ impl<'a> Beam<'a> {
             },
             misplaced: board.misplaced() as u32,
         };
-        let seen = (SEEN_PER_NODE * width).next_power_of_two();
         Beam {
             score: Score::new(board, weights),
             potential: Potential::new(board, weights.cancel),
@@ -172,7 +171,7 @@ impl<'a> Beam<'a> {
             candidates: Vec::new(),
             keys: Vec::new(),
             selection: Selection::new(width),
-            seen: vec![0; seen.max(LEAST_SEEN)],
+            seen: RecentHashes::new(width, usize::MAX),
         }
     }
 
@@ -390,13 +389,12 @@ impl<'a> Beam<'a> {
             self.settle_oldest_move();
         }
         let recent = !(RecentMoves::MAX << (Move::BITS * self.length));
-        let seen_shift = u64::BITS - self.seen.len().ilog2();
         self.next.clear();
         for &index in self.selection.pick(&self.keys, Some(best)) {
             let candidate = self.candidates[index as usize];
             let parent = &self.nodes[candidate.parent as usize];
             let node = candidate.node(parent, recent, self.board);
-            let seen = &mut self.seen[(node.hash >> seen_shift) as usize];
+            let seen = self.seen.slot(node.hash);
             let has_strayed = (parent.path ^ leaders_parent.path) & !recent != 0;
             if index as usize == best || (*seen != node.hash && !has_strayed) {
                 *seen = node.hash;

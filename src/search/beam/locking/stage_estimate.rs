@@ -11,7 +11,7 @@ const IMPOSSIBLE: i32 = 100_000;
 const TO_GO_STRAIGHT: i32 = 4;
 const TO_TURN: i32 = 2;
 /// The extra moves of the blank when it must go round a tile.
-const ROUND_A_TILE: i32 = 2;
+const ROUND_PER_TILE: i32 = 2;
 /// The moves that bring a tile home from under the last locked cell, round the far side of it.
 const FROM_UNDER_THE_LOCKED: i32 = 8;
 
@@ -25,8 +25,8 @@ const AFTER_FETCHING_BOTH_NEAR: i32 = 40;
 const NEAR: i32 = 4;
 /// The most that is taken from a corner's table, which also has states that it has not reached:
 /// with the blank where it would enter the corner, and with a tile in the way there.
-const MOST_IN_CORNER: i32 = 90;
-const MOST_IN_BLOCKED_CORNER: i32 = 70;
+const MAX_IN_CORNER: i32 = 90;
+const MAX_IN_BLOCKED_CORNER: i32 = 70;
 
 /// The moves that bring a tile home once the blank is in front of it, by the tile's first step.
 #[derive(Clone, Copy)]
@@ -131,7 +131,7 @@ impl StageEstimator {
     fn single(&self, tile: Offset, blank: Offset) -> i32 {
         let deeper = blank.depth - tile.depth;
         let farther = blank.along - tile.along;
-        let round_if = |is_behind: bool| ROUND_A_TILE * i32::from(is_behind);
+        let round_if = |is_behind: bool| ROUND_PER_TILE * i32::from(is_behind);
         let is_straight_behind = farther == 0 && deeper > 0;
         let is_beside_home = tile == Offset { depth: 1, along: 0 };
         let walk_inward = if is_beside_home && farther < 0 {
@@ -170,9 +170,9 @@ impl StageEstimator {
         let walk = (blank.depth - door.depth) + (door.along - blank.along);
         if door == tile || door == last {
             let inside = corner.moves_beside([tile, last], door);
-            return walk + ROUND_A_TILE + inside.min(MOST_IN_BLOCKED_CORNER);
+            return walk + ROUND_PER_TILE + inside.min(MAX_IN_BLOCKED_CORNER);
         }
-        walk + corner.moves([tile, last], door).min(MOST_IN_CORNER)
+        walk + corner.moves([tile, last], door).min(MAX_IN_CORNER)
     }
 
     /// The estimate for the stage at `index`, with the blank on `blank`.

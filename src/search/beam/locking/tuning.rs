@@ -10,12 +10,12 @@ use crate::{puzzle::Size, search::beam::width_schedule::relative_length};
 const USUAL_WORK: usize = 4_200_000;
 /// But where that leaves less than a fair width, more work is done, up to a few seconds' worth.
 const FAIR_WIDTH: usize = 38;
-const MOST_WORK: usize = 76_000_000;
-const LEAST_WIDTH: usize = 10;
+const MAX_WORK: usize = 76_000_000;
+const MIN_WIDTH: usize = 10;
 /// Up to this size, the tuning for the 4x30 does best on broad boards too.
-const MOST_MIDDLING_CELLS: usize = 3600;
+const MAX_MIDDLING_CELLS: usize = 3600;
 /// A larger board has one attempt.
-const MOST_CELLS_FOR_TWO: usize = 2000;
+const MAX_CELLS_FOR_TWO: usize = 2000;
 
 /// How one phase of the beam scores a board, in squared cells.
 #[derive(Clone, Copy)]
@@ -52,7 +52,7 @@ pub(in super::super) enum Attempts {
 impl Attempts {
     pub fn on(size: Size) -> Attempts {
         match size.cells() {
-            ..=MOST_CELLS_FOR_TWO => Attempts::Two,
+            ..=MAX_CELLS_FOR_TWO => Attempts::Two,
             _ => Attempts::One,
         }
     }
@@ -189,7 +189,7 @@ const FOR_3X100: Tuning = Tuning {
 
 /// The width at the default effort.
 pub(in super::super) fn default_width(size: Size) -> usize {
-    let fair = (MOST_WORK / relative_length(size)).clamp(LEAST_WIDTH, FAIR_WIDTH);
+    let fair = (MAX_WORK / relative_length(size)).clamp(MIN_WIDTH, FAIR_WIDTH);
     fair.max(USUAL_WORK / relative_length(size))
 }
 
@@ -201,7 +201,7 @@ impl Tuning {
         match (longer, longer / shorter) {
             (..=17, 1) => FOR_10X10,
             (..=24, 1) => FOR_20X20,
-            (..=80, _) if size.cells() <= MOST_MIDDLING_CELLS => FOR_4X30,
+            (..=80, _) if size.cells() <= MAX_MIDDLING_CELLS => FOR_4X30,
             (_, ..=2) => FOR_100X100,
             _ => FOR_3X100,
         }

@@ -4,7 +4,11 @@ use super::{
     terms::{Adjacent, DIFFERENCE_REACH, Drift, PAIR_REACH, Term},
     weights::{TermWeights, score_of},
 };
-use crate::puzzle::{Move, Size};
+use crate::{
+    machine::lock,
+    puzzle::{Move, Size},
+};
+use std::sync::{Arc, Mutex};
 
 pub(in super::super) type Code = u8;
 pub(in super::super) const CODES: usize = 1 << Code::BITS;
@@ -48,7 +52,10 @@ impl Coding {
 
 /// The costs are indexed by the first tile's code, the side that the second is on, and the second's
 /// code. The blank costs nothing.
-pub(in super::super) struct PairTable(Box<[[[i16; CODES]; Move::ALL.len()]; CODES]>);
+#[derive(Clone)]
+pub(in super::super) struct PairTable(Arc<Costs>);
+
+type Costs = [[[i16; CODES]; Move::ALL.len()]; CODES];
 
 impl PairTable {
     fn new(coding: Coding, adjacent: Adjacent, weights: &TermWeights) -> PairTable {
@@ -59,22 +66,22 @@ impl PairTable {
         };
         let pairs: Vec<Vec<i16>> = Drift::all_within(PAIR_REACH).map(after).collect();
         let difference = |drift| score(Term::difference(adjacent, drift));
-        let strains: Vec<i16> = Drift::all_within(DIFFERENCE_REACH)
+        let differences: Vec<i16> = Drift::all_within(DIFFERENCE_REACH)
             .map(difference)
             .collect();
 
-        let mut table = PairTable(bytemuck::zeroed_box());
+        let mut table: Box<Costs> = bytemuck::zeroed_box();
         for way in Move::ALL {
             let drifts: Vec<Drift> = coding.drifts().map(|drift| drift.facing(way)).collect();
-            for (&first, sides) in drifts.iter().zip(table.0.iter_mut()) {
+            for (&first, sides) in drifts.iter().zip(table.iter_mut()) {
                 let pairs = &pairs[first.number(PAIR_REACH)];
                 for (&second, cost) in drifts.iter().zip(&mut sides[way as usize]) {
-                    let difference = strains[second.minus(first).number(DIFFERENCE_REACH)];
+                    let difference = differences[second.minus(first).number(DIFFERENCE_REACH)];
                     *cost = pairs[second.number(PAIR_REACH)] + difference;
                 }
             }
         }
-        table
+        PairTable(table.into())
     }
 
     /// The cost of a tile with this `code` among its `neighbours`, which are in the order of
@@ -88,12 +95,28 @@ impl PairTable {
 }
 
 /// The tables for tiles that lie side by side, and for those that belong so.
+#[derive(Clone)]
 pub(in super::super) struct PairTables {
     pub by_cells: PairTable,
     pub by_homes: PairTable,
 }
 
 impl PairTables {
+    /// The tables of the fitted weights for a size. Those of the last size are kept, since a batch
+    /// mostly has one size.
+    pub fn fitted(size: Size) -> PairTables {
+        static LAST: Mutex<Option<(Size, PairTables)>> = Mutex::new(None);
+        let mut last = lock(&LAST);
+        last.take_if(|(known, _)| *known != size);
+        let make = || {
+            (
+                size,
+                PairTables::new(Coding::of(size), TermWeights::fitted()),
+            )
+        };
+        last.get_or_insert_with(make).1.clone()
+    }
+
     pub fn new(coding: Coding, weights: &TermWeights) -> PairTables {
         PairTables {
             by_cells: PairTable::new(coding, Adjacent::Cells, weights),

@@ -115,14 +115,9 @@ impl AxisTree {
 }
 
 fn root_of(start: &Position, axis: Axis, lookups: &[TableLookup]) -> Result<TrackNode> {
-    let (row, column) = start.size.locate(start.blank);
-    let (line, entered_at) = match axis {
-        Axis::Row => (row, column),
-        Axis::Column => (column, row),
-    };
     let mut root = TrackNode {
-        line: line as u8,
-        entered_at: entered_at as u8,
+        line: axis.line_of(start.size, start.blank) as u8,
+        entered_at: axis.other().line_of(start.size, start.blank) as u8,
         ..TrackNode::default()
     };
     let mirrored = MIRROR.position(start);

@@ -12,7 +12,7 @@ const COLUMN_WORDS: usize = 2448;
 pub(super) const CAPACITY: usize = COLUMN_WORDS - MAX_LANES;
 
 /// The most blocks that a thread keeps for reuse: about 2 MB for the 4x4.
-const MOST_SPARE_BLOCKS: usize = 24;
+const MAX_SPARE_BLOCKS: usize = 24;
 
 thread_local! {
     /// Clearing the memory of a new block takes longer than solving an easy board.
@@ -156,7 +156,7 @@ impl Block {
 impl Drop for Block {
     fn drop(&mut self) {
         SPARE_BLOCKS.with_borrow_mut(|spare| {
-            if spare.len() < MOST_SPARE_BLOCKS {
+            if spare.len() < MAX_SPARE_BLOCKS {
                 spare.push(std::mem::take(&mut self.columns));
             }
         });

@@ -31,7 +31,7 @@ use super::{
 };
 use crate::{
     machine::{Kernel, LaneSet, LaneWork, Lanes, prefetch},
-    rank::{AnyClassAtlas, ClassAtlas, members},
+    rank::{AnyClassTable, ClassTable, members},
     search::{
         node_counter::NodeCounter,
         pruner::{Branch, Pruner},
@@ -90,11 +90,11 @@ impl<'a> Engine<'a> {
     /// Expands batches until the stack is empty, a solution turns up, or it has generated its
     /// nodes.
     pub fn run(&self, state: &mut ThreadState<'a>, limits: RunLimits, counter: &mut NodeCounter) {
-        match &self.plan.atlas.classes {
-            AnyClassAtlas::Direct(classes) => {
+        match &self.plan.rank_tables.classes {
+            AnyClassTable::Direct(classes) => {
                 self.run_with(classes.borrowed(), state, limits, counter)
             }
-            AnyClassAtlas::Indexed(classes) => {
+            AnyClassTable::Indexed(classes) => {
                 self.run_with(classes.borrowed(), state, limits, counter)
             }
         }
@@ -102,7 +102,7 @@ impl<'a> Engine<'a> {
 
     fn run_with(
         &self,
-        classes: impl ClassAtlas,
+        classes: impl ClassTable,
         state: &mut ThreadState<'a>,
         limits: RunLimits,
         counter: &mut NodeCounter,
@@ -126,7 +126,7 @@ struct Batches<'t, 'a, 'c, C> {
     counter: &'t mut NodeCounter<'c>,
 }
 
-impl<C: ClassAtlas> LaneWork for Batches<'_, '_, '_, C> {
+impl<C: ClassTable> LaneWork for Batches<'_, '_, '_, C> {
     type Output = ();
 
     #[inline(always)]
@@ -147,7 +147,7 @@ impl<C: ClassAtlas> LaneWork for Batches<'_, '_, '_, C> {
     }
 }
 
-impl<'a, C: ClassAtlas> Batches<'_, 'a, '_, C> {
+impl<'a, C: ClassTable> Batches<'_, 'a, '_, C> {
     /// Takes a batch off the stack, and lists its children.
     #[inline(always)]
     fn expand<L: Lanes>(&mut self) {
@@ -194,7 +194,7 @@ impl<'a, C: ClassAtlas> Batches<'_, 'a, '_, C> {
         if pending.len() < views.len() {
             pending.resize_with(views.len(), Lookups::default);
         }
-        let orders = &self.engine.plan.atlas.orders;
+        let orders = &self.engine.plan.rank_tables.orders;
         for (view, lookups) in views.iter().zip(pending.iter_mut()) {
             lookups.request::<L>(view, orders, self.classes, children);
         }

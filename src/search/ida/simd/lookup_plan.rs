@@ -4,7 +4,7 @@ use super::node;
 use crate::{
     heuristic::{Part, View},
     machine::{ByteTable, Lanes},
-    rank::{Atlas, MAX_CELLS, PADDED_CELLS},
+    rank::{MAX_CELLS, PADDED_CELLS, RankTables},
 };
 use std::ops::Range;
 
@@ -53,7 +53,7 @@ impl<L: Lanes> MappedMove<L> {
         self.byte(2)
     }
 
-    /// The part's tiles less one, by which an atlas knows it.
+    /// The part's tiles less one, by which the rank tables know it.
     #[inline(always)]
     pub fn size(self) -> L {
         self.byte(3)
@@ -102,13 +102,13 @@ impl<'a> ViewLookup<'a> {
 
 pub(super) struct LookupPlan<'a> {
     pub views: Vec<ViewLookup<'a>>,
-    pub atlas: &'static Atlas,
+    pub rank_tables: &'static RankTables,
     /// The words of a node.
     pub width: usize,
 }
 
 impl<'a> LookupPlan<'a> {
-    pub fn new(views: &'a [View], atlas: &'static Atlas) -> Self {
+    pub fn new(views: &'a [View], rank_tables: &'static RankTables) -> Self {
         let mut lookups = Vec::new();
         let mut pairs = 0;
         for (index, view) in views.iter().enumerate() {
@@ -118,7 +118,7 @@ impl<'a> LookupPlan<'a> {
         }
         LookupPlan {
             views: lookups,
-            atlas,
+            rank_tables,
             width: LookupPlan::node_width(views),
         }
     }

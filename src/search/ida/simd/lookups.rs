@@ -12,7 +12,7 @@
 //! | [`read`](Lookups::read) | children | that bit |
 //! | [`update`](Lookups::update) | vectors | the part's new distance, and the view's slack |
 //!
-//! Many bits miss the cache and the TLB, and their misses push the atlas out too. A processor
+//! Many bits miss the cache and the TLB, and their misses push the rank tables out too. A processor
 //! overlaps only misses that are within a few hundred instructions of each other. So each stage is
 //! a short loop of its own over all the children, and starts the loads that the next one needs.
 
@@ -25,7 +25,7 @@ use super::{
 use crate::{
     machine::{Lanes, MAX_LANES, prefetch_one},
     pdb::rises_in_lanes,
-    rank::{ClassAtlas, OrderAtlas, RotatedOrders, Rotation},
+    rank::{ClassTable, OrderTable, RotatedOrders, Rotation},
     search::pruner::Branch,
 };
 
@@ -43,9 +43,9 @@ pub(super) struct Lookups<'a> {
     parts: Words,
     /// That part's word: the new cells, and the old distance.
     placed: Words,
-    /// The atlas's keys for the part's class.
+    /// The rank tables' keys for the part's class.
     class_keys: [Words; 2],
-    /// The atlas's key for the part's order.
+    /// The rank tables' key for the part's order.
     order_keys: Words,
     /// The remainder that goes with that key, and then the new order.
     orders: Words,
@@ -112,8 +112,8 @@ impl<'a> Lookups<'a> {
     pub fn request<L: Lanes>(
         &mut self,
         view: &ViewLookup<'a>,
-        orders: &OrderAtlas,
-        classes: impl ClassAtlas,
+        orders: &OrderTable,
+        classes: impl ClassTable,
         children: &Block,
     ) {
         let count = children.len.min(MAX_CHILDREN);
@@ -149,14 +149,14 @@ impl<'a> Lookups<'a> {
         }
     }
 
-    /// Moves the tiles of the vector that starts `at`, and works out the keys to the atlas.
+    /// Moves the tiles of the vector that starts `at`, and works out the keys to the rank tables.
     #[inline(always)]
     fn slide<L: Lanes>(
         &mut self,
         at: usize,
         mover: MovingPart<L>,
-        orders: &OrderAtlas,
-        classes: impl ClassAtlas,
+        orders: &OrderTable,
+        classes: impl ClassTable,
     ) {
         let mapped = mover.mapped;
         let left = L::splat(1).shift_left(mapped.left());
@@ -176,7 +176,7 @@ impl<'a> Lookups<'a> {
 
     /// Starts to load what a child's keys lead to.
     #[inline(always)]
-    fn prepare(&mut self, child: usize, rotated: RotatedOrders, classes: impl ClassAtlas) {
+    fn prepare(&mut self, child: usize, rotated: RotatedOrders, classes: impl ClassTable) {
         classes.prepare(&mut self.class_keys[0][child]);
         rotated.prepare(self.order_keys[child]);
     }
@@ -188,7 +188,7 @@ impl<'a> Lookups<'a> {
         child: usize,
         tables: &[PartTable<'a>],
         rotated: RotatedOrders,
-        classes: impl ClassAtlas,
+        classes: impl ClassTable,
     ) {
         let table = &tables[self.parts[child] as usize];
         let class = classes.number([self.class_keys[0][child], self.class_keys[1][child]]);

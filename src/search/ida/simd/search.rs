@@ -44,7 +44,7 @@ pub(crate) struct SimdSearch<'a> {
     problem: Problem<'a>,
     estimate: usize,
     tree: Arc<SimdTree>,
-    /// It is made when an iteration is first large enough to repay it.
+    /// The chooser is made when an iteration is first large enough to repay it.
     chooser: Option<ViewChooser<'a>>,
     /// The fringe of the last iteration, if that kept one. It belongs to `tree`.
     fringe: Option<Fringe>,

@@ -90,7 +90,7 @@ impl SimdTree {
         context: Context,
     ) -> Result<SweepResult, Stop> {
         let engine = Engine {
-            plan: LookupPlan::new(&self.views, self.atlas),
+            plan: LookupPlan::new(&self.views, self.rank_tables),
             pruner: self.pruner,
             kernel: context.kernel,
         };

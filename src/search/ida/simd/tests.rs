@@ -74,7 +74,7 @@ struct Setup<'a> {
 }
 
 impl<'a> Setup<'a> {
-    /// One for each kernel.
+    /// A setup for each kernel.
     fn all(views: &'a [View], pruning: Pruning, threads: usize) -> impl Iterator<Item = Self> {
         Kernel::available().into_iter().map(move |kernel| Setup {
             views,
@@ -169,7 +169,7 @@ fn lengths_and_all_solutions_are_those_of_breadth_first_search() {
     }
 }
 
-/// What [`Setup::count`] should find. Each node is estimated from scratch.
+/// The counts that [`Setup::count`] should find. Each node is estimated from scratch.
 fn plain_count(views: &[View], at: &mut Position, left: usize, last: Option<Move>) -> (u64, usize) {
     if View::best_estimate(views, at).unwrap() > left {
         return (0, 0);

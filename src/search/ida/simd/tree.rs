@@ -5,7 +5,7 @@ use crate::{
     error::Result,
     heuristic::{PartState, PendingState, View},
     puzzle::{Move, Position},
-    rank::{Atlas, PADDED_CELLS},
+    rank::{PADDED_CELLS, RankTables},
     search::pruner::{Branch, Pruner},
 };
 
@@ -17,7 +17,7 @@ pub(crate) struct SimdTree {
     pub(super) position: Position,
     /// The views, in the order of their look-up.
     pub(super) views: Vec<View>,
-    pub(super) atlas: &'static Atlas,
+    pub(super) rank_tables: &'static RankTables,
     pub(super) pruner: &'static Pruner,
     pub(super) root: Node,
 }
@@ -36,7 +36,7 @@ pub(super) struct Node {
     pub estimate_sum: usize,
 }
 
-/// What a move does to one view.
+/// A move's change in one view.
 struct Change<'a> {
     /// The index of the part that has the tile, among a node's states.
     part: usize,
@@ -80,7 +80,7 @@ impl SimdTree {
         SimdTree {
             direction,
             position: position.clone(),
-            atlas: View::atlas(&views),
+            rank_tables: View::rank_tables(&views),
             views,
             pruner,
             root,

@@ -32,7 +32,7 @@ use std::{cmp::Reverse, ops::RangeInclusive, sync::Arc};
 /// within limits. That keeps choosing to about a tenth of the time.
 const NODES_PER_TRIAL_BREADTH: f64 = 1e6;
 const TRIAL_BREADTHS: RangeInclusive<usize> = 24..=2000;
-/// Likewise for the sample of the chosen views, by which the two directions are compared.
+/// The same rule for the sample of the chosen views, by which the two directions are compared.
 const NODES_PER_FINAL_BREADTH: f64 = 2e4;
 const FINAL_BREADTHS: RangeInclusive<usize> = 100..=400;
 /// The time that a node takes with one view, with two, and so on, in any unit.

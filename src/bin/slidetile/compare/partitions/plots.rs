@@ -13,8 +13,8 @@ const VALUE_AXIS_WIDTH: u32 = 90;
 const STROKE: u32 = 2;
 const MARK_RADIUS: u32 = 3;
 /// A longer line has no marks, and a line of nodes has no more points than this.
-const MOST_MARKS: usize = 100;
-const MOST_POINTS: usize = 1000;
+const MAX_MARKS: usize = 100;
+const MAX_POINTS: usize = 1000;
 const LEGEND_LINE: i32 = 20;
 const LEGEND_OPACITY: f64 = 0.85;
 /// An axis of shares ends at this many times its largest.
@@ -88,7 +88,7 @@ fn nodes_by_share(entry: &PartitionResult) -> Line {
     let point = |index: usize| (percent(index + 1, entry), nodes[index].max(1) as f64);
     // From the end, so that the hardest board is always shown.
     let shown = (0..nodes.len()).rev();
-    let shown = shown.step_by(nodes.len().div_ceil(MOST_POINTS));
+    let shown = shown.step_by(nodes.len().div_ceil(MAX_POINTS));
     shown.map(point).collect()
 }
 
@@ -121,7 +121,7 @@ impl Axes {
             .build_cartesian_2d(x_range, y_range)?;
         let label = |&value: &f64| short(value);
         let mut mesh = chart.configure_mesh();
-        canvas::hide_notices(&mut mesh);
+        canvas::faint_grid(&mut mesh);
         mesh.x_desc(self.x_name)
             .x_label_formatter(&label)
             .y_desc(self.y_name)
@@ -135,7 +135,7 @@ impl Axes {
                 .draw_series([PathElement::new(line.clone(), stroke)])?
                 .label(printable(&entry.name))
                 .legend(move |(x, y)| PathElement::new([(x, y), (x + LEGEND_LINE, y)], stroke));
-            if line.len() <= MOST_MARKS {
+            if line.len() <= MAX_MARKS {
                 let mark = |&point| Circle::new(point, MARK_RADIUS, colour.filled());
                 chart.draw_series(line.iter().map(mark))?;
             }

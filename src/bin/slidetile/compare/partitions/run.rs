@@ -2,12 +2,12 @@
 
 use crate::{
     advice::advising_style,
-    compare::measure::Figure,
+    compare::measure::{Figure, Runs},
     console::Console,
     exit::{Failure, FaultCounts, Result, cannot},
 };
 use slidetile::{
-    Board, Heuristic, Instance, Options, Outcome, Partition, Reader, Solver, Status,
+    Board, Heuristic, Instance, Options, Outcome, Partition, Reader, Solver,
     pdb::{Pattern, TablePlan},
     results::Row,
     units,
@@ -18,7 +18,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-/// A stopped run stays in every mean, at the value that it had reached.
+/// One partition's results on all the boards.
 pub struct PartitionResult {
     pub name: String,
     pub tables: usize,
@@ -32,36 +32,18 @@ pub struct PartitionResult {
 }
 
 impl PartitionResult {
-    pub fn solved(&self) -> usize {
-        let is_solved = |outcome: &&Outcome| outcome.status == Status::Solved;
-        self.outcomes.iter().filter(is_solved).count()
-    }
-
-    pub fn stopped(&self) -> usize {
-        self.outcomes.len() - self.solved()
-    }
-
     pub fn mean_estimate(&self) -> f64 {
         self.estimates.iter().sum::<usize>() as f64 / self.estimates.len() as f64
     }
 
-    pub fn mean_length(&self) -> Figure {
-        self.mean(|outcome| outcome.lower_bound as f64)
-    }
-
     pub fn mean_generated(&self) -> Figure {
-        self.mean(|outcome| outcome.generated as f64)
+        self.mean_of(|outcome| outcome.generated as f64)
     }
+}
 
-    pub fn mean_seconds(&self) -> Figure {
-        self.mean(|outcome| outcome.time.as_secs_f64())
-    }
-
-    fn mean(&self, value: impl Fn(&Outcome) -> f64) -> Figure {
-        Figure {
-            value: self.outcomes.iter().map(value).sum::<f64>() / self.outcomes.len() as f64,
-            is_lower_bound: self.stopped() > 0,
-        }
+impl Runs for PartitionResult {
+    fn outcomes(&self) -> impl ExactSizeIterator<Item = &Outcome> {
+        self.outcomes.iter()
     }
 }
 

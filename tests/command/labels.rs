@@ -1,3 +1,5 @@
+//! Labels, scrambles at a distance, and the judging of solutions, against plain searches.
+
 use crate::{
     common::*,
     plain::{self, last},

@@ -1,5 +1,4 @@
 //! Runs the command in a folder of its own, with a cache of its own.
-#![allow(dead_code, reason = "each test program uses a part of this")]
 
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;

@@ -1,8 +1,6 @@
 //! The folder of tables, in good times and bad.
 
-mod common;
-
-use common::{BAD_INPUT, DONE, FAULT, LIMIT, Place, Ran, signal, wait_until};
+use crate::common::{BAD_INPUT, DONE, FAULT, LIMIT, Place, Ran, signal, wait_until};
 use rustix::process::Signal;
 
 const SOLVE: &str = "solve '8 6 7/2 5 4/3 0 1' --heuristic pdb";

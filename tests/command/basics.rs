@@ -1,8 +1,6 @@
 //! The commands' output and exit codes.
 
-mod common;
-
-use common::{BAD_INPUT, BINARY, CONTRADICTION, DONE, FAULT, LIMIT, Place, Ran, UNSOLVABLE};
+use crate::common::{BAD_INPUT, BINARY, CONTRADICTION, DONE, FAULT, LIMIT, Place, Ran, UNSOLVABLE};
 use rustix::pty::{self, OpenptFlags};
 use serde_json::{Value, json};
 use std::collections::{HashMap, HashSet};

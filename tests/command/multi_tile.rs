@@ -1,8 +1,6 @@
 //! The multi-tile metric, as users of the command and of the library meet it.
 
-mod common;
-
-use common::{BAD_INPUT, CONTRADICTION, DONE, FAULT, LIMIT, Place, UNSOLVABLE, column};
+use crate::common::{BAD_INPUT, CONTRADICTION, DONE, FAULT, LIMIT, Place, UNSOLVABLE, column};
 use serde_json::json;
 use slidetile::{
     Board, Control, ErrorKind, Goal, Heuristic, Instance, Metric, Options, Solver,

@@ -1,8 +1,6 @@
 //! Long searches, through the command: checkpoints, forecasts, and tables chosen for the board.
 
-mod common;
-
-use common::{
+use crate::common::{
     BAD_INPUT, DONE, FAULT, LIMIT, LISTED_BOARD, LONG_BOARD, LONG_LENGTH, PUSHED_BOARD,
     PUSHED_LENGTH, Place, Ran, UNSOLVABLE, WEAK_PARTITION, column, signal, wait_until,
 };
@@ -135,7 +133,7 @@ fn a_batch_saves_its_long_boards_and_retries_them_from_there() {
     signal(killed.id(), Signal::KILL);
     Ran::of(killed);
 
-    let long_row = || common::rows(&place.read("out.json")).remove(1);
+    let long_row = || crate::common::rows(&place.read("out.json")).remove(1);
     let resume = format!("{batch} --resume --retry-limits");
     let mut nodes = SOME_NODES / 10;
     let mut bound = 0;
@@ -168,7 +166,7 @@ fn a_retry_starts_from_the_bound_of_its_row() {
     let proven = column(&place.read("out.json"), "lower_bound");
     let retried = place.run(&format!("{batch} {WEAK} --node-limit {SOME_NODES}"));
     retried.exits(LIMIT);
-    let row = common::rows(&place.read("out.json")).remove(0);
+    let row = crate::common::rows(&place.read("out.json")).remove(0);
     assert_eq!(row["lower_bound"], proven[0]);
     assert!(number(&row, "generated") >= 2 * SOME_NODES);
 }

@@ -437,18 +437,18 @@ fn searches_report_progress_and_can_be_cancelled() {
 #[test]
 fn scrambles_are_uniform_over_the_solvable_boards() {
     /// Each count's standard deviation is about 30.
-    const DRAWS_A_BOARD: usize = 1000;
+    const DRAWS_PER_BOARD: usize = 1000;
     const TOLERANCE: usize = 120;
 
     let goal = goal("2x2", 2);
     let truths = plain_search(&goal);
     let mut scrambler = Scrambler::new(&goal, 1);
     let mut counts = HashMap::new();
-    for _ in 0..DRAWS_A_BOARD * truths.len() {
+    for _ in 0..DRAWS_PER_BOARD * truths.len() {
         *counts.entry(scrambler.uniform()).or_insert(0) += 1;
     }
     assert_eq!(counts.len(), truths.len());
     for truth in truths {
-        assert!(DRAWS_A_BOARD.abs_diff(counts[&truth.board]) < TOLERANCE);
+        assert!(DRAWS_PER_BOARD.abs_diff(counts[&truth.board]) < TOLERANCE);
     }
 }

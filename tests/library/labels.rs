@@ -1,3 +1,5 @@
+//! Labels and scrambles at a distance, against plain searches.
+
 use crate::plain::{self, last};
 use slidetile::{
     Algorithm, Board, Control, DistanceSample, ErrorKind, Heuristic, Limit, Move, MoveStyle,
@@ -143,23 +145,23 @@ fn a_listed_layer_is_used_up_before_any_board_repeats() {
 #[test]
 fn every_board_of_a_listed_layer_is_as_likely_to_come_first() {
     const BOARDS: usize = 24;
-    const DRAWS_A_BOARD: usize = 50;
+    const DRAWS_PER_BOARD: usize = 50;
     /// With 23 degrees of freedom, chance exceeds it once in a thousand times.
-    const MOST_CHI_SQUARE: f64 = 49.7;
+    const MAX_CHI_SQUARE: f64 = 49.7;
 
     let solver = solver(|options| options.threads = Some(1));
     let goal = last("4x4");
     let mut times = HashMap::<Board, f64>::new();
-    for seed in 0..BOARDS * DRAWS_A_BOARD {
+    for seed in 0..BOARDS * DRAWS_PER_BOARD {
         let board = draw(&solver, &goal, 4, seed as u64, 1).boards.remove(0);
         *times.entry(board).or_default() += 1.0;
     }
     assert_eq!(times.len(), BOARDS);
-    let expected = DRAWS_A_BOARD as f64;
+    let expected = DRAWS_PER_BOARD as f64;
     let deviations = times
         .values()
         .map(|times| (times - expected).powi(2) / expected);
-    assert!(deviations.sum::<f64>() < MOST_CHI_SQUARE);
+    assert!(deviations.sum::<f64>() < MAX_CHI_SQUARE);
 }
 
 #[test]

@@ -1,8 +1,6 @@
 //! What users have stored keeps opening. `fixtures/` holds a sample of each version of each format.
 
-mod common;
-
-use common::{DONE, LONG_BOARD, LONG_LENGTH, PUSHED_BOARD, PUSHED_LENGTH, Place, column};
+use crate::common::{DONE, LONG_BOARD, LONG_LENGTH, PUSHED_BOARD, PUSHED_LENGTH, Place, column};
 
 fn fixtures() -> Place {
     fixtures_of("v1")

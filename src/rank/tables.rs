@@ -5,7 +5,7 @@
 
 use super::{
     cells::{MAX_CELLS, PADDED_CELLS, members},
-    classes::{Classes, Footprint, FootprintIndex},
+    classes::{CellSetClasses, CellSetIndex, Classes},
     orders::Orders,
     rotation::{MAX_TILES, Rotation},
 };
@@ -22,35 +22,36 @@ use std::{
 /// A number for each size of pattern. The index is the pattern's tiles less one.
 type BySize = WordTable;
 
-pub(crate) struct Atlas {
-    pub orders: OrderAtlas,
-    pub classes: AnyClassAtlas,
+pub(crate) struct RankTables {
+    pub orders: OrderTable,
+    pub classes: AnyClassTable,
 }
 
-/// The [`ClassAtlas`] that suits a board.
-pub(crate) enum AnyClassAtlas {
+/// The [`ClassTable`] that suits a board.
+pub(crate) enum AnyClassTable {
     Direct(DirectClasses),
     Indexed(IndexedClasses),
 }
 
-impl Atlas {
-    /// The atlas for patterns whose numbers of tiles are the set `sizes`, made once.
-    pub fn of(board: Size, sizes: u32) -> &'static Atlas {
-        static ALL: Mutex<BTreeMap<(Size, u32), &OnceLock<Atlas>>> = Mutex::new(BTreeMap::new());
+impl RankTables {
+    /// The rank tables for patterns whose numbers of tiles are the set `sizes`, made once.
+    pub fn of(board: Size, sizes: u32) -> &'static RankTables {
+        static ALL: Mutex<BTreeMap<(Size, u32), &OnceLock<RankTables>>> =
+            Mutex::new(BTreeMap::new());
         let once = *lock(&ALL)
             .entry((board, sizes))
             .or_insert_with(|| Box::leak(Box::default()));
-        once.get_or_init(|| Atlas::new(board, sizes))
+        once.get_or_init(|| RankTables::new(board, sizes))
     }
 
-    fn new(board: Size, sizes: u32) -> Atlas {
+    fn new(board: Size, sizes: u32) -> RankTables {
         let sizes = || members(sizes).map(|tiles| tiles as usize);
         let classes = sizes().map(|tiles| Classes::of(board, tiles));
-        Atlas {
-            orders: OrderAtlas::new(sizes()),
+        RankTables {
+            orders: OrderTable::new(sizes()),
             classes: match board.cells() {
-                ..=DIRECT_CELLS => AnyClassAtlas::Direct(DirectClasses::new(classes)),
-                _ => AnyClassAtlas::Indexed(IndexedClasses::new(classes)),
+                ..=DIRECT_CELLS => AnyClassTable::Direct(DirectClasses::new(classes)),
+                _ => AnyClassTable::Indexed(IndexedClasses::new(classes)),
             },
         }
     }
@@ -60,7 +61,7 @@ impl Atlas {
 const ORDER_ENTRIES: usize = 1 << 18;
 
 /// Rotates orders. The new order is an entry XORed with a remainder, which is the old order's lane.
-pub(crate) struct OrderAtlas {
+pub(crate) struct OrderTable {
     /// A 0 for all moves that keep the order, which are most. Then, for each size and sequence,
     /// what each rotation makes of lane 0. A search tries many rotations of one order, so they lie
     /// together.
@@ -69,9 +70,9 @@ pub(crate) struct OrderAtlas {
     lane_bits: BySize,
 }
 
-impl OrderAtlas {
-    fn new(sizes: impl Iterator<Item = usize>) -> OrderAtlas {
-        let mut atlas = OrderAtlas {
+impl OrderTable {
+    fn new(sizes: impl Iterator<Item = usize>) -> OrderTable {
+        let mut rank_tables = OrderTable {
             entries: bytemuck::zeroed_box(),
             firsts: [0; _],
             lane_bits: [0; _],
@@ -79,17 +80,18 @@ impl OrderAtlas {
         let mut next = Rotation::COUNT;
         for tiles in sizes {
             let orders = Orders::of(tiles);
-            atlas.firsts[tiles - 1] = next as u32;
-            atlas.lane_bits[tiles - 1] = orders.lane_bits() as u32;
+            rank_tables.firsts[tiles - 1] = next as u32;
+            rank_tables.lane_bits[tiles - 1] = orders.lane_bits() as u32;
             for sequence in 0..orders.sequences() {
                 let order = (sequence << orders.lane_bits()) as u16;
-                for (entry, rotation) in atlas.entries[next..].iter_mut().zip(Rotation::all()) {
+                for (entry, rotation) in rank_tables.entries[next..].iter_mut().zip(Rotation::all())
+                {
                     *entry = orders.rotated(order, rotation);
                 }
                 next += Rotation::COUNT;
             }
         }
-        atlas
+        rank_tables
     }
 
     /// The keys and the remainders for a vector of `orders`, of patterns of `sizes` tiles less one.
@@ -112,7 +114,7 @@ impl OrderAtlas {
     }
 }
 
-/// The entries of an [`OrderAtlas`], as an address that a loop can keep in a register.
+/// The entries of an [`OrderTable`], as an address that a loop can keep in a register.
 #[derive(Clone, Copy)]
 pub(crate) struct RotatedOrders<'a>(&'a [u16; ORDER_ENTRIES]);
 
@@ -130,7 +132,7 @@ impl RotatedOrders<'_> {
 }
 
 /// Numbers classes in three steps, so that a caller can take many through each.
-pub(crate) trait ClassAtlas: Copy {
+pub(crate) trait ClassTable: Copy {
     /// Two keys for each lane's class: of patterns of `sizes` tiles less one, on `cells`, with
     /// the blank on `blanks`. Bits beyond the cells of the largest board are ignored.
     fn keys<L: Lanes>(self, sizes: L, cells: L, blanks: L) -> [L; 2];
@@ -158,10 +160,10 @@ impl DirectClasses {
         let mut dominoes = [0; _];
         for classes in all {
             dominoes = classes.dominoes();
-            for (cells, footprint) in classes.all_footprints() {
+            for (cells, classes_of_set) in classes.all_cell_set_classes() {
                 let row = &mut numbers[cells as usize * DIRECT_DOMINOES..][..DIRECT_DOMINOES];
                 for (domino, number) in (0..).zip(row) {
-                    *number = footprint.class(domino) as u16;
+                    *number = classes_of_set.class(domino) as u16;
                 }
             }
         }
@@ -192,7 +194,7 @@ fn dominoes_of<L: Lanes>(cells: L, dominoes: &[u8; PADDED_CELLS]) -> L {
     cells.look_up(dominoes) & L::splat(u8::MAX.into())
 }
 
-impl ClassAtlas for DirectRef<'_> {
+impl ClassTable for DirectRef<'_> {
     #[inline(always)]
     fn keys<L: Lanes>(self, _: L, cells: L, blanks: L) -> [L; 2] {
         let rows = (cells & L::splat((1 << DIRECT_CELLS) - 1)) << DIRECT_DOMINOES.ilog2();
@@ -210,40 +212,45 @@ impl ClassAtlas for DirectRef<'_> {
     }
 }
 
-/// The footprints of every size, found as [`Classes`] finds them.
+/// The cell sets of every size, found as [`Classes`] finds them.
 pub(crate) struct IndexedClasses {
-    /// The low cells' share of a footprint's index is the same for every size.
-    by_low: Box<[u16; 1 << FootprintIndex::LOW_CELLS]>,
+    /// The low cells' share of a cell set's index is the same for every size.
+    by_low: Box<[u16; 1 << CellSetIndex::LOW_CELLS]>,
     /// The high cells' share of the index, for each size.
-    by_high: Box<[u32; MAX_TILES << FootprintIndex::HIGH_CELLS]>,
-    /// The footprints take megabytes and are read at random, so they are kept on huge pages.
-    footprints: BitArray,
+    by_high: Box<[u32; MAX_TILES << CellSetIndex::HIGH_CELLS]>,
+    /// The cell sets' classes take megabytes and are read at random, so they are kept on huge
+    /// pages.
+    cell_set_classes: BitArray,
     dominoes: [u8; PADDED_CELLS],
 }
 
 impl IndexedClasses {
     fn new(all: impl Iterator<Item = &'static Classes>) -> IndexedClasses {
-        let mut by_high = bytemuck::zeroed_vec(MAX_TILES << FootprintIndex::HIGH_CELLS);
+        let mut by_high = bytemuck::zeroed_vec(MAX_TILES << CellSetIndex::HIGH_CELLS);
         let mut by_low = Box::new([0; _]);
-        let mut footprints = Vec::new();
+        let mut cell_set_classes = Vec::new();
         let mut dominoes = [0; _];
         for classes in all {
             dominoes = classes.dominoes();
             let index = classes.index();
-            let first = footprints.len() as u32;
-            let own = &mut by_high[(classes.tiles() - 1) << FootprintIndex::HIGH_CELLS..];
+            let first = cell_set_classes.len() as u32;
+            let own = &mut by_high[(classes.tiles() - 1) << CellSetIndex::HIGH_CELLS..];
             for (entry, &high) in own.iter_mut().zip(&index.by_high) {
                 *entry = first + high;
             }
             for (entry, &low) in by_low.iter_mut().zip(&index.by_low) {
                 *entry |= low;
             }
-            footprints.extend(classes.all_footprints().map(|(_, footprint)| footprint));
+            cell_set_classes.extend(
+                classes
+                    .all_cell_set_classes()
+                    .map(|(_, classes_of_set)| classes_of_set),
+            );
         }
         IndexedClasses {
             by_low,
             by_high: by_high.try_into().expect("the lengths agree"),
-            footprints: BitArray::copy_of(&footprints),
+            cell_set_classes: BitArray::copy_of(&cell_set_classes),
             dominoes,
         }
     }
@@ -253,7 +260,7 @@ impl IndexedClasses {
         IndexedRef {
             by_low: &self.by_low,
             by_high: &self.by_high,
-            footprints: self.footprints.words(),
+            cell_set_classes: self.cell_set_classes.words(),
             dominoes: &self.dominoes,
         }
     }
@@ -262,13 +269,13 @@ impl IndexedClasses {
 /// [`IndexedClasses`] as addresses that a loop can keep in registers.
 #[derive(Clone, Copy)]
 pub(crate) struct IndexedRef<'a> {
-    by_low: &'a [u16; 1 << FootprintIndex::LOW_CELLS],
-    by_high: &'a [u32; MAX_TILES << FootprintIndex::HIGH_CELLS],
-    footprints: &'a [Footprint],
+    by_low: &'a [u16; 1 << CellSetIndex::LOW_CELLS],
+    by_high: &'a [u32; MAX_TILES << CellSetIndex::HIGH_CELLS],
+    cell_set_classes: &'a [CellSetClasses],
     dominoes: &'a [u8; PADDED_CELLS],
 }
 
-impl ClassAtlas for IndexedRef<'_> {
+impl ClassTable for IndexedRef<'_> {
     #[inline(always)]
     fn keys<L: Lanes>(self, sizes: L, cells: L, blanks: L) -> [L; 2] {
         let cells = cells & L::splat((1 << MAX_CELLS) - 1);
@@ -281,13 +288,13 @@ impl ClassAtlas for IndexedRef<'_> {
     #[inline(always)]
     fn prepare(self, key: &mut u32) {
         let low = self.by_low[*key as usize % self.by_low.len()];
-        let high = self.by_high[(*key as usize >> FootprintIndex::LOW_CELLS) % self.by_high.len()];
+        let high = self.by_high[(*key as usize >> CellSetIndex::LOW_CELLS) % self.by_high.len()];
         *key = high + u32::from(low);
-        prefetch(self.footprints, *key as usize);
+        prefetch(self.cell_set_classes, *key as usize);
     }
 
     #[inline(always)]
-    fn number(self, [footprint, domino]: [u32; 2]) -> usize {
-        self.footprints[footprint as usize].class(domino as u8)
+    fn number(self, [classes_of_set, domino]: [u32; 2]) -> usize {
+        self.cell_set_classes[classes_of_set as usize].class(domino as u8)
     }
 }

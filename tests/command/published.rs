@@ -2,12 +2,10 @@
 //! repository, so these tests run only on request, with `SLIDETILE_DATA` naming their folder:
 //!
 //! ```sh
-//! SLIDETILE_DATA=/path/to/data cargo test --test published -- --ignored
+//! SLIDETILE_DATA=/path/to/data cargo test --test command -- --ignored published
 //! ```
 
-mod common;
-
-use common::{DONE, HARD_BOARD, Place};
+use crate::common::{DONE, HARD_BOARD, Place};
 use std::path::Path;
 
 /// A file's lines, less its comments.

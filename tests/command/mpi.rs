@@ -1,8 +1,6 @@
 //! Real Open MPI jobs on this host, over shared memory and over TCP on loopback.
 
-mod common;
-
-use common::{
+use crate::common::{
     BAD_INPUT, BINARY, DONE, FAULT, HARD_BOARD, LIMIT, LISTED_BOARD, LONG_BOARD, LONG_LENGTH,
     PUSHED_BOARD, Place, Ran, WEAK_PARTITION, column, signal, wait_until, words,
 };

@@ -1,8 +1,6 @@
 //! The scripts in `tools/slurm/` and the command itself, among the variables that Slurm documents.
 
-mod common;
-
-use common::{BAD_INPUT, BINARY, DONE, Place, Ran};
+use crate::common::{BAD_INPUT, BINARY, DONE, Place, Ran};
 use std::{os::unix::fs::symlink, path::Path};
 
 const BOARDS: usize = 12;

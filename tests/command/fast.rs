@@ -1,8 +1,6 @@
 //! What `fast` promises: always an answer, and none longer for more effort.
 
-mod common;
-
-use common::{BAD_INPUT, CONTRADICTION, DONE, LIMIT, Place};
+use crate::common::{BAD_INPUT, CONTRADICTION, DONE, LIMIT, Place};
 use slidetile::{
     Algorithm, Board, Control, Event, Goal, Limit, Metric, Options, Outcome, Scrambler, Solver,
     Status,
@@ -253,7 +251,7 @@ fn a_retry_keeps_the_shorter_solution_and_a_damaged_one_is_refused() {
             .run(&format!("{batch} --node-limit {nodes}"))
             .exits(LIMIT)
             .reports("sum to 0");
-        common::rows(&place.read("out.json")).remove(0)
+        crate::common::rows(&place.read("out.json")).remove(0)
     });
     assert!(late["length"].as_u64() < early["length"].as_u64());
     assert_eq!(kept, late);

@@ -1,8 +1,6 @@
 //! Runs that something outside disturbs: none gives a wrong answer, hangs or loses finished work.
 
-mod common;
-
-use common::{
+use crate::common::{
     BAD_INPUT, BINARY, DONE, FAULT, HARD_BOARD, LIMIT, Place, Ran, column, signal, wait_until,
     words,
 };

@@ -1,6 +1,6 @@
 //! Every form of `docs/input.md`, read through the library.
 
-use crate::random::seeded;
+use crate::input_random::seeded;
 use proptest::{prelude::*, sample::select};
 use slidetile::{Board, Goal, Instance, Notation, ReadOptions, Reader, Scrambler, Size};
 

@@ -1,8 +1,8 @@
 //! Real processes, really stopped.
 
-mod common;
-
-use common::{BAD_INPUT, DONE, FAULT, HARD_BOARD, LIMIT, Place, Ran, column, signal, wait_until};
+use crate::common::{
+    BAD_INPUT, DONE, FAULT, HARD_BOARD, LIMIT, Place, Ran, column, signal, wait_until,
+};
 use rustix::process::Signal;
 
 #[test]

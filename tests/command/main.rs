@@ -1,0 +1,19 @@
+//! Tests that run the command. They are one program, which compiles faster than many.
+
+mod basics;
+mod common;
+mod fast;
+mod faults;
+mod formats;
+mod input_files;
+mod labels;
+mod long;
+#[cfg(feature = "mpi")]
+mod mpi;
+mod multi_tile;
+#[path = "../library/plain.rs"]
+mod plain;
+mod published;
+mod resume;
+mod slurm;
+mod tables;
