@@ -1,7 +1,7 @@
 //! Results as scripts see them: [`Row`]s, and the lines of text, JSON or CSV that hold them.
 //!
 //! A [`Batch`](crate::batch::Batch) makes rows and writes them, and a [`Reader`](crate::Reader)
-//! reads them back as instances, each with its [`Claim`](crate::Claim).
+//! reads them back as instances, each with its [`Claim`].
 
 mod claim;
 mod format;

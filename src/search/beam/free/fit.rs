@@ -7,7 +7,8 @@
 
 use super::{
     FreeSearch,
-    beam::{Ancestry, FreeBeam, ParentMove},
+    ancestry::{Ancestry, ParentMove},
+    beam::FreeBeam,
     scoring::MAX_CELLS,
 };
 use crate::{

@@ -4,9 +4,10 @@
 //! |---|---|
 //! | [`scoring`] | a node, and how a move changes its [score](super::score) |
 //! | [`table_estimates`] | adding the pattern databases' estimates |
-//! | [`beam`] | the search |
+//! | [`beam`], [`ancestry`] | the search |
 //! | `fit` | fitting the score's weights |
 
+mod ancestry;
 mod beam;
 #[cfg(any(test, feature = "fit-weights"))]
 pub(super) mod fit;

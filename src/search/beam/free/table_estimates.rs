@@ -3,7 +3,7 @@
 //! Only the nodes that are kept are looked up. So an estimate counts from the next move on, for
 //! less than half the cost.
 
-use super::{beam::ParentMove, scoring::FreeNode};
+use super::{ancestry::ParentMove, scoring::FreeNode};
 use crate::{
     error::Result,
     heuristic::{PartState, View},
