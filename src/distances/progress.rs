@@ -114,6 +114,12 @@ fn extrapolated(layers: &[u64], last: usize) -> Option<f64> {
     Some(layers.iter().sum::<u64>() as f64 + coming).filter(|states| states.is_finite())
 }
 
+/// The share of a whole count's work that is done when it has reached a share of the states.
+fn work_done(reached: f64) -> f64 {
+    let log_odds = (reached / (1.0 - reached)).ln();
+    1.0 / (1.0 + (-WORK_SLOPE * log_odds - WORK_LEAD).exp())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -125,10 +131,4 @@ mod tests {
         assert_eq!(extrapolated(&[1, 2], 4), None);
         assert_eq!(extrapolated(&[2, 2, 2], 4), None);
     }
-}
-
-/// The share of a whole count's work that is done when it has reached a share of the states.
-fn work_done(reached: f64) -> f64 {
-    let log_odds = (reached / (1.0 - reached)).ln();
-    1.0 / (1.0 + (-WORK_SLOPE * log_odds - WORK_LEAD).exp())
 }

@@ -8,9 +8,9 @@ use super::{
     format::Format,
     index::{RowIndex, RowSpan},
     log::{Log, NameStatus},
-    row::{BEST_MOVES, METRIC, PartialAnswer},
+    row::{BEST_MOVES, METRIC},
     sheet::Sheet,
-    stored::{Conclusion, StoredRow},
+    stored::{Conclusion, PartialAnswer, StoredRow},
 };
 use crate::{
     control::Control,
