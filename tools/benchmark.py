@@ -34,13 +34,13 @@ HARD_MEMORY = "16G"
 # A uniformly random board, which takes some hundred million nodes.
 LONG_BOARD = "12 9 15 2 11/0 22 10 21 5/20 14 16 19 24/4 1 6 23 17/8 18 7 3 13"
 MULTI_TILE = ("--metric", "mtm")
-# It needs 43 multi-tile moves, as many as any 4x4.
+# This board needs 43 multi-tile moves, as many as any 4x4.
 TRANSPOSED = "1 5 9 13/2 6 10 14/3 7 11 15/4 8 12 0"
 # The exit code of a batch in which a board hit a limit.
 LIMIT_CODE = 4
 # Two ranks on this host, over shared memory.
 MPIRUN = "mpirun -n 2 --oversubscribe --mca btl self,vader --mca oob_tcp_if_include lo --mca pml ob1"
-# By size, the number of random boards that `fast` is timed on.
+# For each size, the number of random boards that `fast` is timed on.
 FAST_BOARDS = {"10x10": 30, "20x20": 20, "100x100": 4, "2x60": 10, "3x40": 10, "3x100": 4}
 FAST_LARGEST = {"2x255": 2, "255x255": 1}
 # For each published file of large boards, a high effort and the boards that it is timed on.
@@ -52,9 +52,9 @@ PUBLISHED_BOARDS = 50
 class Ran:
     seconds: float
     megabytes: float
-    # It is left in a file, since a child's peak memory starts at that of this script.
+    # The output is left in a file, since a child's peak memory starts at that of this script.
     output: Path
-    # What else the work reports, such as a length.
+    # Another figure that the work reports, such as a length.
     figure: float = 0
 
     def lines(self) -> list[str]:

@@ -25,7 +25,7 @@ def rows(path: Path) -> list[dict[str, Any]]:
 
 
 def ratios(plan: Path, results: Path) -> Iterator[float]:
-    """Of forecast to real nodes. An iteration without a forecast gives 0."""
+    """The ratios of forecast nodes to real nodes. An iteration without a forecast gives 0."""
     forecasts = {(line["id"], line["bound"]): line["nodes"] for line in rows(plan)}
     for row in rows(results):
         for iteration in row["iterations"] or []:

@@ -57,7 +57,7 @@ class Crate:
             self._read((*module, child), single if single.exists() else file.parent / child / "mod.rs")
 
     def _absolute(self, module: Name, path: Name) -> Name | None:
-        """What a path in a module stands for, unless it is another crate's."""
+        """The item that a path in a module names, unless it is another crate's."""
         if path[0] == "crate":
             return path[1:]
         if path[0] == "super":

@@ -20,7 +20,7 @@ class CommonOptions(TypedDict, total=False):
     blank: int | None
     """The number that stands for the blank in boards and goals. By default it is 0."""
     metric: Metric | None
-    """What counts as one move: one tile (`"stm"`, the default), or one push of a line (`"mtm"`)."""
+    """The metric: a move is one tile (`"stm"`, the default), or one push of a line (`"mtm"`)."""
     algorithm: Literal["auto", "idastar", "astar", "bfs", "fast"] | None
     partition: PathLike | None
     """The name of a partition, such as `"6-6-3"`, or a partition file."""
@@ -54,7 +54,7 @@ class CommonOptions(TypedDict, total=False):
 
 class SizeOption(CommonOptions, total=False):
     size: SizeLike | None
-    """That of boards which do not show their rows. By default they take the goal's, or are squares."""
+    """The size of boards that do not show their rows. By default they take the goal's size, or are squares."""
 
 
 class HeuristicOption(CommonOptions, total=False):
@@ -76,7 +76,7 @@ _AS_TEXT: dict[str, Callable[[Any], str]] = {
 
 
 def plain_keywords(options: Mapping[str, Any]) -> dict[str, Any]:
-    """Those that are set, but for `progress`, as the engine takes them."""
+    """The options that are set, except `progress`, as the engine takes them."""
     for name in options:
         if name not in Options.__annotations__:
             raise TypeError(f"{name!r} is no option: the options are {', '.join(Options.__annotations__)}")

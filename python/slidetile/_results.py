@@ -1,4 +1,4 @@
-"""What comes back, where that is more than an array."""
+"""The results that are more than an array."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -9,7 +9,7 @@ from ._options import Metric
 
 @dataclass(frozen=True)
 class Outcome:
-    """What came of one board, with the fields of the command's results. What is absent is `None`."""
+    """The outcome for one board, with the fields of the command's results. A field that is absent is `None`."""
 
     id: str
     board: str
@@ -44,7 +44,7 @@ class Outcome:
     best_moves: str | None
     """With `best_moves=True`, every first move that starts an optimal solution, in the order `UDLR`."""
     metric: Metric = "stm"
-    """What its lengths count. `moves` has a letter for each tile that slides, in either."""
+    """The metric of the lengths. In either metric, `moves` has a letter for each tile that slides."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,4 +63,4 @@ class Distribution:
     antipodes: Tiles
     """The farthest boards. There are none if `max_depth` was given."""
     metric: Metric = "stm"
-    """What the distances count."""
+    """The metric of the distances."""

@@ -2,7 +2,6 @@
 //! hands out jobs.
 
 use super::{
-    long_boards::LongBoards,
     open_iterations::OpenIterations,
     protocol::{BoardJob, BoardReport, Job, LEADER, Reply, Report, Request, Workload},
     world::Cluster,
@@ -12,13 +11,18 @@ use crate::{
     control::Control,
     error::{Error, Result},
     input::Instance,
-    machine::spawn,
+    machine::{lock, spawn},
     puzzle::Board,
-    results::Tally,
+    results::{Row, Tally},
     solver::{Outcome, Solver},
 };
-use crossbeam::channel;
-use std::{panic, path::Path, sync::Arc, thread};
+use crossbeam::channel::{self, Receiver};
+use std::{
+    panic,
+    path::Path,
+    sync::{Arc, Mutex},
+    thread,
+};
 
 impl Cluster {
     /// [`Batch::run`] on rank 0, while every other rank calls [`follow`](Self::follow) with a batch
@@ -183,6 +187,65 @@ impl Cluster {
             }
             follower.add(&reply);
             self.send(rank, &reply)?;
+        }
+        Ok(())
+    }
+}
+
+pub(super) struct LongBoards<'a, 'run> {
+    solver: &'a Solver,
+    running: &'a RunningBatch<'run>,
+    iterations: &'a OpenIterations,
+    /// The ticket of the board that has been recalled and is not finished.
+    recalled: Mutex<Option<u64>>,
+}
+
+impl<'a, 'run> LongBoards<'a, 'run> {
+    pub fn new(
+        solver: &'a Solver,
+        running: &'a RunningBatch<'run>,
+        iterations: &'a OpenIterations,
+    ) -> Self {
+        LongBoards {
+            solver,
+            running,
+            iterations,
+            recalled: Mutex::new(None),
+        }
+    }
+
+    pub fn save(&self, job: &BoardJob) -> Result<()> {
+        let Some(progress) = &job.progress else {
+            return Ok(());
+        };
+        let (board, goal) = job.boards()?;
+        let batch_board = self.running.batch_board(job.blank.position, &board, &goal);
+        self.running.save(batch_board, progress)
+    }
+
+    /// The `ticket`, if its board is to be recalled now. A board with a limit never is, since its
+    /// limit would start again.
+    pub fn recall(&self, ticket: u64) -> Option<u64> {
+        let options = self.solver.options();
+        let has_limit = options.node_limit.is_some() || options.time_limit.is_some();
+        let is_free = self.running.is_drained() && self.iterations.is_empty();
+        let mut recalled = lock(&self.recalled);
+        (is_free && !has_limit && recalled.is_none()).then(|| *recalled.insert(ticket))
+    }
+
+    /// Takes a finished row, whichever rank made it.
+    pub fn finish(&self, ticket: u64, row: &Row) -> Result<()> {
+        lock(&self.recalled).take_if(|recalled| *recalled == ticket);
+        self.running.finish(ticket, row)
+    }
+
+    /// Solves the boards that are `returned`, until there will be no more.
+    pub fn solve_each(&self, returned: Receiver<Box<BoardJob>>) -> Result<()> {
+        for job in returned {
+            let (board, goal) = job.boards()?;
+            let batch_board = self.running.batch_board(job.blank.position, &board, &goal);
+            let row = self.running.fill(job.blank, batch_board, job.progress)?;
+            self.finish(job.ticket, &row)?;
         }
         Ok(())
     }

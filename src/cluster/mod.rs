@@ -2,10 +2,8 @@
 
 mod follow;
 mod lead;
-mod long_boards;
 mod open_iterations;
 mod protocol;
-mod workers;
 mod world;
 
 pub use world::Cluster;

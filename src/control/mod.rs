@@ -5,7 +5,7 @@ mod event;
 mod handle;
 mod shared_memory;
 
-pub(crate) use budget::{Budget, Limits, Reservation, Stop};
+pub(crate) use budget::{Budget, Limits, NodeCounter, Reservation, Stop};
 pub use event::{BestSoFar, Event, Forecast, Warning};
 pub use handle::Control;
 pub(crate) use shared_memory::SharedMemory;

@@ -4,7 +4,6 @@ mod communicator;
 mod count;
 mod dense;
 mod distribution;
-mod listing;
 mod options;
 mod plan;
 mod progress;

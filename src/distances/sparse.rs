@@ -1,6 +1,6 @@
 //! Counts the first layers of any board, from lists of their states.
 
-use super::{listing::Listing, progress::ProgressReporter};
+use super::{options::Listing, progress::ProgressReporter};
 use crate::{
     control::{Control, Stop},
     error::{Detail, Result},

@@ -13,17 +13,14 @@
 //! ```
 
 mod detail;
-mod location;
-mod wording;
 
+pub(crate) use detail::excerpt;
 pub use detail::{CountCost, Detail, ErrorKind, SingleTileFeature, WantedTables};
-pub use location::Location;
-pub(crate) use wording::excerpt;
 
 use std::{
     fmt::{self, Display},
     io,
-    path::Path,
+    path::{Path, PathBuf},
 };
 
 /// The result of anything in this crate that can fail.
@@ -156,5 +153,33 @@ pub(crate) trait IoContext<T> {
 impl<T> IoContext<T> for io::Result<T> {
     fn doing(self, action: &'static str, path: &Path) -> Result<T> {
         self.map_err(|error| Error::io(action, path, error))
+    }
+}
+
+/// A part of an input that an [`Error`] is about.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Location {
+    /// A file.
+    File(PathBuf),
+    /// A line, from 1.
+    Line(usize),
+    /// The grid of a partition that starts on this line, from 1.
+    Grid(usize),
+    /// The goal, and not the board.
+    Goal,
+    /// One of many boards, from 0.
+    Index(usize),
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Location::File(path) => write!(f, "{}", path.display()),
+            Location::Line(line) => write!(f, "line {line}"),
+            Location::Grid(line) => write!(f, "the grid on line {line}"),
+            Location::Goal => write!(f, "the goal"),
+            Location::Index(index) => write!(f, "the board at index {index}"),
+        }
     }
 }

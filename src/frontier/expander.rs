@@ -3,9 +3,8 @@
 
 use super::{
     distinct::{Distinct, bucket_of},
-    layer::Frontier,
+    layer::{Frontier, Parents},
     packing::{ListPosition, Packing},
-    parents::Parents,
 };
 use crate::{
     control::Stop,

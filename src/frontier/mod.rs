@@ -10,7 +10,6 @@ mod expander;
 mod layer;
 mod ordered;
 mod packing;
-mod parents;
 mod traced;
 
 pub(crate) use expander::{Expander, ExpansionObserver, Keep, StateListener};

@@ -6,23 +6,22 @@ use super::{
     header,
     pattern::Pattern,
     plan::TablePlan,
-    shared::SharedTables,
     table::Table,
     track_builder,
 };
 use crate::{
     control::{Control, Warning},
     error::{Detail, Error, ErrorKind, Result, WantedTables},
-    machine::{Kernel, Pool, Resources, read, write},
+    machine::{Kernel, Pool, Resources, lock, read, write},
     puzzle::Metric,
     store::{Copying, Directory, Draft, Existing, Folder, Lock, MANIFEST, free_space},
     units,
 };
 use std::{
     collections::{BTreeSet, HashMap},
-    fs,
-    path::Path,
-    sync::{Arc, Mutex, RwLock, TryLockError},
+    fmt, fs,
+    path::{Path, PathBuf},
+    sync::{Arc, Mutex, RwLock, TryLockError, Weak},
 };
 
 /// Larger tables are built only on request.
@@ -393,4 +392,45 @@ fn wait_for_lock(folder: &TableFolder, pattern: Pattern, control: &Control) -> R
         }
     };
     Ok(taken?.leaving_no_file())
+}
+
+/// A table's folder, unless it lives in memory only, and its pattern.
+type Key = (Option<PathBuf>, Pattern);
+
+/// Lets solvers with different options share the tables that any of them has open. Clones are one
+/// set. A table is closed when the last solver that uses it is dropped.
+///
+/// ```
+/// use slidetile::{Algorithm, Options, Solver, pdb::SharedTables};
+///
+/// let mut options = Options::default();
+/// options.shared_tables = Some(SharedTables::default());
+/// let first = Solver::new(options.clone())?;
+/// options.algorithm = Algorithm::AStar;
+/// let second = Solver::new(options)?;
+/// # Ok::<(), slidetile::Error>(())
+/// ```
+#[derive(Clone, Default)]
+pub struct SharedTables(Arc<Mutex<HashMap<Key, Weak<Table>>>>);
+
+impl SharedTables {
+    /// The open table of a pattern, unless its file has been written to.
+    pub(super) fn get(&self, folder: Option<&Path>, pattern: Pattern) -> Option<Arc<Table>> {
+        let key = (folder.map(PathBuf::from), pattern);
+        let table = lock(&self.0).get(&key)?.upgrade()?;
+        (!table.has_changed()).then_some(table)
+    }
+
+    pub(super) fn insert(&self, folder: Option<&Path>, table: &Arc<Table>) {
+        let mut tables = lock(&self.0);
+        tables.retain(|_, table| table.strong_count() > 0);
+        let key = (folder.map(PathBuf::from), table.pattern());
+        tables.insert(key, Arc::downgrade(table));
+    }
+}
+
+impl fmt::Debug for SharedTables {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("SharedTables").finish_non_exhaustive()
+    }
 }

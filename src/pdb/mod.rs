@@ -34,15 +34,14 @@ mod partition;
 mod pattern;
 mod plan;
 mod projection;
-mod shared;
 mod table;
 #[cfg(test)]
 mod tests;
 mod track_builder;
-mod track_distance;
 mod value;
 mod verify;
 
+pub use cache::SharedTables;
 pub(crate) use cache::{Building, TableCache};
 pub use convert::{pack, unpack};
 pub(crate) use descent::Descent;
@@ -59,7 +58,6 @@ pub(crate) use partition::placed;
 pub use pattern::Pattern;
 pub use plan::TablePlan;
 pub(crate) use projection::{Entry, Placed, Projection};
-pub use shared::SharedTables;
 pub use table::Table;
 pub use value::PatternValue;
 pub(crate) use value::tiles_on;

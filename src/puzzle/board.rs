@@ -1,8 +1,7 @@
-//! A legal arrangement of tiles.
+//! A legal arrangement of tiles, and the boards that it can reach.
 
 use super::{
     moves::Move,
-    parity,
     size::{Cell, Size},
 };
 use crate::error::{Detail, Error, Result};
@@ -148,8 +147,7 @@ impl Board {
     /// # Ok::<(), slidetile::Error>(())
     /// ```
     pub fn can_reach(&self, goal: &Board) -> bool {
-        self.size == goal.size
-            && parity::is_solvable(self.size, self.homes(goal), self.blank.index())
+        self.size == goal.size && is_solvable(self.size, self.homes(goal), self.blank.index())
     }
 
     /// For each cell, where its tile is in `goal`, which must be of the same size.
@@ -213,4 +211,22 @@ impl fmt::Debug for Board {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "Board({self})")
     }
+}
+
+/// Whether moves can bring every tile home. `homes` has the home of the tile on each cell, the
+/// blank included, and the blank is on `blank`.
+///
+/// A move is one swap and takes the blank one step, so the parities of the two must agree. On a
+/// rectangle with both sides at least 2, that is also enough (Johnson and Story, 1879).
+pub(super) fn is_solvable(size: Size, mut homes: Vec<u16>, blank: usize) -> bool {
+    let steps = size.distance(blank, homes[blank].into());
+    let mut swaps = 0;
+    for cell in 0..homes.len() {
+        while usize::from(homes[cell]) != cell {
+            let home = homes[cell].into();
+            homes.swap(cell, home);
+            swaps += 1;
+        }
+    }
+    swaps % 2 == steps % 2
 }

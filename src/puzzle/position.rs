@@ -4,7 +4,11 @@
 //! by two such numbers. They are computed, since a table of them would be too large on a large
 //! board.
 
-use super::{board::Board, moves::Move, parity, size::Size};
+use super::{
+    board::{self, Board},
+    moves::Move,
+    size::Size,
+};
 use crate::error::{Detail, Result};
 
 /// Odd numbers with about half their bits set. The first keeps 0 from hashing to 0.
@@ -98,7 +102,7 @@ impl Position {
     }
 
     pub fn is_solvable(&self) -> bool {
-        parity::is_solvable(self.size, self.tiles.clone(), self.blank)
+        board::is_solvable(self.size, self.tiles.clone(), self.blank)
     }
 
     /// An error that says why the position is not solvable, if it is not.

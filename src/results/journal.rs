@@ -5,11 +5,10 @@
 //! copy in input order, when the batch ends.
 
 use super::{
-    format::Format,
     index::{RowIndex, RowSpan},
     log::{Log, NameStatus},
     row::{BEST_MOVES, METRIC},
-    sheet::Sheet,
+    sheet::{Format, Sheet},
     stored::{Conclusion, PartialAnswer, StoredRow},
 };
 use crate::{

@@ -4,7 +4,6 @@
 //! reads them back as instances, each with its [`Claim`].
 
 mod claim;
-mod format;
 mod index;
 mod journal;
 mod log;
@@ -16,11 +15,10 @@ mod text;
 
 pub use crate::store::Draft;
 pub use claim::Claim;
-pub use format::Format;
 pub(crate) use journal::Journal;
 pub(crate) use row::METRIC;
 pub use row::{Row, RowIteration, RowStatus};
-pub use sheet::Sheet;
+pub use sheet::{Format, Sheet};
 pub(crate) use stored::{PartialAnswer, StoredRow};
 pub use tally::Tally;
 pub use text::printable;

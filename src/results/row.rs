@@ -1,9 +1,6 @@
 //! One result.
 
-use super::{
-    format::Format,
-    sheet::{FieldValue, Sheet},
-};
+use super::sheet::{FieldValue, Format, Sheet};
 use crate::{
     choice,
     error::{Error, Result},

@@ -1,13 +1,48 @@
 //! Records as lines of text, JSON or CSV, in which users' text stays text.
 
-use super::{
-    format::Format,
-    text::{printable, printable_json, printable_lines},
+use super::text::{printable, printable_json, printable_lines};
+use crate::{
+    choice,
+    error::{Error, Result},
+    formula_guard::guarded,
 };
-use crate::{choice, error::Result, formula_guard::guarded};
 use serde::{Serialize, Serializer};
 use serde_json::Value;
-use std::borrow::Cow;
+use std::{borrow::Cow, str::FromStr};
+
+/// A form of output.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, strum::Display, strum::IntoStaticStr,
+)]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum Format {
+    /// For people: a table with tabs between its columns.
+    #[default]
+    Text,
+    /// One object a line.
+    Json,
+    /// CSV, with a header.
+    Csv,
+}
+
+impl Format {
+    /// Every format.
+    pub const ALL: &[Format] = &[Self::Text, Self::Json, Self::Csv];
+
+    /// The name in options, which it prints as and parses from.
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+}
+
+impl FromStr for Format {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Format> {
+        choice::parse("format", Format::ALL, text)
+    }
+}
 
 /// The common kinds are borrowed, since making a [`Value`] of a row takes longer than solving an
 /// easy board.

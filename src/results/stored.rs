@@ -1,9 +1,8 @@
 //! Reads back the lines of a result file.
 
 use super::{
-    format::Format,
     row::{METRIC, Row, RowStatus},
-    sheet::Sheet,
+    sheet::{Format, Sheet},
 };
 use crate::store::checksum;
 use csv_core::ReadRecordResult;

@@ -3,9 +3,9 @@
 //! A node holds no board, only its parent and its move. One working board walks the tree from node
 //! to node.
 
-use super::{node_counter::NodeCounter, result::SearchResult, weight::Weight};
+use super::{result::SearchResult, weight::Weight};
 use crate::{
-    control::{Budget, Reservation, Stop},
+    control::{Budget, NodeCounter, Reservation, Stop},
     error::Result,
     heuristic::Estimator,
     puzzle::{Move, Position},

@@ -5,7 +5,6 @@ pub(crate) mod beam;
 pub(crate) mod bfs;
 pub(crate) mod downhill;
 pub(crate) mod ida;
-mod node_counter;
 mod pruner;
 mod result;
 mod weight;

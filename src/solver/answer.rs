@@ -1,8 +1,7 @@
 //! Turns a search's result into a board's outcome.
 
 use super::{
-    algorithm::Algorithm,
-    options::Options,
+    options::{Algorithm, Options},
     outcome::{Limit, Outcome, Status},
 };
 use crate::{

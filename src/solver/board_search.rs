@@ -1,10 +1,9 @@
 //! Solves one board: picks the algorithm and the heuristic, and runs the search.
 
 use super::{
-    algorithm::Algorithm,
     answer::{Answer, OutcomeBuilder},
     change_detector::ChangeDetector,
-    options::Options,
+    options::{Algorithm, Options},
     outcome::{Limit, Outcome},
     shared::Shared,
     table_search::TableSearch,

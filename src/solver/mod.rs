@@ -1,6 +1,5 @@
 //! The entry point of solving: picks the algorithm and the heuristic, and owns the tables.
 
-mod algorithm;
 mod answer;
 mod api;
 mod best_moves;
@@ -17,8 +16,7 @@ mod table_budget;
 mod table_search;
 mod tables;
 
-pub use algorithm::Algorithm;
 pub use api::Solver;
 pub(crate) use checkpoint::SearchCheckpoint;
-pub use options::Options;
+pub use options::{Algorithm, Options};
 pub use outcome::{Limit, Outcome, Status};

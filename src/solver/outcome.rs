@@ -1,6 +1,6 @@
 //! The outcome of solving a board.
 
-use super::algorithm::Algorithm;
+use super::options::Algorithm;
 use crate::{
     choice,
     error::{Error, Result},

@@ -2,7 +2,6 @@
 
 mod compact;
 mod grid;
-mod text;
 
 use super::projection::Placed;
 use crate::{
@@ -10,9 +9,8 @@ use crate::{
     input::Bytes,
     puzzle::Size,
 };
-use grid::Grid;
+use grid::{Directions, Grid};
 use std::{collections::BTreeMap, fs::File, io::Read, path::Path, str::FromStr};
-use text::Directions;
 
 /// Each name with its text.
 const SHIPPED: [(&str, &str); 9] = [
@@ -114,7 +112,7 @@ impl Partition {
     }
 
     fn from_grids(name: &str, text: &str) -> Result<Partition> {
-        let (grids, directions) = text::parse(text)?;
+        let (grids, directions) = grid::parse(text)?;
         Ok(Partition {
             name: name.into(),
             grids,

@@ -1,9 +1,6 @@
 //! Counts a beam's nodes and memory against the budget, and reports its progress.
 
-use crate::{
-    control::{BestSoFar, Budget, Reservation, Stop},
-    search::node_counter::NodeCounter,
-};
+use crate::control::{BestSoFar, Budget, NodeCounter, Reservation, Stop};
 use std::ops::Range;
 
 /// The nodes between two checks of the limits.

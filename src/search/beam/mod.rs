@@ -7,7 +7,7 @@
 //! |---|---|
 //! | [`search`], [`width_schedule`], [`rounds`] | going from one beam to the next |
 //! | [`reduce`], [`corner_table`] | plain reduction |
-//! | [`free`] | the beam for small boards, and through [`endgame`] for the end of large ones |
+//! | [`free`] | the beam for small boards, and for the end of large ones |
 //! | [`locking`] | the beam for large boards |
 //! | [`score`] | the score by which both beams rank boards |
 //! | [`work_board`], [`reorientation`] | the board that reduction and the locking beam work on |
@@ -15,7 +15,6 @@
 
 mod budget_poller;
 mod corner_table;
-mod endgame;
 mod free;
 mod locking;
 mod reduce;

@@ -8,13 +8,12 @@ use super::{
     progress::Progress,
 };
 use crate::{
-    control::Stop,
+    control::{NodeCounter, Stop},
     error::Result,
     heuristic::Estimator,
     puzzle::{Move, Position},
     rank::MAX_CELLS,
     search::{
-        node_counter::NodeCounter,
         pruner::{Pruner, Pruning},
         result::solution_bytes,
         weight::Weight,

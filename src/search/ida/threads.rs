@@ -6,9 +6,8 @@
 
 use super::context::Context;
 use crate::{
-    control::Stop,
+    control::{NodeCounter, Stop},
     machine::{into_inner, lock},
-    search::node_counter::NodeCounter,
 };
 use crossbeam::utils::Backoff;
 use std::{

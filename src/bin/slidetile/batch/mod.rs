@@ -3,13 +3,12 @@
 mod progress;
 
 use crate::{
-    advice::{explain, proof_advice},
+    advice::{explain, proof_advice, unchecked_length},
     console::Console,
     exit::{Exit, Failure, FaultCounts, Result, cannot},
     flags::{BoardFlags, FieldsFlag, SearchFlags},
     interruptible::InterruptibleStream,
     launch::Launch,
-    metric::unchecked_length,
     plan::{Planner, is_unsolvable},
     source::{STANDARD_STREAM, Source},
     system::Stream,

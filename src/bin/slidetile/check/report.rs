@@ -2,10 +2,10 @@
 
 use super::{review::Review, verdict::Verdict};
 use crate::{
+    advice::counted_moves,
     console::Console,
     exit::{FaultCounts, Result},
     flags::{FieldsFlag, MetricFlag},
-    metric::counted_moves,
 };
 use serde::Serialize;
 use slidetile::{

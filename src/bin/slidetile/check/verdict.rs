@@ -1,8 +1,8 @@
 //! Replays moves, and judges what a result says of them.
 
 use crate::{
+    advice::counted_moves,
     exit::{Failure, Result},
-    metric::counted_moves,
 };
 use slidetile::{
     Board, Claim, Error, Goal, Instance, Metric, Move, MoveStyle, Notation, error::Detail,

@@ -1,9 +1,8 @@
 //! The conclusions of a comparison, as sentences of HTML. None holds a user's text.
 
 use super::{
-    experiment::Comparison,
+    experiment::{Comparison, Series},
     measure::{Measure, Runs},
-    series::Series,
 };
 
 pub fn conclusions(comparison: &Comparison) -> Vec<String> {

@@ -1,9 +1,45 @@
 //! Runs each heuristic on the same starts.
 
-use super::series::{Series, Trial};
+use super::measure::Runs;
 use crate::{console::Console, exit::Result};
-use slidetile::{Goal, Heuristic, Options, Scrambler, Size, Solver, units};
-use std::{ops::RangeInclusive, time::Instant};
+use slidetile::{Board, Goal, Heuristic, Options, Outcome, Scrambler, Size, Solver, units};
+use std::{
+    ops::RangeInclusive,
+    time::{Duration, Instant},
+};
+
+/// One search.
+pub struct Trial {
+    pub board: Board,
+    pub outcome: Outcome,
+}
+
+pub struct Series {
+    pub goal: Board,
+    pub heuristic: Heuristic,
+    /// The time to build or open its tables.
+    pub preparation: Duration,
+    /// A trial for each start. There is at least one.
+    pub trials: Vec<Trial>,
+}
+
+impl Series {
+    pub fn size(&self) -> Size {
+        self.goal.size()
+    }
+
+    pub fn mean_estimate(&self) -> f64 {
+        let estimate = |trial: &Trial| trial.outcome.initial_estimate;
+        let sum: usize = self.trials.iter().filter_map(estimate).sum();
+        sum as f64 / self.trials.len() as f64
+    }
+}
+
+impl Runs for Series {
+    fn outcomes(&self) -> impl ExactSizeIterator<Item = &Outcome> {
+        self.trials.iter().map(|trial| &trial.outcome)
+    }
+}
 
 /// The sizes, heuristics and starts to compare.
 pub struct Experiment {

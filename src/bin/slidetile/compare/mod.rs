@@ -6,7 +6,6 @@ mod measure;
 mod partitions;
 mod plot;
 mod report;
-mod series;
 
 use crate::{
     console::Console,

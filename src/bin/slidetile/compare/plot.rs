@@ -4,9 +4,8 @@
 //! pixels.
 
 use super::{
-    experiment::Comparison,
+    experiment::{Comparison, Series},
     measure::{Measure, Runs, duration},
-    series::Series,
 };
 use crate::{
     canvas::{self, Canvas, Drawn, LABEL_FONT, LOG_HEADROOM, MARGIN, NAMED_AXIS_HEIGHT, short},

@@ -3,9 +3,8 @@
 
 use super::{
     conclusions::conclusions,
-    experiment::{Comparison, Experiment},
+    experiment::{Comparison, Experiment, Series},
     measure::{Measure, Runs, duration, to_microsecond},
-    series::Series,
 };
 use crate::{
     advice::advising_style,

@@ -1,9 +1,9 @@
 //! `slidetile distances --list`: every board at one distance, in a file that `batch` reads.
 
 use crate::{
+    advice::metric_line,
     console::Console,
     exit::{Failure, Result},
-    metric::metric_line,
     scramble::goal_line,
     values,
 };

@@ -4,7 +4,6 @@ mod layers;
 mod list;
 mod plan;
 mod plot;
-mod summary;
 
 use crate::{
     console::Console,
@@ -133,12 +132,12 @@ impl DistancesArgs {
         if let Some(list) = list {
             list.close(&found, console)?;
         }
-        summary::print(goal, &found, self.metric, self.format, console)?;
+        layers::print(goal, &found, self.metric, self.format, console)?;
         if self.dir.is_some() {
             report_traffic(&found, console);
         }
         if let Some(path) = &self.antipodes {
-            self.publish(path, &summary::antipode_list(goal, &found))?;
+            self.publish(path, &layers::antipode_list(goal, &found))?;
         }
         if let Some(path) = &self.plot {
             self.publish(path, &plot::draw(self.size, &found)?)?;

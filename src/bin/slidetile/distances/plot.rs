@@ -1,7 +1,7 @@
 //! The states at each distance as bars, and under them on a logarithmic scale, where the thin ends
 //! show. Lengths are in pixels, unless they are fractions.
 
-use super::summary::last_depth;
+use super::layers::last_depth;
 use crate::{
     canvas::{self, Canvas, Drawn, LOG_HEADROOM, MARGIN, NAMED_AXIS_HEIGHT, SEA_BLUE, short},
     exit::Result,

@@ -1,9 +1,9 @@
 //! One board's answer, in words.
 
 use crate::{
+    advice::counted_moves,
     console::Console,
     exit::Result,
-    metric::counted_moves,
     player::{goal_in_brief, style_in_words},
 };
 use slidetile::{

@@ -4,12 +4,11 @@ mod answer;
 mod dialogue;
 
 use crate::{
-    advice::proof_advice,
+    advice::{proof_advice, unchecked_length},
     console::Console,
     exit::{Exit, Result},
     flags::{BoardFlags, FieldsFlag, SearchFlags},
     launch::Launch,
-    metric::unchecked_length,
     plan::{Planner, is_unsolvable},
     player::Playback,
     source::{STANDARD_STREAM, Source},

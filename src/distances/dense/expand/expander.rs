@@ -6,7 +6,7 @@ use super::{
     vertical_moves::{SourceLayer, TargetGroup, VerticalMoves},
 };
 use crate::{
-    distances::dense::{layout::geometry::SlotLayout, storage::batch::Batch},
+    distances::dense::{layout::geometry::SlotLayout, storage::chunk::Batch},
     rank::Word,
 };
 

@@ -12,7 +12,7 @@ use crate::{
     distances::dense::{
         codec::Scratch,
         layout::{multi_tile::Tracks, single_tile::VerticalMove},
-        storage::{batch::Batch, fill::Fill},
+        storage::{chunk::Batch, fill::Fill},
     },
     rank::Word,
 };

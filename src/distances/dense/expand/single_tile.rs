@@ -8,7 +8,7 @@ use crate::{
     distances::dense::{
         codec::Scratch,
         layout::single_tile::{Colours, IncomingMoves, VerticalPath},
-        storage::{batch::Batch, fill::Fill},
+        storage::{chunk::Batch, fill::Fill},
     },
     machine::Kernel,
     rank::Word,

@@ -9,7 +9,7 @@ use crate::{
     distances::dense::{
         codec::{self, PackedFrame, Scratch},
         layout::geometry::Geometry,
-        storage::{batch::Batch, fill::Fill, inputs::Inputs},
+        storage::{chunk::Batch, fill::Fill, inputs::Inputs},
     },
     machine::Kernel,
     puzzle::{Metric, Position, mix},

@@ -3,7 +3,7 @@
 use crate::{
     distances::dense::{
         codec::{CacheLine, PackedFrame, Scratch, lines_for},
-        storage::{batch::Batch, fill::Fill},
+        storage::{chunk::Batch, fill::Fill},
     },
     machine::Kernel,
     rank::{Word, merge},

@@ -8,7 +8,7 @@ use crate::{
             codec::{Scratch, lines_for},
             layout::geometry::first_members,
             storage::{
-                batch::Batch,
+                chunk::Batch,
                 files::{FileKind, ShardName},
                 fill::Fill,
                 indexed_file::{Decoder, OldShard, Seal, fill_of_seal},

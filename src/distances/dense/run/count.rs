@@ -26,7 +26,7 @@ use crate::{
             },
         },
         distribution::Distribution,
-        listing::Listing,
+        options::Listing,
         progress::ProgressReporter,
     },
     error::{Error, ErrorKind, Result},

@@ -16,7 +16,7 @@ use crate::{
                 vertical_moves::{SourceLayer, VerticalMoves},
             },
             storage::{
-                batch::Batch,
+                chunk::Batch,
                 files::ShardName,
                 fill::Fill,
                 inputs::Inputs,

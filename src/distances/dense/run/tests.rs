@@ -8,7 +8,7 @@ use crate::{
             files::{FileKind, ShardName},
             rank_state::Allocation,
         },
-        listing::{Listing, OnBoard},
+        options::{Listing, OnBoard},
         progress::{CountEnd, ProgressReporter},
     },
     error::{Detail, ErrorKind, Result},

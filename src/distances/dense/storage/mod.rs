@@ -1,6 +1,5 @@
 //! A layer in memory and in files.
 
-pub(super) mod batch;
 pub(super) mod chunk;
 pub(super) mod files;
 pub(super) mod fill;

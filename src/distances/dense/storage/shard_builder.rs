@@ -1,8 +1,7 @@
 //! Collects the batches of one shard: in memory while that has room, and else in the shard's file.
 
 use super::{
-    batch::Batch,
-    chunk::Chunk,
+    chunk::{Batch, Chunk},
     files::ShardName,
     fill::Fill,
     layer::{HeldShard, Layer},

@@ -5,14 +5,13 @@
 //!
 //! | Module | Job |
 //! |---|---|
-//! | [`terms`], [`weights`] | the features that are counted, and their weights |
+//! | [`terms`] | the features that are counted, and their weights |
 //! | [`pairs`] | the terms of two tiles, as tables that are quick to look up |
 
 mod pairs;
 mod terms;
-mod weights;
+
 pub(super) use pairs::{CODES, Code, Coding, NO_DRIFT, PairTables};
-pub(super) use terms::{Drift, GoalLayout};
+pub(super) use terms::{Drift, GoalLayout, SCORE_UNIT, TermWeights, score_of};
 #[cfg(any(test, feature = "fit-weights"))]
 pub(super) use terms::{Term, terms_of};
-pub(super) use weights::{SCORE_UNIT, TermWeights, score_of};

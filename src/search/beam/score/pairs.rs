@@ -1,9 +1,6 @@
 //! A tile's drift from home in a byte, and the cost of two tiles together by those codes.
 
-use super::{
-    terms::{Adjacent, DIFFERENCE_REACH, Drift, PAIR_REACH, Term},
-    weights::{TermWeights, score_of},
-};
+use super::terms::{Adjacent, DIFFERENCE_REACH, Drift, PAIR_REACH, Term, TermWeights, score_of};
 use crate::{
     machine::lock,
     puzzle::{Move, Size},

@@ -6,7 +6,6 @@
 //! first push must then be. So an iteration has two [`AxisTree`]s below its root.
 
 mod axis_tree;
-mod children;
 mod search;
 #[cfg(test)]
 mod tests;

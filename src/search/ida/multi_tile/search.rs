@@ -1,16 +1,7 @@
 //! Cuts each iteration into subtrees, for the threads and for work units.
 
 use super::{
-    super::{
-        context::{Context, Interruption},
-        driver::{Searched, Tree},
-        progress::{Direction, Progress},
-        spans::Prefix,
-        threads,
-        work_units::{Request, Split, Subtrees, TreeDescription},
-    },
-    axis_tree::{AxisTree, TrackNode},
-    children::Children,
+    axis_tree::{AxisTree, Children, TrackNode},
     worker::{Solutions, Subtree, TrackWorker},
 };
 use crate::{
@@ -18,6 +9,14 @@ use crate::{
     machine::{into_inner, lock},
     puzzle::{Metric, Move, Position},
     rank::Axis,
+    search::ida::{
+        context::{Context, Interruption},
+        driver::{Searched, Tree},
+        progress::{Direction, Progress},
+        spans::Prefix,
+        threads,
+        work_units::{Request, Split, Subtrees, TreeDescription},
+    },
 };
 use std::sync::{
     Arc, Mutex,

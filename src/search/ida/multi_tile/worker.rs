@@ -6,16 +6,12 @@
 //! Nodes are always searched in the order of their paths, and the first solution in that order is
 //! the one that is kept. So the answer does not depend on the threads.
 
-use super::{
-    super::threads::Worker,
-    axis_tree::{AxisTree, TrackNode},
-    children::Children,
-};
+use super::axis_tree::{AxisTree, Children, TrackNode};
 use crate::{
-    control::{Reservation, Stop},
+    control::{NodeCounter, Reservation, Stop},
     machine::lock,
     puzzle::Move,
-    search::{node_counter::NodeCounter, result::solution_bytes},
+    search::{ida::threads::Worker, result::solution_bytes},
 };
 use std::{ops::ControlFlow, sync::Mutex};
 

@@ -30,12 +30,10 @@ use super::{
     stack::Stack,
 };
 use crate::{
+    control::NodeCounter,
     machine::{Kernel, LaneSet, LaneWork, Lanes, prefetch},
     rank::{AnyClassTable, ClassTable, members},
-    search::{
-        node_counter::NodeCounter,
-        pruner::{Branch, Pruner},
-    },
+    search::pruner::{Branch, Pruner},
 };
 
 /// A later view than these prunes too few children to repay filtering them out.

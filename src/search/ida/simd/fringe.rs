@@ -3,8 +3,8 @@
 
 use super::{
     block::Block,
-    measure::{MEASURES, Measure},
     node,
+    seeds::{MEASURES, Measure},
     stack::FULL,
 };
 use crate::{

@@ -1,25 +1,26 @@
 //! Samples against whole trees, and searches in work units against the textbook's.
 
 use super::{
-    super::{
-        CheckpointStore, Context, Direction, Hooks, Progress, search,
-        spans::{Boundary, Prefix, Span, Spans},
-    },
     Problem, SimdSearch,
     beam::FringeBeam,
     forecast,
-    pattern_scores::PatternScores,
     sample::Sample,
     subtrees::Splitter,
     tests::{textbook_search, with_context},
     tree::SimdTree,
-    view_chooser::ViewChooser,
+    view_chooser::{PatternScores, ViewChooser},
 };
 use crate::{
     control::Stop,
     heuristic::{View, tests::views},
     puzzle::{Board, Metric, Move, Position, Scrambler},
-    search::{Pruner, Pruning, SearchResult},
+    search::{
+        Pruner, Pruning, SearchResult,
+        ida::{
+            CheckpointStore, Context, Direction, Hooks, Progress, search,
+            spans::{Boundary, Prefix, Span, Spans},
+        },
+    },
     truth::{goal_with_home, size},
 };
 use proptest::{collection::vec, prelude::*, test_runner::RngSeed};

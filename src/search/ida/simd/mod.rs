@@ -16,10 +16,10 @@
 //! | [`tree`] | the root, views and pruner of an iteration, and its nodes outside the loop |
 //! | [`sweep`] | runs the loop below some nodes, and recovers the solutions |
 //! | [`search`] | what the driver calls for each bound |
-//! | [`fringe`], [`seeds`], [`measure`] | the children that one bound cuts off, for the next to start from |
+//! | [`fringe`], [`seeds`] | the children that one bound cuts off, for the next to start from |
 //! | [`subtrees`], [`beam`] | the work units of a long iteration, and a solution ahead of them |
 //! | [`sample`], [`forecast`](mod@forecast) | the size of a tree, from a few thousand of its nodes |
-//! | [`view_chooser`], [`pattern_scores`] | the views and the direction with the smallest tree |
+//! | [`view_chooser`] | the views and the direction with the smallest tree |
 
 mod beam;
 mod block;
@@ -31,9 +31,7 @@ mod fringe;
 mod long_tests;
 mod lookup_plan;
 mod lookups;
-mod measure;
 mod node;
-mod pattern_scores;
 mod problem;
 mod sample;
 mod search;

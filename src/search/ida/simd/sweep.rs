@@ -1,25 +1,26 @@
 //! A sweep runs the loop below some nodes, up to one bound, on as many threads as it deserves.
 
 use super::{
-    super::{
-        context::Context,
-        threads::{self, Worker},
-    },
     block::Block,
     engine::{Engine, RunLimits, ThreadState},
     fringe::{Fringe, FringeLimits},
     lookup_plan::LookupPlan,
-    measure::Measure,
     node::{self, PackedPath, REMEMBERED},
-    seeds::Seeds,
+    seeds::{Measure, Seeds},
     stack::MAX_BATCH,
     tree::{Node, SimdTree},
 };
 use crate::{
-    control::Stop,
+    control::{NodeCounter, Stop},
     machine::{into_inner, lock},
     puzzle::Move,
-    search::{node_counter::NodeCounter, result::solution_bytes},
+    search::{
+        ida::{
+            context::Context,
+            threads::{self, Worker},
+        },
+        result::solution_bytes,
+    },
 };
 use std::{
     ops::ControlFlow,

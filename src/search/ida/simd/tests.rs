@@ -1,19 +1,12 @@
 //! Every kernel's loop against searches that take one node at a time.
 
 use super::{
-    super::{
-        Context, Hooks, Tree,
-        progress::Direction,
-        scalar::{ScalarTree, Settings},
-        search,
-    },
     block::Block,
     fringe::Fringe,
-    measure::Measure,
     node::{self, HEAD_WORDS, MAX_VIEWS, REMEMBERED},
     problem::Problem,
     search::SimdSearch,
-    seeds::Seeds,
+    seeds::{Measure, Seeds},
     stack::{MAX_BATCH, Stack},
     sweep::Sweep,
     tree::SimdTree,
@@ -23,7 +16,15 @@ use crate::{
     heuristic::{LinearConflict, View, tests::views},
     machine::{Cores, Kernel},
     puzzle::{Board, Move, Position, Scrambler},
-    search::{Pruner, Pruning, SearchResult, Weight},
+    search::{
+        Pruner, Pruning, SearchResult, Weight,
+        ida::{
+            Context, Hooks, Tree,
+            progress::Direction,
+            scalar::{ScalarTree, Settings},
+            search,
+        },
+    },
     truth::{distances_within, goal_with_home, size},
 };
 use std::{collections::HashMap, iter};
