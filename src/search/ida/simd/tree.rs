@@ -1,12 +1,15 @@
 //! The tree of an iteration, and plain nodes for the few that are handled outside the loop.
 
-use super::super::progress::Direction;
 use crate::{
     error::Result,
     heuristic::{PartState, PendingState, View},
+    machine::Kernel,
     puzzle::{Move, Position},
     rank::{PADDED_CELLS, RankTables},
-    search::pruner::{Branch, Pruner},
+    search::{
+        ida::progress::Direction,
+        pruner::{Branch, Pruner},
+    },
 };
 
 /// All that shapes the tree of an iteration, apart from its bound.
@@ -95,14 +98,19 @@ impl SimdTree {
     ) -> Vec<(usize, Node)> {
         let mut children = Vec::new();
         let mut changes = Vec::new();
-        for (index, parent) in parents.into_iter().enumerate() {
-            for branch in self.pruner.fork(parent.branch.state()).branches() {
-                let mut child = parent.clone();
-                child.branch = branch;
-                self.start_move(&mut child, branch.way(), &mut changes);
-                children.push((index, child));
-            }
-        }
+        Kernel::best().run(
+            #[inline(always)]
+            || {
+                for (index, parent) in parents.into_iter().enumerate() {
+                    for branch in self.pruner.fork(parent.branch.state()).branches() {
+                        let mut child = parent.clone();
+                        child.branch = branch;
+                        self.start_move(&mut child, branch.way(), &mut changes);
+                        children.push((index, child));
+                    }
+                }
+            },
+        );
         // Nearly every look-up misses the cache, so all are started before any is awaited.
         changes.iter().for_each(|change| change.state.prefetch());
         let mut changes = changes.into_iter();
@@ -127,6 +135,7 @@ impl SimdTree {
     }
 
     /// Slides a node's tile, and adds the change in each view to `changes`.
+    #[inline(always)]
     fn start_move<'a>(&'a self, node: &mut Node, way: Move, changes: &mut Vec<Change<'a>>) {
         let from = self.position.size.beside(node.blank, way);
         let tile = usize::from(node.tiles[from]);

@@ -31,7 +31,7 @@ use std::{cmp::Reverse, collections::BTreeMap, ops::RangeInclusive, sync::Arc};
 const NODES_PER_TRIAL_BREADTH: f64 = 1e6;
 const TRIAL_BREADTHS: RangeInclusive<usize> = 24..=2000;
 /// The same rule for the sample of the chosen views, by which the two directions are compared.
-const NODES_PER_FINAL_BREADTH: f64 = 2e4;
+const NODES_PER_FINAL_BREADTH: f64 = 1e4;
 const FINAL_BREADTHS: RangeInclusive<usize> = 100..=400;
 /// The time that a node takes with one view, with two, and so on, in any unit.
 const NODE_COSTS: [f64; MAX_VIEWS] = [19.0, 27.0, 36.0, 44.0];
@@ -64,7 +64,9 @@ pub(super) struct ViewChooser<'a> {
 impl<'a> ViewChooser<'a> {
     pub fn new(problem: Problem<'a>, budget: &Budget) -> Result<Self> {
         let tree = Arc::new(problem.first_tree(budget)?);
-        let sample = Sample::new(tree.clone(), *FINAL_BREADTHS.start());
+        let nodes = problem.choosing_nodes as f64;
+        let first_breadth = breadth(nodes, NODES_PER_FINAL_BREADTH, FINAL_BREADTHS);
+        let sample = Sample::new(tree.clone(), first_breadth);
         Ok(ViewChooser {
             problem,
             next_bound: sample.first_bound(),
