@@ -56,9 +56,9 @@ pub(super) enum BoardReport {
         ticket: u64,
         row: Box<Row>,
     },
-    /// Its search goes on, and has this progress to save.
+    /// The board's search goes on, and has this progress to save.
     UnderWay(Box<BoardJob>),
-    /// It was recalled, and has been stopped.
+    /// The board was recalled, and has been stopped.
     Returned(Box<BoardJob>),
 }
 

@@ -257,8 +257,8 @@ impl Drop for Reservation<'_> {
     }
 }
 
-/// A thread's own node counts, which are added to the budget when it is flushed or dropped.
-/// It spares a thread updating the shared budget for each node.
+/// A thread's own node counts, which are added to the budget when it is flushed or dropped. So the
+/// thread need not update the shared budget for each node.
 pub(crate) struct NodeCounter<'a> {
     budget: &'a Budget<'a>,
     /// The nodes generated since the last flush.

@@ -120,7 +120,7 @@ pub(crate) struct PlaneGroups {
 }
 
 impl PlaneGroups {
-    /// Its name in results.
+    /// The partition's name in results.
     pub const NAME: &str = "2x2-blocks";
 
     /// Builds the tables that no earlier call has built.

@@ -346,8 +346,8 @@ impl LayerSpeed {
         };
     }
 
-    /// The states a second of a subject that has `reached` so many, `seconds` into the command.
-    /// Its first layer has no speed.
+    /// The states a second of a subject that has `reached` so many, `seconds` into the command. A
+    /// subject's first layer has no speed.
     pub fn speed(&mut self, subject: &str, reached: u64, seconds: f64) -> Option<f64> {
         if self.subject != subject {
             self.start(subject, reached, seconds);

@@ -109,7 +109,7 @@ pub(crate) struct DenseCost {
     two_layers: u64,
     /// The busiest rank's part of the larger layer.
     rank_layer: u64,
-    /// That part's size while layers are being listed.
+    /// The size of the rank's part while layers are being listed.
     listed_layer: u64,
     /// The memory that is needed in any case.
     fixed: u64,

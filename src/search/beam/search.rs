@@ -40,7 +40,7 @@ pub(crate) struct BeamSearch<'a> {
 /// The best solution so far.
 struct BestSolution {
     moves: Vec<Move>,
-    /// Its length in the metric.
+    /// The solution's length in the metric.
     length: usize,
 }
 

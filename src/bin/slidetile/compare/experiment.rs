@@ -8,7 +8,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-/// One search.
+/// A start, and the outcome of its search.
 pub struct Trial {
     pub board: Board,
     pub outcome: Outcome,

@@ -21,7 +21,7 @@ use std::mem::swap;
 /// Whether the states of a layer of tracks are stored.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum StateSlots {
-    /// They are only counted.
+    /// The states are only counted.
     LeftEmpty,
     Filled,
 }

@@ -402,7 +402,7 @@ fn count_groups(multiset: Multiset, places: usize, before: &mut [GroupsBefore]) 
 #[derive(Clone, Copy)]
 pub(crate) struct Member {
     pub frame: usize,
-    /// Its bit in the frame.
+    /// The member's bit in the frame.
     pub bit: usize,
 }
 

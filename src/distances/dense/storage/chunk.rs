@@ -96,7 +96,7 @@ impl ChunkBuilder {
         self.buffer.units().is_empty()
     }
 
-    /// Its partial frames, each with its group.
+    /// The chunk's partial frames, each with its group.
     pub fn frames(&self, groups: Range<usize>) -> impl Iterator<Item = (usize, &[u32])> {
         partial_frames(groups, self.buffer.units(), &self.ends)
     }
@@ -138,7 +138,7 @@ impl<'a> Chunk<'a> {
         span(self.ends(), group - self.groups.start)
     }
 
-    /// Its partial frames, each with its group.
+    /// The chunk's partial frames, each with its group.
     pub fn frames(&self) -> impl Iterator<Item = (usize, &[u32])> {
         partial_frames(self.groups.clone(), &self.units, self.ends())
     }

@@ -13,7 +13,7 @@ const TILE_REACH: i8 = 5;
 const EDGE_REACH: i8 = 3;
 pub(super) const PAIR_REACH: i8 = 2;
 pub(super) const DIFFERENCE_REACH: i8 = 3;
-/// These bring the terms that grow fast to about the range of the others.
+/// These factors bring the terms that grow fast to about the range of the others.
 const SQUARE_SCALE: f32 = 0.25;
 const REMOTE_SQUARE_SCALE: f32 = 0.1;
 
