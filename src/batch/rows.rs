@@ -352,23 +352,23 @@ impl RunningBatch<'_> {
 /// For the thread that hands boards out to other processes.
 #[cfg(feature = "mpi")]
 impl RunningBatch<'_> {
-    /// The ticket, the blank row and the progress of the next sound board, unless that would mean
+    /// The task id, the blank row and the progress of the next sound board, unless that would mean
     /// waiting.
     pub fn try_take(&self) -> Result<Option<(u64, Row, Option<Progress>)>> {
-        while let Some((ticket, task)) = self.schedule.try_take() {
+        while let Some((task_id, task)) = self.schedule.try_take() {
             self.control.check()?;
             let row = self.batch.blank_row(&task.instance, task.position);
             if let Ok((board, goal)) = &task.instance.boards {
                 let progress = self.resume(self.batch_board(task.position, board, goal))?;
-                return Ok(Some((ticket, row, progress)));
+                return Ok(Some((task_id, row, progress)));
             }
-            self.finish(ticket, &row)?;
+            self.finish(task_id, &row)?;
         }
         Ok(None)
     }
 
-    pub fn finish(&self, ticket: u64, row: &Row) -> Result<()> {
-        self.schedule.finish(ticket, self.record(row))
+    pub fn finish(&self, task_id: u64, row: &Row) -> Result<()> {
+        self.schedule.finish(task_id, self.record(row))
     }
 
     /// Whether the input is known to be used up.

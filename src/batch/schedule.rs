@@ -35,7 +35,7 @@ pub enum Order {
 }
 
 /// A task's number, from 0, which its result is handed in with.
-pub(crate) type Ticket = u64;
+pub(crate) type TaskId = u64;
 
 /// A result that may have to wait for its turn.
 pub(crate) trait Waiting: Send {
@@ -48,17 +48,17 @@ type Deliver<'a, R> = Box<dyn FnMut(Vec<R>) -> Result<()> + Send + 'a>;
 struct TaskSource<'a, T> {
     /// `None` once they are used up.
     tasks: Option<Box<dyn Iterator<Item = Result<T>> + Send + 'a>>,
-    next_ticket: Ticket,
+    next_id: TaskId,
     /// A fault in getting a task. The tasks before it are still done.
     fault: Option<Error>,
 }
 
 impl<T> TaskSource<'_, T> {
-    fn next(&mut self) -> Option<(Ticket, T)> {
+    fn next(&mut self) -> Option<(TaskId, T)> {
         match self.tasks.as_mut()?.next() {
             Some(Ok(task)) => {
-                self.next_ticket += 1;
-                return Some((self.next_ticket - 1, task));
+                self.next_id += 1;
+                return Some((self.next_id - 1, task));
             }
             Some(Err(fault)) => self.fault = Some(fault),
             None => {}
@@ -72,7 +72,7 @@ struct ResultQueue<'a, R> {
     /// `None` while a thread is delivering. That thread also delivers what gets ready meanwhile.
     deliver: Option<Deliver<'a, R>>,
     /// Results that wait for an earlier one, or for that thread.
-    waiting: BTreeMap<Ticket, R>,
+    waiting: BTreeMap<TaskId, R>,
     waiting_bytes: usize,
     /// The results that have left.
     released: u64,
@@ -134,7 +134,7 @@ impl<'a, T, R: Waiting> Schedule<'a, T, R> {
             resources,
             source: Mutex::new(TaskSource {
                 tasks: Some(Box::new(tasks)),
-                next_ticket: 0,
+                next_id: 0,
                 fault: None,
             }),
             queue: Mutex::new(ResultQueue {
@@ -179,14 +179,14 @@ impl<'a, T, R: Waiting> Schedule<'a, T, R> {
 
     fn work_on(&self, work: &impl Fn(T) -> Result<R>) -> Result<()> {
         let _guard = CancelOnPanic(self.control);
-        while let Some((ticket, task)) = self.take()? {
-            self.finish(ticket, work(task)?)?;
+        while let Some((task_id, task)) = self.take()? {
+            self.finish(task_id, work(task)?)?;
         }
         Ok(())
     }
 
     fn has_room(&self, source: &TaskSource<T>, queue: &ResultQueue<R>) -> bool {
-        let is_near = source.next_ticket < queue.released + WINDOW;
+        let is_near = source.next_id < queue.released + WINDOW;
         let is_light = queue.waiting_bytes as u64 <= self.resources.memory() / WAITING_MEMORY_PARTS;
         // In the order of finishing, no result waits for a board, but only for a slow reader.
         let is_held_up = self.order == Order::Input || !queue.waiting.is_empty();
@@ -194,7 +194,7 @@ impl<'a, T, R: Waiting> Schedule<'a, T, R> {
     }
 
     /// The next task, once there is room for its result.
-    fn take(&self) -> Result<Option<(Ticket, T)>> {
+    fn take(&self) -> Result<Option<(TaskId, T)>> {
         let mut source = lock(&self.source);
         loop {
             self.control.check()?;
@@ -208,10 +208,10 @@ impl<'a, T, R: Waiting> Schedule<'a, T, R> {
         Ok(source.next())
     }
 
-    pub fn finish(&self, ticket: Ticket, result: R) -> Result<()> {
+    pub fn finish(&self, task_id: TaskId, result: R) -> Result<()> {
         let mut queue = lock(&self.queue);
         queue.waiting_bytes += result.bytes();
-        queue.waiting.insert(ticket, result);
+        queue.waiting.insert(task_id, result);
         let Some(mut deliver) = queue.deliver.take() else {
             return Ok(());
         };
@@ -235,7 +235,7 @@ impl<'a, T, R: Waiting> Schedule<'a, T, R> {
 #[cfg(feature = "mpi")]
 impl<T, R: Waiting> Schedule<'_, T, R> {
     /// The next task, unless another thread is taking one or there is no room for its result.
-    pub fn try_take(&self) -> Option<(Ticket, T)> {
+    pub fn try_take(&self) -> Option<(TaskId, T)> {
         let mut source = self.source.try_lock().ok()?;
         let has_room = self.has_room(&source, &lock(&self.queue));
         if has_room { source.next() } else { None }
@@ -253,7 +253,7 @@ impl<T, R: Waiting> Schedule<'_, T, R> {
         self.source.try_lock().is_ok_and(|source| {
             let queue = lock(&self.queue);
             let results = queue.released + queue.waiting.len() as u64;
-            source.tasks.is_none() && results == source.next_ticket
+            source.tasks.is_none() && results == source.next_id
         })
     }
 }

@@ -88,8 +88,8 @@ impl Follower<'_> {
             self.cluster.send(LEADER, &request)?;
             let (_, reply): (usize, Reply) = self.cluster.receive(control)?;
             self.workload.add(&reply);
-            if let Some(ticket) = reply.recalled {
-                workers.recall(ticket);
+            if let Some(task_id) = reply.recalled {
+                workers.recall(task_id);
             }
             if reply.jobs.is_empty() && !self.workload.is_told_of_end {
                 thread::sleep(SLEEPS_AFTER_REFUSAL * POLL_INTERVAL);
@@ -144,7 +144,7 @@ pub(super) struct Workers<'a> {
     batch: &'a Batch<'a>,
     control: &'a Control,
     reports: Sender<Result<Report>>,
-    /// For each ticket, the control that stops a board that the leader has heard is under way.
+    /// For each task id, the control that stops a board that the leader has heard is under way.
     recallable: Mutex<BTreeMap<u64, Control>>,
 }
 
@@ -168,8 +168,8 @@ impl<'a> Workers<'a> {
     }
 
     /// Stops a board's search, unless it is over.
-    pub fn recall(&self, ticket: u64) {
-        if let Some(control) = lock(&self.recallable).get(&ticket) {
+    pub fn recall(&self, task_id: u64) {
+        if let Some(control) = lock(&self.recallable).get(&task_id) {
             control.cancel();
         }
     }
@@ -185,17 +185,17 @@ impl<'a> Workers<'a> {
 
     fn solve(&self, job: BoardJob) -> Result<BoardReport> {
         let (board, goal) = job.boards()?;
-        let ticket = job.ticket;
+        let task_id = job.task_id;
         let control = self.control.child();
         let so_far = |progress: Option<Progress>| {
             Box::new(BoardJob {
-                ticket,
+                task_id,
                 blank: job.blank.clone(),
                 progress,
             })
         };
         let checkpoint_store = CheckpointStore::new(job.progress, |progress| {
-            lock(&self.recallable).insert(ticket, control.clone());
+            lock(&self.recallable).insert(task_id, control.clone());
             let report = BoardReport::UnderWay(so_far(Some(progress.clone())));
             self.reports.send(Ok(Report::Board(report))).ok();
             Ok(())
@@ -204,13 +204,13 @@ impl<'a> Workers<'a> {
         let filled = self
             .batch
             .fill(blank, &board, &goal, &checkpoint_store, &control);
-        lock(&self.recallable).remove(&ticket);
+        lock(&self.recallable).remove(&task_id);
         match filled {
             Err(error) if error.kind() == ErrorKind::Cancelled && !self.control.is_cancelled() => {
                 Ok(BoardReport::Returned(so_far(checkpoint_store.last())))
             }
             filled => Ok(BoardReport::Finished {
-                ticket,
+                task_id,
                 row: Box::new(filled?),
             }),
         }

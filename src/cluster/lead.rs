@@ -136,19 +136,19 @@ impl Cluster {
             let mut reply = Reply::default();
             for report in reports {
                 match report {
-                    BoardReport::Finished { ticket, row } => long_boards.finish(ticket, &row)?,
+                    BoardReport::Finished { task_id, row } => long_boards.finish(task_id, &row)?,
                     BoardReport::UnderWay(job) => {
                         long_boards.save(&job)?;
-                        reply.recalled = reply.recalled.or_else(|| long_boards.recall(job.ticket));
+                        reply.recalled = reply.recalled.or_else(|| long_boards.recall(job.task_id));
                     }
                     BoardReport::Returned(job) => drop(give.send(job)),
                 }
             }
             while reply.jobs.len() < wanted
-                && let Some((ticket, blank, progress)) = running.try_take()?
+                && let Some((task_id, blank, progress)) = running.try_take()?
             {
                 let job = BoardJob {
-                    ticket,
+                    task_id,
                     blank,
                     progress,
                 };
@@ -159,13 +159,13 @@ impl Cluster {
         })
     }
 
-    /// Answers requests until every follower is done. `attend` is given a follower's reports on
+    /// Answers requests until every follower is done. `respond` is given a follower's reports on
     /// boards and the number that it wants; threads that it leaves idle get work units.
     fn serve(
         &self,
         iterations: &OpenIterations,
         control: &Control,
-        mut attend: impl FnMut(Vec<BoardReport>, usize) -> Result<Reply>,
+        mut respond: impl FnMut(Vec<BoardReport>, usize) -> Result<Reply>,
     ) -> Result<()> {
         let mut followers = vec![Workload::default(); self.ranks() - 1];
         while !followers.iter().all(Workload::is_over) {
@@ -179,7 +179,7 @@ impl Cluster {
                     Report::Unit { iteration, result } => iterations.finish(iteration, result),
                 }
             }
-            let mut reply = attend(on_boards, request.wanted)?;
+            let mut reply = respond(on_boards, request.wanted)?;
             while reply.jobs.len() < request.idle
                 && let Some(unit) = iterations.take()
             {
@@ -196,7 +196,7 @@ pub(super) struct LongBoards<'a, 'run> {
     solver: &'a Solver,
     running: &'a RunningBatch<'run>,
     iterations: &'a OpenIterations,
-    /// The ticket of the board that has been recalled and is not finished.
+    /// The task id of the board that has been recalled and is not finished.
     recalled: Mutex<Option<u64>>,
 }
 
@@ -223,20 +223,20 @@ impl<'a, 'run> LongBoards<'a, 'run> {
         self.running.save(batch_board, progress)
     }
 
-    /// The `ticket`, if its board is to be recalled now. A board with a limit never is, since its
+    /// The `task_id`, if its board is to be recalled now. A board with a limit never is, since its
     /// limit would start again.
-    pub fn recall(&self, ticket: u64) -> Option<u64> {
+    pub fn recall(&self, task_id: u64) -> Option<u64> {
         let options = self.solver.options();
         let has_limit = options.node_limit.is_some() || options.time_limit.is_some();
         let is_free = self.running.is_drained() && self.iterations.is_empty();
         let mut recalled = lock(&self.recalled);
-        (is_free && !has_limit && recalled.is_none()).then(|| *recalled.insert(ticket))
+        (is_free && !has_limit && recalled.is_none()).then(|| *recalled.insert(task_id))
     }
 
     /// Takes a finished row, whichever rank made it.
-    pub fn finish(&self, ticket: u64, row: &Row) -> Result<()> {
-        lock(&self.recalled).take_if(|recalled| *recalled == ticket);
-        self.running.finish(ticket, row)
+    pub fn finish(&self, task_id: u64, row: &Row) -> Result<()> {
+        lock(&self.recalled).take_if(|recalled| *recalled == task_id);
+        self.running.finish(task_id, row)
     }
 
     /// Solves the boards that are `returned`, until there will be no more.
@@ -245,7 +245,7 @@ impl<'a, 'run> LongBoards<'a, 'run> {
             let (board, goal) = job.boards()?;
             let batch_board = self.running.batch_board(job.blank.position, &board, &goal);
             let row = self.running.fill(job.blank, batch_board, job.progress)?;
-            self.finish(job.ticket, &row)?;
+            self.finish(job.task_id, &row)?;
         }
         Ok(())
     }

@@ -19,7 +19,7 @@ pub(super) const LEADER: usize = 0;
 #[derive(Serialize, Deserialize)]
 pub(super) struct BoardJob {
     /// The leader's number for the board.
-    pub ticket: u64,
+    pub task_id: u64,
     /// The board's result row, without a result yet.
     pub blank: Row,
     pub progress: Option<Progress>,
@@ -53,7 +53,7 @@ pub(super) enum Job {
 #[derive(Serialize, Deserialize)]
 pub(super) enum BoardReport {
     Finished {
-        ticket: u64,
+        task_id: u64,
         row: Box<Row>,
     },
     /// The board's search goes on, and has this progress to save.
@@ -79,7 +79,7 @@ pub(super) struct Request {
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Reply {
     pub jobs: Vec<Job>,
-    /// The ticket of a board to stop and return.
+    /// The task id of a board to stop and return.
     pub recalled: Option<u64>,
     /// Whether every board is finished.
     pub is_last: bool,

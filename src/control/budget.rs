@@ -20,7 +20,7 @@ pub(crate) enum Stop {
     Length,
     /// Other searches hold the memory that this one needs. It must give up its own, and start
     /// again when its turn comes.
-    Crowded,
+    Preempted,
     /// A table that the search uses has changed.
     Outdated,
     Cancelled,
@@ -224,7 +224,7 @@ impl Reservation<'_> {
         let ask = || match share.take(bytes - self.bytes) {
             Grant::Given => Some(Ok(())),
             Grant::OverLimit => Some(Err(Stop::Memory)),
-            Grant::Crowded => Some(Err(Stop::Crowded)),
+            Grant::Preempted => Some(Err(Stop::Preempted)),
             Grant::NotYet => None,
         };
         let wait = || control.wait_for(ask).unwrap_or(Err(Stop::Cancelled));

@@ -118,8 +118,8 @@ impl Control {
                 return Ok(found);
             }
             self.check()?;
-            let nap = started.elapsed() / SLEEPS_PER_WAIT;
-            std::thread::sleep(nap.clamp(SHORTEST_SLEEP, LONGEST_SLEEP));
+            let sleep = started.elapsed() / SLEEPS_PER_WAIT;
+            std::thread::sleep(sleep.clamp(SHORTEST_SLEEP, LONGEST_SLEEP));
         }
     }
 

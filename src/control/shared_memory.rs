@@ -49,7 +49,7 @@ pub(super) enum Grant {
     /// The share has the priority, and should ask again.
     NotYet,
     /// Another share has the priority.
-    Crowded,
+    Preempted,
 }
 
 impl SharedMemory {
@@ -105,7 +105,7 @@ impl MemoryShare<'_> {
             return Grant::Given;
         }
         if !holding.has_priority && balance.priority != Priority::Vacant {
-            return Grant::Crowded;
+            return Grant::Preempted;
         }
         holding.has_priority = true;
         balance.priority = Priority::Waiting;
@@ -156,7 +156,7 @@ mod tests {
         assert_eq!(first.take(51), Grant::OverLimit);
 
         assert_eq!(first.take(20), Grant::NotYet);
-        assert_eq!(second.take(1), Grant::Crowded);
+        assert_eq!(second.take(1), Grant::Preempted);
         assert_eq!(second.take_spare(1), 0);
         drop(second);
         assert!(shared_memory.open_with_priority(100).is_none());

@@ -19,9 +19,9 @@ use std::{
 };
 
 /// A count is refused only if it would not fit even with this share of what is expected.
-const LUCKIEST_SHARE: f64 = 0.85;
+const LOWEST_LIKELY_SHARE: f64 = 0.85;
 /// If the disk has less than this many times what is expected, spills are always compressed.
-const AMPLE_DISK: f64 = 1.25;
+const DISK_MARGIN: f64 = 1.25;
 
 /// How a count is made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::IntoStaticStr)]
@@ -179,7 +179,7 @@ impl DistancePlan {
             return Ok(());
         };
         let expected = dense.expectation();
-        let least_memory = dense.least_memory(LUCKIEST_SHARE);
+        let least_memory = dense.least_memory(LOWEST_LIKELY_SHARE);
         if least_memory > self.allowed {
             return Err(Error::from(Detail::CountNeedsMemory {
                 needed: least_memory.max(expected.memory),
@@ -190,7 +190,7 @@ impl DistancePlan {
         }
         if let Some(folder) = &self.dir
             && let free = room_in(folder)
-            && (free as f64) < LUCKIEST_SHARE * dense.least_disk() as f64
+            && (free as f64) < LOWEST_LIKELY_SHARE * dense.least_disk() as f64
         {
             let cost = self.cost_through_files(dense);
             let fault = format!(
@@ -206,7 +206,7 @@ impl DistancePlan {
     /// How a dense count is to use this rank's memory and threads.
     pub(super) fn allocation(&self) -> Option<Allocation> {
         let dense = self.dense?;
-        let ample = AMPLE_DISK * dense.expectation().peak_disk as f64;
+        let ample = DISK_MARGIN * dense.expectation().peak_disk as f64;
         let is_short = |folder: &PathBuf| (room_in(folder) as f64) < ample;
         Some(Allocation {
             is_disk_short: self.dir.as_ref().is_some_and(is_short),
@@ -220,7 +220,7 @@ impl DistancePlan {
         CountCost {
             states: self.states.unwrap_or(u64::MAX),
             array_bytes: dense.array,
-            memory: dense.least_memory(LUCKIEST_SHARE),
+            memory: dense.least_memory(LOWEST_LIKELY_SHARE),
             peak_disk: dense.worst_disk(),
             written: expected.written,
             expected_disk: expected.peak_disk,

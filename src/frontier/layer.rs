@@ -50,7 +50,7 @@ pub(super) struct Parents<'a, P: Packing> {
     pub items: &'a [P::Item],
     at: ListPosition,
     /// States that have any of these marks are left out.
-    barred: u8,
+    excluded: u8,
     way: Move,
     /// The tiles that slide, and how far apart their cells are.
     tiles: usize,
@@ -68,7 +68,7 @@ impl<'a, P: Packing> Parents<'a, P> {
         for (&blank, pieces) in &layer.lists {
             let depth = layer.depth;
             for (way, beside) in size.neighbours(blank) {
-                let barred = match metric {
+                let excluded = match metric {
                     Metric::SingleTile => mark_of(way),
                     // Whatever pushed it here has reached the rest of that line too.
                     Metric::MultiTile => mark_of(way) | mark_of(way.opposite()),
@@ -77,7 +77,7 @@ impl<'a, P: Packing> Parents<'a, P> {
                     let parents = pieces.iter().map(|items| Parents {
                         items,
                         at: ListPosition { blank, depth },
-                        barred,
+                        excluded,
                         way,
                         tiles,
                         stride: beside as isize - blank as isize,
@@ -97,7 +97,7 @@ impl<'a, P: Packing> Parents<'a, P> {
         let parents = pieces.map(|items| Parents {
             items,
             at: ListPosition { blank, depth },
-            barred: 0,
+            excluded: 0,
             way: Move::Up,
             tiles: 0,
             stride: 0,
@@ -115,7 +115,7 @@ impl<'a, P: Packing> Parents<'a, P> {
                 let mut count = 0;
                 for &item in items {
                     unmarked[count % FILTERED_AT_ONCE] = item;
-                    count += usize::from(P::marks(item) & parents.barred == 0);
+                    count += usize::from(P::marks(item) & parents.excluded == 0);
                 }
                 parents.slide(packing, &mut unmarked[..count], &mut visit);
             }

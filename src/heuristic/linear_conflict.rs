@@ -59,7 +59,7 @@ impl LinearConflict {
 
     /// The tiles that must leave one line. The blank is named `blank`.
     #[inline(always)]
-    fn leavers(
+    fn removals(
         &self,
         axis: Axis,
         line: usize,
@@ -77,7 +77,7 @@ impl LinearConflict {
         };
         let mut short_line = Ends([0; 1]);
         let mut long_line = Ends([0; MAX_WORDS]);
-        let mut leavers = 0;
+        let mut removals = 0;
         for index in 0..length {
             let tile = tile_on(first + index * step);
             let home = self.manhattan.coordinates[tile];
@@ -89,10 +89,10 @@ impl LinearConflict {
                 } else {
                     long_line.add(home_along_line)
                 };
-                leavers += u32::from(!stays);
+                removals += u32::from(!stays);
             }
         }
-        leavers
+        removals
     }
 }
 
@@ -101,14 +101,14 @@ impl Estimator for LinearConflict {
 
     fn start(&self, position: &Position) -> Result<u32> {
         let tile_on = |cell: usize| usize::from(position.tiles[cell]);
-        let mut leavers = 0;
+        let mut removals = 0;
         for row in 0..self.size.rows() {
-            leavers += self.leavers(Axis::Row, row, position.home, tile_on);
+            removals += self.removals(Axis::Row, row, position.home, tile_on);
         }
         for column in 0..self.size.columns() {
-            leavers += self.leavers(Axis::Column, column, position.home, tile_on);
+            removals += self.removals(Axis::Column, column, position.home, tile_on);
         }
-        Ok(position.manhattan() as u32 + DETOUR * leavers)
+        Ok(position.manhattan() as u32 + DETOUR * removals)
     }
 
     #[inline(always)]
@@ -130,9 +130,9 @@ impl Estimator for LinearConflict {
             _ if cell == slide.to => position.home,
             _ => now(cell),
         };
-        let leavers_now = self.leavers(crossed, line.into(), position.home, now);
-        let leavers_before = self.leavers(crossed, line.into(), position.home, before);
-        state + DETOUR * leavers_now - DETOUR * leavers_before
+        let removals_now = self.removals(crossed, line.into(), position.home, now);
+        let removals_before = self.removals(crossed, line.into(), position.home, before);
+        state + DETOUR * removals_now - DETOUR * removals_before
     }
 
     #[inline(always)]

@@ -16,7 +16,7 @@ use std::sync::OnceLock;
 /// How far a table is searched. A state beyond it is known only to be farther.
 const DEPTH: u32 = 10;
 /// With fewer steps to go, tiles cannot get in each other's way.
-const MIN_HINDERED: u32 = 2;
+const MIN_CONFLICT_STEPS: u32 = 2;
 const SIDE: usize = 2;
 const CORNERS: usize = SIDE * SIDE;
 const STEPS: [[i8; 2]; 4] = [[-1, 0], [1, 0], [0, -1], [0, 1]];
@@ -148,7 +148,7 @@ impl PlaneGroups {
             .flatten()
             .map(|part| u32::from(part.unsigned_abs()));
         let steps: u32 = lengths.sum();
-        if !(MIN_HINDERED..=DEPTH).contains(&steps) {
+        if !(MIN_CONFLICT_STEPS..=DEPTH).contains(&steps) {
             return steps;
         }
         let offsets = offsets.map(|offset| offset.map(|part| part as i8));

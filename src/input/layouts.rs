@@ -131,8 +131,11 @@ impl Layouts {
     /// Says that the first record's size is assumed, unless the remark on its layout has.
     pub fn remark_on_square(&self, first: &Record, remarks: &mut Remarks) {
         let is_assumed = !self.is_named && first.board.iter().any(|it| it.is_size_assumed);
-        let has_rival = |size: &Size| Size::all_with(size.cells()).count() > 1;
-        if let Some(size) = first.size().filter(|size| is_assumed && has_rival(size)) {
+        let has_other_shapes = |size: &Size| Size::all_with(size.cells()).count() > 1;
+        if let Some(size) = first
+            .size()
+            .filter(|size| is_assumed && has_other_shapes(size))
+        {
             let text = "taking tiles that show no shape as a square";
             remarks.add(Topic::Square, format!("{text} (the first is a {size})"));
         }

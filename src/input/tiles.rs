@@ -119,9 +119,10 @@ pub(super) fn text_board(text: &str, known: Known) -> Result<Parsed> {
 /// A short line of one word, or of two around the blank, with each character as a token.
 pub(super) fn in_characters(line: &Line) -> Option<Line> {
     let text = Some(line.row().text()).filter(|text| text.len() <= MAX_WORDS)?;
-    let strangers = text.matches(|letter| !is_tile_character(letter)).count();
+    let other_characters = text.matches(|letter| !is_tile_character(letter)).count();
     let has_border = text.contains(|letter| letter != ' ' && border_of(letter).is_some());
-    let is_row = text.is_ascii() && strangers <= 1 && !has_border && line.tokens().name.is_none();
+    let is_row =
+        text.is_ascii() && other_characters <= 1 && !has_border && line.tokens().name.is_none();
     let start = line.row().tokens.first().filter(|_| is_row)?.start;
     let mut tokens = characters(&line.text, start..start + text.len());
     tokens.retain(|token| &line.text[token.start..token.end] != " ");

@@ -1,7 +1,7 @@
 //! Which tiles the tables of the multi-tile metric do not tell apart.
 //!
-//! A table with fourlabels is small and quick to build, but mistakes many boards for the goal. So
-//! there are several, whoselabels cut across each other and across their own mirror images.
+//! A table with four labels is small and quick to build, but mistakes many boards for the goal. So
+//! there are several, whose labels cut across each other and across their own mirror images.
 
 use crate::{
     puzzle::{Size, Symmetry},

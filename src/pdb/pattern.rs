@@ -112,7 +112,7 @@ impl Pattern {
         }
     }
 
-    /// Thelabel of the tile that is so many places from the start of the goal.
+    /// The label of the tile that is so many places from the start of the goal.
     pub(super) fn label(self, place: usize) -> Option<usize> {
         Some(label_at(self.labelling?, place))
     }

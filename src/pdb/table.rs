@@ -84,6 +84,15 @@ impl Table {
         Table::new(header, Payload::Owned(array))
     }
 
+    /// A multi-tile table that has just been built with this `index`.
+    pub(super) fn of_tracks(header: Header, array: BitArray, index: TrackIndex) -> Table {
+        Table {
+            numbering: Numbering::MultiTile(Box::new(index)),
+            header,
+            payload: Payload::Owned(array),
+        }
+    }
+
     /// [`open`](Self::open), on the current rayon pool.
     pub(super) fn load(path: &Path) -> Result<Table> {
         let file = File::open(path).doing("read", path)?;

@@ -61,7 +61,7 @@ pub(super) fn build(
         histogram: search.histogram,
         checksums: payload.words().par_chunks(CHUNK).map(checksum).collect(),
     };
-    Ok(Table::owning(header, payload))
+    Ok(Table::of_tracks(header, payload, track_index))
 }
 
 /// A word that has the stored bit of a distance throughout.

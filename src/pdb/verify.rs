@@ -152,12 +152,12 @@ impl<'a> Comparison<'a> {
 fn check_sample(table: &Table, path: &Path, control: &Control) -> Result<()> {
     let pattern = table.pattern();
     let projection = Projection::direct(pattern);
-    let mut dice = Scrambler::new(&Goal::Last.board(pattern.size)?, SAMPLE_SEED);
+    let mut scrambler = Scrambler::new(&Goal::Last.board(pattern.size)?, SAMPLE_SEED);
     let mut position = Position::solved(pattern.size, pattern.blank as usize);
     let mut distance = 0;
     for _ in 0..SAMPLE {
         control.check()?;
-        let slide = position.slide(dice.any_move(pattern.size, position.blank, None));
+        let slide = position.slide(scrambler.any_move(pattern.size, position.blank, None));
         let next = Descent::distance(table, &projection, &position)?;
         if next.abs_diff(distance) != u8::from(pattern.has_home(slide.tile)) {
             return Err(inconsistent(path));
@@ -171,7 +171,7 @@ fn check_sample(table: &Table, path: &Path, control: &Control) -> Result<()> {
 /// board from scratch.
 fn check_sample_of_tracks(table: &Table, path: &Path, control: &Control) -> Result<()> {
     let pattern = table.pattern();
-    let mut dice = Scrambler::new(&Goal::Last.board(pattern.size)?, SAMPLE_SEED);
+    let mut scrambler = Scrambler::new(&Goal::Last.board(pattern.size)?, SAMPLE_SEED);
     let mut position = Position::solved(pattern.size, pattern.blank as usize);
     for _ in 0..SAMPLE {
         control.check()?;
@@ -179,7 +179,7 @@ fn check_sample_of_tracks(table: &Table, path: &Path, control: &Control) -> Resu
         if distance(Axis::Row)?.abs_diff(distance(Axis::Column)?) != 1 {
             return Err(inconsistent(path));
         }
-        position.slide(dice.any_move(pattern.size, position.blank, None));
+        position.slide(scrambler.any_move(pattern.size, position.blank, None));
     }
     Ok(())
 }

@@ -108,10 +108,10 @@ impl Scrambler {
         Ok(board)
     }
 
-    /// A legal move of a blank on `cell`, other than `barred`.
-    pub(crate) fn any_move(&mut self, size: Size, cell: usize, barred: Option<Move>) -> Move {
+    /// A legal move of a blank on `cell`, other than `excluded`.
+    pub(crate) fn any_move(&mut self, size: Size, cell: usize, excluded: Option<Move>) -> Move {
         let legal = size.neighbours(cell).map(|(way, _)| way);
-        let ways: Vec<Move> = legal.filter(|&way| Some(way) != barred).collect();
+        let ways: Vec<Move> = legal.filter(|&way| Some(way) != excluded).collect();
         ways[self.up_to(ways.len() - 1)]
     }
 

@@ -18,7 +18,7 @@ const LOW_BITS: usize = LOW_PLACES * LABEL_BITS;
 const LOW_PARTS: usize = 1 << LOW_BITS;
 const HIGH_PARTS: usize = 1 << ((MAX_LABELLED_PLACES - LOW_PLACES) * LABEL_BITS);
 
-/// The tiles of eachlabel.
+/// The tiles of each label.
 type LabelCounts = [u8; LABELS];
 
 /// The permutation of some labels, from the first place on.

@@ -325,12 +325,12 @@ impl Journal {
             NameStatus::Ours => self.copy_to(&path, Existing::Replace),
             NameStatus::Removed => self.copy_to(&path, Existing::Refuse),
             NameStatus::Taken => {
-                let refuge = path.with_added_extension(format!("saved-{}", std::process::id()));
-                self.copy_to(&refuge, Existing::Refuse)?;
+                let backup = path.with_added_extension(format!("saved-{}", std::process::id()));
+                self.copy_to(&backup, Existing::Refuse)?;
                 Err(Error::system(format!(
                     "{} was replaced during the run, so the rows are in {}",
                     self.name.display(),
-                    refuge.display()
+                    backup.display()
                 )))
             }
         }

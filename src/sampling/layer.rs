@@ -23,8 +23,8 @@ pub(super) fn draw(request: &DrawRequest) -> Result<Vec<Board>> {
     while boards.len() < request.count {
         request.control.check()?;
         order.round += 1;
-        let tickets = boards[..layer_size].iter().map(|board| order.hash(board));
-        let mut order: Vec<(u64, usize)> = tickets.zip(0..).collect();
+        let keys = boards[..layer_size].iter().map(|board| order.hash(board));
+        let mut order: Vec<(u64, usize)> = keys.zip(0..).collect();
         order.sort_unstable();
         order.truncate(request.count - boards.len());
         for (_, index) in order {

@@ -259,7 +259,7 @@ impl<E: Estimator> AStar<'_, E> {
             current,
             ..
         } = self;
-        let claimant = nodes.len() as NodeId;
+        let new_id = nodes.len() as NodeId;
         // An equal hash is only a hint: the boards are compared by walking from one to the other.
         let has_board = |&other: &NodeId| {
             if nodes[other as usize].hash != hash {
@@ -273,10 +273,10 @@ impl<E: Estimator> AStar<'_, E> {
             Some(known) if nodes[*known as usize].depth() <= depth => return false,
             Some(known) => {
                 nodes[*known as usize].packed |= SUPERSEDED;
-                *known = claimant;
+                *known = new_id;
             }
             None => {
-                seen.insert_unique(widen(hash), claimant, |&id| widen(nodes[id as usize].hash));
+                seen.insert_unique(widen(hash), new_id, |&id| widen(nodes[id as usize].hash));
             }
         }
         true

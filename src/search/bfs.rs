@@ -27,7 +27,7 @@ impl WithPacking for Bfs<'_> {
         if goal.is_solved() {
             return SearchResult::solved(Vec::new());
         }
-        let mut keeper = BudgetObserver {
+        let mut observer = BudgetObserver {
             budget,
             reservation: budget.reserve(),
             layer_bytes: 0,
@@ -42,11 +42,11 @@ impl WithPacking for Bfs<'_> {
                 break way;
             }
             // The goal is not in the next layer either.
-            keeper.bound = layer.depth + 2;
-            keeper.layer_bytes += layer.bytes();
-            let next = match expander.expand(&layer, Keep::States, &mut keeper) {
+            observer.bound = layer.depth + 2;
+            observer.layer_bytes += layer.bytes();
+            let next = match expander.expand(&layer, Keep::States, &mut observer) {
                 Ok(next) => next,
-                Err(stop) => return SearchResult::stopped(stop, keeper.bound),
+                Err(stop) => return SearchResult::stopped(stop, observer.bound),
             };
             budget.count(0, layer.states);
             layers.push(std::mem::replace(&mut layer, next));

@@ -53,7 +53,7 @@ pub(super) struct BoardSearch<'a> {
 pub(super) enum SearchEnd {
     Over(Outcome),
     /// The search gave up its memory for another search, and must be made again.
-    Crowded,
+    Preempted,
 }
 
 impl<'a> BoardSearch<'a> {
@@ -101,8 +101,8 @@ impl<'a> BoardSearch<'a> {
         };
         let limit = match answer.found.stop {
             None => return self.outcome_builder().solved(answer).map(SearchEnd::Over),
-            Some(Stop::Crowded) => return Ok(SearchEnd::Crowded),
-            // The watch starts an outdated search again.
+            Some(Stop::Preempted) => return Ok(SearchEnd::Preempted),
+            // The change detector starts an outdated search again.
             Some(Stop::Cancelled | Stop::Outdated) => return Err(Detail::Cancelled.into()),
             // Whoever limits the length goes by the lower bound.
             Some(Stop::Nodes | Stop::Length) => Limit::Nodes,

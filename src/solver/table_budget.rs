@@ -13,7 +13,7 @@ const TIME_PARTS: u64 = 4;
 const SEARCH_MEMORY_PARTS: u64 = 4;
 
 /// Puts first the views whose tables serve most others too, for their size.
-pub(super) fn sort_by_popularity(views: &mut [Vec<Placed>]) {
+pub(super) fn sort_by_table_use(views: &mut [Vec<Placed>]) {
     let mut uses = BTreeMap::<Pattern, u64>::new();
     for placed in views.iter().flatten() {
         *uses.entry(placed.pattern).or_default() += 1;

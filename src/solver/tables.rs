@@ -64,7 +64,7 @@ impl GoalKind {
     }
 }
 
-/// A partition fitted to one setting.
+/// A partition fitted to one kind of goal.
 pub(super) struct PlacedPartition {
     pub partition: Partition,
     kind: GoalKind,
@@ -103,7 +103,7 @@ impl PlacedPartition {
     fn pool(&self) -> Result<&[Vec<Placed>]> {
         let pool = self.pool.get_or_init(|| {
             let mut pool = self.partition.pool(self.kind.size, self.kind.home)?;
-            table_budget::sort_by_popularity(&mut pool);
+            table_budget::sort_by_table_use(&mut pool);
             Ok(pool)
         });
         pool.as_deref().map_err(Error::clone)
@@ -121,7 +121,7 @@ pub(super) struct Tables {
     placement: RwLock<BTreeMap<GoalKind, Arc<PlacedPartition>>>,
     /// The times that tables have been forgotten. It is locked while they are looked at.
     generation: RwLock<u64>,
-    /// Only the last is kept, since there is no end to the settings of large boards.
+    /// Only the last is kept, since there is no end to the kinds of goal on large boards.
     plane: Mutex<Option<(GoalKind, Arc<PlaneGroups>)>>,
     /// The nodes that searches have generated with tables.
     nodes_with: AtomicU64,
@@ -339,7 +339,7 @@ impl Tables {
         Ok(served.map(|placed| placed.cells).collect())
     }
 
-    /// Every table that searches in a setting may use, each once, the smallest first.
+    /// Every table that searches for a `kind` of goal may use, each once, the smallest first.
     pub fn patterns(&self, kind: GoalKind) -> Result<Vec<Pattern>> {
         let mut patterns = match self.options.metric {
             Metric::SingleTile => self.patterns_of_partition(kind)?,

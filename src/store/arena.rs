@@ -145,21 +145,21 @@ mod tests {
         const LONGEST: u64 = 500;
 
         let arena = Arena::new(NUMBERS * size_of::<u32>()).unwrap();
-        let mut loans: Vec<(u32, ArenaBlock)> = Vec::new();
+        let mut blocks: Vec<(u32, ArenaBlock)> = Vec::new();
         let mut refusals = 0;
         for mark in 0..2000 {
             let noise = mix(mark.into());
             if let Some(mut block) = arena.allocate((noise % LONGEST) as usize) {
                 block.fill(mark);
-                loans.push((mark, block));
+                blocks.push((mark, block));
             } else {
                 refusals += 1;
-                let (mark, block) = loans.swap_remove(noise as usize % loans.len());
+                let (mark, block) = blocks.swap_remove(noise as usize % blocks.len());
                 assert!(block.iter().all(|&number| number == mark));
             }
         }
         assert!(refusals > 500);
-        drop(loans);
+        drop(blocks);
         assert!(arena.allocate(NUMBERS + 1).is_none());
         assert!(arena.allocate(NUMBERS).is_some());
     }

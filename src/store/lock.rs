@@ -131,7 +131,7 @@ mod tests {
     /// Each node's lock is its own, so it is always free.
     const LOCAL_FLOCK: Flock = |_| Ok(());
 
-    const BRISK: Duration = Duration::from_millis(5);
+    const SHORT_BEAT: Duration = Duration::from_millis(5);
     const NEVER: Duration = Duration::from_secs(1_000_000);
 
     fn take(path: &Path, host: &str, flock: Flock, beat_every: Duration) -> Option<Lock> {
@@ -142,8 +142,8 @@ mod tests {
 
     #[test]
     fn one_holds_the_lock_whatever_the_file_system_does() {
-        let patient = Duration::from_secs(1);
-        for (flock, rival) in [
+        let long_beat = Duration::from_secs(1);
+        for (flock, second_host) in [
             (NO_FLOCK, "one"),
             (NO_FLOCK, "other"),
             (CRAY_FLOCK, "other"),
@@ -153,11 +153,11 @@ mod tests {
         ] {
             let folder = tempfile::tempdir().unwrap();
             let path = folder.path().join("lock");
-            let first = take(&path, "one", flock, BRISK).unwrap();
-            assert!(take(&path, rival, flock, patient).is_none());
+            let first = take(&path, "one", flock, SHORT_BEAT).unwrap();
+            assert!(take(&path, second_host, flock, long_beat).is_none());
             assert!(first.token().check().is_ok());
             drop(first);
-            drop(take(&path, rival, flock, patient).unwrap());
+            drop(take(&path, second_host, flock, long_beat).unwrap());
             assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
         }
     }
@@ -190,7 +190,7 @@ mod tests {
         let directory = Folder::new(folder.path()).unwrap().under(&silent);
         directory.create("before").unwrap();
 
-        let successor = take(&path, "other", LOCAL_FLOCK, BRISK).unwrap();
+        let successor = take(&path, "other", LOCAL_FLOCK, SHORT_BEAT).unwrap();
         let refusal = directory.create("after").err().unwrap();
         assert!(refusal.to_string().contains("in use"), "{refusal}");
         assert!(directory.remove("before").is_err());

@@ -173,7 +173,7 @@ impl DenseCost {
     }
 
     /// For each layer, the height of a bell curve that is 1 at the widest.
-    fn bell(self, spread: f64) -> impl Iterator<Item = f64> {
+    fn bell_curve(self, spread: f64) -> impl Iterator<Item = f64> {
         (0..=self.last_depth).map(move |depth| {
             let deviations = (depth as f64 / self.radius as f64 - self.widest_depth) / spread;
             (-deviations.powi(2) / 2.0).exp()
@@ -182,7 +182,7 @@ impl DenseCost {
 
     /// Each layer's packed size, as a share of its size before packing.
     fn packed_sizes(self) -> impl Iterator<Item = f64> {
-        self.bell(SIZE_SPREAD)
+        self.bell_curve(SIZE_SPREAD)
             .map(move |height| height * self.packing)
     }
 
@@ -297,7 +297,7 @@ impl DenseCost {
 
     pub fn expectation(self) -> Expectation {
         let speed = THREAD_SPEED * self.allocation().workers as f64;
-        let working = self.bell(WORK_SPREAD).sum::<f64>() * self.rank_layer as f64 / speed;
+        let working = self.bell_curve(WORK_SPREAD).sum::<f64>() * self.rank_layer as f64 / speed;
         let mut expected = Expectation {
             memory: self.memory(self.room_for(self.widest())),
             peak_disk: 0,

@@ -88,7 +88,7 @@ impl CornerTable {
         self.0[index(tiles, number_of(blank))].into()
     }
 
-    /// About the fewest moves with the blank on anyoffset beside `spot`.
+    /// About the fewest moves with the blank on any offset beside `spot`.
     #[inline(always)]
     pub fn moves_beside(&self, tiles: [Offset; 2], spot: Offset) -> i32 {
         let mut fewest = UNREACHED;

@@ -181,7 +181,7 @@ impl Trie {
     }
 
     /// Whether an earlier substring makes one with this effect needless. If there is none, this one
-    /// is the rival of those to come.
+    /// may replace later ones.
     fn is_replaced(&mut self, effect: Effect) -> bool {
         match self.replacements.try_insert(effect, Replacement::AsLong) {
             Ok(_) => false,

@@ -176,12 +176,12 @@ impl Geometry {
     /// assigned in turn.
     pub fn owners(&self, ranks: usize) -> Vec<usize> {
         let mut loads = vec![0; ranks];
-        let deal = |shard: &Shard| {
+        let owner_of = |shard: &Shard| {
             let rank = (0..ranks).min_by_key(|&rank| loads[rank]).unwrap_or(0);
             loads[rank] += shard.words.len();
             rank
         };
-        self.shards.iter().map(deal).collect()
+        self.shards.iter().map(owner_of).collect()
     }
 
     pub fn most_words_of_a_shard(&self) -> usize {

@@ -11,7 +11,7 @@ use crate::{
                 chunk::Batch,
                 files::{FileKind, ShardName},
                 fill::Fill,
-                indexed_file::{Decoder, OldShard, Seal, fill_of_seal},
+                indexed_file::{Decoder, OldShard, ShardChecksum, fill_of_checksum},
                 layer::Layer,
                 manifest::CountManifest,
                 rank_state::RankState,
@@ -39,49 +39,49 @@ pub(crate) fn cost(shared: &RankState, layer: &Layer) -> u64 {
     let of_shard = |&shard: &usize| {
         let held = &layer.shards[shard];
         match held.bytes_in_memory() {
-            0 if held.seal.is_some() || uniform_fill(shared, layer, shard).is_some() => 0,
+            0 if held.checksum.is_some() || uniform_fill(shared, layer, shard).is_some() => 0,
             bytes => bytes + BYTES_PER_FILE,
         }
     };
     shared.schedule.own().iter().map(of_shard).sum()
 }
 
-/// Returns every shard's seal, once this rank's files are synced. Memory keeps its chunks.
+/// Returns every shard's checksum, once this rank's files are synced. Memory keeps its chunks.
 pub(crate) fn save(
     shared: &RankState,
     exchange: &dyn Communicator,
     layer: &mut Layer,
-) -> Result<Vec<Seal>> {
+) -> Result<Vec<ShardChecksum>> {
     let own = shared.schedule.own();
-    let written: Vec<Option<Seal>> = shared.writing(|syncer| {
+    let written: Vec<Option<ShardChecksum>> = shared.writing(|syncer| {
         let write = |&shard: &usize| write_shard(shared, layer, shard, syncer);
         let one_by_one = own.par_iter().with_max_len(1);
         shared.workers.run(|| one_by_one.map(write).collect())
     })?;
     shared.files().directory.sync()?;
 
-    let mut seals = vec![0; layer.shards.len()];
-    for (&shard, seal) in own.iter().zip(written) {
-        layer.shards[shard].seal = seal;
-        let uniform = || uniform_fill(shared, layer, shard).map(|fill| fill as Seal);
-        seals[shard] = seal.or_else(uniform).unwrap_or_default();
+    let mut checksums = vec![0; layer.shards.len()];
+    for (&shard, checksum) in own.iter().zip(written) {
+        layer.shards[shard].checksum = checksum;
+        let uniform = || uniform_fill(shared, layer, shard).map(|fill| fill as ShardChecksum);
+        checksums[shard] = checksum.or_else(uniform).unwrap_or_default();
     }
     layer.is_checkpoint = true;
-    exchange.sum(&mut seals);
-    Ok(seals)
+    exchange.sum(&mut checksums);
+    Ok(checksums)
 }
 
-/// Returns the seal of the shard's file, if it needs one.
+/// Returns the checksum of the shard's file, if it needs one.
 fn write_shard(
     shared: &RankState,
     layer: &Layer,
     shard: usize,
     syncer: &Syncer,
-) -> Result<Option<Seal>> {
+) -> Result<Option<ShardChecksum>> {
     let held = &layer.shards[shard];
-    let is_all_spilled = held.seal.is_some() && held.bytes_in_memory() == 0;
+    let is_all_spilled = held.checksum.is_some() && held.bytes_in_memory() == 0;
     if is_all_spilled || uniform_fill(shared, layer, shard).is_some() {
-        return Ok(held.seal);
+        return Ok(held.checksum);
     }
     let mut writer = match shared.open(layer, shard)? {
         Some(spilled) => ShardWriter::extend(spilled)?,
@@ -135,18 +135,18 @@ pub(crate) fn check<'a>(
     let geometry = shared.geometry;
     let kind = manifest.file_kind();
     let fills_of = |&shard: &usize| {
-        let seal = manifest.seals[shard];
+        let checksum = manifest.checksums[shard];
         let frames = geometry.frames(shard, depth);
-        if let Some(fill) = fill_of_seal(seal) {
+        if let Some(fill) = fill_of_checksum(checksum) {
             return Ok(vec![fill; frames.len()]);
         }
         shared.control.check()?;
         let name = ShardName { kind, depth, shard };
         let checked = match kind {
             FileKind::Version1 => {
-                OldShard::open(shared.files(), name, frames, seal).and_then(|old| old.check())
+                OldShard::open(shared.files(), name, frames, checksum).and_then(|old| old.check())
             }
-            _ => ShardReader::open(shared.files(), geometry, name, seal)
+            _ => ShardReader::open(shared.files(), geometry, name, checksum)
                 .and_then(|reader| reader.file.check()),
         };
         // A missing file counts as damage too.
@@ -161,8 +161,8 @@ pub(crate) fn check<'a>(
     layer.is_checkpoint = true;
     for (&shard, fills) in own.iter().zip(fills) {
         layer.fills_mut()[geometry.frames(shard, depth)].copy_from_slice(&fills);
-        let seal = manifest.seals[shard];
-        layer.shards[shard].seal = fill_of_seal(seal).is_none().then_some(seal);
+        let checksum = manifest.checksums[shard];
+        layer.shards[shard].checksum = fill_of_checksum(checksum).is_none().then_some(checksum);
     }
     layer.share_fills(exchange);
     exchange.barrier();
@@ -180,11 +180,11 @@ pub(crate) fn load<'a>(shared: &'a RankState, saved: Layer<'a>) -> Result<Layer<
     let shards: Vec<BuiltShard> = shared.writing(|syncer| {
         let pack = |&shard: &usize| {
             shared.control.check()?;
-            let Some(seal) = saved.shards[shard].seal else {
+            let Some(checksum) = saved.shards[shard].checksum else {
                 return Ok(None);
             };
             let frames = shared.geometry.frames(shard, saved.depth);
-            let old = OldShard::open(shared.files(), saved.name(shard), frames, seal)?;
+            let old = OldShard::open(shared.files(), saved.name(shard), frames, checksum)?;
             let mut decoder = Decoder::default();
             let read = |frame, words: &mut [u8]| old.decompress(frame, words, &mut decoder);
             pack_shard(shared, syncer, &layer, shard, read).map(Some)

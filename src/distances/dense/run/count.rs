@@ -378,7 +378,7 @@ impl<'a> RunningCount<'a, '_, '_> {
         self.record(&last, Some(&layer), states)?;
         self.shared.discard(layer)?;
         self.manifest.antipodes = Some(farthest);
-        self.manifest.seals.clear();
+        self.manifest.checksums.clear();
         match self.saving {
             Some(_) => self
                 .manifest
@@ -429,7 +429,7 @@ impl<'a> RunningCount<'a, '_, '_> {
         };
         let started = Instant::now();
         let cost = checkpoint::cost(self.shared, layer);
-        self.manifest.seals = checkpoint::save(self.shared, self.exchange, layer)?;
+        self.manifest.checksums = checkpoint::save(self.shared, self.exchange, layer)?;
         self.manifest
             .commit(self.shared.files().directory, self.exchange)?;
         saving.depth = Some(layer.depth);

@@ -31,7 +31,7 @@ impl<'a, 'e> FrameExchange<'a, 'e> {
 
     /// Takes into `inputs` all that crosses from `source` into this rank's shard of a round, and
     /// serves the other ranks likewise. Both ends work out the same lists of frames.
-    pub fn trade(
+    pub fn exchange(
         &mut self,
         round: usize,
         source: &Layer<'a>,

@@ -228,7 +228,7 @@ impl<'a> Coordinator<'a, '_> {
                 has_notified = true;
             }
             let mut inputs = self.spare_inputs.pop().unwrap_or_default();
-            self.frame_exchange.trade(round, source, &mut inputs)?;
+            self.frame_exchange.exchange(round, source, &mut inputs)?;
             match self.shared.schedule.shard(self.rank, round) {
                 Some(shard) => {
                     let frames = self.shared.geometry.read_frames(shard, source.depth);

@@ -14,17 +14,17 @@ use zstd::bulk::Decompressor;
 
 /// The checksum of a file's index, with [`FILE_BIT`] set. For a shard that needs no file, a
 /// manifest has the number of its [`Fill`] instead.
-pub(crate) type Seal = u64;
-const FILE_BIT: Seal = 4;
+pub(crate) type ShardChecksum = u64;
+const FILE_BIT: ShardChecksum = 4;
 
-pub(crate) fn seal_of(index: &[impl Pod]) -> Seal {
+pub(crate) fn index_checksum(index: &[impl Pod]) -> ShardChecksum {
     checksum(bytemuck::cast_slice(index)) | FILE_BIT
 }
 
-/// The fill of a whole shard, if that is what a manifest's seal stands for.
-pub(crate) fn fill_of_seal(seal: Seal) -> Option<Fill> {
+/// The fill of a whole shard, if that is what a manifest's checksum stands for.
+pub(crate) fn fill_of_checksum(checksum: ShardChecksum) -> Option<Fill> {
     let mut uniform = [Fill::Empty, Fill::Full].into_iter();
-    uniform.find(|&fill| fill as Seal == seal)
+    uniform.find(|&fill| fill as ShardChecksum == checksum)
 }
 
 /// Where a frame is in its file.
@@ -63,12 +63,12 @@ pub(crate) struct IndexedFile<'a, Entry> {
 }
 
 impl<'a, Entry: Pod + Into<FrameExtent>> IndexedFile<'a, Entry> {
-    /// Fails unless the index has the `seal`, and every frame is inside the file.
+    /// Fails unless the index has the `checksum`, and every frame is inside the file.
     pub fn open(
         files: &'a Files,
         name: ShardName,
         frames: Range<usize>,
-        seal: Seal,
+        checksum: ShardChecksum,
     ) -> Result<Self> {
         let stored_file = files.directory.open(&name.to_string())?;
         let size = stored_file.size()?;
@@ -84,7 +84,7 @@ impl<'a, Entry: Pod + Into<FrameExtent>> IndexedFile<'a, Entry> {
             stored_file,
         };
         let is_inside = |frame| file.extent(frame).end() <= size;
-        if seal_of(&file.index) != seal || !file.partial_frames().all(is_inside) {
+        if index_checksum(&file.index) != checksum || !file.partial_frames().all(is_inside) {
             return Err(file.damaged("truncated or damaged: it does not match the manifest"));
         }
         Ok(file)

@@ -4,7 +4,7 @@ use super::{
     chunk::Chunk,
     files::{FileKind, ShardName},
     fill::Fill,
-    indexed_file::Seal,
+    indexed_file::ShardChecksum,
 };
 use crate::distances::{communicator::Communicator, dense::layout::geometry::Geometry};
 use std::{iter::repeat_n, sync::Arc};
@@ -17,8 +17,8 @@ const FILLS_AT_ONCE: usize = 1 << 20;
 pub(crate) struct HeldShard<'a> {
     /// The chunks of each slot, ascending. The shards that are being made share them.
     pub chunks: Vec<Vec<Arc<Chunk<'a>>>>,
-    /// The seal of the shard's file, if it has one.
-    pub seal: Option<Seal>,
+    /// The checksum of the shard's file, if it has one.
+    pub checksum: Option<ShardChecksum>,
 }
 
 impl<'a> HeldShard<'a> {

@@ -5,7 +5,7 @@
 
 use super::{
     files::{FileKind, ShardName},
-    indexed_file::Seal,
+    indexed_file::ShardChecksum,
 };
 use crate::{
     distances::{
@@ -58,8 +58,9 @@ pub(crate) struct CountManifest {
     /// The states at each distance. Unless the count is finished, the files hold the last of these
     /// layers.
     pub layers: Vec<u64>,
-    /// The seal of each shard.
-    pub seals: Vec<Seal>,
+    /// The checksum of each shard.
+    #[serde(rename = "seals")]
+    pub checksums: Vec<ShardChecksum>,
     /// Once the count is finished: the farthest states.
     pub antipodes: Option<Vec<PackedBoard>>,
     /// Version 1 of the single-tile kind does not record the geometry.
@@ -75,7 +76,7 @@ impl CountManifest {
             size: goal.size().to_string(),
             goal: goal.to_string(),
             layers: Vec::new(),
-            seals: Vec::new(),
+            checksums: Vec::new(),
             antipodes: None,
             geometry: Some(Prefixes::of(geometry)),
             metric: geometry.metric(),
@@ -125,12 +126,12 @@ impl CountManifest {
     }
 
     fn fits(&self, geometry: &Geometry) -> bool {
-        let has_all_seals = self.seals.len() == geometry.shards.len();
+        let has_all_checksums = self.checksums.len() == geometry.shards.len();
         let is_cut_alike = match self.geometry {
             Some(cut) => cut == Prefixes::of(geometry),
             None => self.metric == Metric::SingleTile,
         };
-        (has_all_seals || self.saved_depth().is_none())
+        (has_all_checksums || self.saved_depth().is_none())
             && is_cut_alike
             && self.layers.len() < ABSURD_LAYERS
             && self.layers.iter().all(|&states| states < ABSURD_STATES)

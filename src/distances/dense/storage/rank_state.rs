@@ -46,8 +46,9 @@ impl RankState<'_> {
 
     /// A shard's file, if it has one.
     pub fn open(&self, layer: &Layer, shard: usize) -> Result<Option<ShardReader<'_>>> {
-        let open = |seal| ShardReader::open(self.files(), self.geometry, layer.name(shard), seal);
-        layer.shards[shard].seal.map(open).transpose()
+        let open =
+            |checksum| ShardReader::open(self.files(), self.geometry, layer.name(shard), checksum);
+        layer.shards[shard].checksum.map(open).transpose()
     }
 
     /// Does some work that may write files, and waits until they are synced.
@@ -61,7 +62,7 @@ impl RankState<'_> {
 
     /// Removes the file of a shard that has been used up, unless a checkpoint needs it.
     pub fn remove_spill(&self, layer: &mut Layer, shard: usize) -> Result<()> {
-        if layer.is_checkpoint || layer.shards[shard].seal.take().is_none() {
+        if layer.is_checkpoint || layer.shards[shard].checksum.take().is_none() {
             return Ok(());
         }
         self.files()

@@ -119,7 +119,7 @@ impl<'a, 's> ShardBuilder<'a, 's> {
             chunks.sort_unstable_by_key(|chunk| chunk.groups.start);
         }
         if let Some(writer) = into_inner(self.writer) {
-            made.held.seal = Some(writer.finish(&made.fills, self.syncer)?);
+            made.held.checksum = Some(writer.finish(&made.fills, self.syncer)?);
         }
         Ok(made)
     }

@@ -6,7 +6,7 @@
 use super::{
     files::{Files, ShardName},
     fill::Fill,
-    indexed_file::{Decoder, FrameExtent, IndexedFile, Seal, seal_of},
+    indexed_file::{Decoder, FrameExtent, IndexedFile, ShardChecksum, index_checksum},
 };
 use crate::{
     distances::dense::{
@@ -141,7 +141,7 @@ impl<'a> ShardWriter<'a> {
     }
 
     /// Writes the index, for the shard's `fills`, and has the file synced.
-    pub fn finish(mut self, fills: &[Fill], syncer: &Syncer) -> Result<Seal> {
+    pub fn finish(mut self, fills: &[Fill], syncer: &Syncer) -> Result<ShardChecksum> {
         for (entry, &fill) in self.index.iter_mut().zip(fills) {
             if fill == Fill::Full {
                 entry.bytes = Fill::FULL_LENGTH;
@@ -150,7 +150,7 @@ impl<'a> ShardWriter<'a> {
         self.file.write_at(0, bytemuck::cast_slice(&self.index))?;
         self.files.note_written(size_of_val(&self.index[..]));
         syncer.sync(self.file);
-        Ok(seal_of(&self.index))
+        Ok(index_checksum(&self.index))
     }
 }
 
@@ -164,10 +164,10 @@ impl<'a> ShardReader<'a> {
         files: &'a Files,
         geometry: &'a Geometry,
         name: ShardName,
-        seal: Seal,
+        checksum: ShardChecksum,
     ) -> Result<Self> {
         let frames = geometry.frames(name.shard, name.depth);
-        let file = IndexedFile::open(files, name, frames, seal)?;
+        let file = IndexedFile::open(files, name, frames, checksum)?;
         let reader = ShardReader { geometry, file };
         for frame in reader.file.partial_frames() {
             if reader.units(frame) > codec::most_units(reader.lines(frame)) {

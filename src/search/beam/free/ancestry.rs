@@ -23,8 +23,8 @@ impl ParentMove {
     }
 }
 
-/// For each layer, a bit for eachparent and move that was kept. Children stay in the order of
-/// theirparent and moves, so a layer's nth node came from the nth bit that is set.
+/// For each layer, a bit for each parent and move that was kept. Children stay in the order of
+/// their parent and moves, so a layer's nth node came from the nth bit that is set.
 #[derive(Default)]
 pub(super) struct Ancestry(Vec<Vec<u64>>);
 
@@ -33,7 +33,7 @@ impl Ancestry {
         self.0.len()
     }
 
-    /// Theparent and moves must ascend.
+    /// The parent and moves must ascend.
     pub fn push(&mut self, kept: &[ParentMove]) {
         let words = kept.last().map_or(0, |last| last.0 / u64::BITS + 1);
         let mut layer = vec![0; words as usize];

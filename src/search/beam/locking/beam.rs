@@ -21,8 +21,8 @@ use crate::{
 };
 
 /// The moves without a finished stage after which the stage estimate starts to weigh more.
-const PATIENCE: usize = 40;
-/// The beam has stalled after this many times its patience and a walk across the board.
+const STEPS_BEFORE_STALL: usize = 40;
+/// The beam has stalled after this many times those steps and a walk across the board.
 const STALL_FACTOR: usize = 10;
 /// A finished stage is worth at least this many moves more than the next one is estimated to need.
 const STAGE_MARGIN: i32 = 2;
@@ -186,7 +186,9 @@ impl<'a> Beam<'a> {
             waited: 0,
         };
         let renewal = self.tuning.renewal(self.board.size);
-        let heat = (self.tuning.approach.heat * self.board.size.longer_side() as f64 * UNIT) as i32;
+        let revisit_cost = (self.tuning.approach.revisit_cost
+            * self.board.size.longer_side() as f64
+            * UNIT) as i32;
         for depth in 0.. {
             if depth % renewal == 0 {
                 if self.is_near_home() {
@@ -211,7 +213,7 @@ impl<'a> Beam<'a> {
                 };
             }
             if let Phase::Approach { .. } = self.phase {
-                self.potential.cost[self.board.blank as usize] += heat;
+                self.potential.cost[self.board.blank as usize] += revisit_cost;
             }
         }
         self.go(leader.path);
@@ -232,7 +234,7 @@ impl<'a> Beam<'a> {
         let across = self.board.size.rows() + self.board.size.columns();
         match self.phase {
             Phase::Approach { moves, .. } => depth >= moves,
-            Phase::Lock { .. } => progress.waited > STALL_FACTOR * (PATIENCE + across),
+            Phase::Lock { .. } => progress.waited > STALL_FACTOR * (STEPS_BEFORE_STALL + across),
         }
     }
 
@@ -255,7 +257,7 @@ impl<'a> Beam<'a> {
     fn guide_weight(&self, progress: &StageProgress) -> i32 {
         let mut weight = self.tuning.guide * UNIT;
         if progress.most_finished as usize != self.guided {
-            weight *= (progress.waited as f64 / PATIENCE as f64).max(1.0);
+            weight *= (progress.waited as f64 / STEPS_BEFORE_STALL as f64).max(1.0);
         }
         weight as i32
     }

@@ -37,7 +37,7 @@ struct CarryCost {
     sideways: i32,
 }
 
-/// A [`CarryCost`] for everyoffset.
+/// A [`CarryCost`] for every offset.
 struct CarryCosts {
     /// Indexed by depth, by distance along the line, and by whether that is towards its locked
     /// part.
@@ -67,7 +67,7 @@ impl CarryCosts {
         self.by_offset[index][usize::from(spot.along < 0)]
     }
 
-    /// Works out aoffset's costs from those of theoffsets that are nearer home.
+    /// Works out an offset's costs from those of the offsets that are nearer home.
     fn work_out(&self, spot: Offset) -> CarryCost {
         let Offset { depth, along } = spot;
         let step_to = |next: Offset, before_inward: i32, before_sideways: i32| {
@@ -163,16 +163,16 @@ impl StageEstimator {
             };
             return self.single(tile, blank) + rest;
         }
-        let door = Offset {
+        let entry_cell = Offset {
             depth: blank.depth.min(WINDOW - 1),
             along: blank.along.max(1 - WINDOW),
         };
-        let walk = (blank.depth - door.depth) + (door.along - blank.along);
-        if door == tile || door == last {
-            let inside = corner.moves_beside([tile, last], door);
+        let walk = (blank.depth - entry_cell.depth) + (entry_cell.along - blank.along);
+        if entry_cell == tile || entry_cell == last {
+            let inside = corner.moves_beside([tile, last], entry_cell);
             return walk + ROUND_PER_TILE + inside.min(MAX_IN_BLOCKED_CORNER);
         }
-        walk + corner.moves([tile, last], door).min(MAX_IN_CORNER)
+        walk + corner.moves([tile, last], entry_cell).min(MAX_IN_CORNER)
     }
 
     /// The estimate for the stage at `index`, with the blank on `blank`.

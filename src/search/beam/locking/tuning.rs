@@ -35,7 +35,7 @@ pub(super) struct Approach {
     pub weights: Weights,
     /// The cost of a cell for each time the best path has been through it, for each cell of the
     /// board's longer side.
-    pub heat: f64,
+    pub revisit_cost: f64,
     /// The phase ends when tiles are this far from home on average...
     pub until_distance: f64,
     /// ...or after this multiple of the Manhattan distance.
@@ -85,7 +85,7 @@ const FOR_10X10: Tuning = Tuning {
             pairs: 2.25,
             cancel: 0.87,
         },
-        heat: 0.025,
+        revisit_cost: 0.025,
         until_distance: 2.5,
         most_moves: 2.0,
     },
@@ -106,7 +106,7 @@ const FOR_20X20: Tuning = Tuning {
             pairs: 2.0,
             cancel: 0.87,
         },
-        heat: 0.0125,
+        revisit_cost: 0.0125,
         until_distance: 1.2,
         most_moves: 2.0,
     },
@@ -130,7 +130,7 @@ const FOR_100X100: Tuning = Tuning {
             pairs: 0.0,
             cancel: 1.0,
         },
-        heat: 0.32,
+        revisit_cost: 0.32,
         until_distance: 3.5,
         most_moves: 2.0,
     },
@@ -150,7 +150,7 @@ const FOR_4X30: Tuning = Tuning {
             pairs: 4.0,
             cancel: 1.06,
         },
-        heat: 0.05,
+        revisit_cost: 0.05,
         until_distance: 1.7,
         most_moves: 6.0,
     },
@@ -174,7 +174,7 @@ const FOR_3X100: Tuning = Tuning {
             pairs: 0.0,
             cancel: 1.2,
         },
-        heat: 0.2,
+        revisit_cost: 0.2,
         until_distance: 3.5,
         most_moves: 3.5,
     },

@@ -6,9 +6,9 @@
 //! | Stage | Goes by | Finds |
 //! |---|---|---|
 //! | [`slide`](Lookups::slide) | vectors | the part that moves, its new cells, and its keys |
-//! | [`prepare`](Lookups::prepare) | children | nothing yet: it asks for the atlas's entries |
+//! | [`prepare`](Lookups::prepare) | children | nothing yet: it prefetches the rank tables' entries |
 //! | [`locate`](Lookups::locate) | children | the new class and order, and where their bit is |
-//! | [`fetch`](Lookups::fetch) | children | nothing yet: it asks for that bit |
+//! | [`fetch`](Lookups::fetch) | children | nothing yet: it prefetches that bit |
 //! | [`read`](Lookups::read) | children | that bit |
 //! | [`update`](Lookups::update) | vectors | the part's new distance, and the view's slack |
 //!
