@@ -15,8 +15,8 @@ from ._solver import Solver, Walk
 def solve(board: BoardLike, **options: Unpack[Options]) -> Outcome:
     """Solves one board: any text that the command reads, a nested list, or an array.
 
-    An unsolvable board and a limit are outcomes, not errors. Above 16 cells the answer may not be `optimal`, unless
-    `algorithm="idastar"`.
+    An unsolvable board and a limit are outcomes, not errors. Above 16 cells the answer may not be proven shortest,
+    unless `optimal=True`.
 
     >>> solve([[1, 2, 3], [4, 0, 5], [7, 8, 6]]).moves
     'RD'

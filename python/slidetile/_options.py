@@ -21,6 +21,8 @@ class CommonOptions(TypedDict, total=False):
     """The number that stands for the blank in boards and goals. By default it is 0."""
     metric: Metric | None
     """The metric: a move is one tile (`"stm"`, the default), or one push of a line (`"mtm"`)."""
+    optimal: bool | None
+    """Have `solve` prove its solution shortest, however large the board is."""
     algorithm: Literal["auto", "idastar", "astar", "bfs", "fast"] | None
     partition: PathLike | None
     """The name of a partition, such as `"6-6-3"`, or a partition file."""

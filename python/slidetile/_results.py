@@ -20,7 +20,7 @@ class Outcome:
     """Why, if it was not solved."""
     length: int | None
     moves: str | None
-    """A solution. At a limit, the best that `fast` had found."""
+    """A solution. At a limit, the best that was found."""
     notation: str
     optimal: bool
     """Whether the length is proven shortest."""

@@ -200,7 +200,7 @@ fn label_all(
 fn optimal_length(outcome: &Outcome, row: usize) -> Result<i16> {
     match outcome.status {
         Status::Unsolvable => Ok(UNSOLVABLE),
-        _ if outcome.optimal => narrowed(outcome.lower_bound, row),
+        Status::Solved if outcome.optimal => narrowed(outcome.lower_bound, row),
         _ => {
             let reason = outcome.reason.as_deref();
             let reason = reason.unwrap_or("it is not proven optimal");

@@ -52,6 +52,7 @@ impl<'py> Keywords<'_, 'py> {
         options.node_limit = self.get("node_limit")?;
         options.all = self.is_set("all")?;
         options.best_moves = self.is_set("best_moves")?;
+        options.answer_when_stopped = true;
         options.optimal = self.is_set("optimal")?;
         options.weight = self.get("weight")?.unwrap_or(options.weight);
         options.effort = self.get("effort")?.unwrap_or(options.effort);

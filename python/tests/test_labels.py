@@ -170,3 +170,10 @@ def test_the_manual_looks_up_an_exported_table(command, tmp_path, monkeypatch, t
     values = [names["look_up"](board.ravel().tolist(), goal.tolist()) for board in boards]
     assert values == slidetile.lengths(boards, goal=goal, heuristic="manhattan").tolist()
     assert np.bincount(names["table"])[:-1].tolist()[:37] == slidetile.distances("2x4").layers
+
+
+def test_a_stopped_proof_keeps_its_solution() -> None:
+    (board,) = slidetile.scramble("6x6", 1, seed=3)
+    outcome = slidetile.solve(board, optimal=True, node_limit=100_000)
+    assert (outcome.status, outcome.optimal) == ("limit", False)
+    assert outcome.length is not None and outcome.lower_bound < outcome.length

@@ -10,12 +10,11 @@ use crate::{
     error::{IoContext, Result},
     puzzle::Board,
     search::ida::Progress,
-    solver::{Options, SearchCheckpoint},
-    store::{MANIFEST, MANIFEST_DRAFT},
+    solver::{CachedCheckpoint, Options, SearchCheckpoint, remove_checkpoint},
 };
 use std::{
     collections::BTreeSet,
-    fs, io,
+    fs,
     path::{Path, PathBuf},
 };
 
@@ -29,6 +28,13 @@ pub(crate) struct BatchBoard<'a> {
     pub board: &'a Board,
     pub goal: &'a Board,
     pub options: &'a Options,
+}
+
+impl<'a> BatchBoard<'a> {
+    /// The board's checkpoint in a batch that has no result file.
+    pub(super) fn cached_checkpoint(self) -> Option<CachedCheckpoint<'a>> {
+        CachedCheckpoint::of(self.options, self.board, self.goal)
+    }
 }
 
 #[derive(Clone)]
@@ -72,7 +78,7 @@ impl BoardCheckpoints {
     /// Removes the checkpoints of some `positions`, and the folder if that leaves it empty.
     pub fn remove(&mut self, positions: &BTreeSet<u64>) -> Result<()> {
         for position in positions {
-            remove(&self.folder_of(*position))?;
+            remove_checkpoint(&self.folder_of(*position))?;
             self.inherited.remove(position);
         }
         if !positions.is_empty() {
@@ -106,17 +112,4 @@ fn positions_in(folder: &Path) -> Result<BTreeSet<u64>> {
         positions.extend(number.and_then(|number| number.parse::<u64>().ok()));
     }
     Ok(positions)
-}
-
-/// Removes a checkpoint's own files, and then its folder unless something else is in it.
-fn remove(folder: &Path) -> Result<()> {
-    for name in [MANIFEST_DRAFT, MANIFEST] {
-        let path = folder.join(name);
-        match fs::remove_file(&path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => {}
-            removed => removed.doing("remove", &path)?,
-        }
-    }
-    fs::remove_dir(folder).ok();
-    Ok(())
 }

@@ -174,7 +174,7 @@ impl Batch<'_> {
                 .boards
                 .as_ref()
                 .map_or(0, |(board, _)| board.size().cells());
-            let may_be_fast = cells > Algorithm::AUTO_OPTIMAL_CELLS;
+            let may_be_fast = cells > Algorithm::AUTO_OPTIMAL_CELLS && !options.optimal;
             let is_same = match options.resolved_algorithm() {
                 Algorithm::Auto => ran(Algorithm::IdaStar) || (may_be_fast && ran(Algorithm::Fast)),
                 named => ran(named),
@@ -190,7 +190,8 @@ impl Batch<'_> {
             }
         }
         let lists_all = !stored.get("solutions").is_empty();
-        if !stored.get("moves").is_empty() && lists_all != options.all {
+        let is_solved = stored.status() == Some(RowStatus::Solved);
+        if is_solved && !stored.get("moves").is_empty() && lists_all != options.all {
             return Err("solutions");
         }
         Ok(())

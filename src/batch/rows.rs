@@ -9,16 +9,24 @@ use super::{
 };
 use crate::{
     control::Control,
-    error::{Error, ErrorKind, Result},
+    error::{Detail, Error, ErrorKind, Result},
     input::Instance,
     machine::lock,
     puzzle::{Board, Metric},
     results::{Format, METRIC, PartialAnswer, Row, Sheet, Tally},
     search::ida::{CheckpointStore, Progress},
-    solver::Solver,
+    solver::{Limit, Solver, remove_checkpoint},
     store::Existing,
 };
-use std::{fmt, path::Path, sync::Mutex};
+use std::{
+    collections::BTreeSet,
+    fmt,
+    path::{Path, PathBuf},
+    sync::Mutex,
+};
+
+/// A board that is cancelled after fewer nodes is as quick to solve again as to read about.
+const NODES_WORTH_A_NOTICE: u64 = 1_000_000;
 
 type RowListener<'a> = Box<dyn Fn(&Row, &Tally) + Sync + 'a>;
 type FailureListener<'a> = Box<dyn Fn(&Error) + Sync + 'a>;
@@ -212,6 +220,7 @@ impl<'a> Batch<'a> {
             ),
             sheet,
             checkpoints,
+            cached_checkpoints: Mutex::default(),
             tally: &tally,
             control: &control,
         };
@@ -229,7 +238,14 @@ impl<'a> Batch<'a> {
         };
         let closed = lock(&output).close(order);
         ran.and(closed)?;
-        Ok(*lock(&tally))
+        let tally = *lock(&tally);
+        // Until every board is solved, the same batch goes on from these.
+        if tally.limited == 0 {
+            for folder in lock(&running.cached_checkpoints).iter() {
+                remove_checkpoint(folder).ok();
+            }
+        }
+        Ok(tally)
     }
 
     pub(super) fn blank_row(&self, instance: &Instance, position: u64) -> Row {
@@ -237,7 +253,8 @@ impl<'a> Batch<'a> {
             .blank_row(self.solver.options(), instance, position)
     }
 
-    /// Solves a board, and fills in its blank row.
+    /// Solves a board, and fills in its blank row. If it is cancelled, the row so far goes to
+    /// `on_cancelled`, since it must not pass for a finished one.
     pub(crate) fn fill(
         &self,
         blank: Row,
@@ -245,6 +262,7 @@ impl<'a> Batch<'a> {
         goal: &Board,
         checkpoint_store: &CheckpointStore,
         control: &Control,
+        on_cancelled: impl FnOnce(Row),
     ) -> Result<Row> {
         match self
             .solver
@@ -253,7 +271,12 @@ impl<'a> Batch<'a> {
             Ok(outcome) => {
                 let options = self.solver.options();
                 let memory = self.solver.memory_per_thread();
-                Ok(self.style.filled(blank, options, board, &outcome, memory))
+                let row = self.style.filled(blank, options, board, &outcome, memory);
+                if outcome.limit == Some(Limit::Cancelled) {
+                    on_cancelled(row);
+                    return Err(Detail::Cancelled.into());
+                }
+                Ok(row)
             }
             Err(error) if error.kind() == ErrorKind::Input => Ok(Row {
                 error: Some(self.style.wording.error(&error)),
@@ -280,6 +303,8 @@ pub(crate) struct RunningBatch<'a> {
     schedule: Schedule<'a, Task, RowLine>,
     sheet: Sheet,
     checkpoints: Option<BoardCheckpoints>,
+    /// Without those, the folders of the cached checkpoints that it has resumed or saved.
+    cached_checkpoints: Mutex<BTreeSet<PathBuf>>,
     tally: &'a Mutex<Tally>,
     pub control: &'a Control,
 }
@@ -318,22 +343,38 @@ impl RunningBatch<'_> {
         let checkpoint_store =
             CheckpointStore::new(progress, |progress| self.save(batch_board, progress));
         let BatchBoard { board, goal, .. } = batch_board;
+        let report = |row: Row| {
+            if let (Some(reason), Some(moves)) = (row.error, row.moves)
+                && row.generated >= Some(NODES_WORTH_A_NOTICE)
+            {
+                self.control
+                    .notice(format!("board {}: {reason}: {moves}", row.id));
+            }
+        };
         self.batch
-            .fill(blank, board, goal, &checkpoint_store, self.control)
+            .fill(blank, board, goal, &checkpoint_store, self.control, report)
     }
 
     fn resume(&self, batch_board: BatchBoard) -> Result<Option<Progress>> {
-        match &self.checkpoints {
-            Some(checkpoints) => checkpoints.resume(batch_board, self.control),
-            None => Ok(None),
+        if let Some(checkpoints) = &self.checkpoints {
+            return checkpoints.resume(batch_board, self.control);
         }
+        Ok(batch_board.cached_checkpoint().and_then(|cached| {
+            let progress = cached.resume(self.control)?;
+            lock(&self.cached_checkpoints).insert(cached.folder().into());
+            Some(progress)
+        }))
     }
 
     pub fn save(&self, batch_board: BatchBoard, progress: &Progress) -> Result<()> {
-        match &self.checkpoints {
-            Some(checkpoints) => checkpoints.save(batch_board, progress),
-            None => Ok(()),
+        if let Some(checkpoints) = &self.checkpoints {
+            return checkpoints.save(batch_board, progress);
         }
+        if let Some(cached) = batch_board.cached_checkpoint() {
+            cached.save(progress, self.control);
+            lock(&self.cached_checkpoints).insert(cached.folder().into());
+        }
+        Ok(())
     }
 
     fn record(&self, row: &Row) -> RowLine {

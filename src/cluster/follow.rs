@@ -203,7 +203,7 @@ impl<'a> Workers<'a> {
         let blank = job.blank.clone();
         let filled = self
             .batch
-            .fill(blank, &board, &goal, &checkpoint_store, &control);
+            .fill(blank, &board, &goal, &checkpoint_store, &control, drop);
         lock(&self.recallable).remove(&task_id);
         match filled {
             Err(error) if error.kind() == ErrorKind::Cancelled && !self.control.is_cancelled() => {

@@ -6,7 +6,10 @@ use super::{
     shared_memory::{Grant, MemoryShare},
 };
 use std::{
-    sync::atomic::{AtomicU64, Ordering::Relaxed},
+    sync::{
+        LazyLock,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
     time::{Duration, Instant},
 };
 
@@ -18,6 +21,10 @@ pub(crate) enum Stop {
     Memory,
     /// Every solution is longer than those that are wanted.
     Length,
+    /// The next bound is higher than the search can count.
+    Bound,
+    /// A proof would take more nodes than the search is to attempt.
+    OutOfReach,
     /// Other searches hold the memory that this one needs. It must give up its own, and start
     /// again when its turn comes.
     Preempted,
@@ -91,6 +98,16 @@ impl<'a> Budget<'a> {
         }
     }
 
+    /// A budget for a little more work after a stop, with the same memory and no reports.
+    pub fn after_stop(self, time: Duration) -> Self {
+        static UNCANCELLED: LazyLock<Control> = LazyLock::new(Control::new);
+        let limits = Limits {
+            time,
+            ..Limits::NONE
+        };
+        Budget::new(&UNCANCELLED, limits, self.share, self.is_outdated).unreported()
+    }
+
     pub fn count(&self, generated: u64, expanded: u64) {
         self.generated.fetch_add(generated, Relaxed);
         self.expanded.fetch_add(expanded, Relaxed);
@@ -112,6 +129,11 @@ impl<'a> Budget<'a> {
         self.limits.nodes != Limits::NONE.nodes
     }
 
+    /// Whether a limit on nodes or time will end the search, however hard the board is.
+    pub fn is_limited(&self) -> bool {
+        self.has_node_limit() || self.limits.time != Limits::NONE.time
+    }
+
     pub fn is_out_of_time(&self) -> bool {
         self.elapsed() >= self.limits.time
     }
@@ -119,6 +141,11 @@ impl<'a> Budget<'a> {
     /// Whether a solution of this `length` is of any use.
     pub fn wants(&self, length: usize) -> bool {
         length <= self.limits.length
+    }
+
+    /// Whether any solution is wanted, and not just one up to some length.
+    pub fn wants_any_length(&self) -> bool {
+        self.limits.length == Limits::NONE.length
     }
 
     /// The most bytes that the search may keep in nodes.

@@ -46,6 +46,9 @@ pub enum Event<'a> {
     Forecast {
         /// That bound and the next ones, in case the solution is longer.
         bounds: &'a [Forecast],
+        /// The length of the best solution so far, if there is one. The bounds are then all that
+        /// are left, unless they are beyond any machine.
+        best: Option<usize>,
     },
 }
 
@@ -95,6 +98,11 @@ pub enum Warning {
     /// A table's file was written to while in use. It is opened and verified again, and the
     /// searches that were using it start again.
     TableChanged(Error),
+    /// A search under [`Options::checkpoints`](crate::Options::checkpoints) cannot be read, so it
+    /// starts from nothing.
+    SearchNotResumed(Error),
+    /// A search cannot be saved there. It goes on, and a process is told so once.
+    SearchNotSaved(Error),
 }
 
 impl fmt::Display for Warning {
@@ -103,6 +111,8 @@ impl fmt::Display for Warning {
             Warning::TableDamaged(error) => write!(f, "{error}; rebuilding it"),
             Warning::TableChanged(error) => write!(f, "{error}; opening it again"),
             Warning::CheckpointDamaged(error) => write!(f, "{error}; building from the start"),
+            Warning::SearchNotResumed(error) => write!(f, "{error}; searching from the start"),
+            Warning::SearchNotSaved(error) => write!(f, "{error}; going on without checkpoints"),
             Warning::TableNotStored(error) => {
                 write!(f, "{error}; this table is kept in memory only")
             }

@@ -303,6 +303,15 @@ pub enum Detail {
     )]
     #[non_exhaustive]
     NotTableSearch,
+    /// A board's estimate is above the highest bound that a search with tables can count.
+    #[error(
+        "this board needs over {most} moves, which is the highest bound that tables can search"
+    )]
+    #[non_exhaustive]
+    BoundTooHigh {
+        /// That bound.
+        most: usize,
+    },
 
     /// A file to be resumed does not hold results in the format asked for.
     #[error("cannot resume {}: it is not a result file in this format", path.display())]
@@ -415,6 +424,7 @@ impl Detail {
             | ForeignMetric { .. }
             | ForeignSearch { .. }
             | NotTableSearch
+            | BoundTooHigh { .. }
             | NotResults { .. }
             | RowDiffers { .. }
             | FileExists { .. } => ErrorKind::Input,

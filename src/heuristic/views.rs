@@ -71,6 +71,12 @@ impl Part {
         Ok(walks.iter().map(state).collect())
     }
 
+    /// Whether one of its tiles is on a `cell` of the board.
+    #[inline(always)]
+    pub fn has_tile_on(&self, state: PartState, cell: usize) -> bool {
+        (state.cells >> self.projection.image(cell)) & 1 == 1
+    }
+
     /// The state once one of its tiles has slid between two cells of the board.
     #[inline(always)]
     pub fn after(&self, state: PartState, from: usize, to: usize) -> PartState {

@@ -28,6 +28,8 @@ use std::{
 const AUTOMATIC_BYTES: u64 = 1_000_000_000;
 /// Smaller tables take so little time that building them gets no notice.
 const NOTICE_BYTES: u64 = 4_000_000;
+/// More tables than this share one notice.
+const MAX_NOTICES: usize = 2;
 /// Copies of tables may take one part in this many of the memory, which is what the search's
 /// fringes and its pruner leave.
 const COPY_MEMORY_PARTS: u64 = 8;
@@ -63,6 +65,13 @@ impl Building<'_> {
             wanted,
         }))
     }
+}
+
+/// Whether the user has been told of the tables that are built.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Notices {
+    Given,
+    ForEachTable,
 }
 
 /// The state of a pattern's files in a folder.
@@ -119,6 +128,11 @@ impl TableCache {
         self.open_table(pattern).is_some() || self.folder.as_ref().is_some_and(has_file)
     }
 
+    /// The bytes that the folder has room for. There is no limit without a folder.
+    pub fn free_disk(&self) -> u64 {
+        self.folder_path().map_or(u64::MAX, free_space)
+    }
+
     pub fn open_patterns(&self) -> BTreeSet<Pattern> {
         read(&self.open).keys().copied().collect()
     }
@@ -143,22 +157,44 @@ impl TableCache {
         }
         self.exclusively(control, || {
             // A refusal comes before any work.
-            for &pattern in patterns {
-                if !self.has(pattern) {
-                    building.permit(pattern)?;
-                }
+            let missing = self.missing(patterns);
+            for &pattern in &missing {
+                building.permit(pattern)?;
             }
+            let notices = self.announce(&missing, control);
             let table = |&pattern: &Pattern| {
                 if let Some(table) = open_table(&pattern) {
                     return Ok(table);
                 }
-                let table = Arc::new(self.fetch(pattern, building, control)?);
+                let table = Arc::new(self.fetch(pattern, building, notices, control)?);
                 write(&self.open).insert(pattern, table.clone());
                 self.shared.insert(self.folder_path(), &table);
                 Ok(table)
             };
             patterns.iter().map(table).collect()
         })
+    }
+
+    fn missing(&self, patterns: &[Pattern]) -> BTreeSet<Pattern> {
+        let mut missing: BTreeSet<Pattern> = patterns.iter().copied().collect();
+        missing.retain(|&pattern| !self.has(pattern));
+        missing
+    }
+
+    /// Gives one notice for all the `missing` tables if they are many, and says which are still due.
+    fn announce(&self, missing: &BTreeSet<Pattern>, control: &Control) -> Notices {
+        let bytes = missing.iter().copied().map(header::file_bytes).sum();
+        let is_many = missing.len() > MAX_NOTICES && bytes >= NOTICE_BYTES;
+        let Some(folder) = self.folder_path().filter(|_| is_many) else {
+            return Notices::ForEachTable;
+        };
+        control.notice(format!(
+            "building {} tables ({}), to be kept in {}",
+            missing.len(),
+            units::bytes(bytes),
+            folder.display()
+        ));
+        Notices::Given
     }
 
     /// Puts a piece of one open table on huge pages, unless all are done. Tables that `copying`
@@ -201,8 +237,9 @@ impl TableCache {
             return self.get(patterns, Building::All, control).map(drop);
         };
         self.exclusively(control, || {
+            let notices = self.announce(&self.missing(patterns), control);
             for &pattern in patterns {
-                self.ensure_file(folder, pattern, control)?;
+                self.ensure_file(folder, pattern, notices, control)?;
             }
             Ok(())
         })
@@ -222,7 +259,13 @@ impl TableCache {
         Pool::new(self.resources.threads())?.run(work)
     }
 
-    fn ensure_file(&self, folder: &TableFolder, pattern: Pattern, control: &Control) -> Result<()> {
+    fn ensure_file(
+        &self,
+        folder: &TableFolder,
+        pattern: Pattern,
+        notices: Notices,
+        control: &Control,
+    ) -> Result<()> {
         // A folder that has the table need not be writable, so look before locking.
         if let Ok(Stored::Sound(_)) = look_in(folder, pattern) {
             return Ok(());
@@ -233,11 +276,17 @@ impl TableCache {
             Stored::Absent => {}
             Stored::Damaged(error) => control.warn(Warning::TableDamaged(error)),
         }
-        self.build_file(folder, pattern, &lock, control)
+        self.build_file(folder, pattern, &lock, notices, control)
     }
 
     /// Opens a table, or else builds it: into the folder if that can take it, and else in memory.
-    fn fetch(&self, pattern: Pattern, building: Building, control: &Control) -> Result<Table> {
+    fn fetch(
+        &self,
+        pattern: Pattern,
+        building: Building,
+        notices: Notices,
+        control: &Control,
+    ) -> Result<Table> {
         let build_in_memory = || self.build_in_memory(pattern, control);
         let Some(folder) = &self.folder else {
             return build_in_memory();
@@ -254,7 +303,7 @@ impl TableCache {
             }
         }
         let fits_memory = BuildNeeds::of(pattern).in_memory() <= self.resources.memory();
-        match self.build_and_open(folder, pattern, control) {
+        match self.build_and_open(folder, pattern, notices, control) {
             Err(error) if error.kind() != ErrorKind::Cancelled && fits_memory => {
                 control.warn(Warning::TableNotStored(error));
                 build_in_memory()
@@ -267,6 +316,7 @@ impl TableCache {
         &self,
         folder: &TableFolder,
         pattern: Pattern,
+        notices: Notices,
         control: &Control,
     ) -> Result<Table> {
         let lock = wait_for_lock(folder, pattern, control)?;
@@ -274,7 +324,7 @@ impl TableCache {
         if let Ok(Stored::Sound(table)) = look_in(folder, pattern) {
             return Ok(table);
         }
-        self.build_file(folder, pattern, &lock, control)?;
+        self.build_file(folder, pattern, &lock, notices, control)?;
         Table::load(&folder.path_of(pattern))
     }
 
@@ -310,6 +360,7 @@ impl TableCache {
         folder: &TableFolder,
         pattern: Pattern,
         lock: &Lock,
+        notices: Notices,
         control: &Control,
     ) -> Result<()> {
         let plan = self.plan(pattern);
@@ -326,7 +377,7 @@ impl TableCache {
             );
             return Err(Error::new(ErrorKind::Limit, fault));
         }
-        if plan.file_bytes >= NOTICE_BYTES {
+        if notices == Notices::ForEachTable && plan.file_bytes >= NOTICE_BYTES {
             control.notice(format!(
                 "building a table of {} tiles ({}), to be kept as {}",
                 pattern.tiles(),

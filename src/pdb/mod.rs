@@ -53,7 +53,6 @@ pub(crate) use labellings::LABELLINGS;
 pub(crate) use one_bit::{bit_of, next_distance, rises_in_lanes};
 pub(crate) use partition::Mirror;
 pub use partition::Partition;
-#[cfg(feature = "mpi")]
 pub(crate) use partition::placed;
 pub use pattern::Pattern;
 pub use plan::TablePlan;

@@ -330,7 +330,7 @@ fn every_size_and_home_has_a_default_that_covers_each_tile_once() {
             for partition in named.chain([Partition::default_for(size, home)]) {
                 let partition = partition.unwrap();
                 let views = partition.fit(size, home, Mirror::Used).unwrap();
-                for view in [views, partition.pool(size, home).unwrap()].concat() {
+                for view in [views, partition.pool(size, home)].concat() {
                     let cells: u32 = view.iter().map(|placed| placed.cells).sum();
                     let tiles: usize = view.iter().map(|placed| placed.pattern.tiles()).sum();
                     assert_eq!(cells + (1 << home), (1 << size.cells()) - 1);
@@ -347,12 +347,7 @@ fn the_pool_has_hundreds_of_views_for_every_home_and_the_grids_among_them() {
     let size = partition.size();
     let homes = |view: &Vec<Placed>| view.iter().map(|placed| placed.cells).collect::<Vec<_>>();
     for home in 0..size.cells() {
-        let pool: Vec<_> = partition
-            .pool(size, home)
-            .unwrap()
-            .iter()
-            .map(homes)
-            .collect();
+        let pool: Vec<_> = partition.pool(size, home).iter().map(homes).collect();
         assert!(pool.len() > 200, "{home}: {}", pool.len());
         for view in partition.fit(size, home, Mirror::Used).unwrap() {
             assert!(pool.contains(&homes(&view)));

@@ -37,7 +37,7 @@ impl Tally {
             RowStatus::Invalid => self.invalid += 1,
         }
         let is_answered = matches!(row.status, RowStatus::Solved | RowStatus::Unsolvable);
-        self.optimal += u64::from(row.optimal);
+        self.optimal += u64::from(row.optimal && row.status == RowStatus::Solved);
         self.checked += u64::from(is_answered && row.expected.is_some());
         self.contradicted += u64::from(row.contradiction().is_some());
         let solved_length = row.length.filter(|_| row.status == RowStatus::Solved);

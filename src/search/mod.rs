@@ -11,5 +11,5 @@ mod weight;
 
 pub(crate) use pruner::{Pruner, Pruning};
 pub use result::Iteration;
-pub(crate) use result::SearchResult;
+pub(crate) use result::{SearchResult, likely_lower_bound};
 pub(crate) use weight::Weight;

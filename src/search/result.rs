@@ -1,9 +1,18 @@
 //! The result of a search.
 
-use crate::{control::Stop, puzzle::Move};
+use crate::{
+    control::Stop,
+    puzzle::{Metric, Move},
+};
+use std::ops::RangeInclusive;
 
 /// The memory of a solution besides a byte for each move: its vector, and the allocator's share.
 const SOLUTION_OVERHEAD: usize = 40;
+
+/// A beam's solution is taken to be too long by one part in this many, at most.
+const EXCESS_PARTS: usize = 10;
+/// Once a search is under way, an iteration has so many times the nodes of the one before.
+const GROWTHS: RangeInclusive<f64> = 2.0..=12.0;
 
 /// One pass of IDA\* with one bound.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,6 +64,29 @@ impl SearchResult {
         }
     }
 
+    /// Takes a `solution` in place of its own, if it has none as short.
+    pub fn keep_shorter(&mut self, solution: Option<Vec<Move>>, metric: Metric) {
+        self.solutions.extend(solution);
+        self.solutions.sort_by_key(|moves| metric.length(moves));
+        self.solutions.truncate(1);
+    }
+
+    /// For a stopped IDA*, the nodes of the iteration for a later `bound`, if the iterations go on
+    /// growing as the finished ones did.
+    pub fn extrapolated_nodes(&self, bound: usize) -> f64 {
+        let (known, growth) = match self.iterations[..] {
+            [.., earlier, last, _] => (
+                last,
+                last.generated as f64 / earlier.generated.max(1) as f64,
+            ),
+            [first, ..] => (first, *GROWTHS.end()),
+            [] => return 0.0,
+        };
+        let growth = growth.clamp(*GROWTHS.start(), *GROWTHS.end());
+        let iterations = bound.saturating_sub(known.bound) / 2;
+        known.generated as f64 * growth.powf(iterations as f64)
+    }
+
     /// The result for a start that is the goal.
     pub fn already_solved() -> SearchResult {
         SearchResult {
@@ -62,6 +94,11 @@ impl SearchResult {
             ..SearchResult::starting_at(0)
         }
     }
+}
+
+/// The optimal length is all but certain to be at least this, if a beam's solution has `length`.
+pub(crate) fn likely_lower_bound(length: usize) -> usize {
+    length - length / EXCESS_PARTS
 }
 
 /// The memory of `count` solutions of one length.

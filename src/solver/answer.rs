@@ -15,7 +15,7 @@ use crate::{
 /// A search's result, with the algorithm and heuristic that were used.
 pub(super) struct Answer {
     pub found: SearchResult,
-    algorithm: Algorithm,
+    pub algorithm: Algorithm,
     heuristic: Option<Heuristic>,
     partition: Option<String>,
 }
@@ -86,17 +86,18 @@ impl OutcomeBuilder<'_> {
 
     pub fn limited(&self, mut answer: Answer, limit: Limit) -> Result<Outcome> {
         let moves = units::counted(answer.found.lower_bound as u64, "move");
-        let mut reason =
-            format!("stopped at {limit}, having proved that at least {moves} are needed");
+        let stopped = limit.stopped();
+        let mut reason = format!("{stopped}, having proved that at least {moves} are needed");
         let mut solutions = Vec::new();
-        // Any other search that is stopped has only an incomplete list of solutions.
-        if answer.algorithm == Algorithm::Fast && !answer.found.solutions.is_empty() {
+        if !answer.found.solutions.is_empty() {
             solutions = self.replayed(&mut answer)?;
+            solutions.truncate(1);
             let length = units::grouped(self.options.metric.length(&solutions[0]) as u64);
             reason += &format!(", and found a solution of {length}");
         }
         Ok(Outcome {
             reason: Some(reason),
+            optimal: self.is_optimal(&answer, &solutions),
             solutions,
             limit: Some(limit),
             ..self.outcome(Status::Limit, answer)
@@ -116,13 +117,19 @@ impl OutcomeBuilder<'_> {
         Ok(solutions)
     }
 
+    /// A weighted or a fast answer is not called optimal, even where it meets its lower bound.
+    fn is_optimal(&self, answer: &Answer, solutions: &[Vec<Move>]) -> bool {
+        let is_exact = answer.algorithm != Algorithm::Fast && !self.options.is_weighted();
+        let length = solutions
+            .first()
+            .map(|moves| self.options.metric.length(moves));
+        length == Some(0) || (is_exact && length == Some(answer.found.lower_bound))
+    }
+
     pub fn solved(&self, mut answer: Answer) -> Result<Outcome> {
         let solutions = self.replayed(&mut answer)?;
-        // A weighted or a fast answer is not called optimal, even where it meets its lower bound.
-        let is_exact = answer.algorithm != Algorithm::Fast && !self.options.is_weighted();
-        let length = self.options.metric.length(&solutions[0]);
         Ok(Outcome {
-            optimal: length == 0 || (is_exact && length == answer.found.lower_bound),
+            optimal: self.is_optimal(&answer, &solutions),
             solutions,
             ..self.outcome(Status::Solved, answer)
         })

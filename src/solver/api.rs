@@ -4,9 +4,9 @@ use super::{
     best_moves,
     board_search::{BoardSearch, SearchEnd},
     change_detector::ChangeDetector,
-    checkpoint::SearchCheckpoint,
+    checkpoint::{CachedCheckpoint, SearchCheckpoint, remove_checkpoint},
     options::Options,
-    outcome::Outcome,
+    outcome::{Outcome, Status},
     shared::Shared,
 };
 use crate::{
@@ -73,7 +73,19 @@ impl Solver {
     /// Looks for moves from `board` to `goal`. An unsolvable board and a limit reached are
     /// outcomes, not errors.
     pub fn solve(&self, board: &Board, goal: &Board, control: &Control) -> Result<Outcome> {
-        self.solve_within(self.resources().memory(), board, goal, None, control)
+        let memory = self.resources().memory();
+        let Some(cached) = CachedCheckpoint::of(self.options(), board, goal) else {
+            return self.solve_within(memory, board, goal, None, control);
+        };
+        let store = CheckpointStore::new(cached.resume(control), |progress| {
+            cached.save(progress, control);
+            Ok(())
+        });
+        let outcome = self.solve_within(memory, board, goal, Some(&store), control)?;
+        if outcome.status == Status::Solved && store.last().is_some() {
+            remove_checkpoint(cached.folder()).ok();
+        }
+        Ok(outcome)
     }
 
     /// [`solve`](Self::solve), with a checkpoint in `folder` every few seconds and when it is
@@ -120,11 +132,12 @@ impl Solver {
     }
 
     /// Estimates what each pass of IDA\* would take, within seconds however hard the board is. The
-    /// bounds run from the first estimate to one that is known to have a solution, or that would
-    /// take weeks. A search makes every pass below the optimal length, and seldom much of that one.
+    /// bounds run from the first estimate to the length of the best solution that a quick search
+    /// finds, or to one that would take weeks. A search makes every pass below the optimal length,
+    /// and seldom much of that one.
     ///
     /// The options must ask for unweighted IDA\* on pattern databases, as the defaults do for
-    /// boards of up to 16 cells. Of the tables that `5x5-all` chooses from, it builds none but the
+    /// boards of up to 16 cells. Of the tables that `auto` chooses from, it builds none but the
     /// first few. A board that cannot reach the goal is an error.
     ///
     /// ```
@@ -188,7 +201,7 @@ impl Solver {
         let limits = self.0.limits();
         let outcome = self.search(memory, limits, board, goal, checkpoint_store, control)?;
         let options = self.options();
-        if !options.best_moves || !outcome.optimal {
+        if !options.best_moves || outcome.status != Status::Solved {
             return Ok(outcome);
         }
         best_moves::add_to(outcome, board, limits, options.all, |neighbour, limits| {
@@ -210,6 +223,7 @@ impl Solver {
         };
         let memory = self.resources().memory();
         let outcome = self.search(memory, limits, board, goal, None, control)?;
+        control.check()?;
         match outcome.reason {
             _ if outcome.lower_bound > longest => Ok(None),
             Some(reason) => Err(Error::new(ErrorKind::Limit, reason)),
@@ -227,7 +241,10 @@ impl Solver {
         control: &Control,
     ) -> Result<Outcome> {
         goal.check_is_goal_for(board.size())?;
-        control.check()?;
+        // The search of a neighbour reports a stop as that of its board.
+        if limits.length == Limits::NONE.length {
+            control.check()?;
+        }
         let shared = &self.0;
         ChangeDetector::over(&shared.tables, control, |detector| {
             let is_outdated = || detector.has_seen_change();

@@ -56,11 +56,9 @@ fn stopped(outcome: Outcome, limit: Limit) -> Outcome {
     Outcome {
         status: Status::Limit,
         reason: Some(format!(
-            "stopped at {limit}, having proved that the optimal length is {length}, but not which \
-             moves are best"
+            "{}, having proved that the optimal length is {length}, but not which moves are best",
+            limit.stopped()
         )),
-        solutions: Vec::new(),
-        optimal: false,
         limit: Some(limit),
         ..outcome
     }

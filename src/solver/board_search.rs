@@ -10,32 +10,48 @@ use super::{
     tables::{GoalKind, PlacedPartition},
 };
 use crate::{
-    control::{Budget, Forecast, Stop},
+    control::{Budget, Event, Forecast, Stop},
     error::{Detail, ErrorKind, Result},
     heuristic::{
         Estimator, Heuristic, LinearConflict, Manhattan, Misplaced, PlaneGroups, View, Views,
     },
-    puzzle::{Board, Metric, Position},
+    puzzle::{Board, Metric, Move, Position},
     rank::MAX_CELLS,
     search::{
-        Pruner, SearchResult, Weight, astar,
-        beam::{BeamSearch, NO_EFFORT},
+        Pruner, Pruning, SearchResult, Weight, astar,
+        beam::{BeamSearch, DEFAULT_EFFORT, MAX_EFFORT, NO_EFFORT, effort_within},
         bfs, downhill,
         ida::{
-            self, CheckpointStore, Context, Hooks, Spent,
+            self, CheckpointStore, Context, Hooks, Progress, Spent,
             scalar::{self, ScalarTree},
         },
+        likely_lower_bound,
     },
 };
-use std::{sync::Arc, thread};
+use std::{cell::Cell, sync::Arc, thread, time::Duration};
 
 /// The nodes that `auto` spends without tables before it opens them, and before it builds them.
 const NODES_BEFORE_OPENING: u64 = 20_000;
 const NODES_BEFORE_BUILDING: u64 = 1_000_000;
-/// The nodes that `auto` spends on a larger board before it gives up on an optimal answer.
+/// The nodes that `auto` spends on a board that has no tables, before it gives up on a proof.
 const NODES_BEFORE_FAST: u64 = 5_000_000;
+/// Above 16 cells, `auto` searches no iteration of more nodes than this: a few seconds' worth.
+const CHEAP_PROOF_NODES: f64 = 1.5e8;
+/// If a proof is asked for, it still gives up on an iteration of months.
+const POSSIBLE_PROOF_NODES: f64 = 1e14;
+/// A search without tables has one thread and no checkpoints, so it gives up on one of ten hours.
+const POSSIBLE_NODES_WITHOUT_TABLES: f64 = 1e12;
 /// Tables gain a beam little, so it waits for no more bytes of them to be built than this.
 const MAX_BUILT_FOR_BEAM: u64 = 100_000_000;
+/// A beam before a long iteration takes one part in this many of that iteration's time.
+const ITERATION_PARTS: u64 = 40;
+/// A beam after a stop takes one part in this many of the search's time, and at most this long.
+const STOPPED_SEARCH_PARTS: u64 = 4;
+const TIME_AFTER_STOP: Duration = Duration::from_secs(1);
+/// On a larger board even the narrowest beam is slow, so plain reduction must do after a stop.
+const MAX_CELLS_FOR_QUICK_BEAM: usize = 100;
+/// A forecast ends at the solution that a beam of this effort finds.
+const FORECAST_EFFORT: u8 = DEFAULT_EFFORT;
 
 pub(super) struct BoardSearch<'a> {
     shared: &'a Shared,
@@ -84,24 +100,34 @@ impl<'a> BoardSearch<'a> {
         self.start.check_solvable()?;
         let _core = self.shared.cores.occupy();
         let placement = self.fit()?;
-        self.table_search(&placement, &self.views(&placement)?)
-            .forecast()
+        let views = self.views(&placement)?;
+        let best = self.beam(FORECAST_EFFORT, self.start.manhattan())?;
+        let search = TableSearch {
+            may_build: false,
+            ..self.table_search(&placement, &views)
+        };
+        search.forecast(best.map_or(usize::MAX, |moves| moves.len()))
     }
 
-    pub fn run(self) -> Result<SearchEnd> {
+    pub fn run(mut self) -> Result<SearchEnd> {
         if let Err(unsolvable) = self.start.check_solvable() {
             return Ok(SearchEnd::Over(
                 self.outcome_builder().unsolvable(&unsolvable),
             ));
         }
         let _core = self.shared.cores.occupy();
-        let answer = match self.options.metric {
+        let mut answer = match self.options.metric {
             Metric::SingleTile => self.search()?,
             Metric::MultiTile => self.search_multi_tile()?,
         };
+        let builder = self.outcome_builder();
+        let is_fast = answer.algorithm == Algorithm::Fast;
         let limit = match answer.found.stop {
-            None => return self.outcome_builder().solved(answer).map(SearchEnd::Over),
+            None => return builder.solved(answer).map(SearchEnd::Over),
             Some(Stop::Preempted) => return Ok(SearchEnd::Preempted),
+            Some(Stop::Cancelled) if self.options.answer_when_stopped && !is_fast => {
+                Limit::Cancelled
+            }
             // The change detector starts an outdated search again.
             Some(Stop::Cancelled | Stop::Outdated) => return Err(Detail::Cancelled.into()),
             // Whoever limits the length goes by the lower bound.
@@ -110,10 +136,47 @@ impl<'a> BoardSearch<'a> {
             Some(Stop::Memory) => Limit::Memory {
                 bytes: self.budget.memory(),
             },
+            Some(Stop::Bound) => Limit::Bound,
+            Some(Stop::OutOfReach) => Limit::OutOfReach,
         };
-        self.outcome_builder()
-            .limited(answer, limit)
-            .map(SearchEnd::Over)
+        let wants_solution = self.options.answer_when_stopped || self.may_give_up_on_proof();
+        if wants_solution && !is_fast && self.budget.wants_any_length() {
+            let effort = self.effort_after(limit);
+            self.budget = self.budget.after_stop(TIME_AFTER_STOP);
+            let solution = self.beam(effort, answer.found.lower_bound)?;
+            answer.found.keep_shorter(solution, self.options.metric);
+        }
+        builder.limited(answer, limit).map(SearchEnd::Over)
+    }
+
+    /// The effort of the beam that follows a stop at a `limit`.
+    fn effort_after(&self, limit: Limit) -> u8 {
+        match limit {
+            Limit::OutOfReach => DEFAULT_EFFORT,
+            _ if self.start.size.cells() > MAX_CELLS_FOR_QUICK_BEAM => NO_EFFORT,
+            _ => effort_within(self.budget.generated() / STOPPED_SEARCH_PARTS).min(DEFAULT_EFFORT),
+        }
+    }
+
+    /// Whether it is `auto`, and may answer as `fast` does.
+    fn may_give_up_on_proof(&self) -> bool {
+        self.options.resolved_algorithm() == Algorithm::Auto
+            && self.start.size.cells() > Algorithm::AUTO_OPTIMAL_CELLS
+            && !self.options.needs_proof()
+            && self.budget.wants_any_length()
+    }
+
+    /// The nodes of the largest iteration that it attempts.
+    fn reach(&self) -> f64 {
+        let is_open_ended = self.budget.wants_any_length() && !self.budget.is_limited();
+        if self.may_give_up_on_proof() {
+            CHEAP_PROOF_NODES
+        } else if self.options.optimal && self.options.algorithm == Algorithm::Auto && is_open_ended
+        {
+            POSSIBLE_PROOF_NODES
+        } else {
+            f64::INFINITY
+        }
     }
 
     fn outcome_builder(&self) -> OutcomeBuilder<'a> {
@@ -130,7 +193,7 @@ impl<'a> BoardSearch<'a> {
             Algorithm::Auto => self.auto(),
             Algorithm::Fast => {
                 let estimate = LinearConflict::new(self.start.size).estimate(&self.start)?;
-                self.fast(SearchResult::starting_at(estimate), self.options.effort)
+                self.fast(SearchResult::starting_at(estimate))
             }
             Algorithm::Bfs => {
                 let search = || Ok(bfs::search(&self.start, &self.budget));
@@ -143,15 +206,12 @@ impl<'a> BoardSearch<'a> {
 
     fn search_multi_tile(&self) -> Result<Answer> {
         let is_fast = match self.options.resolved_algorithm() {
-            Algorithm::Auto => {
-                self.start.size.cells() > Algorithm::AUTO_OPTIMAL_CELLS
-                    && !self.options.needs_proof()
-            }
+            Algorithm::Auto => self.may_give_up_on_proof(),
             named => named == Algorithm::Fast,
         };
         if is_fast {
             let known = SearchResult::starting_at(self.start.fewest_pushes());
-            return self.fast(known, self.options.effort);
+            return self.fast(known);
         }
         let mut found = SearchResult::already_solved();
         if !self.start.is_solved() {
@@ -168,84 +228,148 @@ impl<'a> BoardSearch<'a> {
                     .multi_tile_tree(&self.start, goal, budget.control)
             };
             let mut tree = budget.untimed(open)?;
-            found = shared.run_ida(&mut tree, goal, budget, self.checkpoint_store)?;
+            let hooks = Hooks {
+                checkpoints: self.checkpoint_store,
+                ..Hooks::NONE
+            };
+            found = shared.run_ida(&mut tree, goal, budget, hooks)?;
         }
         Ok(Answer::informed(found, Algorithm::IdaStar, Heuristic::Pdb))
     }
 
-    /// Tries without tables first, so that a few easy boards wait for none.
+    /// Proves what is within reach, and otherwise answers as `fast` does if it may.
     fn auto(&self) -> Result<Answer> {
-        let tables = &self.shared.tables;
-        let size = self.start.size;
-        let is_small = size.cells() <= Algorithm::AUTO_OPTIMAL_CELLS;
-        let needs_proof = self.options.needs_proof() || !self.budget.wants(usize::MAX);
-        if needs_proof && !is_small {
-            return self.informed(Algorithm::IdaStar);
-        }
-        let placement = is_small.then(|| self.fit()).transpose()?;
-        let is_resumed = self.spent_before != Spent::default();
-        let node_limit = match &placement {
-            Some(placement)
-                if is_resumed || placement.is_open() || tables.have_paid_off(placement) =>
-            {
-                return self.with_tables(Algorithm::IdaStar, placement);
-            }
-            Some(placement) if tables.are_available(placement) => NODES_BEFORE_OPENING,
-            Some(_) => NODES_BEFORE_BUILDING,
-            None => NODES_BEFORE_FAST,
+        let answer = match self.tables_for_auto()? {
+            Some(placement) => self.auto_with_tables(&placement)?,
+            None => self.auto_without_tables()?,
         };
-        let settings = scalar::Settings {
-            node_limit: Some(node_limit),
-            ..self.settings()
-        };
-        let estimator = LinearConflict::new(size);
-        let found = self.scalar_ida(&estimator, settings)?;
-        if let Some(placement) = &placement {
-            placement.count_nodes_without(self.budget.generated());
+        if answer.found.stop == Some(Stop::OutOfReach) && self.may_give_up_on_proof() {
+            return self.fast(answer.found);
         }
-        let gave_up = found.stop == Some(Stop::Nodes) && self.budget.nodes_left() > 0;
-        match (placement, found.stop) {
-            (Some(placement), _) if gave_up => {
-                let mut answer = self.with_tables(Algorithm::IdaStar, &placement)?;
-                answer.found.lower_bound = answer.found.lower_bound.max(found.lower_bound);
-                Ok(answer)
-            }
-            (None, _) if gave_up => self.fast(found, self.options.effort),
-            (None, Some(Stop::Nodes | Stop::Time)) => self.with_any_solution(found),
-            _ => Ok(Answer::informed(
-                found,
-                Algorithm::IdaStar,
-                Heuristic::LinearConflict,
-            )),
-        }
-    }
-
-    /// Adds plain reduction's solution to what a search had when a limit `stopped` it.
-    fn with_any_solution(&self, mut stopped: SearchResult) -> Result<Answer> {
-        let limit = stopped.stop;
-        let iterations = std::mem::take(&mut stopped.iterations);
-        let mut answer = self.fast(stopped, NO_EFFORT)?;
-        answer.found.stop = answer.found.stop.or(limit);
-        answer.found.iterations = iterations;
         Ok(answer)
     }
 
-    /// `known` has the estimate and the best lower bound so far.
-    fn fast(&self, known: SearchResult, effort: u8) -> Result<Answer> {
-        let search = BeamSearch {
-            start: &self.start,
-            effort,
-            metric: self.options.metric,
-            bound: known.lower_bound,
-            views: &|| self.views_for_beam(),
-            budget: &self.budget,
-            cores: &self.shared.cores,
+    /// The partition for the board, unless it has none or can do without one that it cannot have.
+    fn tables_for_auto(&self) -> Result<Option<Arc<PlacedPartition>>> {
+        if self.start.size.cells() > MAX_CELLS {
+            return Ok(None);
+        }
+        let placement = self.fit()?;
+        let can_have = self.options.build_tables || self.shared.tables.are_available(&placement);
+        Ok((can_have || !self.may_give_up_on_proof()).then_some(placement))
+    }
+
+    /// Tries without the tables first, so that a few easy boards wait for none.
+    fn auto_with_tables(&self, placement: &PlacedPartition) -> Result<Answer> {
+        let tables = &self.shared.tables;
+        let is_resumed = self.spent_before != Spent::default();
+        if is_resumed || placement.is_open() || tables.have_paid_off(placement) {
+            return self.with_tables(Algorithm::IdaStar, placement);
+        }
+        let first_try = self.try_linear_conflict(if tables.are_available(placement) {
+            NODES_BEFORE_OPENING
+        } else {
+            NODES_BEFORE_BUILDING
+        })?;
+        placement.count_nodes_without(self.budget.generated());
+        if first_try.found.stop != Some(Stop::OutOfReach) {
+            return Ok(first_try);
+        }
+        match self.with_tables(Algorithm::IdaStar, placement) {
+            Err(error) if error.kind() == ErrorKind::Limit && self.may_give_up_on_proof() => {
+                Ok(first_try)
+            }
+            Ok(mut answer) => {
+                answer.found.lower_bound =
+                    answer.found.lower_bound.max(first_try.found.lower_bound);
+                Ok(answer)
+            }
+            failed => failed,
+        }
+    }
+
+    fn auto_without_tables(&self) -> Result<Answer> {
+        if self.reach() == f64::INFINITY {
+            return self.informed(Algorithm::IdaStar);
+        }
+        let mut first_try = self.try_linear_conflict(NODES_BEFORE_FAST)?;
+        if first_try.found.stop != Some(Stop::OutOfReach) || self.may_give_up_on_proof() {
+            return Ok(first_try);
+        }
+        let found = &mut first_try.found;
+        let speed = self.budget.generated() as f64 / self.budget.elapsed().as_secs_f64();
+        let solution = self.beam(DEFAULT_EFFORT, found.lower_bound)?;
+        found.keep_shorter(solution, self.options.metric);
+        let best = found.solutions.first().map_or(0, Vec::len);
+        if found.extrapolated_nodes(likely_lower_bound(best)) > POSSIBLE_NODES_WITHOUT_TABLES {
+            return Ok(first_try);
+        }
+        let forecast = |bound| Forecast::at_speed(bound, found.extrapolated_nodes(bound), speed);
+        let bounds: Vec<Forecast> = (found.lower_bound..=best)
+            .step_by(2)
+            .map(forecast)
+            .collect();
+        self.budget.control.send(Event::Forecast {
+            bounds: &bounds,
+            best: Some(best),
+        });
+        let mut answer = self.informed(Algorithm::IdaStar)?;
+        if answer.found.stop.is_some() {
+            answer
+                .found
+                .keep_shorter(found.solutions.pop(), self.options.metric);
+        }
+        Ok(answer)
+    }
+
+    /// IDA* with linear conflict, which is out of reach after so many `nodes`.
+    fn try_linear_conflict(&self, nodes: u64) -> Result<Answer> {
+        let settings = scalar::Settings {
+            node_limit: Some(nodes),
+            ..self.settings()
         };
-        let found = SearchResult {
+        let mut found = self.scalar_ida(&LinearConflict::new(self.start.size), settings)?;
+        if found.stop == Some(Stop::Nodes) && self.budget.nodes_left() > 0 {
+            found.stop = Some(Stop::OutOfReach);
+        }
+        Ok(Answer::informed(
+            found,
+            Algorithm::IdaStar,
+            Heuristic::LinearConflict,
+        ))
+    }
+
+    /// `known` has the estimate, and the best lower bound and solution so far.
+    fn fast(&self, mut known: SearchResult) -> Result<Answer> {
+        let search = BeamSearch {
+            every_round: true,
+            views: &|| self.views_for_beam(),
+            ..self.beam_search(self.options.effort, known.lower_bound)
+        };
+        let mut found = SearchResult {
             initial_estimate: known.initial_estimate,
             ..search.run()?
         };
+        found.keep_shorter(known.solutions.pop(), self.options.metric);
         Ok(Answer::uninformed(found, Algorithm::Fast))
+    }
+
+    /// The solution of one round of beams, without tables. None is shorter than `bound`.
+    fn beam(&self, effort: u8, bound: usize) -> Result<Option<Vec<Move>>> {
+        Ok(self.beam_search(effort, bound).run()?.solutions.pop())
+    }
+
+    fn beam_search(&self, effort: u8, bound: usize) -> BeamSearch<'_> {
+        BeamSearch {
+            start: &self.start,
+            effort,
+            every_round: false,
+            metric: self.options.metric,
+            bound,
+            views: &|| Ok(None),
+            budget: &self.budget,
+            cores: &self.shared.cores,
+        }
     }
 
     /// A beam does without the tables that may not be built, or that do not fit the memory. On the
@@ -338,14 +462,36 @@ impl<'a> BoardSearch<'a> {
         {
             downhill::search(&self.start, whole, &self.budget)?
         } else {
-            self.table_search(placement, &views)
-                .run(self.checkpoint_store)?
+            self.search_with_beams(self.table_search(placement, &views))?
         };
         Ok(Answer::from_tables(
             found,
             algorithm,
             placement.partition.name(),
         ))
+    }
+
+    /// Above 16 cells, beams look for a solution before the long iterations. They give an upper
+    /// bound, and often spare the last iteration.
+    fn search_with_beams(&self, search: TableSearch) -> Result<SearchResult> {
+        let has_beams = self.start.size.cells() > Algorithm::AUTO_OPTIMAL_CELLS
+            && self.options.pruning() == Pruning::Duplicates
+            && self.budget.wants_any_length();
+        let last_effort = Cell::new(if has_beams { NO_EFFORT } else { MAX_EFFORT });
+        let find_solution = |progress: &Progress, nodes: u64| {
+            let effort = effort_within(nodes / ITERATION_PARTS);
+            if effort <= last_effort.get() {
+                return Ok(None);
+            }
+            last_effort.set(effort);
+            self.beam(effort, progress.bound)
+        };
+        search.run(Hooks {
+            checkpoints: self.checkpoint_store,
+            find_solution: &find_solution,
+            reach: self.reach(),
+            ..Hooks::NONE
+        })
     }
 
     fn fit(&self) -> Result<Arc<PlacedPartition>> {
@@ -387,6 +533,7 @@ impl<'a> BoardSearch<'a> {
             placement,
             views,
             budget: &self.budget,
+            may_build: self.options.build_tables,
         }
     }
 }

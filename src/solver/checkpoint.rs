@@ -1,18 +1,29 @@
 //! A search's progress in a folder.
 
-use super::options::Options;
+use super::options::{Algorithm, Options};
 use crate::{
-    control::Control,
-    error::{Detail, Error, Result},
+    control::{Control, Warning},
+    error::{Detail, Error, IoContext, Result},
     puzzle::{Board, Metric},
     search::ida::Progress,
-    store::{self, Folder, MANIFEST},
+    store::{self, Folder, MANIFEST, MANIFEST_DRAFT, ManifestKind},
     units,
 };
 use serde::{Deserialize, Serialize};
-use std::path::PathBuf;
+use std::{
+    fs, io,
+    path::{Path, PathBuf},
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
+};
 
-const VERSION: u32 = 1;
+const SINGLE_TILE: ManifestKind = ManifestKind {
+    name: "search",
+    version: 2,
+};
+const MULTI_TILE: ManifestKind = ManifestKind {
+    name: "search-mtm",
+    version: 1,
+};
 
 /// The problem that a checkpoint is for. Tables, threads and limits are no part of it.
 #[derive(PartialEq, Serialize, Deserialize)]
@@ -80,14 +91,10 @@ impl SearchCheckpoint<'_> {
         store::commit(&Folder::durable(&self.folder)?, self.kind(), &manifest)
     }
 
-    fn kind(&self) -> store::ManifestKind {
-        let name = match self.options.metric {
-            Metric::SingleTile => "search",
-            Metric::MultiTile => "search-mtm",
-        };
-        store::ManifestKind {
-            name,
-            version: VERSION,
+    fn kind(&self) -> ManifestKind {
+        match self.options.metric {
+            Metric::SingleTile => SINGLE_TILE,
+            Metric::MultiTile => MULTI_TILE,
         }
     }
 
@@ -98,4 +105,61 @@ impl SearchCheckpoint<'_> {
             all: self.options.all,
         }
     }
+}
+
+/// A checkpoint under [`Options::checkpoints`], named by its problem. Nobody asked for it by name,
+/// so a fault in it is a warning and stops nothing.
+pub(crate) struct CachedCheckpoint<'a>(SearchCheckpoint<'a>);
+
+impl<'a> CachedCheckpoint<'a> {
+    /// The checkpoint of a board, if the options keep one for it.
+    pub fn of(options: &'a Options, board: &'a Board, goal: &'a Board) -> Option<Self> {
+        let parent = options.checkpoints.as_ref()?;
+        let is_large = board.size().cells() > Algorithm::AUTO_OPTIMAL_CELLS;
+        if !is_large || options.check_is_table_search(board.size()).is_err() {
+            return None;
+        }
+        let problem = format!("{board}\n{goal}\n{}", options.all);
+        let name = format!("{:016x}", store::checksum(problem.as_bytes()));
+        Some(CachedCheckpoint(SearchCheckpoint {
+            folder: parent.join(name),
+            board,
+            goal,
+            options,
+        }))
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.0.folder
+    }
+
+    pub fn resume(&self, control: &Control) -> Option<Progress> {
+        if !self.folder().is_dir() {
+            return None;
+        }
+        let warn = |error| control.warn(Warning::SearchNotResumed(error));
+        self.0.resume(control).map_err(warn).ok()?
+    }
+
+    pub fn save(&self, progress: &Progress, control: &Control) {
+        static HAS_WARNED: AtomicBool = AtomicBool::new(false);
+        if let Err(error) = self.0.save(progress)
+            && !HAS_WARNED.swap(true, Relaxed)
+        {
+            control.warn(Warning::SearchNotSaved(error));
+        }
+    }
+}
+
+/// Removes a checkpoint's own files, and then its folder unless something else is in it.
+pub(crate) fn remove_checkpoint(folder: &Path) -> Result<()> {
+    for name in [MANIFEST_DRAFT, MANIFEST] {
+        let path = folder.join(name);
+        match fs::remove_file(&path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+            removed => removed.doing("remove", &path)?,
+        }
+    }
+    fs::remove_dir(folder).ok();
+    Ok(())
 }

@@ -17,6 +17,6 @@ mod table_search;
 mod tables;
 
 pub use api::Solver;
-pub(crate) use checkpoint::SearchCheckpoint;
+pub(crate) use checkpoint::{CachedCheckpoint, SearchCheckpoint, remove_checkpoint};
 pub use options::{Algorithm, Options};
 pub use outcome::{Limit, Outcome, Status};

@@ -29,7 +29,7 @@ use std::{path::PathBuf, str::FromStr, time::Duration};
 #[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Algorithm {
-    /// Optimal up to 16 cells. Above that, a fixed number of nodes of IDA\*, and then
+    /// Optimal up to 16 cells. Above that, IDA\* if a proof takes few nodes, and otherwise
     /// [`Fast`](Self::Fast).
     #[default]
     Auto,
@@ -124,8 +124,10 @@ pub struct Options {
     /// Whether IDA\* prunes duplicate paths and tries promising subtrees first. On by default. When
     /// off, it leaves out only the move back to a node's parent, as most papers do.
     pub prune_duplicates: bool,
-    /// Whether every solution must be proven shortest. [`Algorithm::Auto`] then never gives up on
-    /// that, and [`Algorithm::Fast`] and a weight are refused.
+    /// Whether every solution must be proven shortest. [`Algorithm::Fast`] and a weight are then
+    /// refused. [`Algorithm::Auto`] gives up only if no limit is set, and a proof would take
+    /// months, or days on a board that has no tables. The outcome then has
+    /// [`Limit::OutOfReach`](crate::Limit::OutOfReach).
     pub optimal: bool,
     /// Whether to find every first move that starts an optimal solution, which is cheaper than
     /// `all`. It implies `optimal`, and the limits cover the further searches too.
@@ -139,6 +141,12 @@ pub struct Options {
     /// Whether a long run may copy its tables onto huge pages, where the system cannot move their
     /// files there. On by default. Turn it off in processes that should share the tables' memory.
     pub copy_tables: bool,
+    /// Whether a search that is stopped before it has any solution makes a quick one, and a search
+    /// that is cancelled gives its outcome in place of an error. Off by default.
+    pub answer_when_stopped: bool,
+    /// A folder in which the long searches of boards above 16 cells are saved, unless they are given
+    /// a checkpoint of their own. The same board goes on from there until it is solved.
+    pub checkpoints: Option<PathBuf>,
 }
 
 impl Default for Options {
@@ -163,6 +171,8 @@ impl Default for Options {
             metric: Metric::SingleTile,
             shared_tables: None,
             copy_tables: true,
+            answer_when_stopped: false,
+            checkpoints: None,
         }
     }
 }

@@ -6,7 +6,7 @@ use crate::{
     error::{Error, Result},
     heuristic::Heuristic,
     puzzle::{Metric, Move},
-    search::Iteration,
+    search::{Iteration, ida::simd::MAX_BOUND},
     units,
 };
 use std::{fmt, str::FromStr, time::Duration};
@@ -20,8 +20,7 @@ pub enum Status {
     Solved,
     /// No moves lead to the goal.
     Unsolvable,
-    /// A limit on time, nodes or memory came first. [`Algorithm::Fast`] still gives the best
-    /// solution that it had by then.
+    /// A [`Limit`] came first. The outcome has the best solution that was found by then.
     Limit,
 }
 
@@ -57,6 +56,24 @@ pub enum Limit {
         /// The memory that the search could use.
         bytes: u64,
     },
+    /// The highest bound that a search with tables can count, which is 254.
+    Bound,
+    /// A proof is out of reach. See [`Options::optimal`](crate::Options::optimal).
+    OutOfReach,
+    /// The search was cancelled, with
+    /// [`Options::answer_when_stopped`](crate::Options::answer_when_stopped).
+    Cancelled,
+}
+
+impl Limit {
+    /// The words that begin the reason of an outcome.
+    pub(super) fn stopped(self) -> String {
+        match self {
+            Limit::OutOfReach => "stopped because a proof is out of reach".into(),
+            Limit::Cancelled => "stopped on request".into(),
+            _ => format!("stopped at {self}"),
+        }
+    }
 }
 
 impl fmt::Display for Limit {
@@ -65,6 +82,9 @@ impl fmt::Display for Limit {
             Limit::Nodes => write!(f, "the node limit"),
             Limit::Time => write!(f, "the time limit"),
             Limit::Memory { bytes } => write!(f, "the memory limit of {}", units::bytes(bytes)),
+            Limit::Bound => write!(f, "{MAX_BOUND}, the highest bound that tables can search"),
+            Limit::OutOfReach => write!(f, "the forecast that a proof is out of reach"),
+            Limit::Cancelled => write!(f, "a request to stop"),
         }
     }
 }
@@ -95,7 +115,7 @@ pub struct Outcome {
     /// One solution; with [`Options::all`](crate::Options::all), every optimal one, sorted. Empty
     /// unless solved, or stopped at a [limit](Status::Limit) after finding one.
     pub solutions: Vec<Vec<Move>>,
-    /// Whether the solution is proven shortest.
+    /// Whether the solution is proven shortest. That can be so at a limit too.
     pub optimal: bool,
     /// No solution is shorter than this.
     pub lower_bound: usize,

@@ -10,7 +10,11 @@ use crate::{
     puzzle::{Board, Position},
     search::{
         Pruner,
-        ida::{Subtrees, TreeDescription, UnitResult, WorkQueue, WorkUnit, simd::SimdTree},
+        ida::{
+            DescribedViews, Direction, Subtrees, TreeDescription, UnitResult, ViewHomes, WorkQueue,
+            WorkUnit,
+            simd::{BothEnds, SimdTree},
+        },
     },
 };
 use std::sync::Arc;
@@ -62,15 +66,31 @@ impl Solver {
             TreeDescription::Simd {
                 tiles,
                 home,
-                direction,
                 views,
                 pruning,
                 previous_nodes,
             } => {
-                let root = Position::from_tiles(size, tiles, home);
-                let views = tables.open(&placed(&views, size, home), goal, control)?;
+                let start = Position::from_tiles(size, tiles, home);
+                let open = |direction: Direction, views: &[ViewHomes]| {
+                    let home = direction.root_for(&start).home;
+                    tables.open(&placed(views, size, home), goal, control)
+                };
                 let pruner = Pruner::after(size, pruning, previous_nodes, self.memory_per_thread());
-                Ok(Box::new(SimdTree::new(direction, &root, views, pruner)?))
+                match views {
+                    DescribedViews::OneEnd(direction, views) => {
+                        let root = direction.root_for(&start);
+                        let views = open(direction, &views)?;
+                        Ok(Box::new(SimdTree::new(direction, &root, views, pruner)?))
+                    }
+                    DescribedViews::BothEnds { division, bound } => {
+                        let views = [
+                            open(Direction::Forward, &division.views[0])?,
+                            open(Direction::Backward, &division.views[1])?,
+                        ];
+                        let tree = BothEnds::new(&start, &views, pruner, bound, division.middle)?;
+                        Ok(Box::new(tree.with_threshold(division.threshold)))
+                    }
+                }
             }
             TreeDescription::MultiTile { tiles, home } => {
                 let start = Position::from_tiles(size, tiles, home);

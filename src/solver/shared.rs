@@ -8,7 +8,7 @@ use crate::{
     puzzle::Board,
     search::{
         SearchResult,
-        ida::{self, CheckpointStore, Context, Hooks, Tree, WorkQueue},
+        ida::{self, Context, Hooks, Tree, WorkQueue},
     },
 };
 use std::{
@@ -64,16 +64,16 @@ impl Shared {
         tree: &mut dyn Tree,
         goal: &Board,
         budget: &Budget,
-        checkpoints: Option<&CheckpointStore>,
+        hooks: Hooks,
     ) -> Result<SearchResult> {
         let hooks = Hooks {
-            checkpoints,
             save_every: SAVE_EVERY,
             on_split: &|queue| {
                 if let Some(listener) = &*lock(&self.on_split) {
                     listener(queue, goal);
                 }
             },
+            ..hooks
         };
         let all = self.options.all;
         self.with_context(budget, |context| ida::search(tree, all, context, &hooks))

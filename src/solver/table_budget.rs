@@ -11,6 +11,9 @@ const MEGABYTE: u64 = 1_000_000;
 const TIME_PARTS: u64 = 4;
 /// Open tables leave one part in this many of the memory to the searches.
 const SEARCH_MEMORY_PARTS: u64 = 4;
+/// New tables take at most one part in this many of the free disk. A build needs as much again
+/// while it runs, and others need the disk too.
+const DISK_PARTS: u64 = 4;
 
 /// Puts first the views whose tables serve most others too, for their size.
 pub(super) fn sort_by_table_use(views: &mut [Vec<Placed>]) {
@@ -22,16 +25,17 @@ pub(super) fn sort_by_table_use(views: &mut [Vec<Placed>]) {
     views.sort_by_cached_key(|view| view.iter().map(bytes_per_use).max());
 }
 
-/// The time and memory that may still be spent on tables.
+/// The time, memory and disk that may still be spent on tables.
 pub(super) struct TableBudget<'a> {
     cache: &'a TableCache,
     nodes_left: u64,
     bytes_left: u64,
-    may_build: bool,
-    /// The tables that are open, or that have been paid for.
+    /// The bytes of tables that may be built.
+    disk_left: u64,
+    /// The tables that are open, or that have been admitted.
     held: BTreeSet<Pattern>,
-    /// The cost of each other table in nodes, if it can be had.
-    prices: BTreeMap<Pattern, Option<u64>>,
+    /// Whether each other table that has been asked about is in the folder.
+    is_stored: BTreeMap<Pattern, bool>,
 }
 
 impl<'a> TableBudget<'a> {
@@ -43,37 +47,37 @@ impl<'a> TableBudget<'a> {
             cache,
             nodes_left: nodes / TIME_PARTS,
             bytes_left: (memory - memory / SEARCH_MEMORY_PARTS).saturating_sub(open_bytes),
-            may_build,
+            disk_left: if may_build {
+                cache.free_disk() / DISK_PARTS
+            } else {
+                0
+            },
             held,
-            prices: BTreeMap::new(),
+            is_stored: BTreeMap::new(),
         }
     }
 
-    /// Pays for the tables of a view, if it can.
+    /// Takes the tables of a view out of the budget, if they fit in it.
     pub fn admit(&mut self, view: &[Placed]) -> bool {
         let patterns = view.iter().map(|placed| placed.pattern);
         let new: BTreeSet<Pattern> = patterns.filter(|new| !self.held.contains(new)).collect();
-        let bytes: u64 = new.iter().copied().map(file_bytes).sum();
-        let nodes: Option<u64> = new.iter().map(|&pattern| self.price(pattern)).sum();
-        let Some(nodes) = nodes.filter(|&nodes| nodes <= self.nodes_left) else {
-            return false;
-        };
-        if bytes > self.bytes_left {
+        let (mut opened, mut built) = (0, 0);
+        for &pattern in &new {
+            let is_stored = self.is_stored.entry(pattern);
+            if *is_stored.or_insert_with(|| self.cache.has(pattern)) {
+                opened += file_bytes(pattern);
+            } else {
+                built += file_bytes(pattern);
+            }
+        }
+        let nodes = (opened * NODES_TO_OPEN + built * NODES_TO_BUILD) / MEGABYTE;
+        if nodes > self.nodes_left || opened + built > self.bytes_left || built > self.disk_left {
             return false;
         }
         self.nodes_left -= nodes;
-        self.bytes_left -= bytes;
+        self.bytes_left -= opened + built;
+        self.disk_left -= built;
         self.held.extend(new);
         true
-    }
-
-    fn price(&mut self, pattern: Pattern) -> Option<u64> {
-        *self.prices.entry(pattern).or_insert_with(|| {
-            let megabytes = file_bytes(pattern).div_ceil(MEGABYTE);
-            if self.cache.has(pattern) {
-                return Some(megabytes * NODES_TO_OPEN);
-            }
-            self.may_build.then_some(megabytes * NODES_TO_BUILD)
-        })
     }
 }

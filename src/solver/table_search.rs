@@ -1,6 +1,7 @@
 //! Sets up optimal IDA* on pattern databases for one board.
 
 use super::{
+    options::Algorithm,
     shared::Shared,
     tables::{GoalKind, PlacedPartition},
 };
@@ -8,12 +9,13 @@ use crate::{
     control::{Budget, Forecast},
     error::Result,
     heuristic::View,
+    pdb::placed,
     puzzle::{Board, Position},
     search::{
         SearchResult,
         ida::{
-            CheckpointStore, Direction,
-            simd::{self, Problem, SimdSearch},
+            Context, Direction, Hooks, ViewHomes,
+            simd::{self, Problem, SimdSearch, ViewSource},
         },
     },
 };
@@ -25,6 +27,8 @@ const LONG_NODES: u64 = 16_000_000;
 const CHOOSING_NODES_WITH_CATALOGUE: u64 = 2_000_000;
 /// Choosing from a pool's thousands of views takes longer, and goes with work units.
 const LONG_NODES_WITH_POOL: u64 = 4_000_000;
+/// With a pool's strong views, an iteration of fewer nodes is seldom smaller from both ends.
+const BOTH_ENDS_NODES_WITH_POOL: u64 = 300_000_000;
 
 pub(super) struct TableSearch<'a> {
     pub shared: &'a Shared,
@@ -35,40 +39,45 @@ pub(super) struct TableSearch<'a> {
     pub placement: &'a PlacedPartition,
     pub views: &'a Arc<Vec<View>>,
     pub budget: &'a Budget<'a>,
+    /// Whether further tables may be built, beside those of `views`.
+    pub may_build: bool,
 }
 
 impl TableSearch<'_> {
-    pub fn run(&self, checkpoints: Option<&CheckpointStore>) -> Result<SearchResult> {
-        self.with_problem(self.shared.options.build_tables, |problem| {
-            let mut tree = SimdSearch::new(problem, self.budget)?;
-            self.shared
-                .run_ida(&mut tree, self.goal, self.budget, checkpoints)
-        })
+    pub fn run(&self, hooks: Hooks) -> Result<SearchResult> {
+        let mut tree = SimdSearch::new(self.problem(), self.budget)?;
+        self.shared
+            .run_ida(&mut tree, self.goal, self.budget, hooks)
     }
 
-    pub fn forecast(&self) -> Result<Vec<Forecast>> {
-        self.shared.with_context(self.budget, |context| {
-            self.with_problem(false, |problem| simd::forecast(problem, context))
-        })
+    pub fn forecast(&self, last_bound: usize) -> Result<Vec<Forecast>> {
+        let forecast = |context: Context| simd::forecast(self.problem(), last_bound, context);
+        self.shared.with_context(self.budget, forecast)
     }
 
-    /// Unless it `may_build`, the problem's catalogues take only a pool's existing tables.
-    fn with_problem<T>(&self, may_build: bool, work: impl FnOnce(Problem) -> T) -> T {
+    fn problem(&self) -> Problem<'_> {
         let options = &self.shared.options;
         let partition = &self.placement.partition;
         let with_pool = partition.has_pool().then_some(LONG_NODES_WITH_POOL);
         let is_catalogue = self.views.len() > simd::FIRST_VIEWS;
         let with_catalogue = is_catalogue.then_some(CHOOSING_NODES_WITH_CATALOGUE);
-        work(Problem {
+        let both_ends_nodes = match partition.has_pool() {
+            // On such small boards, both ends take more look-ups than one.
+            _ if self.start.size.cells() <= Algorithm::AUTO_OPTIMAL_CELLS => u64::MAX,
+            true => BOTH_ENDS_NODES_WITH_POOL,
+            false => LONG_NODES,
+        };
+        Problem {
             start: self.start,
             views: self.views,
-            catalogues: &|direction, nodes| self.catalogue(direction, nodes, may_build),
+            tables: self,
             both_directions: partition.both_directions(),
             pruning: options.pruning(),
             all: options.all,
             choosing_nodes: with_pool.or(with_catalogue).unwrap_or(LONG_NODES),
             long_nodes: with_pool.unwrap_or(LONG_NODES),
-        })
+            both_ends_nodes,
+        }
     }
 
     /// The views of the partition's grids for the search from the goal, if it allows one.
@@ -82,14 +91,16 @@ impl TableSearch<'_> {
         let views = || tables.views(&backward, self.goal, self.budget.control);
         is_allowed.then(views).transpose()
     }
+}
 
-    /// The views to choose from for an iteration of so many `nodes`.
-    fn catalogue(
-        &self,
-        direction: Direction,
-        nodes: u64,
-        may_build: bool,
-    ) -> Result<Option<Arc<Vec<View>>>> {
+impl ViewSource for TableSearch<'_> {
+    fn views(&self, direction: Direction, homes: &[ViewHomes]) -> Result<Option<Vec<View>>> {
+        let views = placed(homes, self.start.size, direction.root_for(self.start).home);
+        let tables = &self.shared.tables;
+        tables.open_if_affordable(&views, self.may_build, self.goal, self.budget.control)
+    }
+
+    fn catalogue(&self, direction: Direction, nodes: u64) -> Result<Option<Arc<Vec<View>>>> {
         let tables = &self.shared.tables;
         let end = match (direction, self.placement.partition.has_pool()) {
             (Direction::Forward, false) => return Ok(Some(self.views.clone())),
@@ -99,7 +110,7 @@ impl TableSearch<'_> {
         };
         let placement = tables.fit(GoalKind::of(end))?;
         let control = self.budget.control;
-        let views = tables.pooled_views(&placement, nodes, may_build, self.goal, control)?;
+        let views = tables.pooled_views(&placement, nodes, self.may_build, self.goal, control)?;
         Ok((!views.is_empty()).then(|| Arc::new(views)))
     }
 }

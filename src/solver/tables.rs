@@ -72,7 +72,7 @@ pub(super) struct PlacedPartition {
     placed: Vec<Vec<Placed>>,
     views: OnceLock<Arc<Vec<View>>>,
     /// The patterns of each view in the partition's pool, once a long search has asked.
-    pool: OnceLock<Result<Vec<Vec<Placed>>>>,
+    pool: OnceLock<Vec<Vec<Placed>>>,
     /// The nodes that searches have spent without its tables.
     nodes_without: AtomicU64,
 }
@@ -100,13 +100,12 @@ impl PlacedPartition {
     }
 
     /// The views whose tables serve most others come first.
-    fn pool(&self) -> Result<&[Vec<Placed>]> {
-        let pool = self.pool.get_or_init(|| {
-            let mut pool = self.partition.pool(self.kind.size, self.kind.home)?;
+    fn pool(&self) -> &[Vec<Placed>] {
+        self.pool.get_or_init(|| {
+            let mut pool = self.partition.pool(self.kind.size, self.kind.home);
             table_budget::sort_by_table_use(&mut pool);
-            Ok(pool)
-        });
-        pool.as_deref().map_err(Error::clone)
+            pool
+        })
     }
 
     fn patterns(&self) -> impl Iterator<Item = Pattern> {
@@ -199,8 +198,10 @@ impl Tables {
         if let Some(placement) = read(&self.placement).get(&kind) {
             return Ok(placement.clone());
         }
+        let counts_as_papers_do = !self.options.prune_duplicates || !self.options.mirror;
         let partition = match &self.options.partition {
-            Some(partition) => partition.clone(),
+            Some(partition) => partition.for_board(kind.size, kind.home)?,
+            None if counts_as_papers_do => Partition::fixed_for(kind.size, kind.home)?,
             None => Partition::default_for(kind.size, kind.home)?,
         };
         let placement = Arc::new(PlacedPartition {
@@ -257,8 +258,23 @@ impl Tables {
     ) -> Result<Vec<View>> {
         let nodes = nodes.saturating_add(self.nodes_with.load(Relaxed));
         let mut budget = TableBudget::new(&self.cache, nodes, self.memory, may_build);
-        let admitted = placement.pool()?.iter().filter(|view| budget.admit(view));
+        let admitted = placement.pool().iter().filter(|view| budget.admit(view));
         self.open(&admitted.cloned().collect::<Vec<_>>(), goal, control)
+    }
+
+    /// Makes `views` however long that takes, unless they do not fit in the memory or the disk.
+    pub fn open_if_affordable(
+        &self,
+        views: &[Vec<Placed>],
+        may_build: bool,
+        goal: &Board,
+        control: &Control,
+    ) -> Result<Option<Vec<View>>> {
+        let mut budget = TableBudget::new(&self.cache, u64::MAX, self.memory, may_build);
+        let is_affordable = budget.admit(&views.concat());
+        is_affordable
+            .then(|| self.open(views, goal, control))
+            .transpose()
     }
 
     /// Makes `views` from their patterns. `goal` is the caller's, for errors.
@@ -334,12 +350,15 @@ impl Tables {
             return Ok(BTreeSet::from([tiles.map(|cell| 1 << cell).sum()]));
         }
         let placement = self.fit(kind)?;
-        let parts = placement.placed.iter().chain(placement.pool()?).flatten();
+        let is_named = self.options.partition.is_some();
+        let pool = if is_named { placement.pool() } else { &[] };
+        let parts = placement.placed.iter().chain(pool).flatten();
         let served = parts.filter(|placed| placed.pattern == pattern);
         Ok(served.map(|placed| placed.cells).collect())
     }
 
-    /// Every table that searches for a `kind` of goal may use, each once, the smallest first.
+    /// Every table that searches for a `kind` of goal may use, each once, the smallest first. A
+    /// pool's tables count only if its partition was asked for by name.
     pub fn patterns(&self, kind: GoalKind) -> Result<Vec<Pattern>> {
         let mut patterns = match self.options.metric {
             Metric::SingleTile => self.patterns_of_partition(kind)?,
@@ -353,12 +372,12 @@ impl Tables {
     fn patterns_of_partition(&self, kind: GoalKind) -> Result<Vec<Pattern>> {
         let placement = self.fit(kind)?;
         let mut patterns: Vec<Pattern> = placement.patterns().collect();
-        if placement.partition.both_directions() {
+        if placement.partition.both_directions() && self.options.partition.is_some() {
             // The search back from the goal has its home wherever the start's blank is.
             for home in 0..kind.size.cells() {
                 if let Ok(backward) = self.fit(GoalKind { home, ..kind }) {
                     patterns.extend(backward.patterns());
-                    let pooled = backward.pool()?.iter().flatten();
+                    let pooled = backward.pool().iter().flatten();
                     patterns.extend(pooled.map(|placed| placed.pattern));
                 }
             }

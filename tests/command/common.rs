@@ -38,6 +38,11 @@ pub const LISTED_BOARD: &str = "3 0 2 8/7 11 10 1/12 6 14 9/15 4 13 5";
 pub const PUSHED_BOARD: &str = "8 9 7 1 11/5 0 10 3 6/14 2 13 4 12";
 pub const PUSHED_LENGTH: u64 = 36;
 pub const WEAK_PARTITION: &str = "a b c d\ne f g h\nh g f e\nd c b 0\n";
+/// A 3x6 with its blank in a corner, which these weak tables prove far sooner from both ends.
+pub const WIDE_BOARD: &str = "6 16 7 15 1 2/3 5 9 4 10 17/11 8 13 14 12 0";
+pub const WIDE_LENGTH: u64 = 74;
+pub const WIDE_PARTITION: &str =
+    "directions: both\n0aabbc\nddabcc\ndeefff\n\n0abcde\naabcde\nffbcde\n";
 
 /// A wait that lasts this long is taken for a hang.
 const PATIENCE: Duration = Duration::from_secs(300);

@@ -1,6 +1,9 @@
 //! What users have stored keeps opening. `fixtures/` holds a sample of each version of each format.
 
-use crate::common::{DONE, LONG_BOARD, LONG_LENGTH, PUSHED_BOARD, PUSHED_LENGTH, Place, column};
+use crate::common::{
+    DONE, LONG_BOARD, LONG_LENGTH, PUSHED_BOARD, PUSHED_LENGTH, Place, WIDE_BOARD, WIDE_LENGTH,
+    WIDE_PARTITION, column,
+};
 
 fn fixtures() -> Place {
     fixtures_of("v1")
@@ -77,6 +80,15 @@ fn a_version_1_search_goes_on() {
     let solve = format!("solve '{LONG_BOARD}' --partition 5-5-5 --dir search --format json");
     let resumed = fixtures().run(&solve).exits(DONE).reports("bound 70");
     assert_eq!(resumed.column("length"), [LONG_LENGTH]);
+}
+
+#[test]
+fn a_version_2_search_goes_on_from_both_ends() {
+    let place = fixtures_of("v2");
+    place.write("wide.txt", WIDE_PARTITION);
+    let solve = format!("solve '{WIDE_BOARD}' --partition wide.txt --dir search --format json");
+    let resumed = place.run(&solve).exits(DONE).reports("bound 72");
+    assert_eq!(resumed.column("length"), [WIDE_LENGTH]);
 }
 
 #[test]

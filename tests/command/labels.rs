@@ -28,7 +28,7 @@ fn best_moves_come_last_and_only_when_asked_for() {
         .prints(",version,best_moves\n");
     place
         .run(&format!("solve {EASY} --best-moves --algorithm fast"))
-        .refuses(BAD_INPUT, "--best-moves needs optimal");
+        .refuses(BAD_INPUT, "--best-moves need proven lengths");
 }
 
 #[test]

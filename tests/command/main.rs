@@ -11,6 +11,7 @@ mod long;
 #[cfg(feature = "mpi")]
 mod mpi;
 mod multi_tile;
+mod optimal;
 #[expect(dead_code, reason = "the library's tests use the rest")]
 #[path = "../library/plain.rs"]
 mod plain;

@@ -2,7 +2,8 @@
 
 use crate::common::{
     BAD_INPUT, BINARY, DONE, FAULT, HARD_BOARD, LIMIT, LISTED_BOARD, LONG_BOARD, LONG_LENGTH,
-    PUSHED_BOARD, Place, Ran, WEAK_PARTITION, column, signal, wait_until, words,
+    PUSHED_BOARD, Place, Ran, WEAK_PARTITION, WIDE_BOARD, WIDE_PARTITION, column, signal,
+    wait_until, words,
 };
 use rustix::process::{Signal, geteuid};
 use std::process::{Child, Command};
@@ -154,6 +155,21 @@ fn ranks_share_one_board() {
         let together = Ran::of(launch(&place, 3, LOOPBACK, line));
         assert_eq!(together.exits(code).out, place.run(line).out);
     }
+}
+
+#[test]
+fn ranks_share_a_search_from_both_ends() {
+    let place = Place::new();
+    place.write("wide.txt", WIDE_PARTITION);
+    let solve = format!("solve '{WIDE_BOARD}' --all --format json");
+    let line = format!("{solve} --partition wide.txt --threads 1 --dir run");
+    let together = run_unlike(&place, &line, "--tables first", "--tables second");
+    let alone = place.run(&solve).exits(DONE);
+    assert_eq!(
+        together.exits(DONE).column("solutions"),
+        alone.column("solutions")
+    );
+    assert!(place.read("run/manifest").contains("threshold"));
 }
 
 #[test]

@@ -1,7 +1,8 @@
 //! The library's facts in the command's words: which flag to give, or which command to run.
 
 use slidetile::{
-    Algorithm, Board, Error, Goal, Instance, Metric, Outcome, Remark, Status, Topic, Warning,
+    Algorithm, Board, Error, Goal, Instance, Limit, Metric, Outcome, Remark, Status, Topic,
+    Warning,
     batch::{RowStyle, Wording},
     error::{Detail, SingleTileFeature, WantedTables},
     units,
@@ -116,7 +117,8 @@ fn in_terms_of_flags(detail: &Detail) -> Option<String> {
             "--all lists optimal solutions, so it needs --algorithm idastar and no --weight".into()
         }
         Detail::CannotProve { .. } => {
-            "--best-moves needs optimal lengths, which neither --algorithm fast nor --weight gives"
+            "--optimal and --best-moves need proven lengths, which neither --algorithm fast nor \
+             --weight gives"
                 .into()
         }
         Detail::NotTableSearch { .. } => {
@@ -222,7 +224,7 @@ fn command_line<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
 pub fn proof_advice(metric: Metric) -> &'static str {
     match metric {
         Metric::MultiTile => "multi-tile optima stop at 16 cells",
-        _ => "--algorithm idastar proves optima, but may take very long",
+        _ => "--optimal proves the shortest, and says how long that will take",
     }
 }
 
@@ -244,6 +246,10 @@ impl Wording for Advice {
         let reason = outcome.reason.as_ref()?;
         let remedy = match (outcome.status, outcome.algorithm) {
             (Status::Unsolvable, _) => reachable_goal(board),
+            _ if outcome.limit == Some(Limit::Cancelled) => None,
+            _ if outcome.limit == Some(Limit::OutOfReach) => {
+                Some("with --time-limit, it raises the bound for that long".into())
+            }
             (_, Algorithm::Bfs | Algorithm::AStar) => Some(low_memory_advice(board).into()),
             _ => None,
         };

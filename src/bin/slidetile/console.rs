@@ -157,9 +157,10 @@ impl Console {
                 let nodes = nodes_so_far(generated, seconds, forecast);
                 format!("bound {bound}: {nodes}")
             }),
-            Event::Forecast { bounds, .. } if bounds.first().is_some_and(is_long) => {
-                let bounds: Vec<String> = bounds.iter().map(in_words).collect();
-                self.notice(&format!("forecast: {}", bounds.join("; ")));
+            Event::Forecast { bounds, best, .. } => {
+                if let Some(forecast) = forecast_in_words(bounds, best) {
+                    self.notice(&format!("forecast: {forecast}"));
+                }
             }
             _ => {}
         }
@@ -284,9 +285,22 @@ fn best_in_words(best_so_far: BestSoFar) -> String {
     format!("best so far {moves}, {done}% done")
 }
 
-/// Whether a bound takes long enough for its forecast to be news.
-fn is_long(forecast: &Forecast) -> bool {
-    forecast.time.as_secs() >= LOG_SECONDS
+/// The time left for the proof if the `best` solution is known, or else that of each coming bound.
+/// A short time is no news.
+fn forecast_in_words(bounds: &[Forecast], best: Option<usize>) -> Option<String> {
+    let Some(best) = best else {
+        let each: Vec<String> = bounds.iter().map(in_words).collect();
+        return (bounds.first()?.time.as_secs() >= LOG_SECONDS).then(|| each.join("; "));
+    };
+    let seconds: f64 = bounds.iter().map(|bound| bound.time.as_secs_f64()).sum();
+    let (first, last) = (bounds.first()?.bound, bounds.last()?.bound);
+    let relation = if last + 2 >= best { "up to" } else { "over" };
+    (seconds >= LOG_SECONDS as f64).then(|| {
+        format!(
+            "the shortest solution has {first} to {best} moves; the proof should take {relation} {}",
+            roughly(seconds)
+        )
+    })
 }
 
 /// `bound 104, 3.1e9 nodes, 52 s`
@@ -302,12 +316,18 @@ fn in_words(forecast: &Forecast) -> String {
 pub fn roughly(seconds: f64) -> String {
     const MINUTE: f64 = 60.0;
     const HOUR: f64 = 60.0 * MINUTE;
+    const DAY: f64 = 24.0 * HOUR;
+    const YEAR: f64 = 365.25 * DAY;
     if seconds < 2.0 * MINUTE {
         format!("{seconds:.0} s")
     } else if seconds < 2.0 * HOUR {
         format!("{:.0} minutes", seconds / MINUTE)
-    } else {
+    } else if seconds < 2.0 * DAY {
         format!("{:.1} hours", seconds / HOUR)
+    } else if seconds < 2.0 * YEAR {
+        format!("{:.0} days", seconds / DAY)
+    } else {
+        format!("{} years", units::grouped((seconds / YEAR).round() as u64))
     }
 }
 

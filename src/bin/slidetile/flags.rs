@@ -12,6 +12,9 @@ use slidetile::{
 };
 use std::{path::PathBuf, time::Duration};
 
+/// The folder, within that of the tables, in which `--optimal` saves its searches.
+const SEARCHES: &str = "searches";
+
 #[derive(clap::Args)]
 #[command(next_help_heading = "Boards")]
 pub struct BoardFlags {
@@ -199,8 +202,8 @@ impl FolderFlag {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Tables")]
 pub struct TableFlags {
-    /// 7-8, 6-6-3, 5-5-5, 6-6-6-6, 5x5-small, 5x5-large, 5x5-all, 8-8-8, 8-8-8-mspiegel, or a
-    /// partition file
+    /// auto (the default), 7-8, 6-6-3, 5-5-5, 6-6-6-6, 5x5-small, 5x5-large, 5x5-all, 8-8-8,
+    /// 8-8-8-mspiegel, or a partition file
     #[arg(long, value_name = "NAME_OR_FILE", value_parser = values::partition)]
     partition: Option<Partition>,
     #[command(flatten)]
@@ -249,7 +252,12 @@ pub enum Prune {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Search")]
 pub struct SearchFlags {
-    /// auto is optimal up to 16 cells; above that it tries briefly, then answers as fast does
+    /// Prove the solution shortest, by the best means for the board. A long proof says how long it
+    /// will take, and goes on if the same command is run again
+    #[arg(long)]
+    pub optimal: bool,
+    /// auto is optimal up to 16 cells; above that it proves what takes a few seconds, and otherwise
+    /// answers as fast does
     #[arg(long, default_value = "auto", ignore_case = true, value_parser = values::algorithm())]
     algorithm: Algorithm,
     #[command(flatten)]
@@ -293,6 +301,10 @@ impl SearchFlags {
         options.effort = self.effort.unwrap_or(options.effort);
         options.prune_duplicates = self.prune != Some(Prune::Parent);
         options.best_moves = self.best_moves;
+        options.optimal = self.optimal;
+        options.answer_when_stopped = true;
+        let tables = options.tables.as_ref().filter(|_| self.optimal);
+        options.checkpoints = tables.map(|folder| folder.join(SEARCHES));
         self.limits.apply(&mut options);
         options
     }

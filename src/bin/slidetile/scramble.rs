@@ -180,7 +180,8 @@ impl<'a> ScrambleList<'a> {
             let outcomes = solver.solve_all(&some, self.goal, &self.control)?;
             for (board, outcome) in some.iter().zip(outcomes) {
                 let unsolved = || Failure::Limit(outcome.reason.clone().unwrap_or_default());
-                let mut moves = outcome.moves().ok_or_else(unsolved)?.to_vec();
+                let solution = outcome.moves().filter(|_| outcome.limit.is_none());
+                let mut moves = solution.ok_or_else(unsolved)?.to_vec();
                 Move::retrace(&mut moves);
                 self.add(board, Some(&moves))?;
             }

@@ -64,25 +64,14 @@ impl Grid {
         })
     }
 
-    /// Cuts a path that snakes along the board into patterns of equal length.
-    pub fn snake(size: Size, home: usize) -> Result<Grid> {
-        // As many as keep a table to some hundreds of megabytes. From 10 to 12 cells, there are two
-        // patterns in any case.
-        let most_tiles = match size.cells() {
-            ..=9 | 13..=16 => 8,
-            17..=22 => 7,
-            10..=12 | 23..=MAX_CELLS => 6,
-            _ => {
-                let fault = format!("tables are for boards of up to {MAX_CELLS} cells, not {size}");
-                return Err(Error::input(fault));
-            }
-        };
+    /// Cuts a path that snakes along a board of up to 16 cells into patterns of equal length.
+    pub fn snake(size: Size, home: usize) -> Grid {
         let mut path: Vec<usize> = snake_path(size).filter(|&cell| cell != home).collect();
         // The smallest pattern comes first, and shares its end of the board with the blank.
         if 2 * home >= size.cells() {
             path.reverse();
         }
-        let count = path.len().div_ceil(most_tiles);
+        let count = path.len().div_ceil(MAX_TILES);
         let cut = |index: usize| index * path.len() / count;
         let pattern = |index| {
             path[cut(index)..cut(index + 1)]
@@ -90,11 +79,11 @@ impl Grid {
                 .map(|cell| 1 << cell)
                 .sum()
         };
-        Ok(Grid {
+        Grid {
             size,
             home,
             patterns: (0..count).map(pattern).collect(),
-        })
+        }
     }
 
     /// The patterns, ascending, for each way to turn the grid so that it fits a board.

@@ -8,12 +8,20 @@ use crate::{
     error::{Error, IoContext, Location, Result},
     input::Bytes,
     puzzle::Size,
+    rank::MAX_CELLS,
 };
 use grid::{Directions, Grid};
-use std::{collections::BTreeMap, fs::File, io::Read, path::Path, str::FromStr};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fs::File,
+    io::Read,
+    path::Path,
+    str::FromStr,
+};
 
 /// Each name with its text.
-const SHIPPED: [(&str, &str); 9] = [
+const SHIPPED: [(&str, &str); 10] = [
+    (AUTO, include_str!("../../../pdb/7-8.txt")),
     ("7-8", include_str!("../../../pdb/7-8.txt")),
     ("6-6-3", include_str!("../../../pdb/6-6-3.txt")),
     ("5-5-5", include_str!("../../../pdb/5-5-5.txt")),
@@ -27,9 +35,11 @@ const SHIPPED: [(&str, &str); 9] = [
         include_str!("../../../pdb/8-8-8-mspiegel.txt"),
     ),
 ];
-/// The partition that has a pool, and the one whose patterns join the compact ones there.
+/// The partition that is chosen for each board, and its name for the 5x5 alone.
+const AUTO: &str = "auto";
 const POOLED: &str = "5x5-all";
-const POOL_EXTRAS: &str = "5x5-large";
+/// Larger boards than this gain from a pool.
+const MAX_CELLS_WITHOUT_POOL: usize = 16;
 const MAX_FILE_BYTES: u64 = 1 << 20;
 
 /// Whether a grid that fits a board in several ways is used in all of them.
@@ -64,17 +74,14 @@ pub struct Partition {
 
 impl Partition {
     /// A partition that comes with the crate: `7-8`, `6-6-3` or `5-5-5` for the 4x4, and `6-6-6-6`,
-    /// `5x5-small`, `5x5-large`, `5x5-all`, `8-8-8` or `8-8-8-mspiegel` for the 5x5.
+    /// `5x5-small`, `5x5-large`, `5x5-all`, `8-8-8` or `8-8-8-mspiegel` for the 5x5. `auto` is
+    /// the default for each board of up to 25 cells, which above 16 is chosen for the board.
     pub fn named(name: &str) -> Result<Partition> {
         match SHIPPED
             .iter()
             .find(|(known, _)| known.eq_ignore_ascii_case(name))
         {
-            Some(&(POOLED, text)) => Ok(Partition {
-                directions: Directions::Both,
-                has_pool: true,
-                ..Partition::from_grids(POOLED, text)?
-            }),
+            Some(&(POOLED, text)) => Ok(Partition::from_grids(POOLED, text)?.with_pool(POOLED)),
             Some((name, text)) => Partition::from_grids(name, text),
             None => {
                 let names = SHIPPED.map(|(name, _)| name).join(", ");
@@ -121,12 +128,47 @@ impl Partition {
         })
     }
 
+    fn with_pool(self, name: &str) -> Partition {
+        Partition {
+            name: name.into(),
+            directions: Directions::Both,
+            has_pool: true,
+            ..self
+        }
+    }
+
+    /// The partition itself, unless it is `auto`, which stands for the board's default.
+    pub(crate) fn for_board(&self, size: Size, home: usize) -> Result<Partition> {
+        if Partition::named(AUTO).is_ok_and(|auto| *self == auto) {
+            return Partition::default_for(size, home);
+        }
+        Ok(self.clone())
+    }
+
     /// The partition used when none is asked for.
     pub(crate) fn default_for(size: Size, home: usize) -> Result<Partition> {
+        let fixed = Partition::fixed_for(size, home)?;
+        if size.cells() <= MAX_CELLS_WITHOUT_POOL {
+            return Ok(fixed);
+        }
+        Ok(fixed.with_pool(AUTO))
+    }
+
+    /// The grids that a board's default starts with, and no pool.
+    pub(crate) fn fixed_for(size: Size, home: usize) -> Result<Partition> {
         let grid = match (size.rows(), size.columns()) {
             (4, 4) => return Partition::named("7-8"),
             (5, 5) => return Partition::named("6-6-6-6"),
-            _ => Grid::snake(size, home)?,
+            _ if size.cells() <= MAX_CELLS_WITHOUT_POOL => Grid::snake(size, home),
+            _ if size.cells() <= MAX_CELLS => Grid {
+                size,
+                home,
+                patterns: compact::best_small_partition(size, home),
+            },
+            _ => {
+                let fault = format!("tables are for boards of up to {MAX_CELLS} cells, not {size}");
+                return Err(Error::input(fault));
+            }
         };
         let tiles = grid
             .patterns
@@ -145,7 +187,7 @@ impl Partition {
         &self.name
     }
 
-    /// The size of the first grid.
+    /// The size of the first grid. For `auto` it is 4x4.
     pub fn size(&self) -> Size {
         self.grids[0].size
     }
@@ -181,15 +223,18 @@ impl Partition {
     }
 
     /// The patterns of each view in its **pool**, for a board that it fits. Those of its grids are
-    /// among them, unless it has none.
-    pub(crate) fn pool(&self, size: Size, home: usize) -> Result<Vec<Vec<Placed>>> {
+    /// among them, unless it has no pool.
+    pub(crate) fn pool(&self, size: Size, home: usize) -> Vec<Vec<Placed>> {
         if !self.has_pool {
-            return Ok(Vec::new());
+            return Vec::new();
         }
-        let extras = Partition::named(POOL_EXTRAS)?;
-        let grids = self.grids.iter().chain(&extras.grids);
-        let patterns = grids.flat_map(|grid| grid.turned_to_fit(size, home).flatten());
-        Ok(placed(&compact::covers(size, home, patterns), size, home))
+        let mut views: BTreeSet<_> = compact::partitions(size, home).into_iter().collect();
+        views.extend(
+            self.grids
+                .iter()
+                .flat_map(|grid| grid.turned_to_fit(size, home)),
+        );
+        placed(&Vec::from_iter(views), size, home)
     }
 
     fn misfit(&self, size: Size, home: usize) -> Error {

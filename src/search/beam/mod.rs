@@ -28,4 +28,4 @@ mod work_board;
 #[cfg(feature = "fit-weights")]
 pub use free::fit::{FittedWeights, fit_weights};
 pub(crate) use search::BeamSearch;
-pub(crate) use width_schedule::{DEFAULT_EFFORT, MAX_EFFORT, NO_EFFORT};
+pub(crate) use width_schedule::{DEFAULT_EFFORT, MAX_EFFORT, NO_EFFORT, effort_within};

@@ -26,6 +26,8 @@ const MOVES_IN_ANY_TIME: usize = 4_000_000;
 pub(crate) struct BeamSearch<'a> {
     pub start: &'a Position,
     pub effort: u8,
+    /// Whether it makes the rounds of the lower efforts too, so that more effort is never longer.
+    pub every_round: bool,
     /// The metric in which solutions are compared. The beams aim at few single-tile moves in any
     /// case.
     pub metric: Metric,
@@ -84,7 +86,11 @@ impl BeamSearch<'_> {
     /// Makes each round, until there is nothing left to gain or it is stopped.
     fn run_rounds(&self, best: &mut BestSolution) -> Result<Option<Stop>> {
         let mut rounds = Rounds::new(self.start, self.budget, self.cores);
-        for round in width_schedule::rounds(self.effort, rounds.default_width()) {
+        let mut schedule = width_schedule::rounds(self.effort, rounds.default_width());
+        if !self.every_round {
+            schedule.drain(..schedule.len() - 1);
+        }
+        for round in schedule {
             let status = BeamStatus {
                 bound: self.bound,
                 best: best.length,

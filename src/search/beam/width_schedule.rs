@@ -19,6 +19,9 @@ const LATE_GROWTH: usize = 2;
 /// A narrower round would hardly be quicker, so the lowest efforts may share one.
 const NARROWEST: usize = 10;
 
+/// A search with tables generates this many nodes in the time of the default effort's round.
+const NODES_AT_DEFAULT: usize = 16_000_000;
+
 /// The beams of one step of effort.
 #[derive(Clone)]
 pub(super) struct Round {
@@ -48,6 +51,15 @@ pub(super) fn width_at(effort: u8, default_width: usize) -> usize {
     }
     let most_steps = (default_width / NARROWEST).max(1).ilog(EARLY_GROWTH);
     default_width / EARLY_GROWTH.pow(steps.min(most_steps))
+}
+
+/// The highest effort whose own round takes no longer than a search with tables does for so many
+/// `nodes`.
+pub(crate) fn effort_within(nodes: u64) -> u8 {
+    let is_within = |&effort: &u8| width_at(effort, NODES_AT_DEFAULT) as u64 <= nodes;
+    (FIRST_EFFORT..=MAX_EFFORT)
+        .rfind(is_within)
+        .unwrap_or(NO_EFFORT)
 }
 
 /// The rounds up to an effort, the narrowest first.

@@ -2,7 +2,7 @@
 
 use crate::{
     control::{Budget, Stop},
-    error::Error,
+    error::{Error, ErrorKind},
     machine::{Cores, Kernel},
 };
 
@@ -48,6 +48,9 @@ impl Interruption {
     pub fn into_stop(self) -> Result<Stop, Error> {
         match self {
             Interruption::Stopped(stop) => Ok(stop),
+            Interruption::Failed(error) if error.kind() == ErrorKind::Cancelled => {
+                Ok(Stop::Cancelled)
+            }
             Interruption::Failed(error) => Err(error),
         }
     }

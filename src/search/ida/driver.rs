@@ -13,7 +13,7 @@ use crate::{
     control::{Event, Forecast, Stop},
     error::Result,
     puzzle::Move,
-    search::result::{SearchResult, solution_bytes},
+    search::result::{SearchResult, likely_lower_bound, solution_bytes},
 };
 use std::{sync::Arc, thread, time::Duration};
 
@@ -21,8 +21,12 @@ use std::{sync::Arc, thread, time::Duration};
 const NODES_WORTH_SAVING: u64 = 1_000_000;
 /// How long an iteration's speed is measured before a forecast is sent.
 const TIME_BEFORE_FORECAST: Duration = Duration::from_secs(1);
-/// The bounds that such a forecast covers.
+/// The bounds that such a forecast covers, while no solution is known.
 const FORECAST_BOUNDS: usize = 3;
+/// No bound after one of this many nodes is forecast.
+const MAX_FORECAST_NODES: f64 = 1e17;
+/// No iteration is taken to have more than this many times the nodes of the one before.
+const MAX_GROWTH: f64 = 12.0;
 /// The sleep between two checks for the results of other processes.
 const POLL_INTERVAL: Duration = Duration::from_micros(500);
 
@@ -49,12 +53,17 @@ pub(crate) trait Tree {
     /// Searches the iteration for the bound of `progress`, or splits it if it is long.
     fn iterate(&mut self, progress: &Progress, context: Context) -> Result<Searched, Interruption>;
 
-    /// Looks for a solution before a long iteration, with a small share of its nodes.
-    fn probe(&mut self, _progress: &mut Progress, _context: Context) -> Result<(), Stop> {
+    /// Looks for a solution before a long iteration, with a small share of its `nodes`.
+    fn probe(
+        &mut self,
+        _progress: &mut Progress,
+        _nodes: u64,
+        _context: Context,
+    ) -> Result<(), Stop> {
         Ok(())
     }
 
-    /// The nodes of a long iteration, if the tree can estimate them.
+    /// The nodes of an iteration, if the tree can estimate them and its iterations are long by now.
     fn expected_nodes(&mut self, _bound: usize) -> Option<f64> {
         None
     }
@@ -65,16 +74,22 @@ pub(crate) enum Searched {
     /// All of it, or up to a solution. These are the solutions.
     Whole(Vec<Vec<Move>>),
     /// None of it yet.
-    InUnits(Split),
+    InUnits(Box<Split>),
 }
 
-/// The caller's checkpoint store and listener, for long iterations.
+/// Looks for any solution, with a small share of the nodes of an iteration.
+pub(crate) type FindSolution<'a> = &'a dyn Fn(&Progress, u64) -> Result<Option<Vec<Move>>>;
+
+/// The caller's part in long iterations.
 pub(crate) struct Hooks<'a> {
     pub checkpoints: Option<&'a CheckpointStore<'a>>,
     /// The search time between two checkpoints.
     pub save_every: Duration,
     /// Is given each long iteration's queue, so that other processes can take work units.
     pub on_split: &'a dyn Fn(&Arc<WorkQueue>),
+    pub find_solution: FindSolution<'a>,
+    /// The search gives up once an iteration that it cannot avoid has more nodes than this.
+    pub reach: f64,
 }
 
 impl Hooks<'_> {
@@ -82,6 +97,8 @@ impl Hooks<'_> {
         checkpoints: None,
         save_every: Duration::MAX,
         on_split: &|_| {},
+        find_solution: &|_, _| Ok(None),
+        reach: f64::INFINITY,
     };
 }
 
@@ -148,9 +165,13 @@ impl Driver<'_> {
     }
 
     fn is_solved(&self) -> bool {
-        let progress = &self.progress;
-        let is_within = |moves: &Vec<Move>| self.tree.is_within(moves, progress.bound);
-        progress.solutions.iter().any(is_within) && (!self.all || progress.done.is_whole())
+        self.has_solution_within(self.progress.bound)
+            && (!self.all || self.progress.done.is_whole())
+    }
+
+    fn has_solution_within(&self, bound: usize) -> bool {
+        let is_within = |moves: &Vec<Move>| self.tree.is_within(moves, bound);
+        self.progress.solutions.iter().any(is_within)
     }
 
     /// Searches until the bound is exhausted or the board is solved.
@@ -160,10 +181,57 @@ impl Driver<'_> {
         }
         self.context.lower_bound = self.progress.bound;
         self.expect_nodes(self.progress.expected_nodes());
+        // Splitting an iteration takes time too, so a solution is looked for first where possible.
+        let known_nodes = self.tree.expected_nodes(self.progress.bound);
+        if let Some(nodes) = known_nodes {
+            self.prepare(nodes)?;
+        }
+        if self.is_solved() {
+            return Ok(());
+        }
         match self.tree.iterate(&self.progress, self.context)? {
             Searched::Whole(solutions) => Ok(self.record([Span::WHOLE], solutions)?),
-            Searched::InUnits(split) => self.search_units(split),
+            Searched::InUnits(split) => {
+                if known_nodes.is_none() {
+                    self.prepare(split.nodes)?;
+                }
+                self.search_units(*split)
+            }
         }
+    }
+
+    /// Looks for a solution before a long iteration of so many `nodes`, and gives up if a proof is
+    /// out of reach.
+    fn prepare(&mut self, nodes: f64) -> Result<(), Interruption> {
+        // Short runs that each repeated the looking would never get past it.
+        let is_resumed = self.resumed_bound == Some(self.progress.bound);
+        if !is_resumed || self.progress.solutions.is_empty() {
+            let solution = (self.hooks.find_solution)(&self.progress, nodes as u64)?;
+            self.progress
+                .add_solutions(Vec::from_iter(solution), self.all);
+        }
+        if !self.is_solved() && self.is_out_of_reach(nodes) {
+            return Err(Stop::OutOfReach.into());
+        }
+        if !is_resumed && !self.is_solved() {
+            self.tree
+                .probe(&mut self.progress, nodes as u64, self.context)?;
+        }
+        Ok(())
+    }
+
+    /// Whether this iteration, which has so many `nodes`, or a later one that the best solution
+    /// makes all but certain, is too large.
+    fn is_out_of_reach(&mut self, nodes: f64) -> bool {
+        let best = self.progress.best_length().unwrap_or(0);
+        let mut bound = self.progress.bound;
+        let mut most_nodes = nodes;
+        while self.tree.next_bound(bound) < likely_lower_bound(best) {
+            bound = self.tree.next_bound(bound);
+            most_nodes *= MAX_GROWTH;
+        }
+        let reach = self.hooks.reach;
+        most_nodes > reach && self.tree.expected_nodes(bound).unwrap_or(nodes) > reach
     }
 
     /// Sets the forecast that progress reports give, from the `nodes` of the whole iteration.
@@ -175,16 +243,13 @@ impl Driver<'_> {
 
     fn search_units(&mut self, split: Split) -> Result<(), Interruption> {
         let budget = self.context.budget;
-        self.progress.set_direction(split.direction);
+        self.progress.set_ends(split.ends.clone());
         let nodes = split.nodes as u64;
         let queue = Arc::new(WorkQueue::new(split));
         (self.hooks.on_split)(&queue);
 
-        // Short runs that each repeated the probe would never get past it.
-        if self.resumed_bound != Some(self.progress.bound) {
-            self.tree.probe(&mut self.progress, self.context)?;
-        }
-        if !self.progress.solutions.is_empty() {
+        let next_bound = self.tree.next_bound(self.progress.bound);
+        if self.has_solution_within(next_bound) {
             queue.stop_looking_ahead();
         }
         self.expect_nodes(Some(nodes));
@@ -248,18 +313,20 @@ impl Driver<'_> {
         let budget = self.context.budget;
         let seconds = (budget.elapsed() - since.time()).as_secs_f64();
         let speed = (budget.generated() - since.generated) as f64 / seconds;
-        let is_last = !self.progress.solutions.is_empty();
-        let count = if is_last { 1 } else { FORECAST_BOUNDS };
+        let best = self.progress.best_length();
         let mut bounds = Vec::new();
         let mut bound = self.progress.bound;
-        while bounds.len() < count
-            && let Some(nodes) = self.tree.expected_nodes(bound)
-        {
+        while let Some(nodes) = self.tree.expected_nodes(bound) {
             bounds.push(Forecast::at_speed(bound, nodes, speed));
             bound = self.tree.next_bound(bound);
+            let is_last = best.map_or(bounds.len() == FORECAST_BOUNDS, |best| best <= bound);
+            if is_last || nodes > MAX_FORECAST_NODES {
+                break;
+            }
         }
         if !bounds.is_empty() {
-            budget.control.send(Event::Forecast { bounds: &bounds });
+            let bounds = &bounds;
+            budget.control.send(Event::Forecast { bounds, best });
         }
     }
 

@@ -4,7 +4,7 @@
 //! |---|---|
 //! | [`driver`] | raises the bound, keeps to the limits, and saves checkpoints |
 //! | [`work_units`] | cuts a long iteration into pieces that can be saved or sent to another process |
-//! | [`spans`], [`progress`] | record what has been searched |
+//! | [`spans`], [`ends`], [`progress`] | record what has been searched, and from where |
 //! | [`threads`] | shares some subtrees among idle threads |
 //! | [`scalar`] | the tree for any heuristic, searched a node at a time |
 //! | [`simd`] | the tree for pattern databases, searched a vector of nodes at a time |
@@ -12,6 +12,7 @@
 
 mod context;
 mod driver;
+mod ends;
 pub(crate) mod multi_tile;
 mod progress;
 pub(crate) mod scalar;
@@ -22,7 +23,8 @@ mod work_units;
 
 pub(crate) use context::Context;
 pub(crate) use driver::{Hooks, Tree, search};
-pub(crate) use progress::{CheckpointStore, Direction, Progress, Spent};
+pub(crate) use ends::{Direction, ViewHomes};
+pub(crate) use progress::{CheckpointStore, Progress, Spent};
 pub(crate) use work_units::WorkQueue;
 #[cfg(feature = "mpi")]
-pub(crate) use work_units::{Subtrees, TreeDescription, UnitResult, WorkUnit};
+pub(crate) use work_units::{DescribedViews, Subtrees, TreeDescription, UnitResult, WorkUnit};

@@ -1,6 +1,9 @@
 //! All that a search has proved. It is the content of a checkpoint.
 
-use super::spans::Spans;
+use super::{
+    ends::{Direction, Ends},
+    spans::Spans,
+};
 use crate::{
     control::{Budget, Stop},
     error::Result,
@@ -15,41 +18,6 @@ use std::{sync::Mutex, time::Duration};
 const MAX_SAVED_BOUND: usize = 1000;
 /// The growth between tiny iterations means little, so no more than this is expected.
 const MAX_GROWTH: f64 = 32.0;
-
-/// The end from which a search runs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Direction {
-    /// From the start to the goal.
-    Forward,
-    Backward,
-}
-
-impl Direction {
-    pub const BOTH: [Direction; 2] = [Direction::Forward, Direction::Backward];
-
-    pub fn opposite(self) -> Direction {
-        match self {
-            Direction::Forward => Direction::Backward,
-            Direction::Backward => Direction::Forward,
-        }
-    }
-
-    /// The position that is searched from, when the problem is to solve `start`.
-    pub fn root_for(self, start: &Position) -> Position {
-        match self {
-            Direction::Forward => start.clone(),
-            Direction::Backward => start.reversed(),
-        }
-    }
-
-    /// Makes `moves` that were found from this end lead from the start to the goal.
-    pub fn orient(self, moves: &mut [Move]) {
-        if self == Direction::Backward {
-            Move::retrace(moves);
-        }
-    }
-}
 
 /// The nodes and time that a search has taken.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -80,11 +48,12 @@ pub(crate) struct Progress {
     /// No solution is shorter.
     pub bound: usize,
     initial_estimate: Option<usize>,
-    /// The end from which `done` was searched.
-    pub(super) direction: Direction,
+    /// The ends from which `done` was searched.
+    #[serde(rename = "direction")]
+    pub(super) ends: Ends,
     /// The parts of the bound's iteration that have been searched.
     pub(super) done: Spans,
-    /// Solutions from the start to the goal: of the bound's length, or one that is longer.
+    /// Solutions from the start to the goal: of the bound's length, or the best so far.
     #[serde(with = "as_letters")]
     pub(super) solutions: Vec<Vec<Move>>,
     /// The last iteration is the bound's own.
@@ -99,7 +68,7 @@ impl Progress {
         Progress {
             bound: estimate,
             initial_estimate: Some(estimate),
-            direction: Direction::Forward,
+            ends: Ends::One(Direction::Forward),
             done: Spans::default(),
             solutions: Vec::new(),
             iterations: Vec::new(),
@@ -111,9 +80,15 @@ impl Progress {
     pub fn suits(&self, board: &Board, goal: &Board, metric: Metric) -> bool {
         let replays = |moves: &Vec<Move>| board.play(moves).is_ok_and(|end| end == *goal);
         let is_long_enough = |moves: &Vec<Move>| metric.length(moves) >= self.bound;
-        let has_parity = self.bound % 2 == Position::new(board, goal).blank_steps() % 2;
+        let start = Position::new(board, goal);
+        let has_parity = self.bound % 2 == start.blank_steps() % 2;
+        let has_sound_ends = || match &self.ends {
+            Ends::One(_) => true,
+            Ends::Both(division) => division.suits(&start, self.bound),
+        };
         (has_parity || metric == Metric::MultiTile)
             && self.bound <= MAX_SAVED_BOUND
+            && has_sound_ends()
             && self.solutions.iter().all(replays)
             && self.solutions.iter().all(is_long_enough)
     }
@@ -127,18 +102,23 @@ impl Progress {
         });
     }
 
-    /// The spans that are done, if they were searched in this `direction`.
-    pub(super) fn done_in(&self, direction: Direction) -> Spans {
-        let done = (direction == self.direction).then(|| self.done.clone());
+    /// The ends of the current iteration, if some of it has been searched.
+    pub(super) fn begun_from(&self) -> Option<&Ends> {
+        (!self.done.is_empty()).then_some(&self.ends)
+    }
+
+    /// The spans that are done, if they were searched from these `ends`.
+    pub(super) fn done_from(&self, ends: &Ends) -> Spans {
+        let done = (*ends == self.ends).then(|| self.done.clone());
         done.unwrap_or_default()
     }
 
-    pub(super) fn set_direction(&mut self, direction: Direction) {
-        self.done = self.done_in(direction);
-        self.direction = direction;
+    pub(super) fn set_ends(&mut self, ends: Ends) {
+        self.done = self.done_from(&ends);
+        self.ends = ends;
     }
 
-    /// Keeps each solution once, or without `all` the shortest.
+    /// Keeps the shortest solution, or with `all` each that is as long as the bound.
     pub(super) fn add_solutions(&mut self, solutions: Vec<Vec<Move>>, all: bool) {
         if solutions.is_empty() {
             return;
@@ -184,9 +164,16 @@ impl Progress {
         self.spent != Spent::default() || self.expected_nodes().unwrap_or(0) >= nodes
     }
 
-    /// The result has the solutions only if the search was not stopped.
+    /// The single-tile moves of the best solution so far.
+    pub(super) fn best_length(&self) -> Option<usize> {
+        self.solutions.iter().map(Vec::len).min()
+    }
+
+    /// A search that was stopped gives only its best solution, since a list would be incomplete.
     pub(super) fn into_result(mut self, stop: Option<Stop>) -> SearchResult {
-        self.solutions.retain(|_| stop.is_none());
+        if stop.is_some() {
+            self.solutions.truncate(1);
+        }
         SearchResult {
             solutions: self.solutions,
             stop,

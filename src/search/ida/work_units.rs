@@ -2,7 +2,8 @@
 
 use super::{
     context::Context,
-    progress::{Direction, as_letters},
+    ends::{Direction, Division, Ends, ViewHomes},
+    progress::as_letters,
     spans::{Boundary, Prefix, Span},
 };
 use crate::{control::Stop, machine::lock, puzzle::Move, search::Pruning};
@@ -45,12 +46,10 @@ pub(crate) struct Request {
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) enum TreeDescription {
     Simd {
-        /// The root's tiles, and the blank's home.
+        /// The start's tiles, and the blank's home.
         tiles: Vec<u16>,
         home: usize,
-        direction: Direction,
-        /// The home cells of each view's patterns.
-        views: Vec<Vec<u32>>,
+        views: DescribedViews,
         pruning: Pruning,
         /// The nodes of the iteration before, which decide the pruner's depth.
         previous_nodes: u64,
@@ -61,11 +60,17 @@ pub(crate) enum TreeDescription {
     },
 }
 
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) enum DescribedViews {
+    OneEnd(Direction, Vec<ViewHomes>),
+    BothEnds { division: Division, bound: usize },
+}
+
 /// A long iteration, as its tree has split it.
 pub(crate) struct Split {
     pub tree: Arc<dyn Subtrees>,
     pub description: TreeDescription,
-    pub direction: Direction,
+    pub ends: Ends,
     pub request: Request,
     /// The expected nodes of the whole iteration.
     pub nodes: f64,

@@ -41,6 +41,19 @@ impl Branch {
         self.0 >> STATE_SHIFT
     }
 
+    /// The same move, with the automaton's state as it is before any move.
+    pub fn restarted(self) -> Branch {
+        let cell = (self.0 >> CELL_SHIFT) & FREE_MASK;
+        Branch::new(self.way(), cell as usize, cell)
+    }
+
+    /// [`restarted`](Self::restarted), for a vector of branches.
+    #[inline(always)]
+    pub fn all_restarted<L: Lanes>(branches: L) -> L {
+        let cells = (branches >> CELL_SHIFT) & L::splat(FREE_MASK);
+        (branches & L::splat((1 << STATE_SHIFT) - 1)) | (cells << STATE_SHIFT)
+    }
+
     /// The moves of a vector of branches.
     #[inline(always)]
     pub fn ways<L: Lanes>(branches: L) -> L {

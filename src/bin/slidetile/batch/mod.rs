@@ -34,7 +34,7 @@ Examples:
   slidetile scramble 4x4 --count 1000 --seed 1 | slidetile batch -
   slidetile batch korf100.txt --goal first --format csv
   slidetile batch boards.txt --fields board,length,best_moves --output labels.csv
-  slidetile batch hard.txt --algorithm idastar --time-limit 60 --output results.csv --resume")]
+  slidetile batch hard.txt --optimal --time-limit 60 --output results.csv")]
 pub struct BatchArgs {
     /// The boards, or - for standard input
     file: PathBuf,
@@ -77,6 +77,7 @@ impl BatchArgs {
             return self.print_plans(launch, console);
         }
         self.search.provide(&self.fields);
+        self.resume |= self.search.optimal && self.has_earlier_results();
         let solver = self.search.solver(console)?;
         let control = console.control();
         let watcher = RowWatcher::new(console);
@@ -158,6 +159,12 @@ impl BatchArgs {
 
     pub fn is_sharded(&self) -> bool {
         self.shard.is_some()
+    }
+
+    /// Whether the output is a file of whole rows that is there already, and not to be replaced.
+    fn has_earlier_results(&self) -> bool {
+        let is_file = |path: &Path| path.is_file() && Stream::standard_at(path).is_none();
+        self.output.as_deref().is_some_and(is_file) && !self.force && !self.fields.is_given()
     }
 
     fn order(&self) -> Order {

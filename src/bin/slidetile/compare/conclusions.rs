@@ -15,8 +15,8 @@ pub fn conclusions(comparison: &Comparison) -> Vec<String> {
 
 /// Sorts series by their averages, the least first. Series with a stopped run come after all that
 /// have none.
-fn ranked(rivals: &[Series], measure: Measure) -> Vec<&Series> {
-    let mut ranking: Vec<&Series> = rivals.iter().collect();
+fn ranked(same_size: &[Series], measure: Measure) -> Vec<&Series> {
+    let mut ranking: Vec<&Series> = same_size.iter().collect();
     ranking.sort_by(|one, other| {
         let one = one.mean(measure);
         let other = other.mean(measure);
@@ -26,11 +26,11 @@ fn ranked(rivals: &[Series], measure: Measure) -> Vec<&Series> {
     ranking
 }
 
-fn on_one_size(rivals: &[Series]) -> String {
-    let by_nodes = ranked(rivals, Measure::Nodes);
-    let leanest = by_nodes[0];
-    let size = leanest.size();
-    if leanest.stopped() > 0 {
+fn on_one_size(same_size: &[Series]) -> String {
+    let by_nodes = ranked(same_size, Measure::Nodes);
+    let best = by_nodes[0];
+    let size = best.size();
+    if best.stopped() > 0 {
         return format!(
             "On the {size}, every heuristic was stopped on some start, so these runs cannot rank \
              them."
@@ -38,30 +38,30 @@ fn on_one_size(rivals: &[Series]) -> String {
     }
 
     // Ratios are of the figures as the table rounds them.
-    let fewest = leanest.mean(Measure::Nodes).value.round();
+    let fewest = best.mean(Measure::Nodes).value.round();
     let mut text = format!(
         "On the {size}, <b>{}</b> expanded the fewest nodes, {} on average",
-        leanest.heuristic,
-        Measure::Nodes.write(leanest.mean(Measure::Nodes))
+        best.heuristic,
+        Measure::Nodes.write(best.mean(Measure::Nodes))
     );
     let mut separator = ":";
     for other in &by_nodes[1..] {
         let heuristic = other.heuristic;
-        let hedge = if other.stopped() > 0 { "at least " } else { "" };
+        let qualifier = if other.stopped() > 0 { "at least " } else { "" };
         let ratio = other.mean(Measure::Nodes).value.round() / fewest;
-        text += &format!("{separator} {heuristic} {hedge}{ratio:.1} times as many");
+        text += &format!("{separator} {heuristic} {qualifier}{ratio:.1} times as many");
         separator = ",";
     }
 
-    let quickest = ranked(rivals, Measure::Time)[0];
+    let quickest = ranked(same_size, Measure::Time)[0];
     let heuristic = quickest.heuristic;
     let time = Measure::Time.write(quickest.mean(Measure::Time));
     format!("{text}. The least average time was <b>{heuristic}</b>'s, {time} without tables.")
 }
 
-/// Sets the smallest board beside the largest, under the heuristic that is leanest on the smallest.
+/// Sets the smallest board beside the largest, under the heuristic that is best on the smallest.
 fn on_sizes(comparison: &Comparison) -> Option<String> {
-    let cells = |rivals: &&[Series]| rivals[0].size().cells();
+    let cells = |same_size: &&[Series]| same_size[0].size().cells();
     let smallest = comparison.by_size().min_by_key(cells)?;
     let largest = comparison.by_size().max_by_key(cells)?;
     let small = ranked(smallest, Measure::Nodes)[0];
@@ -118,10 +118,13 @@ fn on_limits(comparison: &Comparison) -> String {
 fn on_lengths(comparison: &Comparison) -> Option<String> {
     let mut compared = 0;
     let mut agreed = 0;
-    for rivals in comparison.by_size() {
+    for same_size in comparison.by_size() {
         for start in 0..comparison.experiment.starts {
-            let length = |series: &Series| Some(series.trials[start].outcome.moves()?.len());
-            let lengths: Vec<usize> = rivals.iter().filter_map(length).collect();
+            let length = |series: &Series| {
+                let outcome = &series.trials[start].outcome;
+                outcome.length().filter(|_| outcome.optimal)
+            };
+            let lengths: Vec<usize> = same_size.iter().filter_map(length).collect();
             if lengths.len() > 1 {
                 compared += 1;
                 agreed += usize::from(lengths.iter().all(|&length| length == lengths[0]));

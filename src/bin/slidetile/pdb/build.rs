@@ -39,8 +39,9 @@ pub struct BuildArgs {
     /// last, first, spiral, or a board; only the blank's home matters
     #[arg(long, default_value = "last")]
     goal: String,
-    /// 7-8, 6-6-3, 5-5-5, 6-6-6-6, 5x5-small, 5x5-large, 5x5-all, 8-8-8, 8-8-8-mspiegel, or a
-    /// partition file
+    /// auto (every table that a search may choose), 7-8, 6-6-3, 5-5-5, 6-6-6-6, 5x5-small,
+    /// 5x5-large, 5x5-all, 8-8-8, 8-8-8-mspiegel, or a partition file [default: the tables that a
+    /// search starts with]
     #[arg(long, value_name = "NAME_OR_FILE", value_parser = values::partition)]
     partition: Option<Partition>,
     /// The metric of the tables

@@ -17,7 +17,7 @@ use crate::{
 use answer::Answer;
 use dialogue::{Dialogue, GivenBoard};
 use slidetile::{
-    Algorithm, Instance, Reader, Solver, Status,
+    Algorithm, Instance, Limit, Reader, Solver, Status,
     batch::Batch,
     results::{Draft, Format, Row, RowStatus, Sheet},
 };
@@ -34,7 +34,7 @@ Examples:
   slidetile solve '2831647 5' --goal spiral --algorithm bfs --steps
   slidetile solve '7 0 4/5 6 2/3 8 1' --metric mtm --compact
   slidetile scramble 10x10 | slidetile solve - --algorithm fast --html play.html
-  slidetile solve --file hard.txt --partition 5x5-all --dir hard.search")]
+  slidetile scramble 5x5 | slidetile solve - --optimal")]
 pub struct SolveArgs {
     /// The board, in any usual form, or - for standard input. Without it, asks for the start and
     /// the goal
@@ -121,7 +121,9 @@ impl SolveArgs {
         let wants_steps = self.steps || matches!(given, GivenBoard::InDialogue(_));
         match (&sheet, outcome.moves()) {
             (Some(sheet), _) => print_row(&answer.row, sheet, console)?,
-            (None, Some(moves)) if wants_steps => answer.print_steps(moves, console)?,
+            (None, Some(moves)) if wants_steps && outcome.limit != Some(Limit::Cancelled) => {
+                answer.print_steps(moves, console)?
+            }
             _ => console.print(&answer.summary())?,
         }
         if let (Some(page), Some(moves)) = (page, outcome.moves()) {
@@ -142,6 +144,9 @@ impl SolveArgs {
         if fell_back && outcome.status == Status::Solved && !outcome.optimal {
             let remedy = proof_advice(options.metric);
             console.notice(&format!("this answer is not proven optimal; {remedy}"));
+        }
+        if outcome.limit == Some(Limit::Cancelled) {
+            console.check()?;
         }
         Ok(exit_for(&answer.row, console))
     }

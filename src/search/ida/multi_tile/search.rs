@@ -12,7 +12,8 @@ use crate::{
     search::ida::{
         context::{Context, Interruption},
         driver::{Searched, Tree},
-        progress::{Direction, Progress},
+        ends::{Direction, Ends},
+        progress::Progress,
         spans::Prefix,
         threads,
         work_units::{Request, Split, Subtrees, TreeDescription},
@@ -67,16 +68,16 @@ impl Tree for MultiTileTree {
             let solutions = self.search(subtrees.len(), subtree, self.all, context)?;
             return Ok(Searched::Whole(solutions));
         }
-        let direction = Direction::Forward;
-        let done = progress.done_in(direction);
+        let ends = Ends::One(Direction::Forward);
+        let done = progress.done_from(&ends);
         let prefixes = subtrees.into_iter().map(|it| Prefix::of_numbers(&it.path));
-        Ok(Searched::InUnits(Split {
+        let split = Split {
             tree: Arc::new(self.clone()),
             description: TreeDescription::MultiTile {
                 tiles: self.start.tiles.clone(),
                 home: self.start.home,
             },
-            direction,
+            ends,
             request: Request {
                 bound,
                 all: self.all,
@@ -84,7 +85,8 @@ impl Tree for MultiTileTree {
             },
             nodes: nodes as f64,
             prefixes: Box::new(prefixes.filter(move |prefix| !done.covers(prefix))),
-        }))
+        };
+        Ok(Searched::InUnits(Box::new(split)))
     }
 }
 

@@ -75,7 +75,7 @@ impl Trial {
         let hooks = Hooks {
             checkpoints,
             save_every: Duration::ZERO,
-            on_split: &|_| {},
+            ..Hooks::NONE
         };
         let context = Context::new(&budget, &cores, &|_| {});
         let found = search(&mut self.tree(board, goal), self.all, context, &hooks).unwrap();

@@ -24,6 +24,7 @@ use super::{
     block::{Block, HeadColumns},
     children::Children,
     fringe::Fringe,
+    half::ErrorLimit,
     lookup_plan::{LookupPlan, ViewLookup},
     lookups::Lookups,
     node::{self, PackedPath},
@@ -78,6 +79,8 @@ impl ThreadState<'_> {
 pub(super) struct RunLimits {
     /// A node of this depth that is within the bound is a solution.
     pub bound: u8,
+    /// The limit in a half of a search from both ends.
+    pub errors: Option<ErrorLimit>,
     /// The nodes that are expanded at once, up to [`MAX_BATCH`](super::stack::MAX_BATCH).
     pub batch: usize,
     /// The nodes to generate.
@@ -168,6 +171,9 @@ impl<'a, C: ClassTable> Batches<'_, 'a, '_, C> {
             let (next, later) = views.split_at(self.views_at_once(views));
             views = later;
             self.look_up_in::<L>(next);
+            if let Some(limit) = self.limits.errors {
+                limit.apply::<L>(&mut self.state.children.nodes);
+            }
             if !views.is_empty() {
                 self.filter::<L>();
             }

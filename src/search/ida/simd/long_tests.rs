@@ -1,24 +1,30 @@
 //! Samples against whole trees, and searches in work units against the textbook's.
 
 use super::{
-    Problem, SimdSearch,
+    MAX_BOUND, Problem, SimdSearch,
     beam::FringeBeam,
+    both_ends::BothEnds,
     forecast,
+    pattern_scores::PatternScores,
     sample::Sample,
     subtrees::Splitter,
-    tests::{textbook_search, with_context},
+    tests::{Catalogues, textbook_search, with_context},
     tree::SimdTree,
-    view_chooser::{PatternScores, ViewChooser},
+    view_chooser::ViewChooser,
 };
 use crate::{
     control::Stop,
     heuristic::{View, tests::views},
+    machine::Kernel,
     puzzle::{Board, Metric, Move, Position, Scrambler},
     search::{
         Pruner, Pruning, SearchResult,
         ida::{
-            CheckpointStore, Context, Direction, Hooks, Progress, search,
+            CheckpointStore, Context, Direction, Hooks, Progress,
+            ends::Ends,
+            search,
             spans::{Boundary, Prefix, Span, Spans},
+            work_units::{Request, Subtrees},
         },
     },
     truth::{goal_with_home, size},
@@ -50,6 +56,7 @@ struct Setup<'a> {
     node_limit: u64,
     choosing_nodes: u64,
     long_nodes: u64,
+    both_ends_nodes: u64,
 }
 
 impl Setup<'_> {
@@ -62,6 +69,7 @@ impl Setup<'_> {
             node_limit: u64::MAX,
             choosing_nodes: LONG_NODES,
             long_nodes: LONG_NODES,
+            both_ends_nodes: u64::MAX,
         }
     }
 
@@ -72,15 +80,16 @@ impl Setup<'_> {
         let problem = Problem {
             start: &Position::new(board, goal),
             views: &forward,
-            catalogues: &|direction, _| match direction {
-                Direction::Forward => Ok(Some(forward.clone())),
-                Direction::Backward => Ok(self.is_reversible.then(|| backward.clone())),
-            },
+            tables: &Catalogues([
+                Some(forward.clone()),
+                self.is_reversible.then_some(backward),
+            ]),
             both_directions: self.is_reversible,
             pruning: self.pruning,
             all: self.pruning == Pruning::Longer,
             choosing_nodes: self.choosing_nodes,
             long_nodes: self.long_nodes,
+            both_ends_nodes: self.both_ends_nodes,
         };
         with_context(self.threads, self.node_limit, |context| {
             work(problem, context)
@@ -96,7 +105,7 @@ impl Setup<'_> {
         let hooks = Hooks {
             checkpoints,
             save_every: Duration::ZERO,
-            on_split: &|_| {},
+            ..Hooks::NONE
         };
         self.with(board, goal, |problem, context| {
             let mut tree = SimdSearch::new(problem, context.budget).unwrap();
@@ -140,14 +149,105 @@ fn chosen_views_with_and_without_work_units_find_the_textbook_solutions() {
     for board in cornered_boards(&goal, 12) {
         let expected = textbook_solutions(&board, &goal);
         for pruning in [Pruning::Parent, Pruning::Longer, Pruning::Duplicates] {
-            for long_nodes in [LONG_NODES, u64::MAX] {
+            for (long_nodes, both_ends_nodes) in [
+                (LONG_NODES, LONG_NODES),
+                (LONG_NODES, u64::MAX),
+                (u64::MAX, u64::MAX),
+            ] {
                 let setup = Setup {
                     long_nodes,
+                    both_ends_nodes,
                     ..Setup::new(ROWS_AND_COLUMNS, pruning)
                 };
                 assert_solves(&setup.search(&board, &goal, None), &expected, pruning);
             }
         }
+    }
+}
+
+/// The solutions of each half, sorted, when its nodes of up to `split_errors` are split.
+fn solutions_of_halves(both: &BothEnds, split_errors: i32, kernel: Kernel) -> [Vec<Vec<Move>>; 2] {
+    let request = Request {
+        bound: both.bound,
+        all: true,
+        lookahead_floor: None,
+    };
+    both.halves.each_ref().map(|half| {
+        let splitter = Splitter::new(Arc::new(half.clone()), split_errors, Spans::default());
+        let prefixes: Vec<Prefix> = splitter.collect();
+        with_context(1, u64::MAX, |context| {
+            let context = Context { kernel, ..context };
+            both.search_below(&prefixes, request, context).unwrap()
+        })
+    })
+}
+
+#[test]
+fn at_every_threshold_the_halves_have_each_solution_once_or_with_pruning_at_least_one() {
+    let cases = [
+        ("3x3", "0ab/cab/cdd\n\n0aa/bcc/bdd"),
+        ("2x4", "0aab/ccdb\n\n0abc/dabc"),
+        ("3x4", ROWS_AND_COLUMNS),
+    ];
+    let kernels = Kernel::available();
+    let mut runs = 0;
+    let mut shared_by_halves = 0;
+    for (name, partition) in cases {
+        let goal = goal_with_home(size(name), 0);
+        for (number, board) in cornered_boards(&goal, 8).iter().enumerate() {
+            let expected = textbook_solutions(board, &goal);
+            let bound = expected[0].len();
+            let start = Position::new(board, &goal);
+            let mut views = [views(partition, &goal), views(partition, board)];
+            views[0].truncate(1 + number % 2);
+            views[1].truncate(1 + number / 2 % 2);
+            let middle = [bound / 2, bound / 3, bound - 1][number % 3];
+            for pruning in [Pruning::Parent, Pruning::Longer, Pruning::Duplicates] {
+                let pruner = Pruner::shallow(start.size, pruning);
+                let whole = BothEnds::new(&start, &views, pruner, bound, middle).unwrap();
+                for threshold in -1..=whole.total_errors() {
+                    runs += 1;
+                    let both = whole.clone().with_threshold(threshold);
+                    let split_errors = (runs % 3) as i32 - 1;
+                    let halves =
+                        solutions_of_halves(&both, split_errors, kernels[runs / 3 % kernels.len()]);
+                    shared_by_halves += usize::from(halves.iter().all(|half| !half.is_empty()));
+                    let mut found = halves.concat();
+                    found.sort_unstable();
+                    if pruning == Pruning::Duplicates {
+                        assert!(!found.is_empty(), "{board}, {threshold}");
+                        assert!(found.iter().all(|moves| expected.contains(moves)));
+                    } else {
+                        assert_eq!(found, expected, "{board}, {threshold}");
+                    }
+                }
+            }
+        }
+    }
+    assert!(shared_by_halves > 0);
+}
+
+#[test]
+fn a_broad_sample_of_the_halves_has_exactly_the_nodes_of_the_loop() {
+    let goal = goal_with_home(size("3x4"), 0);
+    for board in cornered_boards(&goal, 4) {
+        let start = Position::new(&board, &goal);
+        let bound = textbook_search(&start, false).lower_bound - 2;
+        let views = [&goal, &board].map(|end| views(ROWS_AND_COLUMNS, end)[..2].to_vec());
+        let pruner = Pruner::shallow(start.size, Pruning::Duplicates);
+        let both = BothEnds::new(&start, &views, pruner, bound, bound / 2).unwrap();
+        let sample = both.sample_for(bound, usize::MAX).unwrap();
+        let roots = Direction::BOTH.map(|direction| Prefix::of_numbers(&[direction as u8]));
+        let request = Request {
+            bound,
+            all: false,
+            lookahead_floor: None,
+        };
+        with_context(1, u64::MAX, |context| {
+            let solutions = sample.tree.search_below(&roots, request, context);
+            assert!(solutions.unwrap().is_empty());
+            assert_eq!(context.budget.generated() as f64, sample.nodes, "{board}");
+        });
     }
 }
 
@@ -201,7 +301,7 @@ fn a_solution_that_a_beam_finds_early_is_saved_but_not_taken_for_a_proof() {
 #[test]
 fn a_search_that_keeps_changing_its_tables_and_threads_loses_no_solution() {
     let goal = goal_with_home(size("3x4"), 0);
-    let mut resumed_directions = Vec::new();
+    let mut resumed_ends = Vec::new();
     for board in cornered_boards(&goal, 10) {
         let expected = textbook_solutions(&board, &goal);
         for prunings in [[Pruning::Longer; 2], [Pruning::Parent, Pruning::Duplicates]] {
@@ -213,11 +313,12 @@ fn a_search_that_keeps_changing_its_tables_and_threads_loses_no_solution() {
                     pruning: prunings[run / 2 % 2],
                     threads: 1 + run % 3,
                     node_limit: 3000 * (1 + run as u64),
+                    both_ends_nodes: [LONG_NODES, u64::MAX][run / 3 % 2],
                     ..Setup::new(PAIRS, Pruning::Parent)
                 };
                 let last: Option<Progress> = serde_json::from_str(&stored).unwrap();
                 let begun = last.iter().filter(|last| !last.done.is_empty());
-                resumed_directions.extend(begun.map(|last| last.direction));
+                resumed_ends.extend(begun.map(|last| last.ends.clone()));
                 let store = CheckpointStore::new(last, |progress| {
                     assert!(progress.suits(&board, &goal, Metric::SingleTile));
                     assert!(progress.bound <= expected[0].len());
@@ -233,8 +334,73 @@ fn a_search_that_keeps_changing_its_tables_and_threads_loses_no_solution() {
         }
     }
     for direction in Direction::BOTH {
-        assert!(resumed_directions.contains(&direction), "{direction:?}");
+        assert!(
+            resumed_ends.contains(&Ends::One(direction)),
+            "{direction:?}"
+        );
     }
+}
+
+/// The progress of a search that has begun an iteration from `both` ends, with only its root done.
+fn begun(both: &BothEnds) -> Progress {
+    let mut progress = Progress::new(0);
+    progress.begin_iteration(both.bound, both.bound);
+    progress.set_ends(Ends::Both(both.division()));
+    progress.done.add(Span {
+        from: Boundary::Before(Prefix::of_moves(&[])),
+        to: Boundary::Before(Prefix::of_numbers(&[0])),
+    });
+    progress.spent.generated = 1;
+    progress
+}
+
+#[test]
+fn a_search_from_both_ends_keeps_its_division_across_stops_unless_its_views_are_gone() {
+    let goal = goal_with_home(size("3x4"), 0);
+    let mut stops = 0;
+    for (number, board) in cornered_boards(&goal, 10).iter().enumerate() {
+        let expected = textbook_solutions(board, &goal);
+        let bound = expected[0].len();
+        let start = Position::new(board, &goal);
+        let views = [&goal, board].map(|end| views(PAIRS, end));
+        let pruning = [Pruning::Longer, Pruning::Duplicates][number % 2];
+        let pruner = Pruner::shallow(start.size, pruning);
+        let whole = BothEnds::new(&start, &views, pruner, bound, bound / 2).unwrap();
+        let both = whole.sample_for(bound, 50).unwrap().tree;
+        let mut stored = serde_json::to_string(&begun(&both)).unwrap();
+        for run in 0.. {
+            let has_views = number < 6 || run < 2;
+            let setup = Setup {
+                threads: 1 + run % 2,
+                node_limit: 3000 * (1 + run as u64),
+                ..Setup::new(if has_views { PAIRS } else { ROWS_AND_COLUMNS }, pruning)
+            };
+            let store = CheckpointStore::new(serde_json::from_str(&stored).unwrap(), |progress| {
+                assert!(progress.suits(board, &goal, Metric::SingleTile));
+                assert!(!has_views || progress.ends == Ends::Both(both.division()));
+                Ok(())
+            });
+            let found = setup.search(board, &goal, Some(&store));
+            if found.stop != Some(Stop::Nodes) {
+                assert_solves(&found, &expected, pruning);
+                break;
+            }
+            stops += 1;
+            stored = serde_json::to_string(&store.last()).unwrap();
+        }
+    }
+    assert!(stops > 10, "{stops}");
+}
+
+#[test]
+fn a_bound_that_the_loop_cannot_count_stops_the_search_by_name() {
+    let goal = goal_with_home(size("3x4"), 0);
+    let board = &cornered_boards(&goal, 1)[0];
+    let mut progress = Progress::new(0);
+    progress.begin_iteration(MAX_BOUND + 1, MAX_BOUND + 1);
+    let store = CheckpointStore::new(Some(progress), |_| Ok(()));
+    let found = Setup::new(PAIRS, Pruning::Duplicates).search(board, &goal, Some(&store));
+    assert_eq!(found.stop, Some(Stop::Bound));
 }
 
 #[test]
@@ -272,9 +438,11 @@ fn forecasts_are_near_the_nodes_that_are_then_generated() {
     let mut ratios = Vec::new();
     for board in cornered_boards(&goal, 12) {
         let found = setup.search(&board, &goal, None);
-        let plan = |problem: Problem, context: Context| forecast(problem, context).unwrap();
+        let plan = |problem: Problem, context: Context| {
+            forecast(problem, found.lower_bound, context).unwrap()
+        };
         let bounds = setup.with(&board, &goal, plan);
-        assert!(bounds.last().unwrap().bound >= found.lower_bound);
+        assert_eq!(bounds.last().unwrap().bound, found.lower_bound);
         let (_, exhausted) = found.iterations.split_last().unwrap();
         for (pass, forecast) in exhausted.iter().zip(bounds) {
             assert_eq!(pass.bound, forecast.bound);
@@ -304,14 +472,14 @@ fn a_forecast_chooses_the_views_of_a_search_with_any_threads() {
         let trees = |problem: Problem, context: Context, is_searched: bool| {
             let mut chooser = ViewChooser::new(problem, context.budget).unwrap();
             let mut trees = Vec::new();
-            for bound in (chooser.sample.first_bound()..).step_by(2).take(BOUNDS) {
+            for bound in (chooser.one_end.first_bound()..).step_by(2).take(BOUNDS) {
                 let taken = if is_searched {
                     chooser.choose_for(bound, None, context)
                 } else {
                     chooser.catch_up(bound, context)
                 };
                 assert!(taken.is_ok());
-                trees.push((chooser.sample.tree.direction, chooser.sample.nodes(bound)));
+                trees.push((chooser.one_end.tree.direction, chooser.one_end.nodes(bound)));
             }
             trees
         };
@@ -379,14 +547,15 @@ fn a_broad_sample_and_a_splitter_see_exactly_the_plain_tree() {
     let tree = plain_simd_tree();
     let mut sample = Sample::new(tree.clone(), usize::MAX);
     let bound = sample.first_bound() + 6;
-    assert!(!sample.has_solution_within(bound));
     let paths = plain_tree(&tree, &[], bound);
     assert!(paths.len() > 500, "{}", paths.len());
     assert_eq!(sample.nodes(bound), paths.len() as f64);
+    assert!(!sample.has_seen_solution());
 
     let leaves = paths.into_iter().filter(|(_, is_cut_off)| *is_cut_off);
     let leaves: Vec<Prefix> = leaves.map(|(path, _)| Prefix::of_moves(&path)).collect();
-    let split = |done| Splitter::new(tree.clone(), bound, done).collect::<Vec<_>>();
+    let split =
+        |done| Splitter::new(tree.clone(), tree.root_slack(bound), done).collect::<Vec<_>>();
     assert_eq!(split(Spans::default()), leaves);
     let mut done = Spans::default();
     done.add(Span {
@@ -399,7 +568,7 @@ fn a_broad_sample_and_a_splitter_see_exactly_the_plain_tree() {
 #[test]
 fn pattern_scores_give_the_estimates_that_are_found_from_scratch() {
     let tree = plain_simd_tree();
-    let mut sample = Sample::new(tree.clone(), 20);
+    let mut sample = Sample::new(tree.clone(), 20).with_picks();
     let bound = sample.first_bound() + 8;
     sample.nodes(bound);
     let paths = sample.picks(300);

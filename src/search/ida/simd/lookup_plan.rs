@@ -76,6 +76,9 @@ pub(super) struct ViewLookup<'a> {
     /// For each part of each pair, the table that gives its [`MappedMove`].
     pub images: Vec<[ByteTable; 2]>,
     pub tables: Vec<PartTable<'a>>,
+    /// Is added to the slacks by every move. In a view that aims at the root, a rise takes it away
+    /// again, so that the falls are counted.
+    pub gain: u32,
 }
 
 impl<'a> ViewLookup<'a> {
@@ -96,6 +99,7 @@ impl<'a> ViewLookup<'a> {
             pairs: first_pair..first_pair + pairs,
             images,
             tables: parts.iter().map(table).collect(),
+            gain: 0,
         }
     }
 }
@@ -108,11 +112,15 @@ pub(super) struct LookupPlan<'a> {
 }
 
 impl<'a> LookupPlan<'a> {
-    pub fn new(views: &'a [View], rank_tables: &'static RankTables) -> Self {
+    /// The first `views_ahead` of the `views` aim at the far end, and the rest at the root.
+    pub fn new(views: &'a [View], views_ahead: usize, rank_tables: &'static RankTables) -> Self {
         let mut lookups = Vec::new();
         let mut pairs = 0;
         for (index, view) in views.iter().enumerate() {
-            let lookup = ViewLookup::new(&view.parts, index, pairs);
+            let mut lookup = ViewLookup::new(&view.parts, index, pairs);
+            if index >= views_ahead {
+                lookup.gain = node::one_in_byte(index);
+            }
             pairs = lookup.pairs.end;
             lookups.push(lookup);
         }

@@ -145,7 +145,8 @@ impl<'a> Lookups<'a> {
         let pairs = &mut pairs[view.pairs.clone()];
         for at in vectors::<L>(count) {
             let rises = self.update::<L>(at, pairs);
-            slacks.store(at, node::spend_slack(slacks.load(at), view.index, rises));
+            let gained = slacks.load::<L>(at) + L::splat(view.gain);
+            slacks.store(at, node::spend_slack(gained, view.index, rises));
         }
     }
 

@@ -19,23 +19,28 @@
 //! | [`fringe`], [`seeds`] | the children that one bound cuts off, for the next to start from |
 //! | [`subtrees`], [`beam`] | the work units of a long iteration, and a solution ahead of them |
 //! | [`sample`], [`forecast`](mod@forecast) | the size of a tree, from a few thousand of its nodes |
-//! | [`view_chooser`] | the views and the direction with the smallest tree |
+//! | [`half`], [`both_ends`] | a long iteration as two smaller searches, one from each end |
+//! | [`view_chooser`], [`selection`] | the views and the ends with the smallest tree |
 
 mod beam;
 mod block;
+mod both_ends;
 mod children;
 mod engine;
 mod forecast;
 mod fringe;
+mod half;
 #[cfg(test)]
 mod long_tests;
 mod lookup_plan;
 mod lookups;
 mod node;
+mod pattern_scores;
 mod problem;
 mod sample;
 mod search;
 mod seeds;
+mod selection;
 mod stack;
 mod subtrees;
 mod sweep;
@@ -45,7 +50,8 @@ mod tree;
 mod view_chooser;
 
 pub(crate) use forecast::forecast;
-pub(crate) use problem::{FIRST_VIEWS, Problem};
+pub(crate) use node::MAX_BOUND;
+pub(crate) use problem::{FIRST_VIEWS, Problem, ViewSource};
 pub(crate) use search::SimdSearch;
 #[cfg(feature = "mpi")]
-pub(crate) use tree::SimdTree;
+pub(crate) use {both_ends::BothEnds, tree::SimdTree};

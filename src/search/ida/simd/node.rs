@@ -19,10 +19,18 @@
 //! A view's **slack** is half of what the bound leaves after the node's depth and the view's
 //! estimate. A move adds one to the depth, and takes the estimate up or down by one. So it either
 //! uses up one slack or none, and a node is within the bound while no slack is negative.
+//!
+//! In a [half](super::half) of a search from both ends, the last views aim back at the root. The
+//! byte of such a view counts the moves on which its estimate fell, and so is never negative.
 
 use crate::{
-    heuristic::PartState, machine::Lanes, puzzle::Move, rank::MAX_CELLS, search::pruner::Branch,
+    heuristic::PartState,
+    machine::Lanes,
+    puzzle::Move,
+    rank::MAX_CELLS,
+    search::{ida::ends::MAX_VIEWS, pruner::Branch},
 };
+use std::ops::Range;
 
 /// The indices of a node's first words.
 pub(super) const BRANCH: usize = 0;
@@ -32,15 +40,13 @@ pub(super) const PATH: usize = 2;
 pub(super) const HEAD_WORDS: usize = 4;
 pub(super) const PAIR_WORDS: usize = 3;
 
-/// The most views that one search looks up: a word has a byte for each.
-pub(super) const MAX_VIEWS: usize = 4;
 /// A slack is stored with this added, so that its byte's top bit is set unless it is negative.
 const SLACK_BIAS: u8 = 0x80;
 const NO_SLACKS: u32 = u32::from_le_bytes([SLACK_BIAS; MAX_VIEWS]);
 const ONE_SLACK_EACH: u32 = u32::from_le_bytes([1; MAX_VIEWS]);
 
 /// The longest path that a node can count, and whose slack it can hold.
-pub(super) const MAX_BOUND: usize = 254;
+pub(crate) const MAX_BOUND: usize = 254;
 const DEPTH_BITS: u32 = u8::BITS;
 /// The moves that a node remembers.
 pub(super) const REMEMBERED: usize = ((u64::BITS - DEPTH_BITS) / Move::BITS) as usize;
@@ -53,24 +59,17 @@ pub(super) fn pairs(parts: usize) -> usize {
     parts.div_ceil(2)
 }
 
-/// The words of the node that `moves` lead to, from its `branch` and each view's parts. There is
-/// none if it is over the bound in a view.
+/// The words of the node that `moves` lead to, from its `branch`, and each view's parts and byte.
 pub(super) fn words<'a>(
     moves: &[Move],
     branch: Branch,
     views: impl Iterator<Item = &'a [PartState]>,
-    bound: usize,
-) -> Option<Vec<u32>> {
+    bytes: [u8; MAX_VIEWS],
+) -> Vec<u32> {
     let mut words = vec![0; HEAD_WORDS];
-    let mut slacks = [SLACK_BIAS; MAX_VIEWS];
-    for (slack, parts) in slacks.iter_mut().zip(views) {
-        *slack += (bound.checked_sub(moves.len() + PartState::sum(parts))? / 2) as u8;
-        for pair in parts.chunks(2) {
-            words.extend(pair_words(
-                pair[0],
-                pair.get(1).copied().unwrap_or_default(),
-            ));
-        }
+    for pair in views.flat_map(|parts| parts.chunks(2)) {
+        let other = pair.get(1).copied().unwrap_or_default();
+        words.extend(pair_words(pair[0], other));
     }
     let mut path = moves.len() as u64;
     for (index, &way) in (0..).zip(moves.iter().take(REMEMBERED)) {
@@ -79,8 +78,8 @@ pub(super) fn words<'a>(
     words[PATH] = path as u32;
     words[PATH + 1] = (path >> u32::BITS) as u32;
     words[BRANCH] = branch.0;
-    words[SLACKS] = u32::from_le_bytes(slacks);
-    Some(words)
+    words[SLACKS] = u32::from_le_bytes(bytes) + NO_SLACKS;
+    words
 }
 
 fn pair_words(one: PartState, other: PartState) -> [u32; PAIR_WORDS] {
@@ -134,10 +133,32 @@ pub(super) fn are_within<L: Lanes>(slacks: L) -> L {
     (slacks & L::splat(NO_SLACKS)).equals(L::splat(NO_SLACKS))
 }
 
+/// One in a view's byte of the slacks.
+pub(super) fn one_in_byte(view: usize) -> u32 {
+    1 << (view as u32 * u8::BITS)
+}
+
 /// The slacks once one view's estimate has risen in the lanes where `rises` is 1.
 #[inline(always)]
 pub(super) fn spend_slack<L: Lanes>(slacks: L, view: usize, rises: L) -> L {
     slacks - (rises << (view as u32 * u8::BITS))
+}
+
+/// The least of the bytes of some `views`, as they are stored.
+#[inline(always)]
+pub(super) fn least_bytes<L: Lanes>(slacks: L, views: Range<usize>) -> L {
+    let mut least = L::splat(u8::MAX.into());
+    for view in views {
+        let byte = (slacks >> (view as u32 * u8::BITS)) & L::splat(u8::MAX.into());
+        least = least.exceeds(byte).select(byte, least);
+    }
+    least
+}
+
+/// The slacks, with the first one made negative in the lanes of a `mask`.
+#[inline(always)]
+pub(super) fn cut_off<L: Lanes>(slacks: L, mask: L) -> L {
+    slacks ^ (slacks & mask & L::splat(SLACK_BIAS.into()))
 }
 
 /// For nodes that are within the bound, the sum of their estimates in so many `views`.

@@ -1,6 +1,9 @@
 //! What a search with pattern databases is given.
 
-use super::{super::progress::Direction, tree::SimdTree};
+use super::{
+    super::ends::{Direction, ViewHomes},
+    tree::SimdTree,
+};
 use crate::{
     control::Budget,
     error::Result,
@@ -13,15 +16,21 @@ use std::{cmp::Reverse, sync::Arc};
 /// The views that a search starts with: as many as a partition and its mirror image.
 pub(crate) const FIRST_VIEWS: usize = 2;
 
-/// Gives the views for a direction that an iteration of so many nodes is worth, if there are any.
-type Catalogues<'a> = &'a dyn Fn(Direction, u64) -> Result<Option<Arc<Vec<View>>>>;
+/// The tables that a search may use besides those that it starts with.
+pub(crate) trait ViewSource {
+    /// The views in a `direction` that an iteration of so many `nodes` is worth, if there are any.
+    fn catalogue(&self, direction: Direction, nodes: u64) -> Result<Option<Arc<Vec<View>>>>;
+
+    /// The views with these `homes`, if their tables can be had.
+    fn views(&self, direction: Direction, homes: &[ViewHomes]) -> Result<Option<Vec<View>>>;
+}
 
 #[derive(Clone, Copy)]
 pub(crate) struct Problem<'a> {
     pub start: &'a Position,
     /// The views from the start that are open already.
     pub views: &'a [View],
-    pub catalogues: Catalogues<'a>,
+    pub tables: &'a dyn ViewSource,
     /// Whether the backward catalogue can have other tables than `views`.
     pub both_directions: bool,
     pub pruning: Pruning,
@@ -30,6 +39,8 @@ pub(crate) struct Problem<'a> {
     pub choosing_nodes: u64,
     /// An iteration that is expected to have this many nodes is split into work units.
     pub long_nodes: u64,
+    /// Both ends are considered for an iteration that has this many nodes from one.
+    pub both_ends_nodes: u64,
 }
 
 impl Problem<'_> {

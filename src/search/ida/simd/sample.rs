@@ -1,11 +1,12 @@
 //! The size of a tree of any size, by stratified sampling (Chen, 1992).
 //!
-//! The nodes that one bound is the first to expand are a stratum. Nodes of one stratum and one
-//! depth have similar subtrees, so a few can stand for them all. Each has a weight: the number of
-//! nodes that it stands for. Its children inherit that weight, and are thinned out in their turn.
+//! The nodes with one number of [errors](super::half) are a stratum. From one end, those are the
+//! nodes that one bound is the first to expand. Nodes of one stratum and one depth have similar
+//! subtrees, so a few can stand for them all. Each has a weight: the number of nodes that it stands
+//! for. Its children inherit that weight, and are thinned out in their turn.
 //!
-//! A child is in its parent's stratum or in the next. So the strata are sampled one after another,
-//! each from the top down, and only as far as is asked.
+//! A child is in its parent's stratum or in a later one. So the strata are sampled one after
+//! another, each from the top down, and only as far as is asked.
 
 use super::{
     node::MAX_BOUND,
@@ -20,6 +21,10 @@ use std::{iter, sync::Arc};
 
 /// One in this many of the children that a bound cuts off is worth looking ahead from.
 const LOOKAHEAD_SHARE: f64 = 256.0;
+/// The memory of the few samples that a search holds at once, for each unit of their breadth.
+const BYTES_PER_BREADTH: u64 = 250_000;
+/// A narrower sample would say next to nothing.
+const MIN_BREADTH: usize = 24;
 
 /// A node that has yet to be expanded.
 struct WeightedNode {
@@ -47,14 +52,14 @@ pub(super) struct Sample {
     /// The number of nodes that are kept for each stratum and depth.
     breadth: usize,
     generator: ChaCha8Rng,
-    /// The root's estimate.
-    first_bound: usize,
     strata: Vec<Stratum>,
-    /// For each depth, the nodes of the next stratum whose parents are in the last.
-    waiting: Vec<Vec<WeightedNode>>,
-    expansions: Vec<Expansion>,
-    /// The length of the shortest solution that it has come upon.
-    shortest_seen: Option<usize>,
+    /// For each stratum and depth, the nodes whose parents are in earlier strata.
+    waiting: Vec<Vec<Vec<WeightedNode>>>,
+    /// In a half, the weight of the children that are over the bound, at each depth.
+    over_bound: Vec<f64>,
+    /// They are noted only if there are to be [picks](Self::picks).
+    expansions: Option<Vec<Expansion>>,
+    has_seen_solution: bool,
 }
 
 impl Sample {
@@ -69,68 +74,70 @@ impl Sample {
             tree,
             breadth,
             generator: ChaCha8Rng::seed_from_u64(breadth as u64),
-            first_bound: root.node.estimate,
             strata: Vec::new(),
-            waiting: vec![vec![root]],
-            expansions: Vec::new(),
-            shortest_seen: None,
+            waiting: vec![vec![vec![root]]],
+            over_bound: Vec::new(),
+            expansions: None,
+            has_seen_solution: false,
         }
     }
 
+    /// The greatest breadth at which the samples of one search fit in so much `memory`.
+    pub fn breadth_within(memory: u64) -> usize {
+        usize::try_from(memory / BYTES_PER_BREADTH).map_or(usize::MAX, |most| most.max(MIN_BREADTH))
+    }
+
+    /// Lets a new sample give [picks](Self::picks).
+    pub fn with_picks(mut self) -> Sample {
+        self.expansions = Some(Vec::new());
+        self
+    }
+
     pub fn first_bound(&self) -> usize {
-        self.first_bound
+        self.tree.root.estimate
     }
 
-    /// Samples now what is otherwise sampled when it is first asked about.
-    pub fn extend_to(&mut self, bound: usize) {
-        self.stratum(bound);
-    }
-
-    /// The nodes that a whole iteration generates.
+    /// The nodes that a whole iteration from one end generates.
     pub fn nodes(&mut self, bound: usize) -> f64 {
-        self.stratum(bound).map_or(0.0, |stratum| stratum.generated)
+        self.nodes_within(self.tree.root_slack(bound.min(MAX_BOUND)))
     }
 
-    /// Whether some solution is known to have at most `bound` moves.
-    pub fn has_solution_within(&mut self, bound: usize) -> bool {
-        self.extend_to(bound);
-        self.shortest_seen.is_some_and(|length| length <= bound)
+    /// The children of all nodes that have at most so many `errors`.
+    pub fn nodes_within(&mut self, errors: i32) -> f64 {
+        self.stratum(errors)
+            .map_or(0.0, |stratum| stratum.generated)
     }
 
-    /// The depth beyond which lie only the few children, of all that `bound` cuts off, that are
-    /// nearest the goal.
-    pub fn lookahead_floor(&mut self, bound: usize) -> Option<u8> {
-        Some(self.stratum(bound)?.lookahead_floor)
+    /// Whether the strata so far have a solution among their samples.
+    pub fn has_seen_solution(&self) -> bool {
+        self.has_seen_solution
+    }
+
+    /// The depth beyond which lie only the few children, of all that a limit on `errors` cuts off,
+    /// that are nearest the goal.
+    pub fn lookahead_floor(&mut self, errors: i32) -> Option<u8> {
+        Some(self.stratum(errors)?.lookahead_floor)
     }
 
     /// The paths to `count` nodes, sorted. Every node of the strata so far is as likely to be
     /// picked.
     pub fn picks(&mut self, count: usize) -> Vec<Vec<Move>> {
-        let weights = self.expansions.iter().map(|expansion| expansion.weight);
+        let expansions = self.expansions.as_deref().unwrap_or_default();
+        let weights = expansions.iter().map(|expansion| expansion.weight);
         let step = weights.clone().sum::<f64>() / count as f64;
         let mut sampler = SystematicSampler::new(step, &mut self.generator);
         let mut paths = Vec::new();
         for (index, weight) in weights.enumerate() {
             for _ in 0..sampler.picks_in(weight) {
-                paths.push(self.path_to(index));
+                paths.push(path_to(expansions, index));
             }
         }
         paths.sort_unstable();
         paths
     }
 
-    fn path_to(&self, index: usize) -> Vec<Move> {
-        let parent_of = |expansion: &&Expansion| Some(&self.expansions[expansion.parent? as usize]);
-        let ancestors = iter::successors(Some(&self.expansions[index]), parent_of);
-        let mut path: Vec<Move> = ancestors.map(|expansion| expansion.way).collect();
-        // No move made the root.
-        path.pop();
-        path.reverse();
-        path
-    }
-
-    fn stratum(&mut self, bound: usize) -> Option<&Stratum> {
-        let number = bound.min(MAX_BOUND).checked_sub(self.first_bound)? / 2;
+    fn stratum(&mut self, errors: i32) -> Option<&Stratum> {
+        let number = usize::try_from(errors).ok()?;
         while self.strata.len() <= number {
             self.sample_next_stratum();
         }
@@ -138,48 +145,74 @@ impl Sample {
     }
 
     fn sample_next_stratum(&mut self) {
-        let bound = self.first_bound + 2 * self.strata.len();
+        let errors = self.strata.len();
+        let own_bound = self.first_bound() + 2 * errors;
+        let bound = self.tree.half.map_or(own_bound, |half| half.bound);
         let mut generated = self.strata.last().map_or(0.0, |stratum| stratum.generated);
-        let mut waiting = std::mem::replace(&mut self.waiting, vec![Vec::new()]).into_iter();
+        let mut waiting = std::mem::take(grown_to(&mut self.waiting, errors)).into_iter();
         let mut level = Vec::new();
-        for depth in 0..=bound {
+        for _depth in 0..=bound {
             level.extend(waiting.next().unwrap_or_default());
-            let mut parents = self.thinned(level);
+            if level.is_empty() {
+                continue;
+            }
+            let mut parents = self.thinned(std::mem::take(&mut level));
             let is_solved = |weighted: &WeightedNode| weighted.node.estimate == 0;
             if parents.iter().any(is_solved) {
-                self.shortest_seen.get_or_insert(depth);
+                self.has_seen_solution = true;
                 parents.retain(|weighted| !is_solved(weighted));
             }
-            let children = self.expand(&parents);
-            generated += weight_of(&children);
-            let is_within = |child: &WeightedNode| depth + 1 + child.node.estimate <= bound;
-            let (within, cut_off) = children.into_iter().partition(is_within);
-            self.waiting.push(cut_off);
-            level = within;
+            for child in self.expand(&parents) {
+                generated += child.weight;
+                let node = &child.node;
+                if self.tree.half.is_some() && node.depth + node.estimate > bound {
+                    *grown_to(&mut self.over_bound, node.depth) += child.weight;
+                } else if node.errors > errors as i32 {
+                    let later = grown_to(&mut self.waiting, node.errors as usize);
+                    grown_to(later, node.depth).push(child);
+                } else {
+                    level.push(child);
+                }
+            }
         }
         self.strata.push(Stratum {
             generated,
-            lookahead_floor: lookahead_floor(&self.waiting),
+            lookahead_floor: lookahead_floor(&self.cut_off_by_depth()),
         });
     }
 
+    /// The weight of the children that the strata so far have cut off, at each depth.
+    fn cut_off_by_depth(&self) -> Vec<f64> {
+        let mut weights = self.over_bound.clone();
+        for stratum in &self.waiting {
+            for (depth, level) in stratum.iter().enumerate() {
+                *grown_to(&mut weights, depth) += weight_of(level);
+            }
+        }
+        weights
+    }
+
     /// Notes the `parents` among the expansions, and gives their children.
-    fn expand(&mut self, parents: &[WeightedNode]) -> Vec<WeightedNode> {
-        let first = self.expansions.len();
+    fn expand<'p>(
+        &mut self,
+        parents: &'p [WeightedNode],
+    ) -> impl Iterator<Item = WeightedNode> + use<'p> {
+        let first = self.expansions.as_ref().map_or(0, Vec::len);
         let expansion = |weighted: &WeightedNode| Expansion {
             parent: weighted.parent,
             way: weighted.node.branch.way(),
             weight: weighted.weight,
         };
-        self.expansions.extend(parents.iter().map(expansion));
+        if let Some(expansions) = &mut self.expansions {
+            expansions.extend(parents.iter().map(expansion));
+        }
         let nodes = parents.iter().map(|parent| &parent.node);
-        let weighted = |(number, node): (usize, Node)| WeightedNode {
+        let weighted = move |(number, node): (usize, Node)| WeightedNode {
             node,
             weight: parents[number].weight,
             parent: Some((first + number) as u32),
         };
-        let children = self.tree.children_of(nodes);
-        children.into_iter().map(weighted).collect()
+        self.tree.children_of(nodes).into_iter().map(weighted)
     }
 
     /// At most [`breadth`](Self::breadth) of the nodes, with the same weight in all.
@@ -203,9 +236,26 @@ fn weight_of(nodes: &[WeightedNode]) -> f64 {
     nodes.iter().map(|weighted| weighted.weight).sum()
 }
 
-/// The floor for looking ahead, from the children that a bound has cut off at each depth.
-fn lookahead_floor(cut_off: &[Vec<WeightedNode>]) -> u8 {
-    let weights: Vec<f64> = cut_off.iter().map(|level| weight_of(level)).collect();
+/// The item at an `index`, once empty ones have been added up to there.
+fn grown_to<T: Default>(items: &mut Vec<T>, index: usize) -> &mut T {
+    if items.len() <= index {
+        items.resize_with(index + 1, T::default);
+    }
+    &mut items[index]
+}
+
+fn path_to(expansions: &[Expansion], index: usize) -> Vec<Move> {
+    let parent_of = |expansion: &&Expansion| Some(&expansions[expansion.parent? as usize]);
+    let ancestors = iter::successors(Some(&expansions[index]), parent_of);
+    let mut path: Vec<Move> = ancestors.map(|expansion| expansion.way).collect();
+    // No move made the root.
+    path.pop();
+    path.reverse();
+    path
+}
+
+/// The floor for looking ahead, from the `weights` of the children cut off at each depth.
+fn lookahead_floor(weights: &[f64]) -> u8 {
     let most = weights.iter().sum::<f64>() / LOOKAHEAD_SHARE;
     let mut deeper = 0.0;
     let floor = weights.iter().rposition(|weight| {

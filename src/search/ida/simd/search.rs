@@ -13,8 +13,9 @@ use super::{
     super::{
         context::{Context, Interruption},
         driver::{Searched, Tree},
+        ends::{Direction, Ends},
         progress::Progress,
-        work_units::{Request, Split, TreeDescription},
+        work_units::{DescribedViews, Request, Split, TreeDescription},
     },
     beam::FringeBeam,
     block::Block,
@@ -69,7 +70,7 @@ impl Tree for SimdSearch<'_> {
 
     fn iterate(&mut self, progress: &Progress, context: Context) -> Result<Searched, Interruption> {
         if progress.bound > MAX_BOUND {
-            return Err(Stop::Nodes.into());
+            return Err(Stop::Bound.into());
         }
         let mut sweep = Sweep::plain(progress.bound, self.problem.all);
         let limits = self.fringe_limits(progress, context.budget);
@@ -85,7 +86,10 @@ impl Tree for SimdSearch<'_> {
         self.is_long |= progress.is_long(self.problem.long_nodes);
         if self.is_long {
             self.fringe_memory.release();
-            return self.split(progress, context).map(Searched::InUnits);
+            return self
+                .split(progress, context)
+                .map(Box::new)
+                .map(Searched::InUnits);
         }
         self.improve_tree(progress, context)?;
         sweep.fringe = limits;
@@ -94,14 +98,16 @@ impl Tree for SimdSearch<'_> {
     }
 
     /// Sends a beam from each end, for a solution of this bound or the next.
-    fn probe(&mut self, progress: &mut Progress, context: Context) -> Result<(), Stop> {
+    fn probe(&mut self, progress: &mut Progress, nodes: u64, context: Context) -> Result<(), Stop> {
         let bound = progress.bound;
-        let nodes = self.expected_nodes(bound).unwrap_or(0.0) as u64;
         let Some(chooser) = self.chooser.as_ref().filter(|_| !self.problem.is_plain()) else {
             return Ok(());
         };
         // The last iteration has looked ahead from its own end, so the other is the likelier now.
-        let directions = [progress.direction.opposite(), progress.direction];
+        let directions = match progress.ends {
+            Ends::One(direction) => [direction.opposite(), direction],
+            Ends::Both(_) => Direction::BOTH,
+        };
         for tree in directions.into_iter().filter_map(|it| chooser.best(it)) {
             let beam = FringeBeam {
                 longest: longest_of_use(progress, context.budget),
@@ -118,7 +124,9 @@ impl Tree for SimdSearch<'_> {
     }
 
     fn expected_nodes(&mut self, bound: usize) -> Option<f64> {
-        Some(self.chooser.as_mut()?.sample.nodes(bound))
+        // A table that fails here fails the search too.
+        let chooser = self.chooser.as_mut().filter(|_| self.is_long)?;
+        chooser.nodes(bound).ok()
     }
 }
 
@@ -167,7 +175,7 @@ impl<'a> SimdSearch<'a> {
         if is_large && self.problem.may_choose() {
             let chooser = self.chooser(context.budget)?;
             chooser.choose_for(progress.bound, None, context)?;
-            self.tree = chooser.sample.tree.clone();
+            self.tree = chooser.one_end.tree.clone();
         }
         let nodes = progress.previous_nodes();
         let pruner = self.problem.pruner_after(nodes, context.budget);
@@ -183,39 +191,52 @@ impl<'a> SimdSearch<'a> {
         Ok(self.chooser.insert(chooser))
     }
 
-    /// A bound that is partly searched keeps its direction, unless that has no views now.
     fn split(&mut self, progress: &Progress, context: Context) -> Result<Split, Interruption> {
-        let Problem { all, pruning, .. } = self.problem;
+        let problem = self.problem;
         let bound = progress.bound;
-        let looks_ahead =
-            !self.problem.is_plain() && longest_of_use(progress, context.budget) > bound;
-        let begun = Some(progress.direction).filter(|_| !progress.done.is_empty());
+        let looks_ahead = !problem.is_plain() && longest_of_use(progress, context.budget) > bound;
         let chooser = self.chooser(context.budget)?;
-        chooser.choose_for(bound, begun, context)?;
+        chooser.choose_for(bound, progress.begun_from(), context)?;
 
-        let sample = &mut chooser.sample;
+        let previous_nodes = chooser.previous_nodes(bound);
+        let describe = |views| TreeDescription::Simd {
+            tiles: problem.start.tiles.clone(),
+            home: problem.start.home,
+            views,
+            pruning: problem.pruning,
+            previous_nodes,
+        };
+        let request = |lookahead_floor: Option<u8>| Request {
+            bound,
+            all: problem.all,
+            lookahead_floor: lookahead_floor.filter(|_| looks_ahead),
+        };
+        if let Some(sample) = &mut chooser.both_ends {
+            let division = sample.tree.division();
+            let ends = Ends::Both(division.clone());
+            return Ok(Split {
+                tree: Arc::new(sample.tree.clone()),
+                description: describe(DescribedViews::BothEnds { division, bound }),
+                request: request(sample.lookahead_floor()),
+                nodes: sample.nodes,
+                prefixes: Box::new(sample.prefixes(&progress.done_from(&ends))),
+                ends,
+            });
+        }
+        let sample = &mut chooser.one_end;
         let tree = sample.tree.clone();
-        let direction = tree.direction;
+        let ends = Ends::One(tree.direction);
         let homes = tree.views.iter().map(|view| view.homes().collect());
-        let splitter = Splitter::for_units(sample, bound, progress.done_in(direction));
+        let errors = tree.root_slack(bound);
+        let nodes = sample.nodes(bound);
+        let done = progress.done_from(&ends);
         Ok(Split {
-            description: TreeDescription::Simd {
-                tiles: tree.position.tiles.clone(),
-                home: tree.position.home,
-                direction,
-                views: homes.collect(),
-                pruning,
-                previous_nodes: sample.nodes(bound.saturating_sub(2)) as u64,
-            },
+            description: describe(DescribedViews::OneEnd(tree.direction, homes.collect())),
             tree,
-            direction,
-            request: Request {
-                bound,
-                all,
-                lookahead_floor: sample.lookahead_floor(bound).filter(|_| looks_ahead),
-            },
-            nodes: sample.nodes(bound),
-            prefixes: Box::new(splitter),
+            ends,
+            request: request(sample.lookahead_floor(errors)),
+            nodes,
+            prefixes: Box::new(Splitter::for_units(sample, errors, nodes, done)),
         })
     }
 }
@@ -224,7 +245,8 @@ impl<'a> SimdSearch<'a> {
 fn longest_of_use(progress: &Progress, budget: &Budget) -> usize {
     let next_bound = progress.bound + 2;
     let is_wanted = next_bound <= MAX_BOUND && budget.wants(next_bound);
-    if is_wanted && progress.solutions.is_empty() {
+    let is_known = |moves: &Vec<Move>| moves.len() <= next_bound;
+    if is_wanted && !progress.solutions.iter().any(is_known) {
         next_bound
     } else {
         progress.bound

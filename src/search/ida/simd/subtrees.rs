@@ -8,6 +8,7 @@ use super::{
     },
     block::Block,
     fringe::FringeLimits,
+    half::Half,
     node::MAX_BOUND,
     sample::Sample,
     stack::FULL,
@@ -19,8 +20,8 @@ use std::{cmp::Reverse, sync::Arc};
 
 /// A work unit should have at least this many subtrees, since a few are far larger than the mean.
 const SUBTREES_PER_UNIT: f64 = 256.0;
-/// Subtrees are split off at least this far below the bound, so that none is a solution itself.
-const SPLIT_MARGIN: usize = 4;
+/// A node is split only if it has this many errors left, so that no child is a solution itself.
+const SPLIT_MARGIN: i32 = 2;
 /// The fewest and the most nodes that are kept to look ahead from, and their share of the memory.
 const MIN_LOOKAHEAD_NODES: u64 = 1024;
 const MAX_LOOKAHEAD_NODES: u64 = 1 << 16;
@@ -28,39 +29,50 @@ const LOOKAHEAD_MEMORY_SHARE: u64 = 16;
 
 /// Gives the prefix of each subtree, in order, without holding them all.
 ///
-/// The subtrees are the children that an earlier bound cuts off. Those all have the same slack, so
-/// they are far more alike in size than the subtrees at any one depth.
+/// The subtrees are the children that a lower limit on errors cuts off. Those all have about as many
+/// errors left, so they are far more alike in size than the subtrees at any one depth.
 pub(super) struct Splitter {
     tree: Arc<SimdTree>,
-    /// A node within this bound is split into its children. The bound must have no solution.
-    split_bound: usize,
+    /// A node with no more errors is split into its children. No such node may be a solution.
+    split_errors: i32,
     /// The spans that are left out.
     done: Spans,
-    /// Nodes with their depths. The last is the first in order.
-    stack: Vec<(Node, usize)>,
+    /// The last node is the first in order.
+    stack: Vec<Node>,
     /// The path to the node that was taken last.
     path: Prefix,
+    /// The steps of every path that come before the root.
+    root_steps: usize,
 }
 
 impl Splitter {
-    pub fn new(tree: Arc<SimdTree>, split_bound: usize, done: Spans) -> Splitter {
+    /// In a half, every prefix starts with the number of its direction.
+    pub fn new(tree: Arc<SimdTree>, split_errors: i32, done: Spans) -> Splitter {
+        let half_number = tree.half.map(|_| tree.direction as u8);
+        let path = Prefix::of_numbers(half_number.as_slice());
         Splitter {
-            stack: vec![(tree.root.clone(), 0)],
+            stack: vec![tree.root.clone()],
             tree,
-            split_bound,
+            split_errors,
             done,
-            path: Prefix::default(),
+            root_steps: path.0.len(),
+            path,
         }
     }
 
-    /// Splits the tree of a `sample` finely enough for the work units of a `bound`.
-    pub fn for_units(sample: &mut Sample, bound: usize, done: Spans) -> Splitter {
-        let nodes = sample.nodes(bound);
-        let wanted_subtrees = SUBTREES_PER_UNIT * nodes / unit_nodes(nodes);
-        let highest = bound.saturating_sub(SPLIT_MARGIN);
-        let mut split_bounds = (sample.first_bound()..highest).step_by(2);
-        let split_bound = split_bounds.find(|&bound| sample.nodes(bound) >= wanted_subtrees);
-        Splitter::new(sample.tree.clone(), split_bound.unwrap_or(highest), done)
+    /// Splits the tree of a `sample`, which has up to `max_errors`, finely enough for the work units
+    /// of an iteration of so many `nodes` in all.
+    pub fn for_units(sample: &mut Sample, max_errors: i32, nodes: f64, done: Spans) -> Splitter {
+        let units = sample.nodes_within(max_errors) / unit_nodes(nodes);
+        let most = max_errors - SPLIT_MARGIN;
+        let is_fine = |&errors: &i32| sample.nodes_within(errors) >= SUBTREES_PER_UNIT * units;
+        let split_errors = (0..most).find(is_fine).unwrap_or(most);
+        Splitter::new(sample.tree.clone(), split_errors, done)
+    }
+
+    fn splits(&self, node: &Node) -> bool {
+        let counts_errors = |half: Half| node.depth < half.middle;
+        node.errors <= self.split_errors && self.tree.half.is_none_or(counts_errors)
     }
 }
 
@@ -69,23 +81,22 @@ impl Iterator for Splitter {
 
     fn next(&mut self) -> Option<Prefix> {
         loop {
-            let (node, depth) = self.stack.pop()?;
-            if let Some(parent_depth) = depth.checked_sub(1) {
-                self.path.0.truncate(parent_depth);
+            let node = self.stack.pop()?;
+            if let Some(parent_depth) = node.depth.checked_sub(1) {
+                self.path.0.truncate(self.root_steps + parent_depth);
                 self.path.0.push(Step::Move(node.branch.way()));
             }
             if self.done.covers(&self.path) {
                 continue;
             }
-            if depth + node.estimate > self.split_bound {
+            if !self.splits(&node) {
                 return Some(self.path.clone());
             }
             let first = self.stack.len();
             let children = self.tree.children_of([&node]).into_iter();
-            self.stack
-                .extend(children.map(|(_, child)| (child, depth + 1)));
+            self.stack.extend(children.map(|(_, child)| child));
             // The spans are a proof only in this order.
-            self.stack[first..].sort_by_key(|(child, _)| Reverse(child.branch.way()));
+            self.stack[first..].sort_by_key(|child| Reverse(child.branch.way()));
         }
     }
 }
@@ -101,7 +112,10 @@ impl Subtrees for SimdTree {
         let room = affordable.clamp(MIN_LOOKAHEAD_NODES, MAX_LOOKAHEAD_NODES) as usize;
         let next_bound = request.bound + 2;
         let floor = request.lookahead_floor.filter(|_| next_bound <= MAX_BOUND);
+        // A child that is cut off for its errors has lost its slack.
+        let floor = floor.map(|floor| floor.max(self.half.map_or(0, |half| half.middle as u8)));
         let mut sweep = Sweep {
+            errors: self.error_limit(),
             fringe: floor.map(|floor| FringeLimits { room, floor }),
             ..Sweep::plain(request.bound, request.all)
         };
@@ -115,14 +129,15 @@ impl Subtrees for SimdTree {
 }
 
 impl SimdTree {
-    /// The nodes that `prefixes` lead to, except those that the bound or the pruner cuts off.
+    /// The nodes that `prefixes` lead to, except those that are cut off or pruned.
     fn seeds(&self, prefixes: &[Prefix], bound: usize) -> Vec<Block> {
         let words = |prefix: &Prefix| {
             let moves: Vec<Move> = prefix.moves().collect();
             let branch = self.pruner.follow(self.root.blank, &moves)?;
             let mut node = self.follow(&self.root, &moves);
-            node.branch = branch;
-            self.pack(&node, &moves, bound)
+            node.branch = self.branch_at(node.depth, branch);
+            let is_in_half = self.half.is_none_or(|half| node.errors <= half.max_errors);
+            self.pack(&node, &moves, bound).filter(|_| is_in_half)
         };
         let mut blocks: Vec<Block> = Vec::new();
         for node in prefixes.iter().filter_map(words) {

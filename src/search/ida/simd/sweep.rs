@@ -4,6 +4,7 @@ use super::{
     block::Block,
     engine::{Engine, RunLimits, ThreadState},
     fringe::{Fringe, FringeLimits},
+    half::ErrorLimit,
     lookup_plan::LookupPlan,
     node::{self, PackedPath, REMEMBERED},
     seeds::{Measure, Seeds},
@@ -12,11 +13,13 @@ use super::{
 };
 use crate::{
     control::{NodeCounter, Stop},
+    heuristic::PartState,
     machine::{into_inner, lock},
     puzzle::Move,
     search::{
         ida::{
             context::Context,
+            ends::MAX_VIEWS,
             threads::{self, Worker},
         },
         result::solution_bytes,
@@ -41,6 +44,8 @@ const MAX_SPLIT_NODES: usize = 64;
 #[derive(Clone, Copy)]
 pub(super) struct Sweep {
     pub bound: usize,
+    /// The limit in a half of a search from both ends.
+    pub errors: Option<ErrorLimit>,
     /// Whether to go on after the first solution.
     pub all: bool,
     /// How much of the fringe to keep, if any.
@@ -54,6 +59,7 @@ impl Sweep {
     pub fn plain(bound: usize, all: bool) -> Sweep {
         Sweep {
             bound,
+            errors: None,
             all,
             fringe: None,
             thread_nodes: u64::MAX,
@@ -75,7 +81,22 @@ impl SimdTree {
 
     /// The loop's words for a `node` at the end of `moves`, unless it is over the bound.
     pub(super) fn pack(&self, node: &Node, moves: &[Move], bound: usize) -> Option<Vec<u32>> {
-        node::words(moves, node.branch, node.states_in(&self.views), bound)
+        let mut bytes = [0; MAX_VIEWS];
+        for (view, parts) in node.states_in(&self.views).enumerate() {
+            let estimate = PartState::sum(parts);
+            let spare_moves = if view < self.views_ahead {
+                bound.checked_sub(moves.len() + estimate)?
+            } else {
+                node.depth.saturating_sub(estimate)
+            };
+            bytes[view] = (spare_moves / 2) as u8;
+        }
+        Some(node::words(
+            moves,
+            node.branch,
+            node.states_in(&self.views),
+            bytes,
+        ))
     }
 
     /// The seeds of a sweep that starts from `root`.
@@ -91,12 +112,12 @@ impl SimdTree {
         context: Context,
     ) -> Result<SweepResult, Stop> {
         let engine = Engine {
-            plan: LookupPlan::new(&self.views, self.rank_tables),
+            plan: LookupPlan::new(&self.views, self.views_ahead, self.rank_tables()),
             pruner: self.pruner,
             kernel: context.kernel,
         };
         let order = Measure::EstimateSum {
-            views: self.views.len(),
+            views: self.views_ahead,
             bound: sweep.bound,
         };
         let seeds = Seeds::new(seeds, context.kernel, order);
@@ -161,12 +182,15 @@ impl SimdTree {
             return Ok(beginnings.collect());
         }
 
-        let rest = Sweep::plain(length - REMEMBERED, sweep.all);
+        let rest = Sweep {
+            errors: sweep.errors.and_then(|limit| limit.below(REMEMBERED)),
+            ..Sweep::plain(length - REMEMBERED, sweep.all)
+        };
         let mut solutions = Vec::new();
         for beginning in beginnings {
-            let middle = self.follow(root, &beginning);
-            let result = self.sweep(self.seeds_at(&middle, rest.bound), rest, context)?;
-            for ending in self.complete(&middle, result.goals, rest, context)? {
+            let last = self.follow(root, &beginning);
+            let result = self.sweep(self.seeds_at(&last, rest.bound), rest, context)?;
+            for ending in self.complete(&last, result.goals, rest, context)? {
                 solutions.push([beginning.as_slice(), &ending].concat());
             }
         }
@@ -200,6 +224,7 @@ impl Worker for SimdWorker<'_, '_> {
         // each is wasted. So they grow with the nodes that have been generated without a solution.
         let limits = RunLimits {
             bound: self.sweep.bound as u8,
+            errors: self.sweep.errors,
             batch: (self.generated as usize / NODES_PER_PARENT).clamp(MIN_BATCH, MAX_BATCH),
             nodes,
         };

@@ -3,8 +3,8 @@
 use super::{
     block::Block,
     fringe::Fringe,
-    node::{self, HEAD_WORDS, MAX_VIEWS, REMEMBERED},
-    problem::Problem,
+    node::{self, HEAD_WORDS, REMEMBERED},
+    problem::{Problem, ViewSource},
     search::SimdSearch,
     seeds::{Measure, Seeds},
     stack::{MAX_BATCH, Stack},
@@ -13,6 +13,7 @@ use super::{
 };
 use crate::{
     control::{Budget, Control, Limits, SharedMemory, Stop},
+    error::Result,
     heuristic::{LinearConflict, View, tests::views},
     machine::{Cores, Kernel},
     puzzle::{Board, Move, Position, Scrambler},
@@ -20,14 +21,14 @@ use crate::{
         Pruner, Pruning, SearchResult, Weight,
         ida::{
             Context, Hooks, Tree,
-            progress::Direction,
+            ends::{Direction, MAX_VIEWS, ViewHomes},
             scalar::{ScalarTree, Settings},
             search,
         },
     },
     truth::{distances_within, goal_with_home, size},
 };
-use std::{collections::HashMap, iter};
+use std::{collections::HashMap, iter, sync::Arc};
 
 const MEMORY: u64 = 64 << 20;
 const FIVE_TRIPLES: &str = "0aab/cabb/ccde/ddee";
@@ -62,6 +63,25 @@ pub(super) fn textbook_search(start: &Position, all: bool) -> SearchResult {
     with_context(1, u64::MAX, |context| {
         search(tree, all, context, &Hooks::NONE).unwrap()
     })
+}
+
+/// The views for each direction that has any.
+pub(super) struct Catalogues(pub [Option<Arc<Vec<View>>>; 2]);
+
+impl ViewSource for Catalogues {
+    fn catalogue(&self, direction: Direction, _: u64) -> Result<Option<Arc<Vec<View>>>> {
+        Ok(self.0[direction as usize].clone())
+    }
+
+    fn views(&self, direction: Direction, homes: &[ViewHomes]) -> Result<Option<Vec<View>>> {
+        let find = |homes: &ViewHomes| {
+            let mut known = self.0[direction as usize].as_ref()?.iter();
+            known
+                .find(|view| view.homes().eq(homes.iter().copied()))
+                .cloned()
+        };
+        Ok(homes.iter().map(find).collect())
+    }
 }
 
 /// How a test's searches are set up.
@@ -100,12 +120,13 @@ impl<'a> Setup<'a> {
             let problem = Problem {
                 start: &start,
                 views: self.views,
-                catalogues: &|_, _| Ok(None),
+                tables: &Catalogues([None, None]),
                 both_directions: false,
                 pruning: self.pruning,
                 all: self.pruning == Pruning::Longer,
                 choosing_nodes: u64::MAX,
                 long_nodes: u64::MAX,
+                both_ends_nodes: u64::MAX,
             };
             let mut tree = SimdSearch::new(problem, context.budget).unwrap();
             search(&mut tree, problem.all, context, &Hooks::NONE).unwrap()

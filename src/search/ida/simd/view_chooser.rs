@@ -1,48 +1,32 @@
-//! Chooses the views and the direction that make an iteration cheapest, by sampling its tree.
-//!
-//! A view is good if it prunes what the others leave. So each round drops the oldest view, samples
-//! the tree of the rest, and adds the views that prune most of the sample, for as long as that
-//! pays.
+//! Chooses the views and the ends that make each iteration cheapest, by sampling its tree.
 //!
 //! The effort follows the iteration's nodes, and never the clock. So a forecast, a search and a
 //! resumed search with the same tables choose alike, up to the first bound that gets the most
 //! effort.
 
-use super::{node::MAX_VIEWS, problem::Problem, sample::Sample, tree::SimdTree};
-use crate::{
-    control::Budget,
-    error::Result,
-    heuristic::{Part, PartState, PendingState, View},
-    machine::Kernel,
-    puzzle::{Move, Position},
-    rank::{MAX_CELLS, members},
-    search::{
-        ida::{
-            context::{Context, Interruption},
-            progress::Direction,
-        },
-        pruner::Pruner,
+use super::{
+    super::{
+        context::{Context, Interruption},
+        ends::{Direction, Division, Ends},
     },
+    both_ends::{BothEnds, BothEndsSample},
+    problem::Problem,
+    sample::Sample,
+    selection::{Catalogue, Selection, node_cost},
+    tree::SimdTree,
 };
-use std::{cmp::Reverse, collections::BTreeMap, ops::RangeInclusive, sync::Arc};
+use crate::{control::Budget, error::Result, heuristic::View, search::pruner::Pruner};
+use std::{ops::RangeInclusive, sync::Arc};
 
 /// The samples that views are tried on have a breadth of one for this many nodes of the iteration,
 /// within limits. That keeps choosing to about a tenth of the time.
 const NODES_PER_TRIAL_BREADTH: f64 = 1e6;
-const TRIAL_BREADTHS: RangeInclusive<usize> = 24..=2000;
-/// The same rule for the sample of the chosen views, by which the two directions are compared.
+const TRIAL_BREADTHS: RangeInclusive<usize> = 24..=1000;
+/// The same rule for the sample of the chosen views, by which the ends are compared.
 const NODES_PER_FINAL_BREADTH: f64 = 1e4;
 const FINAL_BREADTHS: RangeInclusive<usize> = 100..=400;
-/// The time that a node takes with one view, with two, and so on, in any unit.
-const NODE_COSTS: [f64; MAX_VIEWS] = [19.0, 27.0, 36.0, 44.0];
-/// Enough rounds to replace each view once.
-const ROUNDS: usize = MAX_VIEWS;
-/// The nodes that every view is scored on, for each unit of a sample's breadth.
-const PICKS_PER_BREADTH: usize = 4;
-
-pub(super) fn node_cost(views: usize) -> f64 {
-    NODE_COSTS[views - 1]
-}
+/// The breadth of a sample of both halves for a bound that has not been chosen for.
+const OUTLOOK_BREADTH: usize = 50;
 
 fn breadth(nodes: f64, nodes_per_breadth: f64, limits: RangeInclusive<usize>) -> usize {
     ((nodes / nodes_per_breadth) as usize).clamp(*limits.start(), *limits.end())
@@ -50,8 +34,10 @@ fn breadth(nodes: f64, nodes_per_breadth: f64, limits: RangeInclusive<usize>) ->
 
 pub(super) struct ViewChooser<'a> {
     problem: Problem<'a>,
-    /// A sample of the tree that has been chosen.
-    pub sample: Sample,
+    /// A sample of the best tree from one end.
+    pub one_end: Sample,
+    /// A sample of the halves for the last bound that was chosen for, if they are cheaper.
+    pub both_ends: Option<BothEndsSample>,
     /// The best tree so far in each direction.
     best: [Option<Arc<SimdTree>>; Direction::BOTH.len()],
     /// The lowest bound that has not been considered.
@@ -59,29 +45,46 @@ pub(super) struct ViewChooser<'a> {
     /// Whether views have been chosen with the most effort. Choosing again for a bound that is not
     /// searched would then gain little.
     is_settled: bool,
+    /// A broader sample would not fit in the memory.
+    pub max_breadth: usize,
 }
 
 impl<'a> ViewChooser<'a> {
     pub fn new(problem: Problem<'a>, budget: &Budget) -> Result<Self> {
         let tree = Arc::new(problem.first_tree(budget)?);
         let nodes = problem.choosing_nodes as f64;
+        let max_breadth = Sample::breadth_within(budget.memory());
         let first_breadth = breadth(nodes, NODES_PER_FINAL_BREADTH, FINAL_BREADTHS);
-        let sample = Sample::new(tree.clone(), first_breadth);
+        let one_end = Sample::new(tree.clone(), first_breadth.min(max_breadth));
         Ok(ViewChooser {
             problem,
-            next_bound: sample.first_bound(),
-            sample,
+            next_bound: one_end.first_bound(),
+            one_end,
+            both_ends: None,
             best: [Some(tree), None],
             is_settled: false,
+            max_breadth,
         })
+    }
+
+    /// The nodes of an iteration with the views and ends that have been chosen.
+    pub fn nodes(&mut self, bound: usize) -> Result<f64> {
+        let Some(both_ends) = &self.both_ends else {
+            return Ok(self.one_end.nodes(bound));
+        };
+        if both_ends.tree.bound == bound {
+            return Ok(both_ends.nodes);
+        }
+        let breadth = OUTLOOK_BREADTH.min(self.max_breadth);
+        Ok(both_ends.tree.sample_for(bound, breadth)?.nodes)
     }
 
     /// Chooses for each bound up to `bound`, as a search of them would have.
     pub fn catch_up(&mut self, bound: usize, context: Context) -> Result<(), Interruption> {
         while self.next_bound <= bound && !self.is_settled {
-            if self.is_worth_choosing_for(self.next_bound) {
-                let nodes = self.sample.nodes(self.next_bound);
-                self.choose(self.next_bound, &Direction::BOTH, context)?;
+            let nodes = self.nodes(self.next_bound)?;
+            if self.is_worth_choosing_for(nodes) {
+                self.choose(self.next_bound, nodes, context)?;
                 self.is_settled = nodes / NODES_PER_TRIAL_BREADTH >= *TRIAL_BREADTHS.end() as f64;
             }
             self.next_bound += 2;
@@ -89,23 +92,35 @@ impl<'a> ViewChooser<'a> {
         Ok(())
     }
 
-    /// Chooses the tree for searching `bound`, in the `wanted` direction if that has views.
+    /// Chooses for searching `bound`. If that is `begun`, it keeps its ends, unless their views
+    /// cannot be had now.
     pub fn choose_for(
         &mut self,
         bound: usize,
-        wanted: Option<Direction>,
+        begun: Option<&Ends>,
         context: Context,
     ) -> Result<(), Interruption> {
         self.catch_up(bound.saturating_sub(2), context)?;
         self.next_bound = bound + 2;
-        let is_worth_choosing = self.is_worth_choosing_for(bound);
-        match wanted {
-            Some(wanted) if is_worth_choosing || wanted != self.sample.tree.direction => {
-                self.choose(bound, &[wanted], context)
+        let nodes = self.nodes(bound)?;
+        let is_worth_choosing = self.is_worth_choosing_for(nodes);
+        if let Some(Ends::Both(division)) = begun {
+            let selection = self.selection(bound, nodes, context.budget);
+            if let Some(sample) = self.divided(division, selection, context.budget)? {
+                self.both_ends = Some(sample);
+                return Ok(());
             }
-            None if is_worth_choosing => self.choose(bound, &Direction::BOTH, context),
-            _ => Ok(()),
         }
+        if let Some(&Ends::One(direction)) = begun {
+            self.both_ends = None;
+            if is_worth_choosing || direction != self.one_end.tree.direction {
+                let selection = self.selection(bound, nodes, context.budget);
+                self.choose_one_end(&[direction], selection, nodes, context)?;
+            }
+        } else if is_worth_choosing || self.both_ends.is_some() {
+            self.choose(bound, nodes, context)?;
+        }
+        Ok(())
     }
 
     /// The best tree so far in a `direction`, if that has had any views.
@@ -113,262 +128,138 @@ impl<'a> ViewChooser<'a> {
         self.best[direction as usize].as_deref()
     }
 
-    fn is_worth_choosing_for(&mut self, bound: usize) -> bool {
-        self.sample.nodes(bound) >= self.problem.choosing_nodes as f64
+    fn is_worth_choosing_for(&self, nodes: f64) -> bool {
+        nodes >= self.problem.choosing_nodes as f64
     }
 
-    fn choose(
-        &mut self,
-        bound: usize,
-        directions: &[Direction],
-        context: Context,
-    ) -> Result<(), Interruption> {
-        let budget = context.budget;
-        let nodes = self.sample.nodes(bound);
+    /// The effort for an iteration of so many `nodes`.
+    fn selection(&mut self, bound: usize, nodes: f64, budget: &Budget) -> Selection<'a> {
         let trial_breadth = breadth(nodes, NODES_PER_TRIAL_BREADTH, TRIAL_BREADTHS);
         let final_breadth = breadth(nodes, NODES_PER_FINAL_BREADTH, FINAL_BREADTHS);
-        let final_breadth = final_breadth.max(trial_breadth);
-        let previous_nodes = self.sample.nodes(bound.saturating_sub(2)) as u64;
-        let pruner = self.problem.pruner_after(previous_nodes, budget);
-        if !self.problem.may_choose() {
-            let mut tree = SimdTree::clone(&self.sample.tree);
-            tree.pruner = pruner;
-            self.sample = Sample::new(Arc::new(tree), final_breadth);
+        Selection {
+            start: self.problem.start,
+            pruner: self.pruner_for(bound, budget),
+            bound,
+            trial_breadth: trial_breadth.min(self.max_breadth),
+            final_breadth: final_breadth.min(self.max_breadth),
+        }
+    }
+
+    /// The nodes of the iteration before `bound` from one end, which decide the pruner's depth.
+    pub fn previous_nodes(&mut self, bound: usize) -> u64 {
+        self.one_end.nodes(bound.saturating_sub(2)) as u64
+    }
+
+    fn pruner_for(&mut self, bound: usize, budget: &Budget) -> &'static Pruner {
+        let nodes = self.previous_nodes(bound);
+        self.problem.pruner_after(nodes, budget)
+    }
+
+    /// Both ends gain as the bound rises. So once they are cheaper, no more effort goes into one.
+    fn choose(&mut self, bound: usize, nodes: f64, context: Context) -> Result<(), Interruption> {
+        let selection = self.selection(bound, nodes, context.budget);
+        let earlier = self.both_ends.take().map(|sample| sample.tree.views());
+        if earlier.is_none() {
+            self.choose_one_end(&Direction::BOTH, selection, nodes, context)?;
+        }
+        let one_end_nodes = self.one_end.nodes(bound);
+        if !self.problem.may_choose() || one_end_nodes < self.problem.both_ends_nodes as f64 {
             return Ok(());
         }
+        let catalogue = |direction: Direction| {
+            let own = earlier.as_ref().map(|views| &views[direction as usize][..]);
+            self.catalogue(direction, own, nodes, context.budget)
+        };
+        let catalogues = (
+            catalogue(Direction::Forward)?,
+            catalogue(Direction::Backward)?,
+        );
+        let (Some(forward), Some(backward)) = catalogues else {
+            return Ok(());
+        };
+        let sample = selection.both_ends(&[forward, backward], context)?;
+        let one_end_cost = one_end_nodes * node_cost(self.one_end.tree.views.len());
+        let cost = sample.nodes * node_cost(sample.tree.halves[0].views.len());
+        self.both_ends = (sample.tree.is_within_bound() && cost < one_end_cost).then_some(sample);
+        Ok(())
+    }
 
-        let mut selections = [None, None];
-        for &direction in directions {
-            let catalogue =
-                budget.untimed(|| (self.problem.catalogues)(direction, nodes as u64))?;
-            selections[direction as usize] = catalogue.map(|catalogue| Selection {
-                direction,
-                root: direction.root_for(self.problem.start),
-                catalogue,
-                earlier: self.best(direction).map_or(&[], |tree| &tree.views),
-                pruner,
-                bound,
-                trial_breadth,
-                final_breadth,
-            });
+    /// The views for an iteration of so many `nodes`. The `earlier` ones are by default those of
+    /// the direction's best tree.
+    fn catalogue<'s>(
+        &'s self,
+        direction: Direction,
+        earlier: Option<&'s [View]>,
+        nodes: f64,
+        budget: &Budget,
+    ) -> Result<Option<Catalogue<'s>>> {
+        let views = budget.untimed(|| self.problem.tables.catalogue(direction, nodes as u64))?;
+        let of_best = self.best(direction).map(|tree| &tree.views[..]);
+        Ok(views.map(|views| Catalogue {
+            direction,
+            views,
+            earlier: earlier.or(of_best).unwrap_or_default(),
+        }))
+    }
+
+    fn choose_one_end(
+        &mut self,
+        directions: &[Direction],
+        selection: Selection,
+        nodes: f64,
+        context: Context,
+    ) -> Result<(), Interruption> {
+        if !self.problem.may_choose() {
+            let mut tree = SimdTree::clone(&self.one_end.tree);
+            tree.pruner = selection.pruner;
+            self.one_end = Sample::new(Arc::new(tree), selection.final_breadth);
+            return Ok(());
         }
-        let select = |selection: &Option<Selection>| selection.as_ref().map(|it| it.best(context));
-        let samples = context.cores.map_both(&selections, select);
+        let mut catalogues = [None, None];
+        for &direction in directions {
+            catalogues[direction as usize] =
+                self.catalogue(direction, None, nodes, context.budget)?;
+        }
+        let select = |it: &Option<Catalogue>| Some(selection.one_end(it.as_ref()?, context));
+        let samples = context.cores.map_both(&catalogues, select);
 
         let mut least_cost = f64::INFINITY;
         for sample in samples.into_iter().flatten() {
             let mut sample = sample?;
             self.best[sample.tree.direction as usize] = Some(sample.tree.clone());
-            let cost = node_cost(sample.tree.views.len()) * sample.nodes(bound);
+            let cost = node_cost(sample.tree.views.len()) * sample.nodes(selection.bound);
             if cost < least_cost {
                 least_cost = cost;
-                self.sample = sample;
+                self.one_end = sample;
             }
         }
         Ok(())
     }
-}
 
-/// The choice of views in one direction.
-struct Selection<'a> {
-    direction: Direction,
-    root: Position,
-    catalogue: Arc<Vec<View>>,
-    /// The views that were chosen for an earlier bound, if any. The first round starts from them.
-    earlier: &'a [View],
-    pruner: &'static Pruner,
-    bound: usize,
-    trial_breadth: usize,
-    final_breadth: usize,
-}
-
-impl Selection<'_> {
-    /// A sample of the best tree that it finds.
-    fn best(&self, context: Context) -> Result<Sample, Interruption> {
-        let scores = PatternScores::new(&self.root, &self.catalogue)?;
-        let index_of = |view: &View| {
-            let is_same = |known: &View| known.homes().eq(view.homes());
-            self.catalogue.iter().position(is_same)
+    /// A sample of the halves that a checkpoint has, if their views can be had.
+    fn divided(
+        &self,
+        division: &Division,
+        selection: Selection,
+        budget: &Budget,
+    ) -> Result<Option<BothEndsSample>> {
+        let open = |direction: Direction| {
+            let homes = &division.views[direction as usize];
+            budget.untimed(|| self.problem.tables.views(direction, homes))
         };
-        let mut chosen: Vec<usize> = self.earlier.iter().filter_map(index_of).collect();
-        if chosen.is_empty() {
-            let at_root = scores.estimates(&[Vec::new()]);
-            chosen.extend((0..at_root.len()).max_by_key(|&view| &at_root[view]));
-        }
-
-        let rounds = ROUNDS.min(self.catalogue.len() - 1);
-        for round in 1..=rounds {
-            context.poll()?;
-            if chosen.len() > 1 {
-                chosen.remove(0);
-            }
-            let mut sample = self.sample_of(&chosen, self.trial_breadth)?;
-            if sample.nodes(self.bound) == 0.0 {
-                // The bound is ruled out already.
-                break;
-            }
-            let paths = sample.picks(self.trial_breadth * PICKS_PER_BREADTH);
-            let moves_left = |path: &Vec<Move>| (self.bound - path.len()) as u8;
-            let picks = Picks {
-                estimates: scores.estimates(&paths),
-                moves_left: paths.iter().map(moves_left).collect(),
-            };
-            let survivors = picks.add_views(&mut chosen);
-            if round == rounds {
-                // The view with the least slack prunes most children, so it is looked up first.
-                chosen.sort_by_key(|&view| Reverse(picks.estimate_sum(view, &survivors)));
-            }
-        }
-        Ok(self.sample_of(&chosen, self.final_breadth)?)
-    }
-
-    fn sample_of(&self, chosen: &[usize], breadth: usize) -> Result<Sample> {
-        let views = chosen.iter().map(|&view| self.catalogue[view].clone());
-        let tree = SimdTree::new(self.direction, &self.root, views.collect(), self.pruner)?;
-        let mut sample = Sample::new(Arc::new(tree), breadth);
-        sample.extend_to(self.bound);
-        Ok(sample)
-    }
-}
-
-/// Some random nodes of a tree.
-struct Picks {
-    /// For each view of the catalogue, its estimate for each node.
-    estimates: Vec<Vec<u8>>,
-    /// For each node, the bound less its depth.
-    moves_left: Vec<u8>,
-}
-
-impl Picks {
-    /// Adds views to those that are `chosen` while that pays, and gives the nodes that none prunes.
-    fn add_views(&self, chosen: &mut Vec<usize>) -> Vec<usize> {
-        let mut survivors: Vec<usize> = (0..self.moves_left.len()).collect();
-        while chosen.len() < MAX_VIEWS {
-            let kept = |&view: &usize| self.kept_by(view, &survivors).count();
-            let best = (0..self.estimates.len()).min_by_key(kept);
-            let best = best.expect("a catalogue has views");
-            let cost_without = survivors.len() as f64 * node_cost(chosen.len());
-            let cost_with = kept(&best) as f64 * node_cost(chosen.len() + 1);
-            if cost_with >= cost_without {
-                break;
-            }
-            chosen.push(best);
-            survivors = self.kept_by(best, &survivors).collect();
-        }
-        survivors
-    }
-
-    /// The `nodes` that a view does not prune.
-    fn kept_by(&self, view: usize, nodes: &[usize]) -> impl Iterator<Item = usize> {
-        let estimates = &self.estimates[view];
-        let is_kept = |&node: &usize| estimates[node] <= self.moves_left[node];
-        nodes.iter().copied().filter(is_kept)
-    }
-
-    fn estimate_sum(&self, view: usize, nodes: &[usize]) -> usize {
-        let estimate = |&node: &usize| usize::from(self.estimates[view][node]);
-        nodes.iter().map(estimate).sum()
-    }
-}
-
-/// Gives every view's estimate for some nodes of a tree. Hundreds of views share a few hundred
-/// parts, and sorted paths share their beginnings. So each part is followed once along each new
-/// move.
-pub(super) struct PatternScores<'a> {
-    root: &'a Position,
-    /// The parts of all views, each once.
-    parts: Vec<&'a Part>,
-    root_states: Vec<PartState>,
-    /// The numbers of each view's parts.
-    parts_by_view: Vec<Vec<usize>>,
-    /// The numbers of the parts that have each tile.
-    parts_by_tile: [Vec<usize>; MAX_CELLS],
-}
-
-impl<'a> PatternScores<'a> {
-    pub fn new(root: &'a Position, views: &'a [View]) -> Result<Self> {
-        let mut parts = Vec::new();
-        let mut numbers = BTreeMap::new();
-        let mut number_of = |part: &'a Part| {
-            *numbers.entry(part.homes).or_insert_with(|| {
-                parts.push(part);
-                parts.len() - 1
-            })
+        let (Some(forward), Some(backward)) =
+            (open(Direction::Forward)?, open(Direction::Backward)?)
+        else {
+            return Ok(None);
         };
-        let parts_of = |view: &'a View| view.parts.iter().map(&mut number_of).collect();
-        let parts_by_view = views.iter().map(parts_of).collect();
-
-        let mut parts_by_tile = <[Vec<usize>; MAX_CELLS]>::default();
-        for (number, part) in parts.iter().enumerate() {
-            for tile in members(part.homes) {
-                parts_by_tile[tile as usize].push(number);
-            }
-        }
-        Ok(PatternScores {
-            root,
-            root_states: Part::states(parts.iter().copied(), root)?,
-            parts,
-            parts_by_view,
-            parts_by_tile,
-        })
-    }
-
-    /// For each view, its estimates at the ends of `paths`, which are best sorted.
-    pub fn estimates(&self, paths: &[Vec<Move>]) -> Vec<Vec<u8>> {
-        let distances = Kernel::best().run(
-            #[inline(always)]
-            || self.distances(paths),
-        );
-        let of_view = |parts: &Vec<usize>| {
-            let mut sums = vec![0u8; paths.len()];
-            for &part in parts {
-                for (sum, &distance) in sums.iter_mut().zip(&distances[part]) {
-                    *sum = sum.saturating_add(distance);
-                }
-            }
-            sums
-        };
-        self.parts_by_view.iter().map(of_view).collect()
-    }
-
-    /// For each part, its distances at the ends of `paths`.
-    #[inline(always)]
-    fn distances(&self, paths: &[Vec<Move>]) -> Vec<Vec<u8>> {
-        let count = self.parts.len();
-        let mut distances = vec![Vec::new(); count];
-        let mut position = self.root.clone();
-        let mut walked: &[Move] = &[];
-        // The states of all the parts, after each move of that path.
-        let mut history = self.root_states.clone();
-        let mut pending = Vec::new();
-        for path in paths {
-            let pairs = path.iter().zip(walked);
-            let shared = pairs.take_while(|(new, old)| new == old).count();
-            for way in walked[shared..].iter().rev() {
-                position.slide(way.opposite());
-            }
-            history.truncate((shared + 1) * count);
-            for &way in &path[shared..] {
-                let slide = position.slide(way);
-                let end = history.len();
-                history.extend_from_within(end - count..);
-                let states = &mut history[end..];
-                let movers = &self.parts_by_tile[slide.tile];
-                // Nearly every look-up misses the cache, so all are started before any is awaited.
-                for &part in movers {
-                    let moved = self.parts[part].start_slide(states[part], slide.from, slide.to);
-                    pending.push(moved);
-                }
-                pending.iter().for_each(PendingState::prefetch);
-                for (&part, moved) in movers.iter().zip(pending.drain(..)) {
-                    states[part] = moved.finish();
-                }
-            }
-            walked = path;
-            for (own, state) in distances.iter_mut().zip(&history[path.len() * count..]) {
-                own.push(state.distance as u8);
-            }
-        }
-        distances
+        let Selection {
+            start,
+            pruner,
+            bound,
+            ..
+        } = selection;
+        let tree = BothEnds::new(start, &[forward, backward], pruner, bound, division.middle)?;
+        let tree = tree.with_threshold(division.threshold);
+        Ok(Some(BothEndsSample::new(tree, selection.final_breadth)))
     }
 }
