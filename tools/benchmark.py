@@ -30,9 +30,10 @@ BYTES_A_KIBIBYTE = 1024
 BYTES_A_MEGABYTE = 1e6
 A_BILLION = 1e9
 NODE_LIMIT = 100_000_000
-HARD_MEMORY = "16G"
+HARD_MEMORY = "12G"
 # A uniformly random board, which takes some hundred million nodes.
 LONG_BOARD = "12 9 15 2 11/0 22 10 21 5/20 14 16 19 24/4 1 6 23 17/8 18 7 3 13"
+RECTANGLES_SEED = 11
 MULTI_TILE = ("--metric", "mtm")
 # This board needs 43 multi-tile moves, as many as any 4x4.
 TRANSPOSED = "1 5 9 13/2 6 10 14/3 7 11 15/4 8 12 0"
@@ -104,14 +105,19 @@ class Build:
         self.run("pdb", "build", *flags, *folder)
         return folder
 
-    def best_catalogue(self) -> list[object]:
-        """The flags for the best partition of the 5x5 that it has, with its tables built."""
-        usage = subprocess.run([self.binary, "pdb", "build", "--help"], capture_output=True, text=True, check=True)
-        partition = ["--partition", "5x5-all" if "5x5-all" in usage.stdout else "5x5-large"]
-        return [*partition, "--memory", HARD_MEMORY, *self.tables("--goal", "first", *partition)]
+    def optimal(self, size: str, goal: str) -> list[object]:
+        """Its best flags for a proof, with their tables built."""
+        usage = subprocess.run([self.binary, "solve", "--help"], capture_output=True, text=True, check=True)
+        board = ["--size", size, "--goal", goal]
+        if "--optimal" in usage.stdout:
+            flags = ["--optimal", *self.tables(*board, "--partition", "auto")]
+        else:
+            partition = ["--partition", "5x5-all"] if size == "5x5" else []
+            flags = ["--algorithm", "idastar", *partition, *self.tables(*board, *partition)]
+        return [*flags, "--memory", HARD_MEMORY]
 
-    def scramble(self, size: object, count: int, *flags: object) -> Path:
-        ran = self.time(self.binary, "scramble", size, "--count", count, "--seed", 1, *flags)
+    def scramble(self, size: object, count: int, *flags: object, seed: int = 1) -> Path:
+        ran = self.time(self.binary, "scramble", size, "--count", count, "--seed", seed, *flags)
         return ran.output.replace(self.folder / "boards.txt")
 
 
@@ -209,21 +215,28 @@ class Suites:
         yield walked_twentyfours("5x5-large")
         yield from self._published("korf-felner-easy10.txt", "--partition", "5x5-large")
 
-    def _with_best_catalogue(self, name: str) -> Work:
+    def _proven(self, name: str) -> Work:
         if self._data is None:
             sys.exit("this suite needs --data")
         path = self._data / name
-        return Work(name, lambda build: build.run("batch", path, *build.best_catalogue()))
+        return Work(name, lambda build: build.run("batch", path, *build.optimal("5x5", "first")))
 
     def easy_ten(self) -> Iterator[Work]:
-        yield self._with_best_catalogue("korf-felner-easy10.txt")
+        yield self._proven("korf-felner-easy10.txt")
 
     def middle_ten(self) -> Iterator[Work]:
-        yield self._with_best_catalogue("korf-felner-middle10.txt")
+        yield self._proven("korf-felner-middle10.txt")
+
+    def hard_four(self) -> Iterator[Work]:
+        yield self._proven("korf-felner-hard4.txt")
+
+    def rectangles(self) -> Iterator[Work]:
+        yield proofs("3x6", 50)
+        yield proofs("4x5", 20)
 
     def long_board(self) -> Iterator[Work]:
         def solve(build: Build) -> list[object]:
-            return ["solve", LONG_BOARD, "--goal", "first", *build.best_catalogue()]
+            return ["solve", LONG_BOARD, "--goal", "first", *build.optimal("5x5", "first")]
 
         yield Work("one long 5x5", lambda build: build.run(*solve(build)))
         yield Work("the same, with checkpoints", lambda build: build.run(*solve(build), "--dir", build.fresh()))
@@ -303,6 +316,8 @@ SUITES: dict[str, Callable[[Suites], Iterator[Work]]] = {
     "twentyfour-large": Suites.twentyfour_large,
     "easy-ten": Suites.easy_ten,
     "middle-ten": Suites.middle_ten,
+    "hard-four": Suites.hard_four,
+    "rectangles": Suites.rectangles,
     "long-board": Suites.long_board,
     "textbook": Suites.textbook,
     "3x4": Suites.small_count,
@@ -354,6 +369,14 @@ def walked_twentyfours(partition: str) -> Work:
         return ran
 
     return Work(f"24 walks on 5x5, {partition}", do, unit="nodes a board")
+
+
+def proofs(size: str, count: int) -> Work:
+    def do(build: Build) -> Ran:
+        boards = build.scramble(size, count, seed=RECTANGLES_SEED)
+        return build.run("batch", boards, *build.optimal(size, "last"))
+
+    return Work(f"{count} random {size}, proven", do)
 
 
 def searches(name: str, size: object, count: int, scramble_flags: str, search_flags: str) -> Work:
