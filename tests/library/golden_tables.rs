@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::xxh3_64;
 /// Builds a partition's tables, and gives each file's name with the checksum of all its bytes.
 fn checksums(partition: &str) -> Vec<String> {
     let folder = tempfile::tempdir().unwrap();
-    let partition = Partition::named(partition).unwrap();
+    let partition = partition.parse::<Partition>().unwrap();
     let goal = Goal::Last.board(partition.size()).unwrap();
     let mut options = Options::default();
     options.partition = Some(partition);
@@ -33,7 +33,7 @@ fn six_tiles_on_the_4x4() {
         "4x4-3tiles-7-3.v1.pdb ed60b687f35bae43",
         "4x4-6tiles-77-3.v1.pdb e9da6e14c0b5e8ce",
     ];
-    assert_eq!(checksums("6-6-3"), released);
+    assert_eq!(checksums("0ccc\naabb\naabb\naabb"), released);
 }
 
 #[test]
