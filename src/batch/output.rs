@@ -10,12 +10,12 @@ use crate::{
     results::{Format, Journal, PartialAnswer, Row, RowStatus, Sheet, StoredRow, Tally},
     store::Existing,
 };
-use std::{collections::BTreeSet, fmt, io::Write, path::Path};
+use std::{collections::BTreeSet, fmt, io::Write, path::Path, sync::Arc};
 
 /// Where a [`Batch`](super::Batch) writes its rows: a stream, a new file, or a file that it has
 /// [resumed](super::Batch::resume).
 pub struct Output<'a> {
-    pub(super) sheet: Sheet,
+    pub(super) layout: Layout<'a>,
     /// The rows that it holds already.
     pub(super) tally: Tally,
     /// A file has them.
@@ -23,8 +23,32 @@ pub struct Output<'a> {
     sink: Sink<'a>,
 }
 
+/// How rows become lines.
+#[derive(Clone)]
+pub(super) enum Layout<'a> {
+    Sheet(Sheet),
+    Custom(Arc<dyn Fn(&Row) -> String + Send + Sync + 'a>),
+}
+
+impl Layout<'_> {
+    pub fn line(&self, row: &Row) -> String {
+        match self {
+            Layout::Sheet(sheet) => row.line(sheet),
+            Layout::Custom(line_of) => line_of(row),
+        }
+    }
+
+    /// Whether it has the usual fields, and so none for the metric.
+    pub fn is_usual_sheet(&self) -> bool {
+        matches!(self, Layout::Sheet(sheet) if *sheet == Row::sheet(sheet.format()))
+    }
+}
+
 enum Sink<'a> {
-    Stream(Box<dyn Write + Send + 'a>),
+    Stream {
+        writer: Box<dyn Write + Send + 'a>,
+        header: String,
+    },
     File(Box<Journal>),
 }
 
@@ -50,11 +74,25 @@ impl<'a> Output<'a> {
     /// As [`stream`](Self::stream), with the fields of any `sheet`, such as a batch's
     /// [own](super::Batch::sheet) or a [selection](Sheet::select) from that.
     pub fn stream_in(writer: impl Write + Send + 'a, sheet: Sheet) -> Output<'a> {
+        Output::streaming(Box::new(writer), sheet.header(), Layout::Sheet(sheet))
+    }
+
+    /// As [`stream`](Self::stream), in a layout of the caller's: a `header`, and then the text that
+    /// `line_of` makes of each row.
+    pub fn stream_with(
+        writer: impl Write + Send + 'a,
+        header: String,
+        line_of: impl Fn(&Row) -> String + Send + Sync + 'a,
+    ) -> Output<'a> {
+        Output::streaming(Box::new(writer), header, Layout::Custom(Arc::new(line_of)))
+    }
+
+    fn streaming(writer: Box<dyn Write + Send + 'a>, header: String, layout: Layout<'a>) -> Self {
         Output {
-            sheet,
+            layout,
             tally: Tally::default(),
             checkpoints: None,
-            sink: Sink::Stream(Box::new(writer)),
+            sink: Sink::Stream { writer, header },
         }
     }
 
@@ -96,24 +134,29 @@ impl<'a> Output<'a> {
     ) -> Result<Output<'a>> {
         journal.start_writing()?;
         Ok(Output {
-            sheet: journal.sheet().clone(),
+            layout: Layout::Sheet(journal.sheet().clone()),
             tally,
             checkpoints: Some(checkpoints),
             sink: Sink::File(Box::new(journal)),
         })
     }
 
+    /// The totals of the rows that it has from an earlier run.
+    pub fn tally(&self) -> Tally {
+        self.tally
+    }
+
     /// The order in which to give it rows, so that they end in the order `wanted`.
     pub(super) fn order_for(&self, wanted: Order) -> Order {
         match self.sink {
-            Sink::Stream(_) => wanted,
+            Sink::Stream { .. } => wanted,
             Sink::File(_) => Order::Finish,
         }
     }
 
     pub(super) fn begin(&mut self) -> Result<()> {
         match &mut self.sink {
-            Sink::Stream(stream) => write_now(stream, &self.sheet.header()),
+            Sink::Stream { writer, header } => write_now(writer, header),
             Sink::File(_) => Ok(()),
         }
     }
@@ -126,16 +169,16 @@ impl<'a> Output<'a> {
     /// Whether an earlier run has written the row at `position`.
     pub(super) fn has(&mut self, position: u64) -> Result<bool> {
         match &mut self.sink {
-            Sink::Stream(_) => Ok(false),
+            Sink::Stream { .. } => Ok(false),
             Sink::File(journal) => journal.is_done(position),
         }
     }
 
     pub(super) fn write(&mut self, lines: Vec<RowLine>) -> Result<()> {
         match &mut self.sink {
-            Sink::Stream(stream) => {
+            Sink::Stream { writer, .. } => {
                 let text: String = lines.into_iter().map(|line| line.text).collect();
-                write_now(stream, &text)
+                write_now(writer, &text)
             }
             Sink::File(journal) => lines
                 .iter()
@@ -172,7 +215,7 @@ fn write_now(stream: &mut dyn Write, text: &str) -> Result<()> {
 impl fmt::Debug for Output<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.debug_struct("Output")
-            .field("format", &self.sheet.format())
+            .field("is_file", &self.is_file())
             .finish_non_exhaustive()
     }
 }

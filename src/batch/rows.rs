@@ -2,7 +2,7 @@
 
 use super::{
     checkpoints::{BatchBoard, BoardCheckpoints},
-    output::{Output, RowLine},
+    output::{Layout, Output, RowLine},
     portion::Portion,
     schedule::{Order, Schedule},
     style::RowStyle,
@@ -181,8 +181,7 @@ impl<'a> Batch<'a> {
         control: &Control,
         alongside: impl FnOnce(&RunningBatch) -> Result<()>,
     ) -> Result<Tally> {
-        let is_usual_sheet = output.sheet == Row::sheet(output.sheet.format());
-        if is_usual_sheet && self.solver.options().metric != Metric::SingleTile {
+        if output.layout.is_usual_sheet() && self.solver.options().metric != Metric::SingleTile {
             return Err(Error::input(
                 "multi-tile rows would pass for single-tile ones in the usual sheet: give the \
                  output the batch's own",
@@ -190,7 +189,7 @@ impl<'a> Batch<'a> {
         }
         output.begin()?;
         let control = control.child();
-        let sheet = output.sheet.clone();
+        let layout = output.layout.clone();
         let tally = Mutex::new(output.tally);
         let order = output.order_for(self.order);
         let is_file = output.is_file();
@@ -218,7 +217,7 @@ impl<'a> Batch<'a> {
                 self.solver.resources(),
                 &control,
             ),
-            sheet,
+            layout,
             checkpoints,
             cached_checkpoints: Mutex::default(),
             tally: &tally,
@@ -301,7 +300,7 @@ impl fmt::Debug for Batch<'_> {
 pub(crate) struct RunningBatch<'a> {
     batch: &'a Batch<'a>,
     schedule: Schedule<'a, Task, RowLine>,
-    sheet: Sheet,
+    layout: Layout<'a>,
     checkpoints: Option<BoardCheckpoints>,
     /// Without those, the folders of the cached checkpoints that it has resumed or saved.
     cached_checkpoints: Mutex<BTreeSet<PathBuf>>,
@@ -351,8 +350,9 @@ impl RunningBatch<'_> {
                     .notice(format!("board {}: {reason}: {moves}", row.id));
             }
         };
+        let control = self.control.for_board(&blank.id);
         self.batch
-            .fill(blank, board, goal, &checkpoint_store, self.control, report)
+            .fill(blank, board, goal, &checkpoint_store, &control, report)
     }
 
     fn resume(&self, batch_board: BatchBoard) -> Result<Option<Progress>> {
@@ -378,7 +378,7 @@ impl RunningBatch<'_> {
     }
 
     fn record(&self, row: &Row) -> RowLine {
-        let text = row.line(&self.sheet);
+        let text = self.layout.line(row);
         let mut tally = lock(self.tally);
         tally.add(row);
         (self.batch.on_row)(row, &tally);

@@ -219,6 +219,7 @@ impl<'a> Budget<'a> {
                 seconds: elapsed.as_secs_f64(),
                 forecast,
                 best_so_far,
+                board: self.control.board(),
             });
         }
         Ok(())

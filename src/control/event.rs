@@ -40,6 +40,8 @@ pub enum Event<'a> {
         forecast: Option<u64>,
         /// The best solution so far, if the search has one and is looking for a shorter one.
         best_so_far: Option<BestSoFar>,
+        /// The board's id, in a batch.
+        board: Option<&'a str>,
     },
     /// A long search has measured its speed on a new bound.
     #[non_exhaustive]
@@ -49,6 +51,17 @@ pub enum Event<'a> {
         /// The length of the best solution so far, if there is one. The bounds are then all that
         /// are left, unless they are beyond any machine.
         best: Option<usize>,
+        /// The board's id, in a batch.
+        board: Option<&'a str>,
+    },
+    /// A draw of boards at an exact distance is under way.
+    #[non_exhaustive]
+    Draw {
+        /// The boards that have been drawn.
+        boards: usize,
+        /// If the boards come from random walks, and so are not uniform, the distance that the
+        /// current walk has reached.
+        walked: Option<usize>,
     },
 }
 

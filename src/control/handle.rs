@@ -40,6 +40,8 @@ pub struct Control {
     ancestors: Vec<Arc<AtomicBool>>,
     on_event: Option<Arc<EventListener>>,
     on_warning: Option<Arc<WarningListener>>,
+    /// The id of the batch's board that the work is for.
+    board: Option<Arc<str>>,
 }
 
 impl Control {
@@ -99,6 +101,18 @@ impl Control {
         let inherited = std::mem::take(&mut child.cancelled);
         child.ancestors.push(inherited);
         child
+    }
+
+    /// The same control, whose events name a board by its `id`.
+    pub(crate) fn for_board(&self, id: &str) -> Control {
+        Control {
+            board: Some(id.into()),
+            ..self.clone()
+        }
+    }
+
+    pub(crate) fn board(&self) -> Option<&str> {
+        self.board.as_deref()
     }
 
     /// The same control, without its listeners.

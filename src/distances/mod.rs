@@ -17,6 +17,7 @@ pub(crate) use communicator::Communicator;
 pub(crate) use count::CountRequest;
 pub use count::{distances, list_states};
 pub use dense::Expectation;
+pub(crate) use dense::corner_radius;
 pub use distribution::Distribution;
 pub use options::DistanceOptions;
 pub use plan::{DistanceMethod, DistancePlan};

@@ -9,7 +9,7 @@ use crate::{
     choice,
     error::{CountCost, Detail, Error, ErrorKind, Result},
     machine::Resources,
-    puzzle::{Board, Size},
+    puzzle::{Board, Metric, Size},
     store::free_space,
     units,
 };
@@ -91,6 +91,8 @@ pub struct DistancePlan {
     /// The likely needs. A sparse count has none.
     pub expected: Option<Expectation>,
     pub(super) threads: usize,
+    goal: Board,
+    metric: Metric,
     dir: Option<PathBuf>,
     dense: Option<DenseCost>,
 }
@@ -142,6 +144,8 @@ impl DistancePlan {
             traffic: 0,
             expected: None,
             threads: resources.threads(),
+            goal: goal.clone(),
+            metric: options.metric,
             dir: options.dir.clone(),
             dense: None,
         };
@@ -169,6 +173,14 @@ impl DistancePlan {
             dense: Some(dense),
             ..plan
         })
+    }
+
+    /// Roughly how many states are at a `depth`. Near the widest layer it is within a factor of two,
+    /// and elsewhere it tends to be too high.
+    pub fn likely_states_at(&self, depth: usize) -> u64 {
+        let share = self.dense.map_or(1.0, |dense| dense.share_at(depth));
+        let of_all = self.states.unwrap_or(u64::MAX) as f64 * share;
+        sparse::paths_of(&self.goal, self.metric, depth).min(of_all.ceil() as u64)
     }
 
     /// Fails as the count would at its start, if it cannot fit the memory or the disk. One that may

@@ -141,6 +141,13 @@ pub(super) fn memory_bound(
     max_depth: usize,
     states: Option<u64>,
 ) -> u64 {
+    let widest = paths_of(goal, metric, max_depth).min(states.unwrap_or(u64::MAX));
+    widest.saturating_mul(state_bytes(goal.size()) as u64)
+}
+
+/// The paths from the goal of some `length` that never turn straight back. No more states are at that
+/// distance.
+pub(super) fn paths_of(goal: &Board, metric: Metric, length: usize) -> u64 {
     let size = goal.size();
     let reach = |cell, way| size.ray(cell, way).take(metric.reach());
     let may_follow = |last: Move, way: Move| match metric {
@@ -153,7 +160,7 @@ pub(super) fn memory_bound(
     for way in Move::ALL {
         reach(goal.blank().index(), way).for_each(|cell| paths[cell][way as usize] = 1.0);
     }
-    for _ in 1..max_depth.min(DEEPEST_FORECAST) {
+    for _ in 1..length.min(DEEPEST_FORECAST) {
         let leaving = |cell: usize, way: Move| {
             let lasts = Move::ALL.into_iter().filter(|&last| may_follow(last, way));
             lasts.map(|last| paths[cell][last as usize]).sum::<f64>()
@@ -166,7 +173,5 @@ pub(super) fn memory_bound(
             .map(|cell| Move::ALL.map(|way| arriving(cell, way)))
             .collect();
     }
-    let all_paths = paths.iter().flatten().sum::<f64>() as u64;
-    let widest = states.map_or(all_paths, |states| states.min(all_paths));
-    widest.saturating_mul(state_bytes(size) as u64)
+    paths.iter().flatten().sum::<f64>() as u64
 }

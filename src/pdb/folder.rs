@@ -6,11 +6,12 @@ use super::{
     pattern::Pattern,
 };
 use crate::{
+    control::Control,
     error::{Error, IoContext, Result},
-    store::{Directory, Folder},
+    store::{Directory, Folder, Lock},
 };
 use std::{
-    fs::File,
+    fs::{self, File},
     path::{Path, PathBuf},
 };
 
@@ -77,7 +78,7 @@ impl TableFolder {
             return Ok(Vec::new());
         }
         let mut names = Folder::new(&self.0)?.list()?;
-        names.retain(|name| name.ends_with(".pdb") || name.ends_with(".pdb.zst"));
+        names.retain(|name| is_table_name(name));
         names.sort();
         let listed = |name: String| {
             let path = self.0.join(name);
@@ -85,6 +86,37 @@ impl TableFolder {
             ListedTable { path, header }
         };
         Ok(names.into_iter().map(listed).collect())
+    }
+
+    /// Removes a table's file, packed or not, and gives its size in bytes. Any other file is refused.
+    pub fn remove(path: &Path) -> Result<u64> {
+        let bytes = path.symlink_metadata().doing("remove", path)?.len();
+        if !is_table_name(&path.to_string_lossy()) && read_header(path).is_err() {
+            return Err(Error::input(format!("{} is not a table", path.display())));
+        }
+        fs::remove_file(path).doing("remove", path)?;
+        Ok(bytes)
+    }
+
+    /// Removes the files of unfinished builds, except those that are running, and gives their size.
+    pub fn remove_unfinished(&self, control: &Control) -> Result<u64> {
+        let mut bytes = 0;
+        for entry in fs::read_dir(&self.0).into_iter().flatten().flatten() {
+            let working = entry.path();
+            let is_build = working.to_string_lossy().ends_with(".pdb.build");
+            if is_build
+                && let Some(lock) = Lock::try_take(&working.with_extension("lock"), control)?
+            {
+                let _lock = lock.leaving_no_file();
+                let files = fs::read_dir(&working).doing("read", &working)?.flatten();
+                bytes += files
+                    .filter_map(|file| file.metadata().ok())
+                    .map(|file| file.len())
+                    .sum::<u64>();
+                fs::remove_dir_all(&working).doing("remove", &working)?;
+            }
+        }
+        Ok(bytes)
     }
 
     /// The files that are there for a pattern, the unpacked one first.
@@ -106,6 +138,10 @@ impl TableFolder {
     fn beside(&self, pattern: Pattern, ending: &str) -> PathBuf {
         self.path_of(pattern).with_added_extension(ending)
     }
+}
+
+fn is_table_name(name: &str) -> bool {
+    name.ends_with(".pdb") || name.ends_with(".pdb.zst")
 }
 
 fn read_header(path: &Path) -> Result<Header> {

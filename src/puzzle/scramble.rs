@@ -1,10 +1,6 @@
 //! Seeded solvable boards.
 
-use super::{
-    board::{Board, Tile},
-    moves::Move,
-    size::Size,
-};
+use super::{board::Board, moves::Move, size::Size};
 use rand_chacha::{
     ChaCha8Rng,
     rand_core::{Rng, SeedableRng},
@@ -42,22 +38,43 @@ impl Scrambler {
 
     /// A board drawn uniformly from all that can reach the goal.
     pub fn uniform(&mut self) -> Board {
-        let mut tiles = self.goal.tiles().to_vec();
-        for last in (1..tiles.len()).rev() {
-            tiles.swap(last, self.up_to(last));
+        let mut homes = vec![0; self.goal.size().cells()];
+        self.shuffle(&mut homes);
+        self.board_of(&homes)
+    }
+
+    /// Draws as [`uniform`](Self::uniform) does, without making a board. Each cell gets the home of
+    /// its tile.
+    pub(crate) fn shuffle(&mut self, homes: &mut [u16]) {
+        for (home, cell) in homes.iter_mut().zip(0..=u16::MAX) {
+            *home = cell;
         }
-        let board = self.board_of(&tiles);
-        if board.can_reach(&self.goal) {
-            return board;
+        // This is Fisher and Yates's shuffle with the draws of `up_to`. A branch on a rejected draw
+        // would be unpredictable, so that swaps a cell with itself instead.
+        let mut swaps = 0;
+        let mut last = homes.len() - 1;
+        while last > 0 {
+            let draw = self.bits_for(last) as usize;
+            homes.swap(last, draw.min(last));
+            swaps += usize::from(draw < last);
+            last -= usize::from(draw <= last);
+        }
+        let blank_home = self.goal.blank().index();
+        let blank = homes
+            .iter()
+            .position(|&home| usize::from(home) == blank_home);
+        let blank = blank.expect("every home is there");
+        // A board is solvable if its permutation has the parity of the blank's distance from home.
+        if swaps % 2 == self.goal.size().distance(blank, blank_home) % 2 {
+            return;
         }
         // Swapping the first two cells, or the next two if the blank is in the way, pairs each
         // unsolvable board with one solvable board. So the draw stays uniform.
-        if tiles[..2].contains(&Tile::BLANK) {
-            tiles.swap(2, 3);
+        if blank < 2 {
+            homes.swap(2, 3);
         } else {
-            tiles.swap(0, 1);
+            homes.swap(0, 1);
         }
-        self.board_of(&tiles)
     }
 
     /// The end of a random walk from the goal that never undoes its last move. Its length is drawn
@@ -115,19 +132,26 @@ impl Scrambler {
         ways[self.up_to(ways.len() - 1)]
     }
 
-    fn board_of(&self, tiles: &[Tile]) -> Board {
-        Board::from_permutation(self.goal.size(), tiles.iter().map(|tile| tile.number()))
+    /// The board whose tiles have these `homes`.
+    pub(crate) fn board_of(&self, homes: &[u16]) -> Board {
+        let number = |&home: &u16| self.goal.tiles()[usize::from(home)].number();
+        Board::from_permutation(self.goal.size(), homes.iter().map(number))
     }
 
     /// Uniform on `0..=most`, by rejection. It is written out because a library's sampling may
     /// change between releases.
     fn up_to(&mut self, most: usize) -> usize {
-        let mask = u64::MAX.unbounded_shr((most as u64).leading_zeros());
         loop {
-            let draw = self.generator.next_u64() & mask;
+            let draw = self.bits_for(most);
             if draw <= most as u64 {
                 return draw as usize;
             }
         }
+    }
+
+    /// As many random bits as `most` has.
+    fn bits_for(&mut self, most: usize) -> u64 {
+        let mask = u64::MAX.unbounded_shr((most as u64).leading_zeros());
+        self.generator.next_u64() & mask
     }
 }

@@ -3,6 +3,7 @@
 
 use super::request::DrawRequest;
 use crate::{
+    control::Event,
     error::{Error, ErrorKind, Result},
     puzzle::{Board, Scrambler},
 };
@@ -31,7 +32,7 @@ pub(super) fn draw(request: &DrawRequest) -> Result<Vec<Board>> {
             );
             return Err(Error::new(ErrorKind::Limit, fault));
         }
-        let (board, length) = ascend(request, &mut scrambler)?;
+        let (board, length) = ascend(request, &mut scrambler, boards.len())?;
         climbs += 1;
         farthest = farthest.max(length);
         boards.extend((length == request.distance).then_some(board));
@@ -39,12 +40,21 @@ pub(super) fn draw(request: &DrawRequest) -> Result<Vec<Board>> {
     Ok(boards)
 }
 
-/// Where an ascent from the goal ends, and that board's optimal length.
-fn ascend(request: &DrawRequest, scrambler: &mut Scrambler) -> Result<(Board, usize)> {
+/// Where an ascent from the goal ends, and that board's optimal length. So many boards are `drawn`
+/// already.
+fn ascend(
+    request: &DrawRequest,
+    scrambler: &mut Scrambler,
+    drawn: usize,
+) -> Result<(Board, usize)> {
     let mut board = request.goal.clone();
     let mut length = 0;
     let mut idle_walks = 0;
     while length < request.distance && idle_walks < MAX_FAILED_WALKS {
+        request.control.send(Event::Draw {
+            boards: drawn,
+            walked: Some(length),
+        });
         let longest = (request.distance - length).min(LONGEST_WALK) + SPARE_MOVES;
         let next = scrambler.walk_from(board.clone(), 1..=longest);
         idle_walks += 1;

@@ -3,9 +3,9 @@
 use super::{ascent, layer, rejection, request::DrawRequest};
 use crate::{
     control::Control,
-    distances::{DistanceOptions, distances},
+    distances::{DistanceOptions, corner_radius, distances},
     error::{Error, ErrorKind, Result, SingleTileFeature},
-    puzzle::Board,
+    puzzle::{Board, Metric},
     solver::Solver,
     units,
 };
@@ -19,6 +19,9 @@ const MAX_LISTED_TILES: f64 = 1.6e9;
 /// Random boards are filtered only if the layer may have this share of them.
 const MIN_ACCEPTED_SHARE: f64 = 1e-6;
 
+/// Plain reduction takes each tile fewer steps than the board has rows and columns, and spends
+/// fewer moves than this on a step. That includes the blank's way to the tile.
+const MAX_MOVES_PER_STEP: usize = 8;
 /// The memory of a board besides its tiles, while it is drawn.
 const BOARD_OVERHEAD: usize = 64;
 
@@ -62,6 +65,7 @@ impl Solver {
             .metric
             .admit(SingleTileFeature::ExactDistance)?;
         self.options().check_is_exact()?;
+        check_is_possible(goal, distance)?;
         let board_bytes = size_of_val(goal.tiles()) + BOARD_OVERHEAD;
         let memory = self.resources().memory();
         let Some(spare_memory) = memory.checked_sub(count.saturating_mul(board_bytes) as u64)
@@ -92,6 +96,24 @@ impl Solver {
         sample.boards.truncate(count);
         Ok(sample)
     }
+}
+
+/// Refuses a distance that no board can have. On the smallest boards, listing the layer says more.
+fn check_is_possible(goal: &Board, distance: usize) -> Result<()> {
+    let size = goal.size();
+    let (rows, columns) = (size.rows(), size.columns());
+    let (row, column) = size.locate(goal.blank().index());
+    let steps_to_corner = row.min(rows - 1 - row) + column.min(columns - 1 - column);
+    let farthest = match corner_radius(size, Metric::SingleTile) {
+        Some(radius) => radius + steps_to_corner,
+        None => size.cells() * (rows + columns) * MAX_MOVES_PER_STEP,
+    };
+    if distance <= farthest || size.cells() <= layer::WHOLE_CELLS {
+        return Ok(());
+    }
+    Err(Error::input(format!(
+        "no {size} board is {distance} moves from this goal: none is farther than {farthest}"
+    )))
 }
 
 fn uniformly(request: &DrawRequest) -> Result<Option<Vec<Board>>> {

@@ -3,7 +3,9 @@
 use super::request::DrawRequest;
 use crate::{
     batch::{Order, Schedule, Waiting},
+    control::Event,
     error::{Detail, ErrorKind, Result},
+    heuristic::{Estimator, LinearConflict},
     puzzle::{Board, Position, Scrambler},
 };
 
@@ -24,39 +26,35 @@ impl Waiting for Accepted {
 
 /// The result is `None` if such boards are too rare.
 pub(super) fn draw(request: &DrawRequest) -> Result<Option<Vec<Board>>> {
-    let uniform_boards = || {
-        let mut scrambler = Scrambler::new(request.goal, request.seed);
-        std::iter::repeat_with(move || scrambler.uniform())
-    };
-    let first_boards = uniform_boards().take(MAX_REJECTED_BOARDS);
-    let mut passed = accept_from(request, first_boards, MAX_REJECTED_SEARCHES, 1)?;
-    let Some(first) = passed.pop() else {
+    let first = accept_from(request, None, 1)?.pop();
+    let Some(first) = first else {
         return Ok(None);
     };
+    let mut boards = Vec::new();
     if request.count > 1 {
-        // The boards up to the first are drawn again, but not searched again.
-        let later_boards = uniform_boards().skip_while(|board| *board != first).skip(1);
-        passed = accept_from(request, later_boards, usize::MAX, request.count - 1)?;
+        boards = accept_from(request, Some(&first), request.count - 1)?;
     }
-    passed.insert(0, first);
-    Ok(Some(passed))
+    boards.insert(0, first);
+    Ok(Some(boards))
 }
 
-/// The first `count` of `boards` that pass, as far as so many `searches` find them.
-fn accept_from(
-    request: &DrawRequest,
-    boards: impl Iterator<Item = Board> + Send,
-    searches: usize,
-    count: usize,
-) -> Result<Vec<Board>> {
+/// The next `count` boards at the distance that come `after` one. The search for the very first
+/// board may give up, and give none.
+fn accept_from(request: &DrawRequest, after: Option<&Board>, count: usize) -> Result<Vec<Board>> {
     let control = request.control.child();
     let request = DrawRequest {
         control: &control,
         ..*request
     };
-    let candidates = boards
-        .take_while(|_| !control.is_cancelled())
-        .filter(|board| may_pass(&request, board));
+    let (most_boards, searches) = match after {
+        None => (MAX_REJECTED_BOARDS, MAX_REJECTED_SEARCHES),
+        Some(_) => (usize::MAX, usize::MAX),
+    };
+    let mut candidates = candidates(&request, most_boards);
+    if let Some(after) = after {
+        // The boards up to there are drawn again, but not searched again.
+        candidates.find(|board| board == after);
+    }
     let search = |board: Board| {
         let passes = request.length_of(&board)? == Some(request.distance);
         Ok(Accepted(passes.then_some(board)))
@@ -66,12 +64,22 @@ fn accept_from(
     let keep = |sifted: Vec<Accepted>| {
         passed.extend(sifted.into_iter().filter_map(|sifted| sifted.0));
         if passed.len() < count {
+            control.send(Event::Draw {
+                boards: passed.len() + usize::from(after.is_some()),
+                walked: None,
+            });
             return Ok(());
         }
         // That stops the other searches.
         Err(Detail::Cancelled.into())
     };
-    let tasks = candidates.take(searches).map(Ok);
+    // Handing a board to a thread takes longer than ruling it out like this.
+    let conflicts = LinearConflict::new(request.goal.size());
+    let is_near_enough = |board: &Board| {
+        let estimate = conflicts.estimate(&Position::new(board, request.goal));
+        estimate.is_ok_and(|moves| moves <= request.distance)
+    };
+    let tasks = candidates.take(searches).filter(is_near_enough).map(Ok);
     let resources = request.solver.resources();
     let ran = Schedule::new(tasks, keep, Order::Input, resources, &control).run(
         search,
@@ -85,8 +93,29 @@ fn accept_from(
     }
 }
 
-/// Every solution has the parity of the Manhattan distance, and none is shorter.
-fn may_pass(request: &DrawRequest, board: &Board) -> bool {
-    let manhattan = Position::new(board, request.goal).manhattan();
-    manhattan <= request.distance && manhattan % 2 == request.distance % 2
+/// The boards that may be at the distance, among so many uniform ones. Every solution has the parity
+/// of the Manhattan distance, and none is shorter. At a low distance nearly all boards fail that
+/// test, so it is made before they are built.
+fn candidates(request: &DrawRequest, boards: usize) -> impl Iterator<Item = Board> + Send {
+    let size = request.goal.size();
+    let blank_home = request.goal.blank().index();
+    let coordinates: Vec<(usize, usize)> =
+        (0..size.cells()).map(|cell| size.locate(cell)).collect();
+    let mut scrambler = Scrambler::new(request.goal, request.seed);
+    let mut homes = vec![0; size.cells()];
+    let draw = move |_| {
+        scrambler.shuffle(&mut homes);
+        let steps = |(&home, &(row, column)): (&u16, &(usize, usize))| {
+            let home = usize::from(home);
+            let (home_row, home_column) = coordinates[home];
+            let steps = row.abs_diff(home_row) + column.abs_diff(home_column);
+            steps * usize::from(home != blank_home)
+        };
+        let manhattan: usize = homes.iter().zip(&coordinates).map(steps).sum();
+        let may_pass = manhattan <= request.distance && manhattan % 2 == request.distance % 2;
+        may_pass.then(|| scrambler.board_of(&homes))
+    };
+    (0..boards)
+        .take_while(|_| !request.control.is_cancelled())
+        .filter_map(draw)
 }

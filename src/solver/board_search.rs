@@ -312,6 +312,7 @@ impl<'a> BoardSearch<'a> {
         self.budget.control.send(Event::Forecast {
             bounds: &bounds,
             best: Some(best),
+            board: self.budget.control.board(),
         });
         let mut answer = self.informed(Algorithm::IdaStar)?;
         if answer.found.stop.is_some() {

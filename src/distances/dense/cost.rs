@@ -6,7 +6,11 @@
 //! work of making it.
 
 use super::{layout::geometry::Geometry, storage::rank_state::Allocation};
-use crate::{distances::options::DistanceOptions, machine::Resources, puzzle::Metric};
+use crate::{
+    distances::options::DistanceOptions,
+    machine::Resources,
+    puzzle::{Metric, Size},
+};
 use std::time::Duration;
 
 /// The memory of the process with one worker, apart from the layers.
@@ -33,9 +37,10 @@ const LAYERS_PER_CHECKPOINT: f64 = 20.0;
 const CROSSING_SHARE: f64 = 0.03;
 const SHARDS_HELD_TWICE: f64 = 3.0;
 /// The speeds that a time is worked out for, in bytes a second: a thread's, on a layer before it is
-/// packed, and a disk's.
+/// packed, a disk's, and that of a rank's network link.
 const THREAD_SPEED: f64 = 1.5e9;
 const DISK_SPEED: f64 = 300e6;
+const NETWORK_SPEED: f64 = 1e9;
 
 /// The depth of the layer that packs worst, as a share of the radius, in each metric.
 const SINGLE_TILE_WIDEST: f64 = 0.59;
@@ -55,6 +60,23 @@ struct KnownBoard {
     radius: usize,
     /// The share of its size that the widest layer packs into.
     packing: f64,
+}
+
+impl KnownBoard {
+    fn of(size: Size, metric: Metric) -> Option<KnownBoard> {
+        let longer = size.longer_side();
+        let sides = [size.cells() / longer, longer];
+        let known_boards = match metric {
+            Metric::SingleTile => SINGLE_TILE_BOARDS,
+            Metric::MultiTile => MULTI_TILE_BOARDS,
+        };
+        known_boards.into_iter().find(|known| known.sides == sides)
+    }
+}
+
+/// The greatest distance from a goal whose blank is in a corner, for the sizes of 12 to 16 cells.
+pub(crate) fn corner_radius(size: Size, metric: Metric) -> Option<usize> {
+    KnownBoard::of(size, metric).map(|known| known.radius)
 }
 
 /// The packing is measured, but for sixteen cells, where it carries on the others' trend.
@@ -90,9 +112,12 @@ pub struct Expectation {
     pub peak_disk: u64,
     /// The bytes that all ranks write.
     pub written: u64,
-    /// The time from the start, on recent cores and a disk that writes 300 MB a second for each
-    /// rank. On another machine it may be out by a factor of two or more.
+    /// The time from the start, on recent cores. Each rank is taken to have a disk that writes
+    /// 300 MB a second, and a network that brings 1 GB. On another machine the time may be out by a
+    /// factor of two or more.
     pub time: Duration,
+    /// The part of that time that goes into receiving from other ranks.
+    pub network_time: Duration,
 }
 
 /// All that a dense count's cost depends on. Sizes are in bytes before packing.
@@ -135,14 +160,12 @@ impl DenseCost {
         ranks: usize,
     ) -> DenseCost {
         let size = geometry.size;
-        let longer = size.longer_side();
-        let sides = [size.cells() / longer, longer];
-        let (known_boards, widest_depth) = match options.metric {
-            Metric::SingleTile => (SINGLE_TILE_BOARDS, SINGLE_TILE_WIDEST),
-            Metric::MultiTile => (MULTI_TILE_BOARDS, MULTI_TILE_WIDEST),
+        let widest_depth = match options.metric {
+            Metric::SingleTile => SINGLE_TILE_WIDEST,
+            Metric::MultiTile => MULTI_TILE_WIDEST,
         };
-        let known = known_boards.into_iter().find(|known| known.sides == sides);
-        let radius = known.map_or(size.cells() * longer, |known| known.radius);
+        let known = KnownBoard::of(size, options.metric);
+        let radius = known.map_or(size.cells() * size.longer_side(), |known| known.radius);
 
         let bytes = |words: usize, slots: usize| (words * slots * geometry.word_bytes()) as u64;
         let crossing = geometry.crossing_sources();
@@ -184,6 +207,16 @@ impl DenseCost {
     fn packed_sizes(self) -> impl Iterator<Item = f64> {
         self.bell_curve(SIZE_SPREAD)
             .map(move |height| height * self.packing)
+    }
+
+    /// The share of all states that are at a `depth`, if they follow the packed sizes' curve.
+    pub fn share_at(self, depth: usize) -> f64 {
+        let whole = DenseCost {
+            last_depth: self.radius,
+            ..self
+        };
+        let curve = || whole.bell_curve(SIZE_SPREAD);
+        curve().nth(depth).unwrap_or(0.0) / curve().sum::<f64>()
     }
 
     fn widest(self) -> f64 {
@@ -298,11 +331,14 @@ impl DenseCost {
     pub fn expectation(self) -> Expectation {
         let speed = THREAD_SPEED * self.allocation().workers as f64;
         let working = self.bell_curve(WORK_SPREAD).sum::<f64>() * self.rank_layer as f64 / speed;
+        let received = self.packed_sizes().sum::<f64>() * self.traffic as f64;
+        let network_time = Duration::from_secs_f64(received / NETWORK_SPEED);
         let mut expected = Expectation {
             memory: self.memory(self.room_for(self.widest())),
             peak_disk: 0,
             written: 0,
-            time: Duration::from_secs_f64(working),
+            time: Duration::from_secs_f64(working) + network_time,
+            network_time,
         };
         if !self.has_folder {
             return expected;

@@ -21,6 +21,7 @@ mod run;
 mod storage;
 
 pub use cost::Expectation;
+pub(crate) use cost::corner_radius;
 pub(super) use cost::{BASE_MEMORY, CHECKPOINT_RATIO, DenseCost};
 pub(super) use layout::geometry::Geometry;
 pub(super) use run::count::DenseCount;

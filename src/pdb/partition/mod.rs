@@ -3,7 +3,7 @@
 mod compact;
 mod grid;
 
-use super::projection::Placed;
+use super::{pattern::Pattern, projection::Placed};
 use crate::{
     error::{Error, IoContext, Location, Result},
     input::Bytes,
@@ -11,6 +11,7 @@ use crate::{
     rank::MAX_CELLS,
 };
 use grid::{Directions, Grid};
+use rayon::prelude::*;
 use std::{
     collections::{BTreeMap, BTreeSet},
     fs::File,
@@ -90,6 +91,31 @@ impl Partition {
                 Err(Error::input(fault))
             }
         }
+    }
+
+    /// The names of the partitions that come with the crate.
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        SHIPPED.into_iter().map(|(name, _)| name)
+    }
+
+    /// Every table that it may use on a board of some `size`, for any goal. There are none if it
+    /// does not fit that size.
+    pub fn tables(&self, size: Size) -> BTreeSet<Pattern> {
+        let of_goal = |(size, home): (Size, usize)| {
+            let partition = self.for_board(size, home).ok()?;
+            let mut views = partition.fit(size, home, Mirror::Used).ok()?;
+            views.extend(partition.pool(size, home));
+            Some(BTreeSet::from_iter(
+                views.iter().flatten().map(|placed| placed.pattern),
+            ))
+        };
+        let sizes = BTreeSet::from([size, size.transposed()]).into_par_iter();
+        let goals = sizes.flat_map(|size| {
+            (0..size.cells())
+                .into_par_iter()
+                .map(move |home| (size, home))
+        });
+        goals.filter_map(of_goal).flatten().collect()
     }
 
     /// The partition of that [name](Self::named), or else the one in the file of that name.

@@ -326,7 +326,12 @@ impl Driver<'_> {
         }
         if !bounds.is_empty() {
             let bounds = &bounds;
-            budget.control.send(Event::Forecast { bounds, best });
+            let board = budget.control.board();
+            budget.control.send(Event::Forecast {
+                bounds,
+                best,
+                board,
+            });
         }
     }
 
