@@ -1,6 +1,7 @@
 """The player and the report, in Chromium. SLIDETILE names the command."""
 
 import os
+import shlex
 import shutil
 import subprocess
 
@@ -25,7 +26,7 @@ def page():
         page.on("request", lambda request: requests.append(request.url))
         yield page
         assert faults == []
-        assert len(requests) == 1
+        assert len(set(requests)) == 1
 
 
 def test_the_player_steps_plays_and_pauses(run, page, tmp_path):
@@ -42,6 +43,7 @@ def test_the_player_steps_plays_and_pauses(run, page, tmp_path):
     page.click("#back")
     assert board.screenshot() == start
 
+    page.click("h1")
     page.keyboard.press("-")
     expect(page.locator("#speed")).to_have_value("2")
     page.keyboard.press("Space")
@@ -61,7 +63,8 @@ def test_the_player_takes_a_push_as_one_move(run, page, tmp_path):
     run("check", "0 1 2/4 5 3", "RLRRD", "--metric", "mtm", "--html", "play.html")
     page.goto((tmp_path / "play.html").as_uri())
     status, board = page.locator("#status"), page.locator("#board")
-    expect(page.locator("#moves-text mark")).to_have_text("RL")
+    expect(page.locator("#moves-text")).to_have_text("R L R2 D")
+    expect(page.locator("#moves-text mark")).to_have_text(["R", "L"])
     page.keyboard.press("End")
     page.click("#back")
     expect(status).to_have_text("Move 3 of 4: Right 2")
@@ -69,6 +72,43 @@ def test_the_player_takes_a_push_as_one_move(run, page, tmp_path):
     page.click("#back")
     expect(status).to_have_text("Move 2 of 4: Left, wasted")
     expect(board).to_have_attribute("aria-label", "Board: 0 1 2 4 5 3")
+
+
+def test_wasted_moves_are_listed_with_a_better_line_and_the_goal(run, page, tmp_path):
+    run("check", "1 2 3/0 4 5/7 8 6", "RUDRD", "--html", "play.html")
+    page.set_viewport_size({"width": 1280, "height": 720})
+    page.goto((tmp_path / "play.html").as_uri())
+    status = page.locator("#status")
+    expect(page.locator("#goal")).to_have_attribute("aria-label", "Goal: 1 2 3 4 5 6 7 8 0")
+    assert is_within(page, "#wasted", 1280, 720)
+    page.get_by_role("button", name="2: Up").click()
+    expect(status).to_have_text("Move 2 of 5: Up, wasted")
+    page.click("#switch")
+    expect(page.locator("#moves-text")).to_have_text("RRD")
+    expect(status).to_have_text("Move 3 of 3: Down. Finished!", timeout=60_000)
+    page.click("#switch")
+    expect(status).to_have_text("Move 1 of 5: Right")
+
+
+def test_space_presses_the_button_that_has_the_focus(run, page, tmp_path):
+    run("solve", "8 6 7/2 5 4/3 0 1", "--html", "play.html")
+    page.goto((tmp_path / "play.html").as_uri())
+    page.focus("#next")
+    page.keyboard.press("Space")
+    expect(page.locator("#status")).to_contain_text("Move 1 of 31")
+    expect(page.locator("#play")).to_have_text("Play")
+
+
+def test_the_slider_is_right_after_going_back(run, page, tmp_path):
+    run("solve", "8 6 7/2 5 4/3 0 1", "--html", "play.html")
+    page.goto((tmp_path / "play.html").as_uri())
+    page.fill("#seek", "20")
+    page.click("#back")
+    expect(page.locator("#seek")).to_have_value("19")
+    page.goto("about:blank")
+    page.go_back()
+    page.evaluate("new Promise(done => setTimeout(done, 100))")
+    expect(page.locator("#status")).to_contain_text(f"Move {page.input_value('#seek')} of 31")
 
 
 def test_an_id_stays_text(run, page, tmp_path):
@@ -89,8 +129,11 @@ def test_the_report_shows_its_plots_and_repeats(run, page, tmp_path):
     expect(page.locator(".figures tr")).to_have_count(1 + 2 * 4)
     expect(page.locator(".figures")).to_contain_text("≥")
 
-    run(*page.locator("pre").inner_text().replace("'", "").split()[1:], "--out", "again")
-    first, again = ((tmp_path / name / "results.csv").read_text().splitlines() for name in ["comparison", "again"])
+    assert "★" in page.locator("svg").last.text_content()
+    run(*shlex.split(page.locator("pre").inner_text())[1:])
+    first, again = (
+        (tmp_path / name / "results.csv").read_text().splitlines() for name in ["comparison", "comparison/repeat"]
+    )
     assert [row.split(",")[:5] for row in first] == [row.split(",")[:5] for row in again]
 
 
@@ -117,14 +160,17 @@ def test_wasted_moves_are_marked_and_the_text_can_be_copied(run, page, tmp_path)
     for name, text in [("board", "1 2 3/4 0 5/7 8 6"), ("moves", "2 2 5 6")]:
         page.click(f"#copy-{name}")
         assert page.evaluate("navigator.clipboard.readText()") == text
+        expect(page.locator(f"#copy-{name}")).to_have_text("Copied")
     page.click("#next")
     expect(page.locator("#status")).to_have_text("Move 1 of 4: tile 2, wasted")
+    page.click("#copy-board")
+    assert page.evaluate("navigator.clipboard.readText()") == "1 0 3/4 2 5/7 8 6"
     page.click("#last")
     expect(page.locator("#status")).to_have_text("Move 4 of 4: tile 6. Finished!")
 
 
 @pytest.mark.parametrize("kind", ["heuristics", "partitions"])
-def test_a_report_can_be_read_on_a_telephone(run, page, tmp_path, kind):
+def test_a_report_can_be_read_on_a_tablet_and_a_telephone(run, page, tmp_path, kind):
     name = "<script>oops()<b>&"
     (tmp_path / name).write_text("a a a\na b b\nb b 0\n")
     (tmp_path / "boards").write_text("8 6 7/2 5 4/3 0 1\n1 2 3/4 0 5/7 8 6\n")
@@ -133,8 +179,13 @@ def test_a_report_can_be_read_on_a_telephone(run, page, tmp_path, kind):
         "partitions": ["boards", "--partition", name],
     }
     run("compare", *flags[kind])
-    page.set_viewport_size({"width": 360, "height": 640})
+    page.set_viewport_size({"width": 768, "height": 1024})
     page.goto((tmp_path / "comparison/report.html").as_uri())
+    assert page.evaluate(
+        "[...document.querySelectorAll('html, .scroll')].every(it => it.scrollWidth <= it.clientWidth)"
+    )
+    assert "20x20" not in page.inner_text("body")
+    page.set_viewport_size({"width": 360, "height": 640})
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     assert (
         page.evaluate("Math.max(...[...document.querySelectorAll('td')].map(td => td.getBoundingClientRect().right))")
@@ -143,4 +194,4 @@ def test_a_report_can_be_read_on_a_telephone(run, page, tmp_path, kind):
     assert all(text.bounding_box()["height"] >= 9 for text in page.locator("svg text", has_text="0").all())
     if kind == "partitions":
         expect(page.locator("td").first).to_have_text(name)
-        expect(page.locator("svg text", has_text=name)).to_have_count(2)
+        expect(page.locator("svg text", has_text=name)).to_have_count(3)

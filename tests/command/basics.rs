@@ -1,10 +1,11 @@
 //! The commands' output and exit codes.
 
-use crate::common::{BAD_INPUT, BINARY, CONTRADICTION, DONE, FAULT, LIMIT, Place, Ran, UNSOLVABLE};
-use rustix::pty::{self, OpenptFlags};
+use crate::common::{
+    BAD_INPUT, BINARY, CONTRADICTION, DONE, FAULT, LIMIT, Place, Ran, UNSOLVABLE, terminal,
+};
 use serde_json::{Value, json};
 use std::collections::{HashMap, HashSet};
-use std::{fs::File, io::Write, path::Path};
+use std::{io::Write, path::Path};
 
 const EASY: &str = "'1 2 3/4 0 5/7 8 6'";
 /// Korf's first board, whose goal has the blank first.
@@ -150,12 +151,7 @@ fn the_dialogue_asks_for_both_states() {
 
 #[test]
 fn the_dialogue_asks_again_on_a_terminal() {
-    let leader = pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap();
-    pty::grantpt(&leader).unwrap();
-    pty::unlockpt(&leader).unwrap();
-    let name = pty::ptsname(&leader, Vec::new()).unwrap();
-    let terminal = File::open(name.to_str().unwrap()).unwrap();
-    let mut keyboard = File::from(leader);
+    let (mut keyboard, terminal) = terminal();
     let typed = b"1 2/2 0\n1 2/0 3\nupwards\n\n";
     keyboard.write_all(typed).unwrap();
 
@@ -467,7 +463,7 @@ fn a_comparison_concludes_from_the_averages_that_it_shows() {
         assert!((seconds - mean("seconds")).abs() < 2e-6);
         assert_eq!(summary["mean_expanded"], mean("expanded").round() as u64);
         let nodes = slidetile::units::grouped(mean("expanded").round() as u64);
-        assert!(report.contains(&format!("<td data-label=\"Average nodes\">{nodes}<td")));
+        assert!(report.contains(&format!("<td data-label=\"Mean nodes\">{nodes}<td")));
         assert!(report.contains(&format!("the fewest nodes, {nodes} on average")));
     }
     assert!(report.contains("was easier on the larger board"));

@@ -1,14 +1,18 @@
 //! Runs the command in a folder of its own, with a cache of its own.
 
-use rustix::process::{Pid, Signal, kill_process};
+use rustix::{
+    process::{Pid, Signal, kill_process},
+    pty::{self, OpenptFlags},
+    termios::{self, Winsize},
+};
 use serde_json::Value;
 use signal_hook::{
     consts::{SIGHUP, SIGINT},
     flag,
 };
 use std::{
-    fs,
-    io::Write,
+    fs::{self, File},
+    io::{Read, Write},
     path::PathBuf,
     process::{Child, Command, Stdio},
     sync::{Arc, Once, atomic::AtomicBool},
@@ -47,6 +51,8 @@ pub const WIDE_PARTITION: &str =
 /// A wait that lasts this long is taken for a hang.
 const PATIENCE: Duration = Duration::from_secs(300);
 const POLL_INTERVAL: Duration = Duration::from_millis(2);
+
+pub const SCREEN_WIDTH: usize = 80;
 
 pub struct Place(tempfile::TempDir);
 
@@ -141,6 +147,27 @@ pub fn wait_until(mut condition: impl FnMut() -> bool) {
         assert!(started.elapsed() < PATIENCE, "it never happened");
         std::thread::sleep(POLL_INTERVAL);
     }
+}
+
+/// A terminal's two ends: the keyboard and screen, and the end that a program has.
+pub fn terminal() -> (File, File) {
+    let leader =
+        pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC).unwrap();
+    pty::grantpt(&leader).unwrap();
+    pty::unlockpt(&leader).unwrap();
+    let size = Winsize {
+        ws_row: 40,
+        ws_col: SCREEN_WIDTH as u16,
+        ws_xpixel: 0,
+        ws_ypixel: 0,
+    };
+    termios::tcsetwinsize(&leader, size).unwrap();
+    let name = pty::ptsname(&leader, Vec::new()).unwrap();
+    let follower = File::options()
+        .read(true)
+        .write(true)
+        .open(name.to_str().unwrap());
+    (leader.into(), follower.unwrap())
 }
 
 pub fn signal(process: u32, signal: Signal) {
@@ -253,6 +280,46 @@ impl Place {
             scope.spawn(move || pipe.write_all(input.as_bytes()).ok());
             Ran::of(child)
         })
+    }
+
+    /// All that a shell line writes to a terminal, after `typed` is typed. It must end with `code`.
+    #[track_caller]
+    pub fn on_terminal(&self, line: &str, typed: &str, code: i32) -> String {
+        let (mut screen, terminal) = terminal();
+        let stream = || terminal.try_clone().unwrap();
+        let script = format!("set -o pipefail; slidetile() {{ \"$0\" \"$@\"; }}; {line}");
+        let mut command = self.command("bash");
+        command
+            .args(["-c", &script, BINARY])
+            .env("TERM", "xterm")
+            .env("NO_COLOR", "1");
+        let mut child = command
+            .stdin(stream())
+            .stdout(stream())
+            .stderr(stream())
+            .spawn()
+            .unwrap();
+        drop((command, terminal));
+        screen.write_all(typed.as_bytes()).unwrap();
+        let mut bytes = Vec::new();
+        // Reading fails once the last program has closed the terminal.
+        screen.read_to_end(&mut bytes).unwrap_err();
+        let text = String::from_utf8(bytes).unwrap().replace("\r\n", "\n");
+        assert_eq!(child.wait().unwrap().code(), Some(code), "{line}\n{text}");
+        text
+    }
+
+    /// The lines that a shell line leaves on a terminal, without the progress lines that it erases.
+    #[track_caller]
+    pub fn screen(&self, line: &str, code: i32) -> Vec<String> {
+        const ERASE_LINE: &str = "\u{1b}[2K";
+        let text = self.on_terminal(line, "", code);
+        let kept = text
+            .lines()
+            .filter_map(|line| line.rsplit(ERASE_LINE).next());
+        kept.filter(|line| !line.is_empty())
+            .map(String::from)
+            .collect()
     }
 
     /// Runs a shell line, in which `$0` is the command.

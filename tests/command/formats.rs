@@ -99,6 +99,14 @@ fn a_version_1_multi_tile_search_goes_on() {
 }
 
 #[test]
+fn a_version_1_comparison_goes_on() {
+    let place = fixtures();
+    let compare = "compare compared.txt --partition halves.txt --format json";
+    let resumed = place.run(compare).exits(DONE).reports("1 finished run");
+    assert_eq!(resumed.column("solved"), [2]);
+}
+
+#[test]
 fn version_1_results_replay_and_resume() {
     let place = fixtures();
     for name in ["results.json", "results.csv", "results.txt"] {

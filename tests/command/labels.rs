@@ -263,7 +263,14 @@ fn partitions_are_compared_on_the_boards_of_a_file() {
     assert!(whole["build_seconds"].is_number());
     assert_eq!(
         place.list("comparison"),
-        ["estimates.svg", "nodes.svg", "report.html", "results.csv"]
+        [
+            "compared-boards.csv",
+            "estimates.svg",
+            "nodes.svg",
+            "report.html",
+            "results.csv",
+            "time.svg"
+        ]
     );
     place
         .run("check --file comparison/results.csv")

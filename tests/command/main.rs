@@ -2,9 +2,11 @@
 
 mod basics;
 mod common;
+mod comparisons;
 mod fast;
 mod faults;
 mod formats;
+mod guide;
 mod input_files;
 mod labels;
 mod long;
@@ -17,5 +19,6 @@ mod optimal;
 mod plain;
 mod published;
 mod resume;
+mod screens;
 mod slurm;
 mod tables;

@@ -208,9 +208,9 @@ fn build_command(wanted: &WantedTables) -> String {
 }
 
 /// Words as a shell needs them. `=` and `,` within a word need no quotes, though `shlex` adds them.
-fn command_line<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
+pub fn command_line<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
     let quoted = |word: &'a str| {
-        let is_plain = |letter: char| letter.is_ascii_alphanumeric() || "=,._-".contains(letter);
+        let is_plain = |letter: char| letter.is_ascii_alphanumeric() || "=,._-/".contains(letter);
         if !word.is_empty() && word.chars().all(is_plain) {
             return word.into();
         }

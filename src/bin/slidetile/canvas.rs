@@ -17,7 +17,16 @@ pub const VERMILION: RGBColor = RGBColor(213, 94, 0);
 pub const ORANGE: RGBColor = RGBColor(230, 159, 0);
 pub const SEA_BLUE: RGBColor = RGBColor(0, 114, 178);
 pub const BLUISH_GREEN: RGBColor = RGBColor(0, 158, 115);
-pub const REDDISH_PURPLE: RGBColor = RGBColor(204, 121, 167);
+const REDDISH_PURPLE: RGBColor = RGBColor(204, 121, 167);
+/// The colours of a plot's series, in turn.
+pub const PALETTE: [RGBColor; 6] = [
+    SEA_BLUE,
+    VERMILION,
+    BLUISH_GREEN,
+    ORANGE,
+    REDDISH_PURPLE,
+    BLACK,
+];
 const RULE_GREY: RGBColor = RGBColor(226, 230, 236);
 
 pub type Canvas<'a> = DrawingArea<SVGBackend<'a>, Shift>;
@@ -42,18 +51,4 @@ pub fn faint_grid<X: Ranged, Y: Ranged>(mesh: &mut MeshStyle<X, Y, SVGBackend>) 
         .max_light_lines(0)
         .bold_line_style(RULE_GREY)
         .label_style(LABEL_FONT);
-}
-
-/// A count as an axis shows it: `1.5k`, `20M`.
-pub fn short(count: f64) -> String {
-    const PREFIXES: [&str; 5] = ["", "k", "M", "G", "T"];
-    const DIGITS_PER_PREFIX: usize = 3;
-    /// The logarithm of a round number may come out just too low.
-    const TOLERANCE: f64 = 1e-9;
-
-    let exponent = (count.max(1.0).log10() + TOLERANCE) as usize;
-    let prefix = (exponent / DIGITS_PER_PREFIX).min(PREFIXES.len() - 1);
-    let scaled = count / 1000f64.powi(prefix as i32);
-    let to_hundredths = (scaled * 100.0).round() / 100.0;
-    format!("{to_hundredths}{}", PREFIXES[prefix])
 }

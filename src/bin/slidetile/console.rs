@@ -4,12 +4,15 @@ use crate::{
     advice::{explain_remark, explain_warning},
     exit::{Exit, Failure, Result, cannot},
     interruptible::InterruptibleStream,
+    quantities::{roughly, short},
     signals::Signals,
     system::Stream,
 };
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use slidetile::{
-    BestSoFar, Control, ErrorKind, Event, Forecast, Reader, results::printable, units,
+    BestSoFar, Control, ErrorKind, Event, Forecast, Reader,
+    results::{Format, printable},
+    units,
 };
 use std::{
     io::{self, IsTerminal, Write},
@@ -25,7 +28,6 @@ const REDRAWS_PER_SECOND: u8 = 10;
 const LOG_SECONDS: u64 = 10;
 /// Later it waits for one part in this many of its time so far, so that a log stays short.
 const LOG_PARTS: u64 = 10;
-const MILLION: f64 = 1e6;
 const PERCENT: f64 = 100.0;
 
 /// Results go to standard output, and all else to standard error. Clones are one console.
@@ -35,6 +37,10 @@ pub struct Console {
     quiet: Arc<AtomicBool>,
     /// Whether results and the progress line go to the same screen.
     shares_terminal: bool,
+    /// Whether the progress line has been drawn. Until then, it must not be redrawn either.
+    has_progress_line: Arc<AtomicBool>,
+    /// Whether a file has taken standard output, so that results go to standard error.
+    is_output_taken: Arc<AtomicBool>,
     started: Instant,
     /// The second at which the next plain line of progress is due.
     next_log: Arc<AtomicU64>,
@@ -61,6 +67,8 @@ impl Console {
             shares_terminal: !bar.is_hidden() && io::stdout().is_terminal(),
             bar,
             quiet: Arc::new(quiet.into()),
+            has_progress_line: Arc::default(),
+            is_output_taken: Arc::default(),
             started: Instant::now(),
             next_log: Arc::new(LOG_SECONDS.into()),
             layer_speed: Arc::default(),
@@ -123,6 +131,30 @@ impl Console {
     pub fn show(&self, event: &Event) {
         match *event {
             Event::Notice(text) => self.notice(text),
+            Event::Forecast {
+                bounds,
+                best,
+                board,
+                ..
+            } => {
+                if let Some(forecast) = forecast_in_words(bounds, best) {
+                    let whose = board
+                        .map(|id| format!(" for board {id}"))
+                        .unwrap_or_default();
+                    self.notice(&format!("forecast{whose}: {forecast}"));
+                }
+            }
+            _ => {
+                if let Some(progress) = self.progress_in_words(event) {
+                    self.status(|| progress);
+                }
+            }
+        }
+    }
+
+    /// The progress line for an event of a search or of a layer.
+    pub fn progress_in_words(&self, event: &Event) -> Option<String> {
+        match *event {
             Event::Layer {
                 subject,
                 depth,
@@ -132,37 +164,27 @@ impl Console {
                 time_left,
                 ..
             } => {
-                let speed = self.speed(subject, reached, is_recalled);
-                self.status(|| {
-                    let states = states_so_far(reached, total, speed);
-                    let left = time_left.map(|left| roughly(left.as_secs_f64()));
-                    let left = left.map(|left| format!(", about {left} left"));
-                    format!(
-                        "{subject}: layer {depth}, {states}{}",
-                        left.unwrap_or_default()
-                    )
-                });
+                let states =
+                    states_so_far(reached, total, self.speed(subject, reached, is_recalled));
+                let left =
+                    time_left.map(|left| format!(", about {} left", roughly(left.as_secs_f64())));
+                Some(format!(
+                    "{subject}: layer {depth}, {states}{}",
+                    left.unwrap_or_default()
+                ))
             }
             Event::Search {
                 best_so_far: Some(best_so_far),
                 ..
-            } => self.status(|| best_in_words(best_so_far)),
+            } => Some(best_in_words(best_so_far)),
             Event::Search {
                 bound,
                 generated,
                 seconds,
                 forecast,
                 ..
-            } => self.status(|| {
-                let nodes = nodes_so_far(generated, seconds, forecast);
-                format!("bound {bound}: {nodes}")
-            }),
-            Event::Forecast { bounds, best, .. } => {
-                if let Some(forecast) = forecast_in_words(bounds, best) {
-                    self.notice(&format!("forecast: {forecast}"));
-                }
-            }
-            _ => {}
+            } => Some(search_in_words(bound, generated, seconds, forecast)),
+            _ => None,
         }
     }
 
@@ -181,6 +203,7 @@ impl Console {
     /// Replaces the progress line. The text is made only if it will be seen.
     pub fn status(&self, text: impl FnOnce() -> String) {
         if !self.bar.is_hidden() {
+            self.has_progress_line.store(true, Relaxed);
             self.bar.set_message(printable(&text()).into_owned());
         } else if self.take_turn_to_log() {
             self.notice(&text());
@@ -213,12 +236,37 @@ impl Console {
     pub fn warn(&self, text: &str) {
         let line = format!("slidetile: {}\n", printable(text));
         // If standard error is closed, there is nowhere to say so.
-        self.bar
-            .suspend(|| self.err.clone().write_all(line.as_bytes()).ok());
+        self.clear_of_progress(|| self.err.clone().write_all(line.as_bytes()).ok());
+    }
+
+    /// Lifts the progress line while `write` writes.
+    fn clear_of_progress<T>(&self, write: impl FnOnce() -> T) -> T {
+        if self.has_progress_line.load(Relaxed) {
+            self.bar.suspend(write)
+        } else {
+            write()
+        }
+    }
+
+    /// The width of the terminal, if results in this `format` are for a person at one.
+    pub fn screen_width(&self, format: Format) -> Option<usize> {
+        let is_screen = format == Format::Text && io::stdout().is_terminal();
+        is_screen.then(|| terminal::Term::stdout().size().1.into())
+    }
+
+    /// Makes [`print`](Self::print) leave standard output to a file.
+    pub fn print_to_standard_error(&self) {
+        self.is_output_taken.store(true, Relaxed);
     }
 
     /// Text on standard output.
     pub fn print(&self, text: &str) -> Result<()> {
+        if self.is_output_taken.load(Relaxed) {
+            if !self.is_quiet() {
+                self.clear_of_progress(|| self.err.clone().write_all(text.as_bytes()).ok());
+            }
+            return Ok(());
+        }
         let mut output = self;
         output
             .write_all(text.as_bytes())
@@ -254,28 +302,28 @@ impl Console {
 }
 
 fn states_so_far(reached: u64, total: Option<u64>, speed: Option<f64>) -> String {
-    let mut text = format!("{} states reached", units::grouped(reached));
+    let mut text = format!("{} states", short(reached as f64));
     if let Some(total) = total {
         let percent = 100.0 * reached as f64 / total as f64;
         text += &format!(" ({percent:.1}%)");
     }
     if let Some(speed) = speed {
-        text += &format!(", {:.0} million a second", speed / MILLION);
+        text += &format!(", {} a second", short(speed));
     }
     text
 }
 
-fn nodes_so_far(generated: u64, seconds: f64, forecast: Option<u64>) -> String {
-    let nodes = units::grouped(generated);
+/// `bound 104 (about 31 s left), 3.1G nodes, 28M a second`
+fn search_in_words(bound: usize, generated: u64, seconds: f64, forecast: Option<u64>) -> String {
     let speed = generated as f64 / seconds;
-    let mut text = format!("{nodes} nodes, {:.1} million a second", speed / MILLION);
-    if let Some(left) = forecast.and_then(|forecast| forecast.checked_sub(generated)) {
-        text += &format!(
-            ", about {} to exhaust this bound",
-            roughly(left as f64 / speed)
-        );
-    }
-    text
+    let nodes_left = forecast.and_then(|forecast| forecast.checked_sub(generated));
+    let left = nodes_left.map(|left| format!(" (about {} left)", roughly(left as f64 / speed)));
+    let left = left.unwrap_or_default();
+    format!(
+        "bound {bound}{left}, {} nodes, {} a second",
+        short(generated as f64),
+        short(speed)
+    )
 }
 
 /// `best so far 1,204 moves, 37% done`
@@ -303,32 +351,14 @@ fn forecast_in_words(bounds: &[Forecast], best: Option<usize>) -> Option<String>
     })
 }
 
-/// `bound 104, 3.1e9 nodes, 52 s`
+/// `bound 104, 3.1G nodes, 52 s`
 fn in_words(forecast: &Forecast) -> String {
     let time = roughly(forecast.time.as_secs_f64());
     format!(
-        "bound {}, {:.1e} nodes, {time}",
-        forecast.bound, forecast.nodes
+        "bound {}, {} nodes, {time}",
+        forecast.bound,
+        short(forecast.nodes as f64)
     )
-}
-
-/// A time, in the unit that suits it.
-pub fn roughly(seconds: f64) -> String {
-    const MINUTE: f64 = 60.0;
-    const HOUR: f64 = 60.0 * MINUTE;
-    const DAY: f64 = 24.0 * HOUR;
-    const YEAR: f64 = 365.25 * DAY;
-    if seconds < 2.0 * MINUTE {
-        format!("{seconds:.0} s")
-    } else if seconds < 2.0 * HOUR {
-        format!("{:.0} minutes", seconds / MINUTE)
-    } else if seconds < 2.0 * DAY {
-        format!("{:.1} hours", seconds / HOUR)
-    } else if seconds < 2.0 * YEAR {
-        format!("{:.0} days", seconds / DAY)
-    } else {
-        format!("{} years", units::grouped((seconds / YEAR).round() as u64))
-    }
 }
 
 /// Standard output, unbuffered, and clear of the progress line.
@@ -336,7 +366,7 @@ impl Write for &Console {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let write_now = || self.out.clone().write_all(bytes);
         if self.shares_terminal {
-            self.bar.suspend(write_now)?;
+            self.clear_of_progress(write_now)?;
         } else {
             write_now()?;
         }

@@ -1,6 +1,7 @@
 //! `slidetile evaluate`
 
 use crate::{
+    aligned::{AlignedTable, Column, cell},
     console::Console,
     exit::{Exit, Failure, FaultCounts, Result},
     flags::{BoardFlags, FieldsFlag, TableFlags},
@@ -17,7 +18,9 @@ use slidetile::{
 };
 use std::{collections::BTreeMap, path::PathBuf};
 
-/// Print heuristics' values for a file of boards, without a search
+const SOLVABLE: &str = "solvable";
+
+/// Print heuristic values for a file of boards
 #[derive(clap::Args)]
 #[command(after_help = "\
 Example:
@@ -25,14 +28,16 @@ Example:
 pub struct EvaluateArgs {
     /// The boards, or - for standard input
     file: PathBuf,
-    /// The heuristics, with commas between them; each gives a field of its name
+    /// The heuristics, separated by commas
+    ///
+    /// Each gives a field of its name.
     #[arg(long, value_delimiter = ',', ignore_case = true, value_parser = values::heuristic())]
     #[arg(default_value = values::EVERY_HEURISTIC)]
     heuristic: Vec<Heuristic>,
-    /// Add the field parts: for each view of the partition, the value of each of its patterns
+    /// Add the field parts: each pattern's value in each view
     #[arg(long)]
     parts: bool,
-    /// The form of the rows
+    /// Output format
     #[arg(long, ignore_case = true, default_value = "text", value_parser = values::format())]
     format: Format,
     #[command(flatten)]
@@ -56,6 +61,71 @@ struct Evaluation {
     board: Option<String>,
     error: Option<String>,
     parts: Option<Value>,
+}
+
+/// The table for a terminal, which ends with each heuristic's mean over the solvable boards.
+struct EvaluationScreen {
+    table: AlignedTable,
+    /// Each heuristic's name, and the sum of its estimates.
+    sums: Vec<(&'static str, usize)>,
+    solvable: usize,
+}
+
+impl EvaluationScreen {
+    const ID_WIDTH: usize = 5;
+    const MEAN_WIDTH: usize = 6;
+
+    fn new(heuristics: &[Heuristic]) -> Self {
+        let names = heuristics.iter().map(|heuristic| heuristic.name());
+        let mut columns = vec![Column::text("id").at_least(Self::ID_WIDTH)];
+        columns.extend(
+            names
+                .clone()
+                .map(|name| Column::number(name).at_least(Self::MEAN_WIDTH)),
+        );
+        columns.extend([Column::number("expected"), Column::text("")]);
+        EvaluationScreen {
+            table: AlignedTable::new(columns),
+            sums: names.map(|name| (name, 0)).collect(),
+            solvable: 0,
+        }
+    }
+
+    fn line(&mut self, evaluation: &Evaluation) -> String {
+        let is_solvable = evaluation.status == SOLVABLE;
+        self.solvable += usize::from(is_solvable);
+        let mut cells = vec![evaluation.id.clone()];
+        for (name, sum) in &mut self.sums {
+            let estimate = evaluation.estimates.get(name);
+            *sum += estimate.filter(|_| is_solvable).unwrap_or(&0);
+            cells.push(cell(estimate));
+        }
+        let views = evaluation
+            .parts
+            .iter()
+            .filter_map(Value::as_array)
+            .flatten();
+        let parts = Vec::from_iter(views.filter_map(Value::as_str)).join(" ");
+        let note = if is_solvable {
+            parts
+        } else {
+            evaluation.status.into()
+        };
+        cells.extend([cell(evaluation.expected), note]);
+        self.table.line(cells)
+    }
+
+    fn means(&self) -> String {
+        if self.solvable == 0 {
+            return String::new();
+        }
+        let mean = |&(_, sum): &(_, usize)| format!("{:.2}", sum as f64 / self.solvable as f64);
+        self.table.line(
+            ["mean".into()]
+                .into_iter()
+                .chain(self.sums.iter().map(mean)),
+        )
+    }
 }
 
 struct Evaluator<'a> {
@@ -87,7 +157,10 @@ impl EvaluateArgs {
             return Err(Failure::no_boards());
         }
         let sheet = self.fields.of(evaluator.sheet())?;
-        console.print(&sheet.header())?;
+        let is_on_screen = console.screen_width(self.format).is_some() && !self.fields.is_given();
+        let mut screen = is_on_screen.then(|| EvaluationScreen::new(&evaluator.heuristics));
+        let header = screen.as_ref().map(|screen| screen.table.header());
+        console.print(&header.unwrap_or_else(|| sheet.header()))?;
         let mut faults = FaultCounts::default();
         for instance in instances {
             let instance = instance?;
@@ -110,7 +183,13 @@ impl EvaluateArgs {
                 }
                 other => other?,
             }
-            console.print(&sheet.line(&evaluation))?;
+            console.print(&match &mut screen {
+                Some(screen) => screen.line(&evaluation),
+                None => sheet.line(&evaluation),
+            })?;
+        }
+        if let Some(screen) = screen {
+            console.print(&screen.means())?;
         }
         Ok(faults.exit())
     }
@@ -127,11 +206,7 @@ impl Evaluator<'_> {
 
     fn fill(&mut self, evaluation: &mut Evaluation, board: &Board, goal: &Board) -> Result<()> {
         let is_solvable = board.can_reach(goal);
-        evaluation.status = if is_solvable {
-            "solvable"
-        } else {
-            "unsolvable"
-        };
+        evaluation.status = if is_solvable { SOLVABLE } else { "unsolvable" };
         evaluation.board = Some(board.to_string());
         evaluation.size = Some(board.size().to_string());
         evaluation.goal = Some(match self.format {

@@ -21,27 +21,41 @@ pub struct BoardFlags {
     /// ROWSxCOLUMNS, for boards that do not show their rows
     #[arg(long)]
     size: Option<Size>,
-    /// last (1 2 ... 0, the default), first (0 1 2 ...), spiral, or a board
+    /// last (the default), first, spiral, or a board
+    ///
+    /// last is 1 2 ... 0, and first is 0 1 2 ...
     #[arg(long, value_parser = values::goal)]
     goal: Option<String>,
-    /// The number that stands for the blank; the other tiles keep their order [default: 0]
+    /// The number that stands for the blank [default: 0]
+    ///
+    /// The other tiles keep their order.
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     #[arg(value_parser = clap::value_parser!(i64).range(-1..))]
+    #[arg(hide_short_help = true)]
     blank: Option<i64>,
-    /// The columns of a line, with commas between: id, size, board, goal, moves, length, _ (one to
-    /// ignore) and a final ... (the rest)
+    /// What each line holds, such as id,board,length
+    ///
+    /// The names are id, size, board, goal, moves and length. _ ignores one column, and a final ...
+    /// ignores the rest.
     #[arg(long)]
+    #[arg(hide_short_help = true)]
     columns: Option<Columns>,
-    /// The CSV or JSON field that holds the board, goal, id, length, size or moves; _=NAME ignores
-    /// one. It may be repeated
+    /// The CSV or JSON field that holds something
+    ///
+    /// WHAT is board, goal, id, length, size or moves, or _ to ignore the field. The flag may be
+    /// repeated.
     #[arg(long, value_name = "WHAT=NAME")]
+    #[arg(hide_short_help = true)]
     field: Vec<FieldChoice>,
-    /// Leave out the first N lines
+    /// Skip the first N lines
     #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true)]
+    #[arg(hide_short_help = true)]
     skip: usize,
-    /// Whose way a move's letter names, or the number of the tile that slides, unless its record
-    /// says
+    /// How moves are written: the blank's direction, the tile's direction, or the tile's number
+    ///
+    /// A record that names its own notation is read in that.
     #[arg(long, default_value = "blank", ignore_case = true, value_parser = values::notation())]
+    #[arg(hide_short_help = true)]
     pub notation: MoveStyle,
 }
 
@@ -71,8 +85,9 @@ impl BoardFlags {
 
 #[derive(clap::Args)]
 pub struct FieldsFlag {
-    /// Write only these fields, in this order, with commas between
+    /// Write only these fields, such as id,length
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    #[arg(hide_short_help = true)]
     fields: Vec<String>,
 }
 
@@ -105,8 +120,9 @@ impl FieldsFlag {
 
 #[derive(Clone, Copy, clap::Args)]
 pub struct MetricFlag {
-    /// The metric, which says what counts as one move; giving it adds the field metric [default:
-    /// stm]
+    /// What counts as one move
+    ///
+    /// The default is stm. Giving this flag adds the field metric to the output.
     #[arg(long, ignore_case = true, value_parser = values::metric())]
     pub metric: Option<Metric>,
 }
@@ -141,11 +157,14 @@ impl MetricFlag {
 
 #[derive(clap::Args)]
 pub struct LimitFlags {
-    /// Give up on a board after this long, not counting the building of tables
+    /// Stop each board after this long
+    ///
+    /// The time to build tables does not count.
     #[arg(long, value_name = "SECONDS", value_parser = values::seconds)]
     time_limit: Option<Duration>,
-    /// Give up on a board after generating this many nodes
+    /// Stop each board after generating this many nodes
     #[arg(long, value_name = "NODES")]
+    #[arg(hide_short_help = true)]
     node_limit: Option<u64>,
 }
 
@@ -159,11 +178,15 @@ impl LimitFlags {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Machine")]
 pub struct MachineFlags {
-    /// Threads to use [default: all that affinity and cgroup limits allow]
+    /// Threads to use [default: all cores]
+    ///
+    /// The default keeps to the affinity and cgroup limits of the process.
     #[arg(long, value_name = "N", value_parser = values::threads)]
     pub threads: Option<usize>,
-    /// Memory to keep to, such as 512M or 16G. It does not cover open tables, the line or JSON list
-    /// being read, or a few megabytes a thread [default: most of what is allowed]
+    /// Memory to use, such as 512M or 16G
+    ///
+    /// The default is four fifths of what the system allows. It does not cover open tables, the
+    /// line or JSON list being read, or a few megabytes a thread.
     #[arg(long, value_name = "SIZE", value_parser = values::memory)]
     pub memory: Option<u64>,
 }
@@ -183,8 +206,11 @@ impl MachineFlags {
 
 #[derive(clap::Args)]
 pub struct FolderFlag {
-    /// The folder for tables [default: $SLIDETILE_CACHE, else the platform's cache folder]
-    #[arg(long, value_name = "DIR")]
+    /// The folder for tables
+    ///
+    /// The default is $SLIDETILE_CACHE, or else slidetile in the platform's cache folder.
+    #[arg(long, value_name = "DIR", value_parser = values::folder())]
+    #[arg(hide_short_help = true)]
     tables: Option<PathBuf>,
 }
 
@@ -202,17 +228,24 @@ impl FolderFlag {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Tables")]
 pub struct TableFlags {
-    /// auto (the default), 7-8, 6-6-3, 5-5-5, 6-6-6-6, 5x5-small, 5x5-large, 5x5-all, 8-8-8,
-    /// 8-8-8-mspiegel, or a partition file
+    /// The pattern databases to use: a name or a partition file [default: auto]
+    ///
+    /// The names are auto, 7-8, 6-6-3, 5-5-5, 6-6-6-6, 5x5-small, 5x5-large, 5x5-all, 8-8-8 and
+    /// 8-8-8-mspiegel.
     #[arg(long, value_name = "NAME_OR_FILE", value_parser = values::partition)]
+    #[arg(hide_short_help = true)]
     partition: Option<Partition>,
     #[command(flatten)]
     folder: FolderFlag,
-    /// Never build a table: exit with 4, and print the command that does
+    /// Never build a table
+    ///
+    /// If one is missing, exit with 4, and print the command that builds it.
     #[arg(long)]
+    #[arg(hide_short_help = true)]
     no_build: bool,
-    /// Leave out the look-up of the board's mirror image
+    /// Do not look up the board's mirror image
     #[arg(long)]
+    #[arg(hide_short_help = true)]
     no_mirror: bool,
     #[command(flatten)]
     machine: MachineFlags,
@@ -252,39 +285,56 @@ pub enum Prune {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Search")]
 pub struct SearchFlags {
-    /// Prove the solution shortest, by the best means for the board. A long proof says how long it
-    /// will take, and goes on if the same command is run again
+    /// Prove the solution shortest, at any size
+    ///
+    /// This picks the best tables and search for the board. A long proof says how long it will
+    /// take, and resumes if the same command is run again.
     #[arg(long)]
     pub optimal: bool,
-    /// auto is optimal up to 16 cells; above that it proves what takes a few seconds, and otherwise
-    /// answers as fast does
+    /// auto, idastar, astar, bfs or fast
+    ///
+    /// auto is optimal up to 16 cells. Above that it proves what takes a few seconds, and otherwise
+    /// answers as fast does.
     #[arg(long, default_value = "auto", ignore_case = true, value_parser = values::algorithm())]
+    #[arg(value_name = "NAME", hide_possible_values = true)]
     algorithm: Algorithm,
     #[command(flatten)]
     metric: MetricFlag,
-    /// The estimate for idastar and astar [default: pdb up to 25 cells, else linear-conflict]
+    /// The estimate for idastar and astar
+    ///
+    /// The default is pdb up to 25 cells, and linear-conflict above.
     #[arg(long, ignore_case = true, value_parser = values::heuristic())]
+    #[arg(hide_short_help = true)]
     heuristic: Option<Heuristic>,
     /// List every optimal solution
     #[arg(long)]
+    #[arg(hide_short_help = true)]
     all: bool,
-    /// Add the field best_moves: every first move that starts an optimal solution
+    /// Add the field best_moves: every first move of an optimal solution
     #[arg(long)]
+    #[arg(hide_short_help = true)]
     best_moves: bool,
-    /// Multiply the estimate by W: quicker, but up to W times too long
+    /// Multiply the estimate by W
+    ///
+    /// The search is quicker, but its solution may be up to W times too long.
     #[arg(long, value_name = "W", default_value_t = Options::default().weight)]
+    #[arg(hide_short_help = true)]
     weight: f64,
-    /// For fast: from 0 (plain reduction) to 12; more takes longer, and never gives a longer
-    /// solution [default: 5]
+    /// The effort of fast, from 0 to 12 [default: 5]
+    ///
+    /// 0 is plain reduction. More effort takes longer, and never gives a longer solution.
     #[arg(long, value_name = "N")]
+    #[arg(hide_short_help = true)]
     effort: Option<u8>,
-    /// The paths that idastar leaves out [default: duplicates]
+    /// The paths that idastar prunes [default: duplicates]
     #[arg(long, value_enum)]
+    #[arg(hide_short_help = true)]
     prune: Option<Prune>,
     #[command(flatten)]
     limits: LimitFlags,
     /// Write runs of moves as R2D
     #[arg(long)]
+    #[arg(hide_short_help = true)]
     compact: bool,
     #[command(flatten)]
     tables: TableFlags,

@@ -2,6 +2,7 @@
 //! prints, prompts, exits or names a flag.
 
 mod advice;
+mod aligned;
 mod batch;
 mod canvas;
 mod check;
@@ -14,9 +15,11 @@ mod flags;
 mod interruptible;
 mod launch;
 mod manual;
+mod output_file;
 mod pdb;
 mod plan;
 mod player;
+mod quantities;
 mod scramble;
 mod signals;
 mod solve;
@@ -30,28 +33,35 @@ use exit::{Exit, Result};
 use launch::{Launch, Unjoined};
 use std::process::ExitCode;
 
-const AFTER_HELP: &str = "\
+const EXAMPLES: &str = "\
 Examples:
   slidetile solve '8 6 7/2 5 4/3 0 1'
   slidetile scramble 4x4 --count 100 --seed 1 | slidetile batch -
-  slidetile distances 3x4 --plot 3x4.svg
+  slidetile distances 3x4 --plot 3x4.svg";
 
+const CODES_AND_VARIABLES: &str = "\
 Exit codes:
-  0 done; 1 a file, table or system fault; 2 bad usage or input; 3 the board cannot reach the goal;
-  4 a limit; 5 an answer contradicts what was expected; 130 and 143 stopped by SIGINT and SIGTERM.
+  0  done
+  1  a fault in a file, a table or the system
+  2  bad usage or input
+  3  the board cannot reach the goal
+  4  a limit was reached
+  5  an answer contradicts the expected one
+  129, 130, 143  stopped by SIGHUP, SIGINT or SIGTERM
 
 Environment:
   SLIDETILE_CACHE   the folder for tables
-  SLIDETILE_KERNEL  portable, avx2 or avx512, in place of the fastest that the processor has
+  SLIDETILE_KERNEL  portable, avx2 or avx512 [default: the fastest]
   NO_COLOR          turns colour off";
 
-/// Solves sliding-tile puzzles, builds their pattern databases and counts their states
+/// Solve sliding-tile puzzles, build pattern databases and count state spaces
 #[derive(Parser)]
-#[command(name = "slidetile", version, after_help = AFTER_HELP, max_term_width = 110)]
+#[command(name = "slidetile", version, max_term_width = 110)]
+#[command(after_help = EXAMPLES, after_long_help = format!("{EXAMPLES}\n\n{CODES_AND_VARIABLES}"))]
 struct Cli {
     #[command(subcommand)]
     command: Command,
-    /// Print no progress, notices or summaries; errors still show
+    /// Print only results and errors
     #[arg(short, long, global = true)]
     quiet: bool,
 }

@@ -1,6 +1,12 @@
 //! `solve --plan` and `batch --plan`: a line for each board and coming bound.
 
-use crate::{advice::explain, console::Console, exit::Result};
+use crate::{
+    advice::explain,
+    aligned::{AlignedTable, Column},
+    console::Console,
+    exit::Result,
+    quantities::{duration, short, to_digits},
+};
 use serde::Serialize;
 use slidetile::{
     Error, ErrorKind, Forecast, Instance, Solver,
@@ -11,6 +17,8 @@ use slidetile::{
 const COLUMNS: [&str; 5] = ["id", "bound", "nodes", "seconds", "error"];
 /// A forecast has no more digits that mean anything.
 const SECONDS_DIGITS: usize = 3;
+const ID_WIDTH: usize = 5;
+const TIME_WIDTH: usize = 11;
 
 #[derive(Default, Serialize)]
 struct PlanLine<'a> {
@@ -21,16 +29,47 @@ struct PlanLine<'a> {
     error: Option<String>,
 }
 
+impl PlanLine<'_> {
+    /// Its cells on a terminal. Its board's bounds so far take `total_seconds`.
+    fn cells(&self, total_seconds: f64) -> Vec<String> {
+        let id = self.id.into();
+        let (Some(bound), Some(nodes), Some(seconds)) = (self.bound, self.nodes, self.seconds)
+        else {
+            return vec![id, self.error.clone().unwrap_or_default()];
+        };
+        let nodes = short(nodes as f64);
+        vec![
+            id,
+            bound.to_string(),
+            nodes,
+            duration(seconds),
+            duration(total_seconds),
+        ]
+    }
+}
+
 pub struct Planner<'a> {
     solver: &'a Solver,
     console: &'a Console,
     sheet: Sheet,
+    /// The table for a terminal, in place of the sheet.
+    screen: Option<AlignedTable>,
     has_header: bool,
 }
 
 impl<'a> Planner<'a> {
     pub fn new(solver: &'a Solver, format: Format, console: &'a Console) -> Self {
+        let columns = [
+            Column::text("id").at_least(ID_WIDTH),
+            Column::number("bound"),
+            Column::number("nodes"),
+            Column::number("time").at_least(TIME_WIDTH),
+            Column::number("total time").at_least(TIME_WIDTH),
+        ];
         Planner {
+            screen: console
+                .screen_width(format)
+                .map(|_| AlignedTable::new(columns)),
             solver,
             console,
             sheet: Sheet::new(format, COLUMNS),
@@ -51,7 +90,7 @@ impl<'a> Planner<'a> {
         let line = |forecast: &Forecast| PlanLine {
             bound: Some(forecast.bound),
             nodes: Some(forecast.nodes),
-            seconds: Some(rounded(forecast.time.as_secs_f64())),
+            seconds: Some(to_digits(forecast.time.as_secs_f64(), SECONDS_DIGITS)),
             ..blank()
         };
         let lines = match &planned {
@@ -63,18 +102,20 @@ impl<'a> Planner<'a> {
             Err(error) => return Err(error.clone().into()),
         };
         if !std::mem::replace(&mut self.has_header, true) {
-            self.console.print(&self.sheet.header())?;
+            let header = self.screen.as_ref().map(AlignedTable::header);
+            self.console
+                .print(&header.unwrap_or_else(|| self.sheet.header()))?;
         }
+        let mut total_seconds = 0.0;
         for line in &lines {
-            self.console.print(&self.sheet.line(line))?;
+            total_seconds += line.seconds.unwrap_or(0.0);
+            self.console.print(&match &self.screen {
+                Some(table) => table.line(line.cells(total_seconds)),
+                None => self.sheet.line(line),
+            })?;
         }
         Ok(planned.err())
     }
-}
-
-fn rounded(seconds: f64) -> f64 {
-    let digits = format!("{seconds:.*e}", SECONDS_DIGITS - 1);
-    digits.parse().unwrap_or(seconds)
 }
 
 /// Whether another board might not have the fault.

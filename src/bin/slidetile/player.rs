@@ -4,7 +4,6 @@ use crate::exit::{Failure, Result};
 use askama::Template;
 use serde_json::{Map, json};
 use slidetile::{Board, Goal, Metric, Move, MoveStyle, Notation, results::printable};
-use std::iter::repeat_n;
 
 /// The id of a board that has no name of its own.
 const UNNAMED: &str = "1";
@@ -24,21 +23,15 @@ pub struct Playback<'a> {
     pub verdict: &'a str,
     /// The numbers, from 1 and ascending, of the moves that lead no nearer the goal.
     pub wasted: &'a [usize],
-}
-
-/// A part of the moves as text.
-struct PlayedMove {
-    text: String,
-    is_wasted: bool,
+    /// A shorter solution, which the page can play instead.
+    pub better_moves: Option<&'a [Move]>,
 }
 
 #[derive(Template)]
 #[template(path = "player.html")]
-struct PlayerPage<'a> {
+struct PlayerPage {
     title: String,
     summary: String,
-    board: &'a Board,
-    played_moves: Vec<PlayedMove>,
     /// JSON for the script. It is not escaped, so it holds no text of the user's.
     data: String,
 }
@@ -54,35 +47,9 @@ impl Playback<'_> {
         let page = PlayerPage {
             title,
             summary: format!("{}. Goal {goal}; {style}.", self.verdict),
-            board: self.board,
-            played_moves: self.played_moves()?,
             data: self.data(),
         };
         page.render().map_err(Failure::drawing)
-    }
-
-    fn played_moves(&self) -> Result<Vec<PlayedMove>> {
-        let is_wasted = |number: &usize| self.wasted.binary_search(number).is_ok();
-        let marks_of = |(number, push): (usize, &[Move])| repeat_n(is_wasted(&number), push.len());
-        let numbered = (1..).zip(self.metric.split(self.moves));
-        let marks: Vec<bool> = numbered.flat_map(marks_of).collect();
-        let mut played_moves = Vec::new();
-        let mut board = self.board.clone();
-        let mut left = self.moves;
-        for run in marks.chunk_by(bool::eq) {
-            let (moves, later) = left.split_at(run.len());
-            let mut text = self.style.write(&board, moves)?;
-            if self.style == MoveStyle::Numbers && !later.is_empty() {
-                text.push(' ');
-            }
-            played_moves.push(PlayedMove {
-                text,
-                is_wasted: run[0],
-            });
-            board = board.play(moves)?;
-            left = later;
-        }
-        Ok(played_moves)
     }
 
     fn data(&self) -> String {
@@ -100,6 +67,7 @@ impl Playback<'_> {
             "metric": self.metric.name(),
             "letters": self.style.notation().map(letters),
             "wasted": self.wasted,
+            "better": self.better_moves.map(|moves| Notation::Blank.write(moves)),
         });
         data.to_string()
     }

@@ -8,8 +8,9 @@ use crate::{
 };
 use serde::Serialize;
 use slidetile::{
-    Board, Control, Goal, Move, MoveStyle, Resources, Scrambler, Size, Solver,
+    Board, Control, Event, Goal, Move, MoveStyle, Resources, Scrambler, Size, Solver,
     results::{Format, Sheet},
+    units,
 };
 use std::{
     hash::{BuildHasher, RandomState},
@@ -38,31 +39,43 @@ Examples:
 pub struct ScrambleArgs {
     /// ROWSxCOLUMNS, or one number for a square
     size: Size,
-    /// The number of boards; a larger count extends the same list
+    /// The number of boards
+    ///
+    /// A larger count extends the same list.
     #[arg(long, value_name = "N", default_value_t = 1)]
     count: u64,
-    /// Gives the same boards on every platform and in every release [default: a new one, which is
-    /// reported]
+    /// The random seed [default: a new one]
+    ///
+    /// A seed gives the same boards on every platform and in every release. A new seed is reported.
     #[arg(long)]
     seed: Option<u64>,
-    /// Walk this far from the goal, never undoing a move, instead of drawing uniformly
+    /// Make each board by this many random moves
+    ///
+    /// The walk starts at the goal, and never undoes its last move. Without this flag, all solvable
+    /// boards are equally likely.
     #[arg(long, value_name = "MOVES|MIN..MAX", value_parser = values::walk)]
     walk: Option<RangeInclusive<usize>>,
-    /// Draw from the boards whose optimal length is exactly this: uniformly, or else with a warning
+    /// Draw boards whose optimal length is this
+    ///
+    /// They are drawn uniformly where that is possible, and otherwise with a warning.
     #[arg(long, value_name = "MOVES", conflicts_with = "walk")]
     distance: Option<usize>,
-    /// Give each board as moves from the goal: those of its walk, or else a solution backwards
+    /// Give each board as moves from the goal
+    ///
+    /// They are the moves of its walk, or else a solution backwards.
     #[arg(long)]
+    #[arg(hide_short_help = true)]
     as_moves: bool,
     /// How those moves are written: the blank's direction, the tile's direction, or the tile's
     /// number
     #[arg(long, default_value = "blank", requires = "as_moves")]
     #[arg(ignore_case = true, value_parser = values::notation())]
+    #[arg(hide_short_help = true)]
     notation: MoveStyle,
     /// last, first, spiral, or a board
     #[arg(long, default_value = "last")]
     goal: String,
-    /// The form of the list
+    /// Output format
     #[arg(long, ignore_case = true, default_value = "text", value_parser = values::format())]
     format: Format,
     #[command(flatten)]
@@ -125,7 +138,25 @@ impl ScrambleArgs {
         options.optimal = true;
         let solver = Solver::new(options)?;
         let count = self.count as usize;
-        let sample = solver.boards_at(list.goal, distance, seed, count, &list.control)?;
+        let console = list.console.clone();
+        let show = move |event: &Event| match *event {
+            Event::Draw { boards, walked, .. } => console.status(|| {
+                let drawn = format!(
+                    "{} of {} drawn",
+                    units::grouped(boards as u64),
+                    units::counted(count as u64, "board")
+                );
+                match walked {
+                    Some(walked) => {
+                        format!("{drawn}, not uniformly; a walk is at {walked} of {distance}")
+                    }
+                    None => drawn,
+                }
+            }),
+            _ => console.show(event),
+        };
+        let control = list.control.clone().on_event(show);
+        let sample = solver.boards_at(list.goal, distance, seed, count, &control)?;
         if !sample.uniform {
             list.console.warn(&format!(
                 "warning: these boards are at distance {distance}, but not uniform among those: \

@@ -4,6 +4,7 @@ use crate::{
     console::Console,
     exit::{Failure, Result, cannot},
     system::{self, SecondReader},
+    values::STANDARD_STREAM,
 };
 use same_file::Handle;
 use std::{
@@ -11,9 +12,6 @@ use std::{
     io::{self, Read, Seek, SeekFrom},
     path::{Path, PathBuf},
 };
-
-/// The path that stands for standard input or output.
-pub const STANDARD_STREAM: &str = "-";
 
 /// A file, a pipe or a terminal whose reading stops when a signal comes.
 pub struct Source {

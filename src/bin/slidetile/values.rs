@@ -18,6 +18,9 @@ use std::{
 const MEMORY_BYTES: RangeInclusive<u64> = 1 << 20..=1 << 50;
 const MAX_WALK: usize = 1_000_000_000;
 
+/// The path that stands for standard input or output.
+pub const STANDARD_STREAM: &str = "-";
+
 /// The default of a flag that lists heuristics.
 pub const EVERY_HEURISTIC: &str = "misplaced,manhattan,linear-conflict,pdb";
 
@@ -100,6 +103,24 @@ pub fn partition(text: &str) -> Result<Partition> {
 /// The name of an output that is no array.
 pub fn non_array_file() -> impl TypedValueParser<Value = PathBuf> {
     PathBufValueParser::new().try_map(|path| check_is_no_array(&path).map(|()| path))
+}
+
+/// The name of a new table.
+pub fn table_file() -> impl TypedValueParser<Value = PathBuf> {
+    non_array_file().try_map(|path| not_standard_output(path, "a table"))
+}
+
+pub fn folder() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(|path| not_standard_output(path, "a folder"))
+}
+
+fn not_standard_output(path: PathBuf, what: &str) -> Result<PathBuf> {
+    if path == Path::new(STANDARD_STREAM) {
+        return Err(Failure::usage(format!(
+            "- is standard output, which cannot be {what}"
+        )));
+    }
+    Ok(path)
 }
 
 /// Refuses a name that promises an array of NumPy's.

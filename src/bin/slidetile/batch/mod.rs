@@ -1,6 +1,7 @@
 //! `slidetile batch`
 
 mod progress;
+mod screen;
 
 use crate::{
     advice::{explain, proof_advice, unchecked_length},
@@ -10,11 +11,12 @@ use crate::{
     interruptible::InterruptibleStream,
     launch::Launch,
     plan::{Planner, is_unsolvable},
-    source::{STANDARD_STREAM, Source},
+    source::Source,
     system::Stream,
-    values,
+    values::{self, STANDARD_STREAM},
 };
-use progress::{BoardCounter, RowWatcher};
+use progress::{BatchProgress, BoardCounter};
+use screen::BatchScreen;
 use slidetile::{
     Algorithm, Options, Reader,
     batch::{Batch, LimitedRows, Order, Output, Portion},
@@ -25,6 +27,7 @@ use slidetile::{
 use std::{
     fs::File,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 /// Solve a file of boards
@@ -32,34 +35,46 @@ use std::{
 #[command(after_help = "\
 Examples:
   slidetile scramble 4x4 --count 1000 --seed 1 | slidetile batch -
-  slidetile batch korf100.txt --goal first --format csv
-  slidetile batch boards.txt --fields board,length,best_moves --output labels.csv
+  slidetile batch boards.txt --fields board,length,best_moves --format csv
   slidetile batch hard.txt --optimal --time-limit 60 --output results.csv")]
 pub struct BatchArgs {
     /// The boards, or - for standard input
     file: PathBuf,
-    /// Save each row to this file as soon as it is done; the rows are put in input order at the end
+    /// Save each row to this file as it is done
+    ///
+    /// The rows are put in input order at the end.
     #[arg(short, long, value_name = "PATH")]
     output: Option<PathBuf>,
-    /// Go on with the output: solve only the boards that it lacks, long ones from their checkpoints
+    /// Solve only the boards that the output lacks
+    ///
+    /// Long searches resume from their checkpoints.
     #[arg(long, requires = "output", conflicts_with = "force")]
     resume: bool,
-    /// Also solve again the boards that hit a limit
+    /// With --resume, also retry the boards that hit a limit
     #[arg(long, requires = "resume")]
+    #[arg(hide_short_help = true)]
     retry_limits: bool,
     /// Replace the output if it exists
     #[arg(long, requires = "output")]
+    #[arg(hide_short_help = true)]
     force: bool,
-    /// Do not search: forecast the nodes and seconds of each board's coming bounds
+    /// Forecast the nodes and time of each board's bounds, without searching
     #[arg(long, conflicts_with_all = ["output", "fields"])]
+    #[arg(hide_short_help = true)]
     plan: bool,
-    /// Leave the rows in the order that they finish
+    /// Leave the rows in the order in which they finish
     #[arg(long)]
+    #[arg(hide_short_help = true)]
     unordered: bool,
-    /// Solve every Nth board from the Ith, keeping the whole file's ids
+    /// Solve every Nth board, starting from the Ith
+    ///
+    /// The rows keep their ids in the whole file.
     #[arg(long, value_name = "I/N")]
+    #[arg(hide_short_help = true)]
     shard: Option<Portion>,
-    /// The form of the rows [default: by the output's ending (.csv, .json, .jsonl), else text]
+    /// Output format
+    ///
+    /// The default follows the output's ending (.csv, .json or .jsonl), and is otherwise text.
     #[arg(long, ignore_case = true, value_parser = values::format())]
     format: Option<Format>,
     #[command(flatten)]
@@ -79,15 +94,18 @@ impl BatchArgs {
         self.search.provide(&self.fields);
         self.resume |= self.search.optimal && self.has_earlier_results();
         let solver = self.search.solver(console)?;
-        let control = console.control();
-        let watcher = RowWatcher::new(console);
+        let progress = Arc::new(BatchProgress::new(console));
+        let control = console.control().on_event({
+            let progress = progress.clone();
+            move |event| progress.on_event(event)
+        });
         let portion = self.shard.unwrap_or(Portion::WHOLE);
         let batch = Batch::new(&solver)
             .style(self.search.style(self.boards.notation))
             .portion(portion)
             .order(self.order())
             .lock_control(control.clone())
-            .on_row(|row, tally| watcher.watch(row, tally))
+            .on_row(|row, tally| progress.on_row(row, tally))
             // This ends a read that waits on a pipe.
             .on_failure(|_| control.cancel());
         if !launch.leads() {
@@ -96,12 +114,19 @@ impl BatchArgs {
         }
 
         let mut source = Source::open(&self.file, console)?;
-        let output = self.open_output(&batch, &mut source, console)?;
-        watcher.begin(source.reread().map(|input| BoardCounter {
-            input,
-            options: self.boards.options(),
-            portion,
-        }));
+        let screen = self.screen(solver.options(), console);
+        let output = match &screen {
+            Some(screen) => screen.output(console),
+            None => self.open_output(&batch, &mut source, console)?,
+        };
+        progress.begin(
+            output.tally(),
+            source.reread().map(|input| BoardCounter {
+                input,
+                options: self.boards.options(),
+                portion,
+            }),
+        );
         let instances = console.remarking(Reader::new(source, self.boards.options()));
         let mut is_remarked = false;
         let instances = instances.inspect(|instance| {
@@ -118,7 +143,14 @@ impl BatchArgs {
         if tally.rows() == 0 && self.shard.is_none() {
             return Err(Failure::no_boards());
         }
-        console.notice(&summary(&tally, console.seconds()));
+        let summary = summary(&tally, console.seconds());
+        match &screen {
+            Some(screen) => {
+                screen.finish(console);
+                summary.iter().for_each(|part| console.notice(part));
+            }
+            None => console.notice(&summary.join("; ")),
+        }
         if tally.optimal < tally.solved && may_leave_unproven(solver.options()) {
             let remedy = proof_advice(solver.options().metric);
             console.notice(&format!("some answers are not proven optimal; {remedy}"));
@@ -159,6 +191,13 @@ impl BatchArgs {
 
     pub fn is_sharded(&self) -> bool {
         self.shard.is_some()
+    }
+
+    /// The table for a terminal, unless the rows are asked for in another way.
+    fn screen(&self, options: &Options, console: &Console) -> Option<BatchScreen> {
+        let is_usual = self.output.is_none() && !self.fields.is_given();
+        let width = console.screen_width(self.format()).filter(|_| is_usual)?;
+        Some(BatchScreen::new(options, width))
     }
 
     /// Whether the output is a file of whole rows that is there already, and not to be replaced.
@@ -281,7 +320,8 @@ fn may_leave_unproven(options: &Options) -> bool {
     options.algorithm == Algorithm::Auto && options.weight == Options::default().weight
 }
 
-fn summary(tally: &Tally, seconds: f64) -> String {
+/// The totals of the boards, and of the nodes.
+fn summary(tally: &Tally, seconds: f64) -> [String; 2] {
     let boards = units::counted(tally.rows(), "board");
     let solved = units::grouped(tally.solved);
     let optimal = units::grouped(tally.optimal);
@@ -303,5 +343,5 @@ fn summary(tally: &Tally, seconds: f64) -> String {
         }
     }
     let nodes = units::counted(tally.generated, "node");
-    format!("{text}; {nodes} generated")
+    [text, format!("{nodes} generated")]
 }

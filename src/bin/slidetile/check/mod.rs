@@ -8,17 +8,16 @@ use crate::{
     console::Console,
     exit::{Exit, Failure, Result},
     flags::{BoardFlags, FieldsFlag, LimitFlags, MetricFlag, TableFlags},
+    output_file::OutputFile,
     player::Playback,
     source::Source,
     values,
 };
 use rayon::prelude::*;
-use report::{Finding, Report, Score};
+use report::{Finding, Report, Score, Subject};
 use review::Reviewer;
 use slidetile::{
-    Control, Error, ErrorKind, Goal, Instance, Reader, Solver,
-    results::{Draft, Format},
-    units,
+    Control, Error, ErrorKind, Goal, Instance, Reader, Solver, results::Format, units,
 };
 use std::{
     iter::Peekable,
@@ -29,35 +28,42 @@ use verdict::{Conventions, Judgement, ReadIn, Records, Verdict, judge, of_unread
 /// The answers that are reviewed at once, for each thread.
 const ANSWERS_PER_THREAD: usize = 128;
 
-/// Replay moves, and say whether they reach the goal, and how near they are to the optimum
+/// Replay moves, and compare them with the optimum
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   slidetile check '1 2 3/4 0 5/7 8 6' RD
-  slidetile check '1 2 3/4 0 5/7 8 6' UDRD --optimal --html play.html
+  slidetile check '1 2 3/4 0 5/7 8 6' UDRD --html play.html
   slidetile check --file results.csv
   slidetile check --file answers.jsonl --optimal")]
 pub struct CheckArgs {
-    /// The board, in any usual form
+    /// The board
     #[arg(required_unless_present = "file", requires = "moves")]
     board: Option<String>,
     /// The moves: RD, "r d", "Right, Down" or R2D
     moves: Vec<String>,
-    /// Replay every solution in a file of boards and moves, such as the output of solve or batch;
-    /// - is standard input
+    /// Replay every solution in a file
+    ///
+    /// The file has boards and moves, as the output of solve and batch does. - is standard input.
     #[arg(long, value_name = "RESULTS", conflicts_with = "board")]
     file: Option<PathBuf>,
-    /// Also find the optimal length, the excess over it, and the moves that lead no nearer
+    /// Also find the optimum and the wasted moves
+    ///
+    /// A wasted move leads no nearer to the goal.
     #[arg(long)]
     optimal: bool,
-    /// Write a page that plays the moves, and marks the wasted ones. It implies --optimal
+    /// Write a page that plays the moves
+    ///
+    /// It marks the wasted moves and offers a better line, if the proofs are quick or --optimal is
+    /// given.
     #[arg(long, value_name = "FILE", conflicts_with = "file")]
     #[arg(value_parser = values::non_array_file())]
     html: Option<PathBuf>,
-    /// Replace that page if it exists
+    /// Replace the page if it exists
     #[arg(long, requires = "html")]
+    #[arg(hide_short_help = true)]
     force: bool,
-    /// The form of the verdicts
+    /// Output format
     #[arg(long, ignore_case = true, default_value = "text", value_parser = values::format())]
     format: Format,
     #[command(flatten)]
@@ -78,14 +84,19 @@ impl CheckArgs {
             Some(path) => self.check_file(&path, console)?,
             None => self.check_moves(console)?,
         };
-        Ok(score.faults().exit())
+        let mut faults = score.faults();
+        if !self.optimal {
+            // A page alone asks for no proof.
+            faults.limited = 0;
+        }
+        Ok(faults.exit())
     }
 
     /// The solver, if the moves are to be reviewed.
     fn solver(&self) -> Result<Option<Solver>> {
         let mut options = self.tables.options();
         self.limits.apply(&mut options);
-        options.optimal = true;
+        options.optimal = self.optimal;
         options.metric = self.metric.get();
         let is_reviewed = self.optimal || self.html.is_some();
         Ok(is_reviewed.then(|| Solver::new(options)).transpose()?)
@@ -101,7 +112,19 @@ impl CheckArgs {
     fn report<'a>(&self, solver: Option<&Solver>, console: &'a Console) -> Result<Report<'a>> {
         let mut metric = self.metric;
         metric.provide(&self.fields);
-        Report::begin(self.format, &self.fields, solver.is_some(), metric, console)
+        let subject = if self.file.is_some() {
+            Subject::File
+        } else {
+            Subject::OneAnswer
+        };
+        Report::begin(
+            subject,
+            self.format,
+            &self.fields,
+            solver.is_some(),
+            metric,
+            console,
+        )
     }
 
     fn check_file(&mut self, path: &Path, console: &Console) -> Result<Score> {
@@ -157,7 +180,7 @@ impl CheckArgs {
         let find = |instance: &slidetile::Result<Instance>| {
             let instance = instance.as_ref().map_err(Error::clone)?;
             let judgement = judge(instance, self.conventions(), Records::Answers);
-            finding(instance, judgement, Some(solver), &control)
+            self.finding(instance, judgement, Some(solver), &control)
         };
         loop {
             let some: Vec<_> = instances
@@ -190,12 +213,15 @@ impl CheckArgs {
             Err(error) => of_unread(error)?,
         };
         let existing = values::existing(self.force);
-        let page = self.html.as_deref().map(|path| Draft::new(path, existing));
+        let page = self
+            .html
+            .as_deref()
+            .map(|path| OutputFile::new(path, existing, console));
         let page = page.transpose()?;
 
         let moves = judgement.moves.clone();
         let mut report = self.report(solver, console)?;
-        let finding = finding(&instance, judgement, solver, &console.control())?;
+        let finding = self.finding(&instance, judgement, solver, &console.control())?;
         console.clear();
         let size = board.size();
         let label = format!("{size}, goal {}, {style} notation", Goal::of(goal));
@@ -212,8 +238,9 @@ impl CheckArgs {
                     style,
                     verdict: &format!("Checked: {}", finding.in_brief(metric)),
                     wasted: finding.wasted().unwrap_or_default(),
+                    better_moves: finding.better_moves(),
                 };
-                page.publish_bytes(playback.page()?)?;
+                page.finish(&playback.page()?)?;
             }
             (Some(_), None) => {
                 console.warn("an illegal move cannot be played, so there is no page")
@@ -222,34 +249,37 @@ impl CheckArgs {
         }
         Ok(report.score)
     }
-}
 
-/// The verdict, and with a `solver` the review.
-fn finding(
-    instance: &Instance,
-    judgement: Judgement,
-    solver: Option<&Solver>,
-    control: &Control,
-) -> Result<Finding> {
-    let mut finding = Finding {
-        verdict: judgement.verdict,
-        review: None,
-    };
-    if let (Some(solver), Ok((board, goal))) = (solver, &instance.boards)
-        && board.can_reach(goal)
-    {
-        let reviewer = Reviewer {
-            solver,
-            goal,
-            control,
+    /// The verdict, and with a `solver` the review.
+    fn finding(
+        &self,
+        instance: &Instance,
+        judgement: Judgement,
+        solver: Option<&Solver>,
+        control: &Control,
+    ) -> Result<Finding> {
+        let mut finding = Finding {
+            verdict: judgement.verdict,
+            review: None,
         };
-        match reviewer.review(board, judgement.moves.as_deref()) {
-            // The partition may not fit this board.
-            Err(failure) if failure.kind() == ErrorKind::Input => {
-                finding.verdict = Verdict::Invalid(format!("line {}: {failure}", instance.line));
+        if let (Some(solver), Ok((board, goal))) = (solver, &instance.boards)
+            && board.can_reach(goal)
+        {
+            let reviewer = Reviewer {
+                solver,
+                goal,
+                control,
+                wants_better_moves: self.html.is_some(),
+            };
+            match reviewer.review(board, judgement.moves.as_deref()) {
+                // The partition may not fit this board.
+                Err(failure) if failure.kind() == ErrorKind::Input => {
+                    finding.verdict =
+                        Verdict::Invalid(format!("line {}: {failure}", instance.line));
+                }
+                review => finding.review = Some(review?),
             }
-            review => finding.review = Some(review?),
         }
+        Ok(finding)
     }
-    Ok(finding)
 }

@@ -3,18 +3,23 @@
 use super::{review::Review, verdict::Verdict};
 use crate::{
     advice::counted_moves,
+    aligned::{AlignedTable, Column, cell},
     console::Console,
     exit::{FaultCounts, Result},
     flags::{FieldsFlag, MetricFlag},
 };
 use serde::Serialize;
 use slidetile::{
-    Metric,
+    Metric, Move,
     results::{Format, Sheet, printable},
     units,
 };
 
 const COLUMNS: [&str; 4] = ["id", "status", "length", "error"];
+const ID_WIDTH: usize = 5;
+const STATUS_WIDTH: usize = 7;
+/// A line on a terminal names no more wasted moves than this.
+const MAX_LISTED_MOVES: usize = 6;
 const REVIEW_COLUMNS: [&str; 3] = ["optimum", "excess", "wasted"];
 /// A sentence names no more wasted moves than this.
 const MAX_NAMED_MOVES: usize = 40;
@@ -40,6 +45,10 @@ impl Finding {
 
     fn excess(&self) -> Option<usize> {
         Some(self.length()? - self.optimum()?)
+    }
+
+    pub fn better_moves(&self) -> Option<&[Move]> {
+        self.review.as_ref()?.better.as_deref()
     }
 
     pub fn wasted(&self) -> Option<&[usize]> {
@@ -76,7 +85,18 @@ impl Finding {
         words
     }
 
-    /// The columns with the wasted moves.
+    /// Its fault, or else its first wasted moves.
+    fn note(&self) -> String {
+        let wasted = self.wasted().unwrap_or_default();
+        let listed = wasted.iter().take(MAX_LISTED_MOVES).map(usize::to_string);
+        let more = (wasted.len() > MAX_LISTED_MOVES).then(|| "…".into());
+        match self.fault().or(self.shortfall()) {
+            Some(fault) => fault.into(),
+            None => Vec::from_iter(listed.chain(more)).join(" "),
+        }
+    }
+
+    /// The brief sentence, with the wasted moves.
     fn in_words(&self, metric: Metric) -> String {
         let mut words = self.in_brief(metric);
         match self.wasted().unwrap_or_default() {
@@ -91,7 +111,7 @@ impl Finding {
             }
         }
         if let Some(shortfall) = self.shortfall() {
-            words += &format!("; the search for the optimum fell short: {shortfall}");
+            words += &format!("; the optimum is not fully known: {shortfall}");
         }
         words
     }
@@ -177,10 +197,22 @@ impl Score {
     }
 }
 
+/// The form of each finding.
+enum Layout {
+    Sentence,
+    Screen(AlignedTable),
+    Sheet(Sheet),
+}
+
+/// The records that a report is on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Subject {
+    OneAnswer,
+    File,
+}
+
 pub struct Report<'a> {
-    sheet: Sheet,
-    /// Whether a finding is a sentence, and not a line of the sheet.
-    is_in_words: bool,
+    layout: Layout,
     is_reviewed: bool,
     metric: Metric,
     console: &'a Console,
@@ -189,6 +221,7 @@ pub struct Report<'a> {
 
 impl<'a> Report<'a> {
     pub fn begin(
+        subject: Subject,
         format: Format,
         fields: &FieldsFlag,
         is_reviewed: bool,
@@ -198,13 +231,18 @@ impl<'a> Report<'a> {
         let further = REVIEW_COLUMNS.into_iter().filter(|_| is_reviewed);
         let sheet = Sheet::new(format, COLUMNS.into_iter().chain(further));
         let sheet = fields.of(metric.add_to(sheet))?;
-        let is_in_words = format == Format::Text && !fields.is_given();
-        if !is_in_words {
+        let layout = if format != Format::Text || fields.is_given() {
             console.print(&sheet.header())?;
-        }
+            Layout::Sheet(sheet)
+        } else if subject == Subject::File && console.screen_width(format).is_some() {
+            let table = screen_table(is_reviewed);
+            console.print(&table.header())?;
+            Layout::Screen(table)
+        } else {
+            Layout::Sentence
+        };
         Ok(Report {
-            sheet,
-            is_in_words,
+            layout,
             is_reviewed,
             metric: metric.get(),
             console,
@@ -231,20 +269,42 @@ impl<'a> Report<'a> {
             score.excess += excess as u64;
         }
 
-        if self.is_in_words {
-            let words = finding.in_words(self.metric);
-            let line = format!("{}: {}\n", printable(label), printable(&words));
-            return self.console.print(&line);
-        }
-        self.console.print(&self.sheet.line(&VerdictRecord {
-            id,
-            status,
-            length: finding.length(),
-            error: finding.fault().or(finding.shortfall()),
-            optimum: finding.optimum(),
-            excess: finding.excess(),
-            wasted: finding.wasted(),
-            metric: self.metric.name(),
-        }))
+        self.console.print(&match &self.layout {
+            Layout::Sentence => {
+                let words = finding.in_words(self.metric);
+                format!("{}: {}\n", printable(label), printable(&words))
+            }
+            Layout::Screen(table) => {
+                let mut cells = vec![id.into(), status.into(), cell(finding.length())];
+                if self.is_reviewed {
+                    cells.extend([finding.optimum(), finding.excess()].map(cell));
+                }
+                cells.push(finding.note());
+                table.line(cells)
+            }
+            Layout::Sheet(sheet) => sheet.line(&VerdictRecord {
+                id,
+                status,
+                length: finding.length(),
+                error: finding.fault().or(finding.shortfall()),
+                optimum: finding.optimum(),
+                excess: finding.excess(),
+                wasted: finding.wasted(),
+                metric: self.metric.name(),
+            }),
+        })
     }
+}
+
+fn screen_table(is_reviewed: bool) -> AlignedTable {
+    let mut columns = vec![
+        Column::text("id").at_least(ID_WIDTH),
+        Column::text("status").at_least(STATUS_WIDTH),
+        Column::number("length"),
+    ];
+    if is_reviewed {
+        columns.extend(["optimum", "excess"].map(Column::number));
+    }
+    columns.push(Column::text(if is_reviewed { "wasted moves" } else { "" }));
+    AlignedTable::new(columns)
 }

@@ -1,7 +1,7 @@
 //! Sets moves beside the optimum.
 
 use crate::exit::Failure;
-use slidetile::{Board, Control, Move, Solver};
+use slidetile::{Board, Control, Move, Outcome, Solver};
 
 /// How some legal moves compare with the optimum.
 #[derive(Default)]
@@ -10,7 +10,9 @@ pub struct Review {
     pub optimum: Option<usize>,
     /// The numbers, from 1, of the moves that lead no nearer the goal.
     pub wasted: Option<Vec<usize>>,
-    /// Why either is missing, if a limit stopped a search.
+    /// A shorter solution, if there is one and it was wanted.
+    pub better: Option<Vec<Move>>,
+    /// Why the optimum or the wasted moves are missing, if a search ended without a proof.
     pub shortfall: Option<String>,
 }
 
@@ -34,10 +36,10 @@ struct PathPoint {
 }
 
 pub struct Reviewer<'a> {
-    /// A solver whose answers are optimal.
     pub solver: &'a Solver,
     pub goal: &'a Board,
     pub control: &'a Control,
+    pub wants_better_moves: bool,
 }
 
 impl Reviewer<'_> {
@@ -58,16 +60,40 @@ impl Reviewer<'_> {
         board: &Board,
         moves: Option<&[Move]>,
     ) -> Result<(), ReviewStop> {
-        let start = self.point(board.clone(), 0)?;
+        let outcome = self.solver.solve(board, self.goal, self.control)?;
+        let metric = self.solver.options().metric;
+        if let Some(moves) = moves.filter(|_| self.wants_better_moves) {
+            let is_better = |other: &&[Move]| {
+                metric.length(other) < metric.length(moves)
+                    || !board.play(moves).is_ok_and(|end| end == *self.goal)
+            };
+            review.better = outcome.moves().filter(is_better).map(Vec::from);
+        }
+        let start = PathPoint::proven(board.clone(), 0, outcome)?;
         review.optimum = Some(start.distance);
         if let Some(moves) = moves {
-            let pushes: Vec<&[Move]> = self.solver.options().metric.split(moves).collect();
+            let pushes: Vec<&[Move]> = metric.split(moves).collect();
             let end = self.point(board.play(moves)?, pushes.len())?;
             let mut wasted = Vec::new();
             self.find_wasted(&pushes, &start, &end, &mut wasted)?;
+            if let Some(&first) = wasted.first().filter(|_| review.better.is_some()) {
+                review.better = Some(self.completed(board, pushes[..first - 1].concat())?);
+            }
             review.wasted = Some(wasted);
         }
         Ok(())
+    }
+
+    /// A shortest solution that begins with some `moves`, none of which is wasted.
+    fn completed(&self, board: &Board, mut moves: Vec<Move>) -> Result<Vec<Move>, ReviewStop> {
+        let outcome = self
+            .solver
+            .solve(&board.play(&moves)?, self.goal, self.control)?;
+        let rest = outcome
+            .moves()
+            .ok_or_else(|| ReviewStop::Limit(outcome.reason.clone().unwrap_or_default()))?;
+        moves.extend(rest);
+        Ok(moves)
     }
 
     /// A move changes the distance by one at most. So if it changes between two boards by as much
@@ -94,14 +120,25 @@ impl Reviewer<'_> {
 
     fn point(&self, board: Board, made: usize) -> Result<PathPoint, ReviewStop> {
         let outcome = self.solver.solve(&board, self.goal, self.control)?;
-        match outcome.reason {
-            Some(reason) if made == 0 => Err(ReviewStop::Limit(reason)),
-            Some(reason) => Err(ReviewStop::Limit(format!("after move {made}, {reason}"))),
-            None => Ok(PathPoint {
+        PathPoint::proven(board, made, outcome)
+    }
+}
+
+impl PathPoint {
+    fn proven(board: Board, made: usize, outcome: Outcome) -> Result<PathPoint, ReviewStop> {
+        if outcome.optimal {
+            return Ok(PathPoint {
                 board,
                 made,
                 distance: outcome.lower_bound,
-            }),
+            });
         }
+        let reason = outcome
+            .reason
+            .unwrap_or_else(|| "a proof would take long; --optimal asks for it".into());
+        Err(ReviewStop::Limit(match made {
+            0 => reason,
+            _ => format!("after move {made}, {reason}"),
+        }))
     }
 }

@@ -1,111 +1,155 @@
-//! The conclusions of a comparison, as sentences of HTML. None holds a user's text.
+//! The conclusions of a comparison, as plain sentences.
 
 use super::{
-    experiment::{Comparison, Series},
-    measure::{Measure, Runs},
+    experiment::{Comparison, SizeResult},
+    series::{Measure, Ranking, Series},
 };
+use slidetile::Size;
 
-pub fn conclusions(comparison: &Comparison) -> Vec<String> {
-    let mut sentences: Vec<String> = comparison.by_size().map(on_one_size).collect();
-    sentences.extend(on_sizes(comparison));
-    sentences.push(on_limits(comparison));
-    sentences.extend(on_lengths(comparison));
+pub fn on_heuristics(comparison: &Comparison) -> Vec<String> {
+    let on_size = |size: &SizeResult| {
+        format!(
+            "On the {}, {}",
+            size.size,
+            on_winners(&size.ranking(), Measure::Expanded)
+        )
+    };
+    let rankings = Vec::from_iter(comparison.by_size.iter().map(SizeResult::ranking));
+    let mut sentences: Vec<String> = comparison.by_size.iter().map(on_size).collect();
+    sentences.extend(SizeContrast::of(comparison).map(|contrast| contrast.in_words()));
+    sentences.push(on_limits(&rankings));
+    sentences.extend(on_lengths(&rankings));
     sentences
 }
 
-/// Sorts series by their averages, the least first. Series with a stopped run come after all that
-/// have none.
-fn ranked(same_size: &[Series], measure: Measure) -> Vec<&Series> {
-    let mut ranking: Vec<&Series> = same_size.iter().collect();
-    ranking.sort_by(|one, other| {
-        let one = one.mean(measure);
-        let other = other.mean(measure);
-        let by_limits = one.is_lower_bound.cmp(&other.is_lower_bound);
-        by_limits.then(one.value.total_cmp(&other.value))
-    });
-    ranking
+pub fn on_partitions(ranking: Ranking) -> Vec<String> {
+    let mut sentences = vec![format!(
+        "On these boards, {}",
+        on_winners(&ranking, Measure::Generated)
+    )];
+    let rankings = [ranking];
+    sentences.push(on_limits(&rankings));
+    sentences.extend(on_lengths(&rankings));
+    sentences
 }
 
-fn on_one_size(same_size: &[Series]) -> String {
-    let by_nodes = ranked(same_size, Measure::Nodes);
-    let best = by_nodes[0];
-    let size = best.size();
-    if best.stopped() > 0 {
-        return format!(
-            "On the {size}, every heuristic was stopped on some start, so these runs cannot rank \
-             them."
-        );
+/// `a`, `a and b`, `a, b and c`
+fn names(all: &[&Series]) -> String {
+    let names = Vec::from_iter(all.iter().map(|series| series.name.as_str()));
+    match names.split_last() {
+        Some((last, earlier)) if !earlier.is_empty() => {
+            format!("{} and {last}", earlier.join(", "))
+        }
+        _ => names.concat(),
     }
+}
 
-    // Ratios are of the figures as the table rounds them.
-    let fewest = best.mean(Measure::Nodes).value.round();
+/// Who has the fewest `nodes`, and who is fastest. It starts in the middle of a sentence.
+fn on_winners(ranking: &Ranking, nodes: Measure) -> String {
+    let winners = ranking.winners(nodes);
+    let Some(best) = winners.first() else {
+        return "each was stopped on some board, so these runs cannot rank them.".into();
+    };
+    let verb = if nodes == Measure::Expanded {
+        "expanded"
+    } else {
+        "generated"
+    };
+    let fewest = best.mean(nodes);
     let mut text = format!(
-        "On the {size}, <b>{}</b> expanded the fewest nodes, {} on average",
-        best.heuristic,
-        Measure::Nodes.write(best.mean(Measure::Nodes))
+        "{} {verb} the fewest nodes, {} on average",
+        names(&winners),
+        nodes.write(fewest)
     );
     let mut separator = ":";
-    for other in &by_nodes[1..] {
-        let heuristic = other.heuristic;
+    for other in &ranking.by(nodes)[winners.len()..] {
         let qualifier = if other.stopped() > 0 { "at least " } else { "" };
-        let ratio = other.mean(Measure::Nodes).value.round() / fewest;
-        text += &format!("{separator} {heuristic} {qualifier}{ratio:.1} times as many");
+        // Ratios are of the figures as the table rounds them.
+        let ratio = other.mean(nodes).value.round() / fewest.value.round();
+        text += &format!(
+            "{separator} {} {qualifier}{ratio:.1} times as many",
+            other.name
+        );
         separator = ",";
     }
 
-    let quickest = ranked(same_size, Measure::Time)[0];
-    let heuristic = quickest.heuristic;
-    let time = Measure::Time.write(quickest.mean(Measure::Time));
-    format!("{text}. The least average time was <b>{heuristic}</b>'s, {time} without tables.")
-}
-
-/// Sets the smallest board beside the largest, under the heuristic that is best on the smallest.
-fn on_sizes(comparison: &Comparison) -> Option<String> {
-    let cells = |same_size: &&[Series]| same_size[0].size().cells();
-    let smallest = comparison.by_size().min_by_key(cells)?;
-    let largest = comparison.by_size().max_by_key(cells)?;
-    let small = ranked(smallest, Measure::Nodes)[0];
-    let large = largest
-        .iter()
-        .find(|series| series.heuristic == small.heuristic)?;
-    if cells(&smallest) == cells(&largest) || small.stopped() + large.stopped() > 0 {
-        return None;
+    let fastest = ranking.winners(Measure::Time);
+    let time = Measure::Time.write(ranking.by(Measure::Time)[0].mean(Measure::Time));
+    match fastest[..] {
+        [only] => format!(
+            "{text}. The fastest was {}, at {time} on average.",
+            only.name
+        ),
+        _ => format!(
+            "{text}. For time, {} tied at about {time} on average.",
+            names(&fastest)
+        ),
     }
-    // One unlucky start can outweigh all the others in an average.
-    let nodes = |series: &Series| series.median(Measure::Nodes);
-    let verdict = if nodes(large).value < nodes(small).value {
-        "easier"
-    } else {
-        "no easier"
-    };
-    let figures = |series: &Series| {
-        format!(
-            "on the {} its estimate averaged {:.1} of {:.1} moves, and it expanded a median of \
-             {} nodes",
-            series.size(),
-            series.mean_estimate(),
-            series.mean_length().value,
-            Measure::Nodes.write(nodes(series))
-        )
-    };
-    Some(format!(
-        "A typical start was {verdict} on the larger board, for {}: {}; {}.",
-        small.heuristic,
-        figures(small),
-        figures(large)
-    ))
 }
 
-fn on_limits(comparison: &Comparison) -> String {
-    let experiment = &comparison.experiment;
-    let runs = experiment.sizes.len() * experiment.starts;
+/// The smallest board beside the largest, under the heuristic that is best on the smallest.
+pub struct SizeContrast<'a> {
+    pub smallest: Size,
+    pub largest: Size,
+    on_smallest: &'a Series,
+    on_largest: &'a Series,
+}
+
+impl<'a> SizeContrast<'a> {
+    pub fn of(comparison: &'a Comparison) -> Option<Self> {
+        let cells = |size: &&SizeResult| size.size.cells();
+        let smallest = comparison.by_size.iter().min_by_key(cells)?;
+        let largest = comparison.by_size.iter().max_by_key(cells)?;
+        let on_smallest = *smallest.ranking().winners(Measure::Expanded).first()?;
+        let mut of_largest = largest.ranking().0.into_iter();
+        let on_largest = of_largest.find(|series| series.name == on_smallest.name)?;
+        (cells(&smallest) < cells(&largest) && on_largest.stopped() == 0).then_some(SizeContrast {
+            smallest: smallest.size,
+            largest: largest.size,
+            on_smallest,
+            on_largest,
+        })
+    }
+
+    /// One unlucky start can outweigh all the others in a mean, so this goes by the medians.
+    pub fn is_larger_easier(&self) -> bool {
+        let nodes = |series: &Series| series.median(Measure::Expanded).value;
+        nodes(self.on_largest) < nodes(self.on_smallest)
+    }
+
+    fn in_words(&self) -> String {
+        let verdict = if self.is_larger_easier() {
+            "easier"
+        } else {
+            "no easier"
+        };
+        let figures = |size: Size, series: &Series| {
+            format!(
+                "on the {size} its estimate averaged {:.1} of {:.1} moves, and it expanded a median \
+                 of {} nodes",
+                series.mean_estimate(),
+                series.mean_length().value,
+                Measure::Expanded.write(series.median(Measure::Expanded))
+            )
+        };
+        format!(
+            "A typical start was {verdict} on the larger board, for {}: {}; {}.",
+            self.on_smallest.name,
+            figures(self.smallest, self.on_smallest),
+            figures(self.largest, self.on_largest)
+        )
+    }
+}
+
+/// All `rankings` have the same names in the same order.
+fn on_limits(rankings: &[Ranking]) -> String {
     let mut clauses = Vec::new();
-    for &heuristic in &experiment.heuristics {
-        let is_own = |series: &&Series| series.heuristic == heuristic;
-        let own = comparison.series.iter().filter(is_own);
-        let stopped: usize = own.map(Series::stopped).sum();
+    for (index, first) in rankings[0].0.iter().enumerate() {
+        let own = || rankings.iter().map(|ranking| ranking.0[index]);
+        let stopped: usize = own().map(Series::stopped).sum();
+        let runs: usize = own().map(|series| series.trials.len()).sum();
         if stopped > 0 {
-            clauses.push(format!("{stopped} of {runs} with {heuristic}"));
+            clauses.push(format!("{stopped} of {runs} with {}", first.name));
         }
     }
     if clauses.is_empty() {
@@ -115,16 +159,16 @@ fn on_limits(comparison: &Comparison) -> String {
 }
 
 /// Admissible heuristics must agree on every length.
-fn on_lengths(comparison: &Comparison) -> Option<String> {
+fn on_lengths(rankings: &[Ranking]) -> Option<String> {
     let mut compared = 0;
     let mut agreed = 0;
-    for same_size in comparison.by_size() {
-        for start in 0..comparison.experiment.starts {
-            let length = |series: &Series| {
-                let outcome = &series.trials[start].outcome;
-                outcome.length().filter(|_| outcome.optimal)
+    for Ranking(same_boards) in rankings {
+        for board in 0..same_boards[0].trials.len() {
+            let length = |series: &&Series| {
+                let row = &series.trials[board].row;
+                row.length.filter(|_| row.optimal)
             };
-            let lengths: Vec<usize> = same_size.iter().filter_map(length).collect();
+            let lengths: Vec<usize> = same_boards.iter().filter_map(length).collect();
             if lengths.len() > 1 {
                 compared += 1;
                 agreed += usize::from(lengths.iter().all(|&length| length == lengths[0]));
@@ -132,9 +176,6 @@ fn on_lengths(comparison: &Comparison) -> Option<String> {
         }
     }
     (compared > 0).then(|| {
-        format!(
-            "The heuristics gave the same length on {agreed} of the {compared} boards that more \
-             than one of them solved."
-        )
+        format!("All gave the same length on {agreed} of the {compared} boards that more than one solved.")
     })
 }

@@ -1,43 +1,29 @@
 //! Runs each heuristic on the same starts.
 
-use super::measure::Runs;
+use super::series::{Ranking, Series, Trial};
 use crate::{console::Console, exit::Result};
-use slidetile::{Board, Goal, Heuristic, Options, Outcome, Scrambler, Size, Solver, units};
+use slidetile::{Goal, Heuristic, Instance, Options, Scrambler, Size, Solver, units};
 use std::{
     ops::RangeInclusive,
     time::{Duration, Instant},
 };
 
-/// A start, and the outcome of its search.
-pub struct Trial {
-    pub board: Board,
-    pub outcome: Outcome,
-}
-
-pub struct Series {
-    pub goal: Board,
+/// One heuristic's results on one size.
+pub struct HeuristicResult {
     pub heuristic: Heuristic,
     /// The time to build or open its tables.
     pub preparation: Duration,
-    /// A trial for each start. There is at least one.
-    pub trials: Vec<Trial>,
+    pub series: Series,
 }
 
-impl Series {
-    pub fn size(&self) -> Size {
-        self.goal.size()
-    }
-
-    pub fn mean_estimate(&self) -> f64 {
-        let estimate = |trial: &Trial| trial.outcome.initial_estimate;
-        let sum: usize = self.trials.iter().filter_map(estimate).sum();
-        sum as f64 / self.trials.len() as f64
-    }
+pub struct SizeResult {
+    pub size: Size,
+    pub results: Vec<HeuristicResult>,
 }
 
-impl Runs for Series {
-    fn outcomes(&self) -> impl ExactSizeIterator<Item = &Outcome> {
-        self.trials.iter().map(|trial| &trial.outcome)
+impl SizeResult {
+    pub fn ranking(&self) -> Ranking<'_> {
+        Ranking(self.results.iter().map(|result| &result.series).collect())
     }
 }
 
@@ -57,39 +43,33 @@ pub struct Experiment {
 /// An experiment, with its results.
 pub struct Comparison {
     pub experiment: Experiment,
-    /// The series, by size and then by heuristic.
-    pub series: Vec<Series>,
+    pub by_size: Vec<SizeResult>,
 }
 
 impl Experiment {
     /// Runs one search at a time, so that none slows another.
     pub fn run(self, console: &Console) -> Result<Comparison> {
-        let runs = self.sizes.len() * self.heuristics.len() * self.starts;
-        let runs = units::counted(runs as u64, "run");
         let mut done = 0;
-        let mut count_run = || {
-            done += 1;
-            console.status(|| format!("{done} of {runs} done"));
-        };
-        let mut series = Vec::new();
+        let mut by_size = Vec::new();
         for &size in &self.sizes {
-            for &heuristic in &self.heuristics {
-                series.push(self.run_series(size, heuristic, console, &mut count_run)?);
-            }
+            let run = |&heuristic| self.run_series(size, heuristic, &mut done, console);
+            let results = self.heuristics.iter().map(run).collect::<Result<_>>()?;
+            by_size.push(SizeResult { size, results });
         }
         Ok(Comparison {
             experiment: self,
-            series,
+            by_size,
         })
     }
 
+    /// Adds its runs to those that are `done`.
     fn run_series(
         &self,
         size: Size,
         heuristic: Heuristic,
+        done: &mut u64,
         console: &Console,
-        mut after_each: impl FnMut(),
-    ) -> Result<Series> {
+    ) -> Result<HeuristicResult> {
         let control = &console.control();
         let goal = self.goal.board(size)?;
         let mut options = self.options.clone();
@@ -101,26 +81,29 @@ impl Experiment {
         solver.estimate(&goal, &goal, heuristic, control)?;
         let preparation = started.elapsed();
 
+        let runs = self.sizes.len() * self.heuristics.len() * self.starts;
         let mut scrambler = Scrambler::new(&goal, self.seed);
         let mut trials = Vec::new();
-        for _ in 0..self.starts {
+        for start in 1..=self.starts {
             let board = console.interruptible(|| scrambler.walk(self.walk.clone()))?;
-            let outcome = solver.solve(&board, &goal, control)?;
-            trials.push(Trial { board, outcome });
-            after_each();
+            let instance = Instance::new(start.to_string(), board, goal.clone());
+            *done += 1;
+            trials.push(Trial::run(&solver, &instance, *done, self.starts, control)?);
+            console.status(|| format!("{done} of {} done", units::counted(runs as u64, "run")));
         }
-        Ok(Series {
-            goal,
+        let name = heuristic.name().into();
+        Ok(HeuristicResult {
             heuristic,
             preparation,
-            trials,
+            series: Series { name, trials },
         })
     }
 }
 
 impl Comparison {
-    /// For each size, the series of every heuristic.
-    pub fn by_size(&self) -> impl Iterator<Item = &[Series]> {
-        self.series.chunks(self.experiment.heuristics.len())
+    /// Every result, with those of its size.
+    pub fn results(&self) -> impl Iterator<Item = (&SizeResult, &HeuristicResult)> {
+        let sizes = self.by_size.iter();
+        sizes.flat_map(|size| std::iter::repeat(size).zip(&size.results))
     }
 }

@@ -2,12 +2,13 @@
 
 mod conclusions;
 mod experiment;
-mod measure;
 mod partitions;
 mod plot;
 mod report;
+mod series;
 
 use crate::{
+    advice::command_line,
     console::Console,
     exit::{Exit, Failure, Result, cannot},
     flags::{BoardFlags, FolderFlag, MachineFlags, Prune},
@@ -16,8 +17,8 @@ use crate::{
     values,
 };
 use experiment::{Comparison, Experiment};
-use measure::Measure;
 use partitions::PartitionComparison;
+use series::Measure;
 use slidetile::{
     Algorithm, Goal, Heuristic, Options, Partition, Reader, Size,
     results::{Draft, Format},
@@ -41,64 +42,86 @@ const RESULTS_FILE: &str = "results.csv";
 const TIME_FILE: &str = "time.svg";
 const NODES_FILE: &str = "nodes.svg";
 const ESTIMATES_FILE: &str = "estimates.svg";
+/// The folder, within that of a report, for a repeat of its comparison.
+const REPEAT_FOLDER: &str = "repeat";
+const BOARDS_FILE: &str = "compared-boards.csv";
 const REPORT_FILE: &str = "report.html";
 
-/// Compare heuristics on random boards, or partitions on a file's, and write a report with plots
+/// Compare heuristics or partitions, and write a report
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   slidetile compare --seed 1
   slidetile compare --sizes 3,4 --starts 20 --walk 30 --out small
-  slidetile compare boards.txt --partition 7-8 --partition 6-6-3 --prune parent")]
+  slidetile compare boards.txt --partition 7-8 --partition 6-6-3")]
 pub struct CompareArgs {
-    /// The boards to compare partitions on, or - for standard input
+    /// Boards to compare partitions on
+    ///
+    /// - is standard input. If the comparison is stopped, the same command resumes it.
     #[arg(requires = "partition", conflicts_with_all = FLAGS_OF_HEURISTICS)]
     file: Option<PathBuf>,
-    /// A partition to run IDA* with on those boards. It may be repeated
-    #[arg(long, value_name = "NAME_OR_FILE", requires = "file", value_parser = values::partition)]
+    /// A partition; give one flag for each
+    ///
+    /// The names are auto, 7-8, 6-6-3, 5-5-5, 6-6-6-6, 5x5-small, 5x5-large, 5x5-all, 8-8-8 and
+    /// 8-8-8-mspiegel. It may also be a partition file.
+    #[arg(long, value_name = "NAME", requires = "file", value_parser = values::partition)]
     partition: Vec<Partition>,
-    /// The paths that IDA* then leaves out [default: duplicates]
+    /// The paths that IDA* prunes on those boards [default: duplicates]
     #[arg(long, value_enum, requires = "file")]
+    #[arg(hide_short_help = true)]
     prune: Option<Prune>,
-    /// Leave out its look-up of the board's mirror image
+    /// Do not look up those boards' mirror images
     #[arg(long, requires = "file")]
+    #[arg(hide_short_help = true)]
     no_mirror: bool,
-    /// The boards' sizes, with commas between them
+    /// Sizes of the random boards
     #[arg(long, value_delimiter = ',', default_value = "8,10,20")]
     sizes: Vec<Size>,
-    /// The boards of each size
+    /// Boards of each size
     #[arg(long, value_name = "N", default_value_t = 10)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=MAX_STARTS))]
     starts: u32,
-    /// Gives the same boards as scramble does [default: a new one, which is reported]
+    /// The random seed [default: a new one]
+    ///
+    /// It gives the same boards as it does in scramble.
     #[arg(long)]
     seed: Option<u64>,
     /// The random moves from the goal that make a board
     #[arg(long, value_name = "MOVES|MIN..MAX", default_value = "36..40")]
     #[arg(value_parser = values::walk)]
+    #[arg(hide_short_help = true)]
     walk: RangeInclusive<usize>,
-    /// The search
+    /// The search for the random boards
     #[arg(long, default_value = "astar", ignore_case = true)]
     #[arg(value_parser = values::informed_algorithm())]
+    #[arg(hide_short_help = true)]
     algorithm: Algorithm,
-    /// The heuristics, with commas between them
+    /// The heuristics, separated by commas
     #[arg(long, value_delimiter = ',', ignore_case = true, value_parser = values::heuristic())]
     #[arg(default_value = values::EVERY_HEURISTIC)]
+    #[arg(hide_short_help = true)]
     heuristic: Vec<Heuristic>,
-    /// Stop a run after generating this many nodes [default: 3000000, and none for partitions]
+    /// Stop a run after generating this many nodes
+    ///
+    /// The default is 3000000 for heuristics. Partitions have no limit by default.
     #[arg(long, value_name = "NODES")]
+    #[arg(hide_short_help = true)]
     node_limit: Option<u64>,
     /// Stop a run after this long
     #[arg(long, value_name = "SECONDS", value_parser = values::seconds)]
+    #[arg(hide_short_help = true)]
     time_limit: Option<Duration>,
-    /// The folder for results.csv, report.html and the plots
-    #[arg(long, value_name = "DIR", default_value = "comparison")]
+    /// The folder for the report
+    ///
+    /// It gets report.html, results.csv and the plots.
+    #[arg(long, value_name = "DIR", default_value = "comparison", value_parser = values::folder())]
     out: PathBuf,
-    /// Replace those files if they exist
+    /// Replace an earlier report
     #[arg(long)]
     force: bool,
-    /// The form of the summary on standard output
+    /// Output format of the summary
     #[arg(long, ignore_case = true, default_value = "text", value_parser = values::format())]
+    #[arg(hide_short_help = true)]
     format: Format,
     #[command(flatten)]
     folder: FolderFlag,
@@ -115,7 +138,7 @@ impl CompareArgs {
             None => self.compare_heuristics(console)?,
         };
         console.notice(&format!(
-            "the report is {}; in its averages, a run that hit a limit counts as far as it got",
+            "the report is {}",
             self.out.join(REPORT_FILE).display()
         ));
         Ok(exit)
@@ -123,7 +146,9 @@ impl CompareArgs {
 
     fn compare_partitions(&self, path: &Path, console: &Console) -> Result<Exit> {
         let source = Source::open(path, console)?;
-        source.check_apart(&self.out.join(RESULTS_FILE))?;
+        for name in [RESULTS_FILE, BOARDS_FILE] {
+            source.check_apart(&self.out.join(name))?;
+        }
         let instances = console.remarking(Reader::new(source, self.boards.options()));
         let mut options = self.options();
         options.algorithm = Algorithm::IdaStar;
@@ -132,21 +157,42 @@ impl CompareArgs {
         options.mirror = !self.no_mirror;
         let mut comparison =
             PartitionComparison::on(instances, options, self.machine.threads, console)?;
-        self.make_room_for([RESULTS_FILE, ESTIMATES_FILE, NODES_FILE, REPORT_FILE])?;
-        comparison.run(&self.partition, &self.out, console)?;
+        self.make_room_for(&[
+            RESULTS_FILE,
+            BOARDS_FILE,
+            TIME_FILE,
+            ESTIMATES_FILE,
+            NODES_FILE,
+            REPORT_FILE,
+        ])?;
+        let runs = comparison.run(
+            &self.partition,
+            &self.out,
+            values::existing(self.force),
+            console,
+        )?;
         console.clear();
         comparison.check_lengths(console);
 
-        let estimates_plot = partitions::estimates_plot(&comparison)?;
+        let time_plot = partitions::time_plot(&comparison)?;
         let nodes_plot = partitions::nodes_plot(&comparison)?;
-        let input = path.to_string_lossy();
-        let report = partitions::report(&comparison, &input, &estimates_plot, &nodes_plot)?;
+        let estimates_plot = partitions::estimates_plot(&comparison)?;
+        let plots = [&*time_plot, &nodes_plot, &estimates_plot];
+        let command = self.command_to_repeat(self.words_for_partitions());
+        let report = partitions::report(&comparison, &path.to_string_lossy(), &plots, &command)?;
         self.draft(RESULTS_FILE)?
             .publish_bytes(partitions::results(&comparison))?;
-        self.draft(ESTIMATES_FILE)?.publish_bytes(estimates_plot)?;
+        self.draft(BOARDS_FILE)?
+            .publish_bytes(partitions::boards(&comparison))?;
+        self.draft(TIME_FILE)?.publish_bytes(time_plot)?;
         self.draft(NODES_FILE)?.publish_bytes(nodes_plot)?;
+        self.draft(ESTIMATES_FILE)?.publish_bytes(estimates_plot)?;
         self.draft(REPORT_FILE)?.publish_bytes(report)?;
-        console.print(&partitions::summary(&comparison, self.format))?;
+        runs.remove()?;
+        console.print(&match console.screen_width(self.format) {
+            Some(_) => partitions::screen(&comparison),
+            None => partitions::summary(&comparison, self.format),
+        })?;
         Ok(comparison.faults.exit())
     }
 
@@ -169,7 +215,7 @@ impl CompareArgs {
             let fault = format!("a comparison takes at most {MAX_SIZES} sizes");
             return Err(Failure::usage(fault));
         }
-        self.make_room_for([RESULTS_FILE, TIME_FILE, NODES_FILE, REPORT_FILE])?;
+        self.make_room_for(&[RESULTS_FILE, TIME_FILE, NODES_FILE, REPORT_FILE])?;
 
         let experiment = Experiment {
             sizes,
@@ -183,12 +229,15 @@ impl CompareArgs {
         let comparison = experiment.run(console)?;
         console.clear();
         self.publish(&comparison)?;
-        console.print(&report::summary(&comparison, self.format))?;
+        console.print(&match console.screen_width(self.format) {
+            Some(_) => report::screen(&comparison),
+            None => report::summary(&comparison, self.format),
+        })?;
         Ok(Exit::Done)
     }
 
     /// A name that is taken is refused before the work begins.
-    fn make_room_for(&self, names: [&str; 4]) -> Result<()> {
+    fn make_room_for(&self, names: &[&str]) -> Result<()> {
         std::fs::create_dir_all(&self.out).map_err(cannot("make the folder", &self.out))?;
         names.iter().try_for_each(|name| self.draft(name).map(drop))
     }
@@ -211,9 +260,9 @@ impl CompareArgs {
 
     fn publish(&self, comparison: &Comparison) -> Result<()> {
         let results = report::results(comparison);
-        let time_plot = plot::draw(comparison, Measure::Time)?;
-        let nodes_plot = plot::draw(comparison, Measure::Nodes)?;
-        let command = self.command_to_repeat(&comparison.experiment);
+        let time_plot = report::draw(comparison, Measure::Time)?;
+        let nodes_plot = report::draw(comparison, Measure::Expanded)?;
+        let command = self.command_to_repeat(self.words_for(&comparison.experiment));
         let report = report::report(comparison, &time_plot, &nodes_plot, &command)?;
         self.draft(RESULTS_FILE)?.publish_bytes(results)?;
         self.draft(TIME_FILE)?.publish_bytes(time_plot)?;
@@ -222,30 +271,57 @@ impl CompareArgs {
         Ok(())
     }
 
-    fn command_to_repeat(&self, experiment: &Experiment) -> String {
-        let mut command = String::from("slidetile compare");
-        let mut add = |flag: &str, value: &dyn Display| command += &format!(" --{flag} {value}");
+    /// The arguments that make the same boards, and run the same heuristics on them.
+    fn words_for(&self, experiment: &Experiment) -> Vec<String> {
         let (shortest, longest) = self.walk.clone().into_inner();
-        add("sizes", &with_commas(&experiment.sizes));
-        add("starts", &self.starts);
-        add("seed", &experiment.seed);
-        add("walk", &format!("{shortest}..{longest}"));
-        // A goal prints as a name or as numbers, so it holds no quote.
-        add("goal", &format!("'{}'", experiment.goal));
-        add("algorithm", &self.algorithm);
-        add("heuristic", &with_commas(&experiment.heuristics));
-        add("node-limit", &self.node_limit.unwrap_or(DEFAULT_NODE_LIMIT));
-        if let Some(limit) = self.time_limit {
-            add("time-limit", &limit.as_secs_f64());
-        }
-        if let Some(bytes) = self.machine.memory {
-            add("memory", &bytes);
-        }
-        if let Some(threads) = self.machine.threads {
-            add("threads", &threads);
-        }
-        command
+        vec![
+            flag("sizes", with_commas(&experiment.sizes)),
+            flag("starts", self.starts),
+            flag("seed", experiment.seed),
+            flag("walk", format!("{shortest}..{longest}")),
+            flag("goal", &experiment.goal),
+            flag("algorithm", self.algorithm),
+            flag("heuristic", with_commas(&experiment.heuristics)),
+        ]
     }
+
+    /// The same for partitions. The input may have been a pipe, so they name the report's own copy.
+    fn words_for_partitions(&self) -> Vec<String> {
+        let boards = Path::new(".").join(&self.out).join(BOARDS_FILE);
+        let mut words = vec![boards.to_string_lossy().into()];
+        words.extend(
+            self.partition
+                .iter()
+                .map(|partition| flag("partition", partition.name())),
+        );
+        words.extend((self.prune == Some(Prune::Parent)).then(|| flag("prune", "parent")));
+        words.extend(self.no_mirror.then(|| "--no-mirror".into()));
+        words
+    }
+
+    /// The whole command with these `words`. It writes beside this report, and not over it.
+    fn command_to_repeat(&self, mut words: Vec<String>) -> String {
+        words.extend(self.node_limit.map(|nodes| flag("node-limit", nodes)));
+        words.extend(
+            self.time_limit
+                .map(|limit| flag("time-limit", limit.as_secs_f64())),
+        );
+        words.extend(self.machine.memory.map(|bytes| flag("memory", bytes)));
+        words.extend(self.machine.threads.map(|threads| flag("threads", threads)));
+        words.extend([
+            flag("out", self.out.join(REPEAT_FOLDER).display()),
+            "--force".into(),
+        ]);
+        command_line(
+            ["slidetile", "compare"]
+                .into_iter()
+                .chain(words.iter().map(String::as_str)),
+        )
+    }
+}
+
+fn flag(name: &str, value: impl Display) -> String {
+    format!("--{name}={value}")
 }
 
 fn with_commas(values: &[impl Display]) -> String {

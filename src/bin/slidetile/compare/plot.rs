@@ -1,21 +1,19 @@
-//! A mark for every run, grouped by size and heuristic, with a bar at each average.
+//! A mark for every run, with a bar and a value at each series's mean.
 //!
-//! Along the axis, each size has a place one unit wide, centred on its index. Whole lengths are in
-//! pixels.
+//! Along the axis, each group of series has a place one unit wide, centred on its index. Whole
+//! lengths are in pixels.
 
-use super::{
-    experiment::{Comparison, Series},
-    measure::{Measure, Runs, duration},
-};
+use super::series::{Measure, Ranking, Series};
 use crate::{
-    canvas::{self, Canvas, Drawn, LABEL_FONT, LOG_HEADROOM, MARGIN, NAMED_AXIS_HEIGHT, short},
+    canvas::{self, Canvas, Drawn, LABEL_FONT, LOG_HEADROOM, MARGIN, NAMED_AXIS_HEIGHT, PALETTE},
     exit::Result,
 };
 use plotters::{
     coord::{combinators::LogCoord, types::RangedCoordf64},
     prelude::*,
+    style::text_anchor::{HPos, Pos, VPos},
 };
-use slidetile::{Heuristic, Size};
+use slidetile::results::printable;
 use std::ops::Range;
 
 const HEIGHT: u32 = 470;
@@ -24,6 +22,16 @@ const VALUE_LABELS: usize = 8;
 const MARK_RADIUS: u32 = 4;
 const MARK_OPACITY: f64 = 0.75;
 const STROKE: u32 = 2;
+/// A longer series is shown by so many of its runs, evenly spaced, and all its stopped ones.
+const MAX_MARKS: usize = 200;
+
+const VALUE_FONT: (&str, u32) = ("sans-serif", 16);
+/// The box that keeps marks from behind a value: its distance above the bar, its height, and its
+/// width for each letter.
+const VALUE_GAP: i32 = 3;
+const VALUE_HEIGHT: i32 = 16;
+const VALUE_LETTER_WIDTH: i32 = 8;
+const VALUE_OPACITY: f64 = 0.85;
 
 const LEGEND_HEIGHT: u32 = 34;
 const LEGEND_LEFT: i32 = 110;
@@ -33,56 +41,60 @@ const LEGEND_MARK_RADIUS: u32 = 5;
 const LEGEND_TEXT_Y: i32 = 12;
 const LEGEND_TEXT_GAP: i32 = 12;
 
-/// The part of its place that a size's lanes fill, and of its lane that an average's bar does.
+/// The part of its place that a group's columns fill, and of its column that a mean's bar does.
 const FILL: f64 = 0.84;
-/// The part of its lane over which a series's marks are spread.
+/// The part of its column over which a series's marks are spread.
 const SPREAD: f64 = 0.6;
 /// A tick this near to the centre of a place is at it.
 const TICK_TOLERANCE: f64 = 1e-6;
 
 type Chart<'a, 'b> = ChartContext<'a, SVGBackend<'b>, Cartesian2d<RangedCoordf64, LogCoord<f64>>>;
 
+/// The series that share a place on the axis.
+pub struct Group<'a> {
+    pub label: String,
+    pub series: Vec<&'a Series>,
+    /// All the series that these compete with, themselves included.
+    pub ranking: Ranking<'a>,
+}
+
 /// The part of the axis that one series has.
 struct SeriesColumn {
     centre: f64,
     width: f64,
+    colour: RGBColor,
+    is_winner: bool,
 }
 
-pub fn draw(comparison: &Comparison, measure: Measure) -> Result<String> {
-    let title = format!("{} by heuristic and board size", name(measure));
+/// The `subject` is what tells the groups apart, such as `board size`.
+pub fn draw(groups: &[Group], subject: &str, measure: Measure) -> Result<String> {
+    let title = format!("{} by {subject}", measure.name());
     canvas::svg(&title, HEIGHT, |canvas| {
         let (legend, body) = canvas.split_vertically(LEGEND_HEIGHT);
-        draw_legend(&legend, &comparison.experiment.heuristics)?;
-        draw_chart(&body, comparison, measure)
+        let named = Some(&groups[0].series[..]).filter(|_| !is_labelled_by_name(groups));
+        draw_legend(&legend, named.unwrap_or_default())?;
+        draw_chart(&body, groups, measure)
     })
 }
 
-fn name(measure: Measure) -> &'static str {
-    match measure {
-        Measure::Time => "Run time",
-        Measure::Nodes => "Nodes expanded",
-    }
+/// Whether each series has a place of its own, so that its colour needs no legend.
+fn is_labelled_by_name(groups: &[Group]) -> bool {
+    groups[0].label == groups[0].series[0].name
 }
 
-fn colour(heuristic: Heuristic) -> RGBColor {
-    match heuristic {
-        Heuristic::Misplaced => canvas::VERMILION,
-        Heuristic::Manhattan => canvas::ORANGE,
-        Heuristic::LinearConflict => canvas::SEA_BLUE,
-        _ => canvas::BLUISH_GREEN,
-    }
-}
-
-fn draw_legend(canvas: &Canvas, heuristics: &[Heuristic]) -> Drawn {
-    let label = |text: &'static str, x: i32| {
+fn draw_legend(canvas: &Canvas, named: &[&Series]) -> Drawn {
+    let label = |text: &str, x: i32| {
         let corner = (x + LEGEND_TEXT_GAP, LEGEND_TEXT_Y);
         canvas.draw(&Text::new(text, corner, LABEL_FONT))
     };
     let mut x = LEGEND_LEFT;
-    for &heuristic in heuristics {
-        let fill = colour(heuristic).filled();
-        canvas.draw(&Circle::new((x, LEGEND_MARK_Y), LEGEND_MARK_RADIUS, fill))?;
-        label(heuristic.name(), x)?;
+    for (series, colour) in named.iter().zip(PALETTE.iter().cycle()) {
+        canvas.draw(&Circle::new(
+            (x, LEGEND_MARK_Y),
+            LEGEND_MARK_RADIUS,
+            colour.filled(),
+        ))?;
+        label(&series.name, x)?;
         x += LEGEND_PITCH;
     }
     let stroke = BLACK.stroke_width(STROKE);
@@ -90,73 +102,113 @@ fn draw_legend(canvas: &Canvas, heuristics: &[Heuristic]) -> Drawn {
     label("stopped at a limit", x)
 }
 
-fn draw_chart(canvas: &Canvas, comparison: &Comparison, measure: Measure) -> Drawn {
-    let sizes = &comparison.experiment.sizes;
-    let places = -0.5..sizes.len() as f64 - 0.5;
+fn draw_chart(canvas: &Canvas, groups: &[Group], measure: Measure) -> Drawn {
+    let places = -0.5..groups.len() as f64 - 0.5;
     let mut chart = ChartBuilder::on(canvas)
         .margin(MARGIN)
         .x_label_area_size(NAMED_AXIS_HEIGHT)
         .y_label_area_size(VALUE_AXIS_WIDTH)
-        .build_cartesian_2d(places, value_range(comparison, measure).log_scale())?;
-    let size_label = |&tick: &f64| size_at(sizes, tick).map_or(String::new(), Size::to_string);
-    let value_label = |&value: &f64| match measure {
-        Measure::Time => duration(value),
-        Measure::Nodes => short(value),
-    };
+        .build_cartesian_2d(places, value_range(groups, measure).log_scale())?;
+    let group_label = |&tick: &f64| label_at(groups, tick).unwrap_or_default();
+    let value_label = |&value: &f64| measure.write_briefly(value);
     let mut mesh = chart.configure_mesh();
     canvas::faint_grid(&mut mesh);
-    mesh.x_labels(sizes.len() + 1)
-        .x_desc("Board size (a bar marks each average)")
-        .x_label_formatter(&size_label)
+    mesh.x_labels(groups.len() + 1)
+        .x_desc("A bar marks each mean, and ★ the best")
+        .x_label_formatter(&group_label)
         .y_labels(VALUE_LABELS)
-        .y_desc(format!("{} (log scale)", name(measure)))
+        .y_desc(format!("{} (log scale)", measure.name()))
         .y_label_formatter(&value_label)
         .draw()?;
 
-    for (place, rivals) in comparison.by_size().enumerate() {
+    for (place, group) in groups.iter().enumerate() {
         let left = place as f64 - FILL / 2.0;
-        let width = FILL / rivals.len() as f64;
-        for (index, series) in rivals.iter().enumerate() {
-            let centre = left + width * (index as f64 + 0.5);
-            draw_series(&mut chart, series, measure, &SeriesColumn { centre, width })?;
+        let width = FILL / group.series.len() as f64;
+        for (index, series) in group.series.iter().enumerate() {
+            let number = if is_labelled_by_name(groups) {
+                place
+            } else {
+                index
+            };
+            let column = SeriesColumn {
+                centre: left + width * (index as f64 + 0.5),
+                width,
+                colour: PALETTE[number % PALETTE.len()],
+                is_winner: group.ranking.is_marked(series, measure),
+            };
+            draw_marks(&mut chart, series, measure, &column)?;
+            draw_mean(&mut chart, series, measure, &column)?;
         }
     }
     Ok(())
 }
 
-fn draw_series(chart: &mut Chart, series: &Series, measure: Measure, lane: &SeriesColumn) -> Drawn {
-    let colour = colour(series.heuristic);
-    let starts = series.trials.len() as f64;
-    for (start, figure) in series.figures(measure).enumerate() {
-        let off_centre = (start as f64 + 0.5) / starts - 0.5;
-        let point = (lane.centre + lane.width * SPREAD * off_centre, figure.value);
-        if figure.is_lower_bound {
-            chart.draw_series([Cross::new(point, MARK_RADIUS, colour.stroke_width(STROKE))])?;
-        } else {
-            let fill = colour.mix(MARK_OPACITY).filled();
+fn draw_marks(
+    chart: &mut Chart,
+    series: &Series,
+    measure: Measure,
+    column: &SeriesColumn,
+) -> Drawn {
+    let runs = series.trials.len();
+    for (index, trial) in series.trials.iter().enumerate() {
+        let off_centre = (index as f64 + 0.5) / runs as f64 - 0.5;
+        let point = (
+            column.centre + column.width * SPREAD * off_centre,
+            measure.of(trial).value,
+        );
+        if trial.is_stopped() {
+            chart.draw_series([Cross::new(
+                point,
+                MARK_RADIUS,
+                column.colour.stroke_width(STROKE),
+            )])?;
+        } else if index % runs.div_ceil(MAX_MARKS) == 0 {
+            let fill = column.colour.mix(MARK_OPACITY).filled();
             chart.draw_series([Circle::new(point, MARK_RADIUS, fill)])?;
         }
     }
-    let mean = series.mean(measure).value;
-    let reach = lane.width * FILL / 2.0;
-    let ends = [(lane.centre - reach, mean), (lane.centre + reach, mean)];
-    chart.draw_series([PathElement::new(ends, BLACK.stroke_width(STROKE))])?;
     Ok(())
 }
 
+fn draw_mean(chart: &mut Chart, series: &Series, measure: Measure, column: &SeriesColumn) -> Drawn {
+    let mean = series.mean(measure);
+    let reach = column.width * FILL / 2.0;
+    let ends = [-reach, reach].map(|side| (column.centre + side, mean.value));
+    chart.draw_series([PathElement::new(ends, BLACK.stroke_width(STROKE))])?;
+
+    let mark = if column.is_winner {
+        "★"
+    } else {
+        mean.sign().trim_end()
+    };
+    let text = format!("{mark}{}", measure.write_briefly(mean.value));
+    let half_width = text.chars().count() as i32 * VALUE_LETTER_WIDTH / 2;
+    let corners = [
+        (-half_width, -VALUE_GAP - VALUE_HEIGHT),
+        (half_width, -VALUE_GAP),
+    ];
+    let style = TextStyle::from(VALUE_FONT).pos(Pos::new(HPos::Center, VPos::Center));
+    let label = EmptyElement::at((column.centre, mean.value))
+        + Rectangle::new(corners, WHITE.mix(VALUE_OPACITY).filled())
+        + Text::new(text, (0, -VALUE_GAP - VALUE_HEIGHT / 2), style);
+    chart.plotting_area().draw(&label)
+}
+
 /// The axis starts at a power of ten.
-fn value_range(comparison: &Comparison, measure: Measure) -> Range<f64> {
-    let mut least = f64::MAX;
-    let mut most = f64::MIN;
-    for series in &comparison.series {
-        least = least.min(series.least(measure).value);
-        most = most.max(series.most(measure).value);
-    }
+fn value_range(groups: &[Group], measure: Measure) -> Range<f64> {
+    let trials = groups
+        .iter()
+        .flat_map(|group| &group.series)
+        .flat_map(|series| &series.trials);
+    let values = trials.map(|trial| measure.of(trial).value);
+    let least = values.clone().fold(f64::MAX, f64::min);
+    let most = values.fold(0.0, f64::max);
     10f64.powf(least.log10().floor())..most * LOG_HEADROOM
 }
 
-fn size_at(sizes: &[Size], tick: f64) -> Option<&Size> {
+fn label_at(groups: &[Group], tick: f64) -> Option<String> {
     let place = tick.round();
     let is_central = (tick - place).abs() < TICK_TOLERANCE;
-    sizes.get(place as usize).filter(|_| is_central)
+    let group = groups.get(place as usize).filter(|_| is_central)?;
+    Some(printable(&group.label).into())
 }

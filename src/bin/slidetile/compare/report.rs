@@ -2,34 +2,53 @@
 //! `templates/report.html`.
 
 use super::{
-    conclusions::conclusions,
-    experiment::{Comparison, Experiment, Series},
-    measure::{Measure, Runs, duration, to_microsecond},
+    conclusions::{self, SizeContrast},
+    experiment::{Comparison, Experiment, HeuristicResult, SizeResult},
+    plot::{self, Group},
+    series::{Measure, Series, to_microsecond},
 };
 use crate::{
-    advice::advising_style,
+    aligned::{AlignedTable, Column},
     exit::{Failure, Result},
+    quantities::duration,
 };
 use askama::Template;
 use serde::Serialize;
 use serde_json::json;
 use slidetile::{
-    Algorithm, Heuristic, Instance,
+    Algorithm, Heuristic,
     results::{Format, Row, Sheet},
     units,
 };
 
+/// Up to this many cells, the heuristic `pdb` has tables in files.
+const MAX_CELLS_WITH_TABLES: usize = 25;
+
 #[derive(Template)]
 #[template(path = "report.html")]
 struct ReportPage<'a> {
+    comparison: &'a Comparison,
     algorithm: Algorithm,
     setting: String,
     conclusions: Vec<String>,
+    /// The sizes to explain, if the larger was the easier.
+    contrast: Option<SizeContrast<'a>>,
+    has_large_boards: bool,
     time_plot: &'a str,
     nodes_plot: &'a str,
-    series: &'a [Series],
-    heuristics: &'a [Heuristic],
     command: &'a str,
+}
+
+pub fn draw(comparison: &Comparison, measure: Measure) -> Result<String> {
+    let mut groups = Vec::new();
+    for size in &comparison.by_size {
+        groups.push(Group {
+            label: size.size.to_string(),
+            series: size.ranking().0,
+            ranking: size.ranking(),
+        });
+    }
+    plot::draw(&groups, "heuristic and board size", measure)
 }
 
 /// The plots are SVG, and `command` repeats the experiment.
@@ -41,13 +60,17 @@ pub fn report(
 ) -> Result<String> {
     let experiment = &comparison.experiment;
     let page = ReportPage {
+        comparison,
         algorithm: experiment.options.algorithm,
         setting: setting(experiment),
-        conclusions: conclusions(comparison),
+        conclusions: conclusions::on_heuristics(comparison),
+        contrast: SizeContrast::of(comparison).filter(SizeContrast::is_larger_easier),
+        has_large_boards: experiment
+            .sizes
+            .iter()
+            .any(|size| size.cells() > MAX_CELLS_WITH_TABLES),
         time_plot,
         nodes_plot,
-        series: &comparison.series,
-        heuristics: &experiment.heuristics,
         command,
     };
     page.render().map_err(Failure::drawing)
@@ -71,10 +94,10 @@ fn setting(experiment: &Experiment) -> String {
     text
 }
 
-/// The time for a series's tables.
-fn preparation(series: &Series) -> String {
-    match series.heuristic {
-        Heuristic::Pdb => duration(series.preparation.as_secs_f64()),
+/// The time for a heuristic's tables.
+fn preparation(result: &HeuristicResult) -> String {
+    match result.heuristic {
+        Heuristic::Pdb => duration(result.preparation.as_secs_f64()),
         _ => "none".into(),
     }
 }
@@ -104,9 +127,9 @@ const SUMMARY_COLUMNS: [&str; 9] = [
 ];
 
 #[derive(Serialize)]
-struct TrialRecord {
+struct TrialRecord<'a> {
     #[serde(flatten)]
-    row: Row,
+    row: &'a Row,
     table_seconds: f64,
 }
 
@@ -115,19 +138,12 @@ pub fn results(comparison: &Comparison) -> String {
     let mut columns = Row::sheet(Format::Csv).columns().to_vec();
     columns.push("table_seconds");
     let sheet = Sheet::new(Format::Csv, columns);
-    let style = advising_style();
-    let options = &comparison.experiment.options;
-
     let mut text = sheet.header();
-    let mut position = 0;
-    for series in &comparison.series {
-        for (start, trial) in (1u64..).zip(&series.trials) {
-            position += 1;
-            let id = start.to_string();
-            let instance = Instance::new(id, trial.board.clone(), series.goal.clone());
+    for (_, result) in comparison.results() {
+        for trial in &result.series.trials {
             text += &sheet.line(&TrialRecord {
-                row: style.row(options, &instance, position, &trial.outcome),
-                table_seconds: to_microsecond(series.preparation.as_secs_f64()),
+                row: &trial.row,
+                table_seconds: to_microsecond(result.preparation.as_secs_f64()),
             });
         }
     }
@@ -138,18 +154,50 @@ pub fn results(comparison: &Comparison) -> String {
 pub fn summary(comparison: &Comparison, format: Format) -> String {
     let sheet = Sheet::new(format, SUMMARY_COLUMNS);
     let mut text = sheet.header();
-    for series in &comparison.series {
+    for (
+        size,
+        HeuristicResult {
+            series,
+            preparation,
+            ..
+        },
+    ) in comparison.results()
+    {
         text += &sheet.line(&json!({
-            "size": series.size().to_string(),
-            "heuristic": series.heuristic.name(),
+            "size": size.size.to_string(),
+            "heuristic": series.name,
             "solved": series.solved(),
             "limited": series.stopped(),
-            "median_expanded": series.median(Measure::Nodes).value.round() as u64,
+            "median_expanded": series.median(Measure::Expanded).value.round() as u64,
             "median_seconds": to_microsecond(series.median(Measure::Time).value),
-            "table_seconds": to_microsecond(series.preparation.as_secs_f64()),
-            "mean_expanded": series.mean(Measure::Nodes).value.round() as u64,
+            "table_seconds": to_microsecond(preparation.as_secs_f64()),
+            "mean_expanded": series.mean(Measure::Expanded).value.round() as u64,
             "mean_seconds": to_microsecond(series.mean(Measure::Time).value),
         }));
     }
     text
+}
+
+/// The summary for a terminal.
+pub fn screen(comparison: &Comparison) -> String {
+    let row = |(size, result): (&SizeResult, &HeuristicResult)| {
+        let series = &result.series;
+        [
+            size.size.to_string(),
+            series.name.clone(),
+            series.solved_of_all(),
+            size.ranking().marked_mean(series, Measure::Expanded),
+            size.ranking().marked_mean(series, Measure::Time),
+            Measure::Time.write(series.median(Measure::Time)),
+        ]
+    };
+    let columns = [
+        Column::text("size"),
+        Column::text("heuristic"),
+        Column::number("solved"),
+        Column::number("mean nodes"),
+        Column::number("mean time"),
+        Column::number("median time"),
+    ];
+    AlignedTable::of_rows(columns, &Vec::from_iter(comparison.results().map(row)))
 }

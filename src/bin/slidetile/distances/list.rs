@@ -4,16 +4,17 @@ use crate::{
     advice::metric_line,
     console::Console,
     exit::{Failure, Result},
+    output_file::OutputFile,
     scramble::goal_line,
-    values,
+    values::{self, STANDARD_STREAM},
 };
-use slidetile::{Board, Distribution, Event, Existing, Metric, results::Draft};
+use slidetile::{Board, DistancePlan, Distribution, Event, Existing, Metric};
 use std::{
     ffi::OsString,
     fmt::Write,
     fs::File,
     io::Read,
-    path::PathBuf,
+    path::{Path, PathBuf},
     sync::{Mutex, MutexGuard, PoisonError},
 };
 
@@ -34,8 +35,11 @@ const WRITE_BYTES: usize = 1 << 20;
 
 #[derive(clap::Args)]
 pub struct ListFlag {
-    /// Write every board at this distance to a file that batch reads
+    /// Write every board at this distance to a file
+    ///
+    /// batch can read that file.
     #[arg(long, num_args = 2, value_names = ["DEPTH", "FILE"], action = clap::ArgAction::Set)]
+    #[arg(hide_short_help = true)]
     list: Vec<OsString>,
 }
 
@@ -60,6 +64,12 @@ impl ListFlag {
     }
 }
 
+#[derive(Clone, Copy)]
+pub struct ExpectedList {
+    pub boards: u64,
+    pub bytes: u64,
+}
+
 pub struct WantedList {
     depth: usize,
     metric: Metric,
@@ -80,10 +90,28 @@ impl WantedList {
         let start = self.heading(goal) + "1\t";
         let mut found = Vec::new();
         let read = |file: File| file.take(start.len() as u64).read_to_end(&mut found);
-        if !self.path.is_file() || File::open(&self.path).and_then(read).is_err() {
+        if self.is_standard_output()
+            || !self.path.is_file()
+            || File::open(&self.path).and_then(read).is_err()
+        {
             return false;
         }
         found == start.as_bytes() || found == self.heading(goal).as_bytes()
+    }
+
+    pub fn is_standard_output(&self) -> bool {
+        self.path == Path::new(STANDARD_STREAM)
+    }
+
+    /// Roughly how large its file will be.
+    pub fn expected(&self, goal: &Board, plan: &DistancePlan) -> ExpectedList {
+        let boards = plan.likely_states_at(self.depth);
+        let mut row = String::new();
+        push_row(&mut row, boards, goal, self.depth);
+        ExpectedList {
+            boards,
+            bytes: boards.saturating_mul(row.len() as u64),
+        }
     }
 
     pub fn kept_notice(&self) -> String {
@@ -91,9 +119,9 @@ impl WantedList {
         format!("{path} is that list already, and is kept; --force writes it again")
     }
 
-    pub fn start(self, goal: &Board, existing: Existing) -> Result<ListFile> {
+    pub fn start(self, goal: &Board, existing: Existing, console: &Console) -> Result<ListFile> {
         let unfinished = UnfinishedList {
-            draft: Draft::new(&self.path, existing)?,
+            file: OutputFile::new(&self.path, existing, console)?,
             text: self.heading(goal),
             boards: 0,
         };
@@ -105,7 +133,7 @@ impl WantedList {
 }
 
 struct UnfinishedList {
-    draft: Draft,
+    file: OutputFile,
     /// The text that is yet to be written.
     text: String,
     boards: u64,
@@ -135,7 +163,7 @@ impl ListFile {
         list.boards += 1;
         push_row(&mut list.text, list.boards, board, self.depth());
         if list.text.len() >= WRITE_BYTES {
-            list.draft.append(list.text.as_bytes())?;
+            list.file.append(&list.text)?;
             list.text.clear();
         }
         Ok(())
@@ -163,7 +191,7 @@ impl ListFile {
 
     fn publish(&self) -> Result<()> {
         if let Some(list) = self.unfinished().take() {
-            list.draft.publish_bytes(list.text)?;
+            list.file.finish(&list.text)?;
         }
         Ok(())
     }

@@ -7,18 +7,17 @@ mod plot;
 
 use crate::{
     console::Console,
-    exit::{Exit, Result},
+    exit::{Exit, Failure, Result},
     flags::{MachineFlags, MetricFlag},
     launch::Launch,
-    values,
+    output_file::OutputFile,
+    values::{self, STANDARD_STREAM},
 };
 use layers::LayerPrinter;
-use list::{ListFile, ListFlag};
+use list::{ListFile, ListFlag, WantedList};
 use slidetile::{
     Board, Control, DistanceMethod, DistanceOptions, DistancePlan, Distribution, Existing, Goal,
-    Size,
-    results::{Draft, Format},
-    units,
+    Size, results::Format, units,
 };
 use std::{
     path::{Path, PathBuf},
@@ -32,26 +31,33 @@ const MAX_PLANNED_RANKS: i64 = 65_536;
 #[command(after_help = "\
 Examples:
   slidetile distances 3x4 --antipodes farthest.txt --plot 3x4.svg
-  slidetile distances 3x4 --metric mtm
   slidetile distances 3x5 --dir run --memory 8G --plan
-  slidetile distances 4x4 --max-depth 12 --list 12 twelve.txt
-  slidetile distances 5x5 --max-depth 20 --format csv")]
+  slidetile distances 4x4 --max-depth 12 --list 12 twelve.txt")]
 pub struct DistancesArgs {
-    /// ROWSxCOLUMNS, of up to 16 cells unless --max-depth is given
+    /// ROWSxCOLUMNS
+    ///
+    /// A board of over 16 cells needs --max-depth.
     size: Size,
-    /// last, first, spiral, or a board; the counts depend only on the blank's home
+    /// last, first, spiral, or a board
+    ///
+    /// The counts depend only on the blank's home.
     #[arg(long, default_value = "last")]
     goal: String,
     #[command(flatten)]
     metric: MetricFlag,
-    /// Stop after this layer, using memory that follows the layers and not the state space
+    /// Stop after this layer
+    ///
+    /// The memory then depends on the layers, and not on the whole state space.
     #[arg(long, value_name = "DEPTH")]
     max_depth: Option<usize>,
-    /// Keep checkpoints here, so that the same command resumes, and whatever does not fit in
-    /// memory
-    #[arg(long)]
+    /// A folder for checkpoints and overflow
+    ///
+    /// The same command resumes from it. Layers that do not fit in memory go there too.
+    #[arg(long, value_parser = values::folder())]
     dir: Option<PathBuf>,
-    /// Write the farthest boards to a file that batch reads
+    /// Write the farthest boards to a file
+    ///
+    /// batch can read that file.
     #[arg(long, value_name = "FILE", conflicts_with = "max_depth")]
     #[arg(value_parser = values::non_array_file())]
     antipodes: Option<PathBuf>,
@@ -60,18 +66,21 @@ pub struct DistancesArgs {
     /// Draw the distribution
     #[arg(long, value_name = "FILE.svg", value_parser = values::non_array_file())]
     plot: Option<PathBuf>,
-    /// Replace those files if they exist
+    /// Replace the files of --antipodes, --list and --plot if they exist
     #[arg(long)]
+    #[arg(hide_short_help = true)]
     force: bool,
-    /// Print the states, memory, disk and time that it would take, and count nothing
+    /// Estimate memory, disk and time, without counting
     #[arg(long)]
     plan: bool,
     /// Plan for this many MPI ranks
     #[arg(long, value_name = "N", requires = "plan")]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=MAX_PLANNED_RANKS))]
+    #[arg(hide_short_help = true)]
     ranks: Option<u32>,
-    /// The form of the output
+    /// Output format
     #[arg(long, ignore_case = true, default_value = "text", value_parser = values::format())]
+    #[arg(hide_short_help = true)]
     format: Format,
     #[command(flatten)]
     machine: MachineFlags,
@@ -88,7 +97,9 @@ impl DistancesArgs {
         } else if self.plan {
             let ranks = self.ranks.map_or(launch.ranks(), |ranks| ranks as usize);
             let plan = DistancePlan::for_ranks(&goal, &self.options(), ranks)?;
-            plan::print(&plan, ranks, self.metric, self.format, console)?;
+            let list = self.list.wanted(self.metric.get())?;
+            let list = list.map(|list| list.expected(&goal, &plan));
+            plan::print(&plan, list, ranks, self.metric, self.format, console)?;
         } else {
             self.count(&goal, launch, console)?;
         }
@@ -112,14 +123,19 @@ impl DistancesArgs {
     }
 
     fn count(&self, goal: &Board, launch: &Launch, console: &Console) -> Result<()> {
-        self.check_names()?;
+        let list = self.list.wanted(self.metric.get())?;
+        self.check_names(list.as_ref(), console)?;
         let may_be_resumed = self.dir.is_some() && !self.force;
-        let list = match self.list.wanted(self.metric.get())? {
+        let list = match list {
             Some(list) if may_be_resumed && list.is_written(goal) => {
                 console.notice(&list.kept_notice());
                 None
             }
-            Some(list) => Some(Arc::new(list.start(goal, values::existing(self.force))?)),
+            Some(list) => Some(Arc::new(list.start(
+                goal,
+                values::existing(self.force),
+                console,
+            )?)),
             None => None,
         };
         let printer = LayerPrinter::new(goal, self.metric, self.format, console);
@@ -137,10 +153,10 @@ impl DistancesArgs {
             report_traffic(&found, console);
         }
         if let Some(path) = &self.antipodes {
-            self.publish(path, &layers::antipode_list(goal, &found))?;
+            self.publish(path, &layers::antipode_list(goal, &found), console)?;
         }
         if let Some(path) = &self.plot {
-            self.publish(path, &plot::draw(self.size, &found)?)?;
+            self.publish(path, &plot::draw(self.size, &found)?, console)?;
         }
         Ok(())
     }
@@ -163,23 +179,34 @@ impl DistancesArgs {
 
     /// Refuses a name that is taken before the work begins. A resumed run may find its own files,
     /// so there that waits until the contents are known.
-    fn check_names(&self) -> Result<()> {
+    fn check_names(&self, list: Option<&WantedList>, console: &Console) -> Result<()> {
+        let paths = [&self.antipodes, &self.plot].into_iter().flatten();
+        let streams = paths
+            .clone()
+            .filter(|path| *path == Path::new(STANDARD_STREAM))
+            .count();
+        if streams + usize::from(list.is_some_and(WantedList::is_standard_output)) > 1 {
+            return Err(Failure::usage(
+                "only one output can be -, the standard output",
+            ));
+        }
         let existing = match self.dir {
             Some(_) => Existing::Replace,
             None => values::existing(self.force),
         };
-        for path in [&self.antipodes, &self.plot].into_iter().flatten() {
-            Draft::new(path, existing)?;
+        for path in paths {
+            OutputFile::new(path, existing, console)?;
         }
         Ok(())
     }
 
-    fn publish(&self, path: &Path, text: &str) -> Result<()> {
+    fn publish(&self, path: &Path, text: &str, console: &Console) -> Result<()> {
         let length = text.len() as u64;
-        let is_there = path.metadata().is_ok_and(|found| found.len() == length)
+        let is_there = path != STANDARD_STREAM
+            && path.metadata().is_ok_and(|found| found.len() == length)
             && std::fs::read(path).is_ok_and(|old| old == text.as_bytes());
         if !is_there {
-            Draft::new(path, values::existing(self.force))?.publish_bytes(text)?;
+            OutputFile::new(path, values::existing(self.force), console)?.finish(text)?;
         }
         Ok(())
     }

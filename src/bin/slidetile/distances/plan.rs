@@ -1,10 +1,12 @@
 //! `slidetile distances --plan`
 
+use super::list::ExpectedList;
 use crate::{
     advice::explain,
-    console::{Console, roughly},
+    console::Console,
     exit::Result,
     flags::MetricFlag,
+    quantities::{roughly, short},
 };
 use serde_json::json;
 use slidetile::{
@@ -32,14 +34,15 @@ const COLUMNS: [&str; 14] = [
 
 pub fn print(
     plan: &DistancePlan,
+    list: Option<ExpectedList>,
     ranks: usize,
     metric: MetricFlag,
     format: Format,
     console: &Console,
 ) -> Result<()> {
     console.print(&match format {
-        Format::Text => in_words(plan, ranks),
-        _ => for_scripts(plan, ranks, metric, format),
+        Format::Text => in_words(plan, ranks) + &list.map(list_in_words).unwrap_or_default(),
+        _ => for_scripts(plan, list, ranks, metric, format),
     })?;
     if let Err(error) = plan.check() {
         console.notice(&format!("it would not fit here: {}", explain(&error)));
@@ -54,8 +57,8 @@ fn disk_per_rank(plan: &DistancePlan, ranks: usize) -> u64 {
 fn in_words(plan: &DistancePlan, ranks: usize) -> String {
     let states = plan.states.map_or("more than 10^19".into(), units::grouped);
     let method = match plan.method {
-        DistanceMethod::Memory => "a bit for each state, packed, in memory",
-        DistanceMethod::Disk => "a bit for each state, packed, in memory and in files",
+        DistanceMethod::Memory => "a bit for each state, compressed, in memory",
+        DistanceMethod::Disk => "a bit for each state, compressed, in memory and in files",
         _ => "lists of states, a layer at a time",
     };
     let memory = units::bytes(plan.memory);
@@ -67,7 +70,7 @@ fn in_words(plan: &DistancePlan, ranks: usize) -> String {
     let both = |expected: u64, worst: u64| match worst {
         0 => "none".to_owned(),
         _ => format!(
-            "about {}, or {} if nothing packs",
+            "about {}, at most {}",
             units::bytes(expected),
             units::bytes(worst)
         ),
@@ -85,15 +88,30 @@ fn in_words(plan: &DistancePlan, ranks: usize) -> String {
     if ranks > 1 {
         let disk = units::bytes(disk_per_rank(plan, ranks));
         let traffic = units::bytes(plan.traffic);
+        let network = roughly(expected.network_time.as_secs_f64().ceil());
         text += &format!(
-            "Each rank: of {ranks}, up to {memory} of memory, {disk} of disk, and {traffic} \
-             received in a layer\n"
+            "Each rank: of {ranks}, up to {memory} of memory and {disk} of disk\n\
+             Network:   about {network} of that time; a rank gets up to {traffic} a layer\n"
         );
     }
     text
 }
 
-fn for_scripts(plan: &DistancePlan, ranks: usize, metric: MetricFlag, format: Format) -> String {
+fn list_in_words(list: ExpectedList) -> String {
+    let boards = short(list.boards as f64);
+    format!(
+        "List:      roughly {} more disk, for {boards} boards\n",
+        units::bytes(list.bytes)
+    )
+}
+
+fn for_scripts(
+    plan: &DistancePlan,
+    list: Option<ExpectedList>,
+    ranks: usize,
+    metric: MetricFlag,
+    format: Format,
+) -> String {
     let record = json!({
         "states": plan.states,
         "method": plan.method.name(),
@@ -110,7 +128,11 @@ fn for_scripts(plan: &DistancePlan, ranks: usize, metric: MetricFlag, format: Fo
         "expected_written": plan.expected.map(|expected| expected.written),
         "expected_seconds": plan.expected.map(|expected| expected.time.as_secs_f64().ceil() as u64),
         "metric": metric.name(),
+        "list_bytes": list.map(|list| list.bytes),
     });
-    let sheet = metric.add_to(Sheet::new(format, COLUMNS));
+    let mut sheet = metric.add_to(Sheet::new(format, COLUMNS));
+    if list.is_some() {
+        sheet = sheet.with("list_bytes");
+    }
     sheet.header() + &sheet.line(&record)
 }

@@ -3,8 +3,9 @@
 
 use super::layers::last_depth;
 use crate::{
-    canvas::{self, Canvas, Drawn, LOG_HEADROOM, MARGIN, NAMED_AXIS_HEIGHT, SEA_BLUE, short},
+    canvas::{self, Canvas, Drawn, LOG_HEADROOM, MARGIN, NAMED_AXIS_HEIGHT, SEA_BLUE},
     exit::Result,
+    quantities::short,
 };
 use plotters::prelude::*;
 use slidetile::{Distribution, Metric, Size, units};

@@ -2,9 +2,11 @@
 
 use super::folder::{self, shown};
 use crate::{
+    aligned::{AlignedTable, Column},
     console::Console,
     exit::Result,
     flags::{FolderFlag, MachineFlags},
+    quantities::short,
     values,
 };
 use serde_json::{Value, json};
@@ -33,21 +35,27 @@ const COLUMNS: [&str; 9] = [
 
 #[derive(clap::Args)]
 pub struct BuildArgs {
-    /// ROWSxCOLUMNS, of up to 25 cells [default: the goal's or the partition's, else 4x4]
+    /// ROWSxCOLUMNS, of up to 25 cells
+    ///
+    /// The default is the size of the goal or of the partition, or else 4x4.
     #[arg(long)]
     size: Option<Size>,
-    /// last, first, spiral, or a board; only the blank's home matters
+    /// last, first, spiral, or a board
+    ///
+    /// Only the blank's home matters.
     #[arg(long, default_value = "last")]
     goal: String,
-    /// auto (every table that a search may choose), 7-8, 6-6-3, 5-5-5, 6-6-6-6, 5x5-small,
-    /// 5x5-large, 5x5-all, 8-8-8, 8-8-8-mspiegel, or a partition file [default: the tables that a
-    /// search starts with]
-    #[arg(long, value_name = "NAME_OR_FILE", value_parser = values::partition)]
+    /// A name, such as 6-6-3, or a partition file
+    ///
+    /// The names are auto, 7-8, 6-6-3, 5-5-5, 6-6-6-6, 5x5-small, 5x5-large, 5x5-all, 8-8-8 and
+    /// 8-8-8-mspiegel. Without this flag, only the tables that a search starts with are built. auto
+    /// builds every table that it may choose.
+    #[arg(long, value_name = "NAME", value_parser = values::partition)]
     partition: Option<Partition>,
     /// The metric of the tables
     #[arg(long, default_value = "stm", ignore_case = true, value_parser = values::metric())]
     metric: Metric,
-    /// Print the entries, memory and disk that it would take, and build nothing
+    /// Estimate memory and disk, without building
     #[arg(long)]
     plan: bool,
     #[command(flatten)]
@@ -99,6 +107,9 @@ impl BuildArgs {
         format: Format,
         console: &Console,
     ) -> Result<()> {
+        if console.screen_width(format).is_some() {
+            return console.print(&self.on_screen(plans));
+        }
         let sheet = Sheet::new(format, COLUMNS);
         if format != Format::Text {
             console.print(&sheet.header())?;
@@ -121,6 +132,61 @@ impl BuildArgs {
             })?;
         }
         Ok(())
+    }
+
+    fn on_screen(&self, plans: &[TablePlan]) -> String {
+        let basics = |plan: &TablePlan| {
+            let entries = short(plan.pattern.entries() as f64);
+            [
+                plan.pattern.file_name(),
+                entries,
+                units::bytes(plan.file_bytes),
+            ]
+        };
+        let [table, entries, size] = [
+            Column::text("table"),
+            Column::number("entries"),
+            Column::number("size"),
+        ];
+        if !self.plan {
+            let row = |plan: &TablePlan| {
+                let [table, entries, size] = basics(plan);
+                let first = plan.serves.first().map(|tiles| tile_group(tiles));
+                let more = if plan.serves.len() > 1 {
+                    " and more"
+                } else {
+                    ""
+                };
+                [table, entries, size, first.unwrap_or_default() + more]
+            };
+            let columns = [table, entries, size, Column::text("tiles")];
+            return AlignedTable::of_rows(columns, &Vec::from_iter(plans.iter().map(row)));
+        }
+        let row = |plan: &TablePlan| {
+            let [table, entries, size] = basics(plan);
+            let note = match (plan.present, plan.through_files) {
+                (true, _) => "built",
+                (false, true) => "through files",
+                (false, false) => "",
+            };
+            [
+                table,
+                entries,
+                size,
+                units::bytes(plan.memory),
+                units::bytes(plan.peak_disk),
+                note.into(),
+            ]
+        };
+        let columns = [
+            table,
+            entries,
+            size,
+            Column::number("memory"),
+            Column::number("disk"),
+            Column::text(""),
+        ];
+        AlignedTable::of_rows(columns, &Vec::from_iter(plans.iter().map(row)))
     }
 
     fn in_words(&self, plan: &TablePlan, path: &Path) -> String {

@@ -17,7 +17,7 @@ pub struct ConvertArgs {
     /// The table, which is kept
     path: PathBuf,
     /// Where to write
-    #[arg(short, long, value_name = "PATH", value_parser = values::non_array_file())]
+    #[arg(short, long, value_name = "PATH", value_parser = values::table_file())]
     output: Option<PathBuf>,
     /// Replace the output if it exists
     #[arg(long)]

@@ -1,11 +1,16 @@
 //! `slidetile pdb list`, `slidetile pdb info` and `slidetile pdb verify`
 
-use super::folder::shown;
-use crate::{advice::explain, console::Console, exit::Result};
+use super::folder::{TableUsers, file_name, shown};
+use crate::{
+    advice::explain,
+    aligned::{AlignedTable, Column},
+    console::Console,
+    exit::Result,
+};
 use serde_json::{Value, json};
 use slidetile::{
-    Cell, Resources,
-    pdb::{self, Header, Table, TableFolder},
+    Cell, Metric, Resources,
+    pdb::{self, Header, ListedTable, Table, TableFolder},
     results::{Format, Sheet},
     units,
 };
@@ -19,17 +24,54 @@ const COLUMNS: [&str; 8] = [
 pub fn list(folder: &TableFolder, format: Format, console: &Console) -> Result<()> {
     let tables = folder.list()?;
     let count = units::counted(tables.len() as u64, "table");
-    console.notice(&format!("{count} in {}", folder.path().display()));
-    let sheet = Sheet::new(format, COLUMNS.into_iter().chain(["error"]));
+    let bytes = units::bytes(tables.iter().map(|table| bytes_of(&table.path)).sum());
+    console.notice(&format!(
+        "{count} in {}, {bytes} in all",
+        folder.path().display()
+    ));
+    let mut users = TableUsers::default();
+    if console.screen_width(format).is_some() {
+        return console.print(&on_screen(&tables, &mut users));
+    }
+    let sheet = Sheet::new(format, COLUMNS.into_iter().chain(["error", "partitions"]));
     console.print(&sheet.header())?;
     for table in tables {
         let record = match &table.header {
-            Ok(header) => record(&table.path, header),
+            Ok(header) => {
+                let mut record = record(&table.path, header);
+                record["partitions"] = users.of(header.pattern()).into();
+                record
+            }
             Err(error) => json!({ "path": table.path.to_string_lossy(), "error": explain(error) }),
         };
         console.print(&sheet.line(&record))?;
     }
     Ok(())
+}
+
+fn on_screen(tables: &[ListedTable], users: &mut TableUsers) -> String {
+    let row = |table: &ListedTable| {
+        let partitions = match &table.header {
+            Ok(header) if header.pattern().metric() == Metric::MultiTile => "--metric mtm".into(),
+            Ok(header) => users.of(header.pattern()).join(" "),
+            Err(_) => "damaged; `pdb info` says how".into(),
+        };
+        [
+            file_name(&table.path),
+            units::bytes(bytes_of(&table.path)),
+            partitions,
+        ]
+    };
+    let columns = [
+        Column::text("table"),
+        Column::number("size"),
+        Column::text("used by"),
+    ];
+    AlignedTable::of_rows(columns, &Vec::from_iter(tables.iter().map(row)))
+}
+
+fn bytes_of(path: &Path) -> u64 {
+    path.metadata().map_or(0, |found| found.len())
 }
 
 pub fn info(path: &Path, format: Format, console: &Console) -> Result<()> {
@@ -58,7 +100,7 @@ fn record(path: &Path, header: &Header) -> Value {
         "pattern": pattern.to_string(),
         "entries": pattern.entries(),
         "deepest": header.deepest(),
-        "bytes": path.metadata().map_or(0, |found| found.len()),
+        "bytes": bytes_of(path),
         "version": header.version(),
         "histogram": header.histogram(),
         "cells": Vec::from_iter(pattern.cells().into_iter().map(Cell::index)),

@@ -9,17 +9,18 @@ use crate::{
     exit::{Exit, Result},
     flags::{BoardFlags, FieldsFlag, SearchFlags},
     launch::Launch,
+    output_file::OutputFile,
     plan::{Planner, is_unsolvable},
     player::Playback,
-    source::{STANDARD_STREAM, Source},
-    values,
+    source::Source,
+    values::{self, STANDARD_STREAM},
 };
 use answer::Answer;
 use dialogue::{Dialogue, GivenBoard};
 use slidetile::{
     Algorithm, Instance, Limit, Reader, Solver, Status,
     batch::Batch,
-    results::{Draft, Format, Row, RowStatus, Sheet},
+    results::{Format, Row, RowStatus, Sheet},
 };
 use std::path::{Path, PathBuf};
 
@@ -32,12 +33,13 @@ const POSITION: u64 = 1;
 Examples:
   slidetile solve '1 2 3/4 0 5/7 8 6'
   slidetile solve '2831647 5' --goal spiral --algorithm bfs --steps
-  slidetile solve '7 0 4/5 6 2/3 8 1' --metric mtm --compact
-  slidetile scramble 10x10 | slidetile solve - --algorithm fast --html play.html
+  slidetile scramble 10x10 | slidetile solve - --html play.html
   slidetile scramble 5x5 | slidetile solve - --optimal")]
 pub struct SolveArgs {
-    /// The board, in any usual form, or - for standard input. Without it, asks for the start and
-    /// the goal
+    /// The board, or - for standard input
+    ///
+    /// Any usual way of writing a board will do. Without a board, the command asks for the start
+    /// and the goal.
     #[arg(conflicts_with = "file")]
     board: Vec<String>,
     /// Read the board from a file
@@ -49,16 +51,19 @@ pub struct SolveArgs {
     /// Write a page that plays the solution
     #[arg(long, value_name = "FILE", value_parser = values::non_array_file())]
     html: Option<PathBuf>,
-    /// Replace that page if it exists
+    /// Replace the page if it exists
     #[arg(long, requires = "html")]
+    #[arg(hide_short_help = true)]
     force: bool,
-    /// Save the search in this folder every few seconds, and go on from what is saved there
-    #[arg(long, value_name = "DIR")]
+    /// Save the search in this folder every few seconds, and resume from it
+    #[arg(long, value_name = "DIR", value_parser = values::folder())]
+    #[arg(hide_short_help = true)]
     dir: Option<PathBuf>,
-    /// Do not search: forecast the nodes and seconds of each coming bound
+    /// Forecast the nodes and time of each bound, without searching
     #[arg(long, conflicts_with_all = ["dir", "html", "steps", "fields"])]
+    #[arg(hide_short_help = true)]
     plan: bool,
-    /// The form of the result
+    /// Output format
     #[arg(long, ignore_case = true, default_value = "text", value_parser = values::format())]
     format: Format,
     #[command(flatten)]
@@ -88,7 +93,10 @@ impl SolveArgs {
         let given = self.read_board(console)?;
         let instance = given.instance();
         let existing = values::existing(self.force);
-        let page = self.html.as_deref().map(|path| Draft::new(path, existing));
+        let page = self
+            .html
+            .as_deref()
+            .map(|path| OutputFile::new(path, existing, console));
         let page = page.transpose()?;
 
         let boards @ (board, goal) = match &instance.boards {
@@ -136,8 +144,9 @@ impl SolveArgs {
                 style: answer.notation,
                 verdict: &answer.length_in_words(),
                 wasted: &[],
+                better_moves: None,
             };
-            page.publish_bytes(playback.page()?)?;
+            page.finish(&playback.page()?)?;
         }
         let fell_back =
             options.algorithm == Algorithm::Auto && outcome.algorithm == Algorithm::Fast;

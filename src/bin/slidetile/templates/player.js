@@ -11,6 +11,7 @@
  * @property {Record<string, string> | null} letters How the reader's notation writes each of those
  *   letters, unless it writes the numbers of tiles.
  * @property {number[]} wasted The numbers, from 1, of the moves that lead no nearer the goal.
+ * @property {string | null} better A shorter solution, written as `moves` is.
  */
 
 const BLANK = 0;
@@ -50,10 +51,12 @@ const SLIDE_HASTE = 1.5;
 const MAX_FRAME_SECONDS = 0.2;
 /** The text that is shown on each side of the last move made. */
 const NEARBY_LETTERS = 15;
-/** The most that a tile's number takes of that, on all but the largest boards. */
-const LETTERS_A_NUMBER = 5;
 /** A larger board is not spelt out for screen readers. */
 const MAX_SPOKEN_CELLS = 400;
+/** No more wasted moves than this get a button. */
+const MAX_LISTED_MOVES = 200;
+/** A Copy button says for this long what it has done. */
+const COPIED_MILLISECONDS = 2000;
 
 /**
  * @template {HTMLElement} T
@@ -73,10 +76,9 @@ const clamp = (value, least, most) => Math.max(least, Math.min(most, value));
 /** @type {Solution} */
 const solution = JSON.parse(element("data", HTMLScriptElement).text);
 const { rows, columns, letters } = solution;
-/** For each move, its letters. */
-const moves = solution.moves.match(solution.metric === "mtm" ? /(.)\1*/g : /./g) ?? [];
-const wasted = new Set(solution.wasted);
+const hasPushes = solution.metric === "mtm";
 const canvas = element("board", HTMLCanvasElement);
+const goalCanvas = element("goal", HTMLCanvasElement);
 const seek = element("seek", HTMLInputElement);
 const speedMenu = element("speed", HTMLSelectElement);
 
@@ -102,6 +104,20 @@ for (const [home, tile] of solution.goal.entries()) {
   colours[tile] = `hsl(${hue} 70% ${lightness}%)`;
 }
 
+/**
+ * For each move of the line that is being played, its letters.
+ * @type {string[]}
+ */
+let moves = [];
+/**
+ * The same moves, in the reader's notation.
+ * @type {string[]}
+ */
+let notated = [];
+/** @type {Set<number>} */
+let wasted = new Set();
+let isBetterLine = false;
+
 const tiles = [...solution.start];
 let blankCell = tiles.indexOf(BLANK);
 let movesMade = 0;
@@ -126,40 +142,46 @@ function cellsOf(move, direction) {
   return Array.from(move ?? "", (way, index) => blankCell + direction * offsets[way] * (index + 1));
 }
 
-/** Each move, in the reader's notation. Listing them leaves the board at its end. */
-const notated = Array.from(moves, (move) => {
+/**
+ * Makes a move, and gives it in the reader's notation. A push is `R2`, or its tiles `5-6`.
+ * @param {string} move
+ */
+function makeAndNotate(move) {
   const slid = cellsOf(move, 1).map((cell) => tiles[cell]);
   for (const way of move) moveBlank(offsets[way]);
   movesMade += 1;
-  return letters === null ? slid.join(" ") : letters[move[0]].repeat(move.length);
-});
+  if (letters === null) return slid.join("-");
+  return letters[move[0]] + (move.length > 1 ? move.length : "");
+}
 
 /** @param {string} move One of `notated`. */
 function inWords(move) {
-  if (letters === null) return `${move.includes(" ") ? "tiles" : "tile"} ${move}`;
-  return move.length > 1 ? `${WORDS[move[0]]} ${move.length}` : WORDS[move];
+  if (letters === null) return `${move.includes("-") ? "tiles" : "tile"} ${move}`;
+  return `${WORDS[move[0]]} ${move.slice(1)}`.trim();
 }
 
-/** @param {number} progress How far the next move's tiles have slid, from 0 to 1. */
-function draw(progress) {
-  const pen = canvas.getContext("2d");
+/**
+ * @param {HTMLCanvasElement} target
+ * @param {number[]} shown The tile in each cell.
+ * @param {(cell: number) => {slid: number, isWasted: boolean}} stateOf
+ */
+function paint(target, shown, stateOf) {
+  const pen = target.getContext("2d");
   if (pen === null) return;
   pen.fillStyle = TRAY_COLOUR;
-  pen.fillRect(0, 0, canvas.width, canvas.height);
-  const fontScale = tiles.length > MAX_TWO_DIGIT_CELLS ? THREE_DIGIT_FONT : TWO_DIGIT_FONT;
+  pen.fillRect(0, 0, target.width, target.height);
+  const fontScale = shown.length > MAX_TWO_DIGIT_CELLS ? THREE_DIGIT_FONT : TWO_DIGIT_FONT;
   pen.font = `600 ${side * fontScale}px system-ui, sans-serif`;
   pen.textAlign = "center";
   pen.textBaseline = "middle";
 
   const gap = side >= GAP_PARTS ? side / GAP_PARTS : 0;
-  const slidingCells = cellsOf(moves[movesMade], 1);
-  const wastedCells = wasted.has(movesMade) ? cellsOf(moves[movesMade - 1], -1) : [];
-  for (const [cell, tile] of tiles.entries()) {
+  for (const [cell, tile] of shown.entries()) {
     if (tile === BLANK) continue;
-    const slid = slidingCells.includes(cell) ? progress : 0;
+    const { slid, isWasted } = stateOf(cell);
     const x = side * (columnOf(cell) + slid * Math.sign(columnOf(blankCell) - columnOf(cell)));
     const y = side * (rowOf(cell) + slid * Math.sign(rowOf(blankCell) - rowOf(cell)));
-    pen.fillStyle = wastedCells.includes(cell) ? WASTED_COLOUR : colours[tile];
+    pen.fillStyle = isWasted ? WASTED_COLOUR : colours[tile];
     pen.fillRect(x + gap, y + gap, side - 2 * gap, side - 2 * gap);
     if (side >= MIN_NUMBERED_SIDE) {
       pen.fillStyle = INK_COLOUR;
@@ -168,6 +190,19 @@ function draw(progress) {
   }
 }
 
+/** @param {number} progress How far the next move's tiles have slid, from 0 to 1. */
+function draw(progress) {
+  const slidingCells = cellsOf(moves[movesMade], 1);
+  const wastedCells = wasted.has(movesMade) ? cellsOf(moves[movesMade - 1], -1) : [];
+  paint(canvas, tiles, (cell) => ({
+    slid: slidingCells.includes(cell) ? progress : 0,
+    isWasted: wastedCells.includes(cell),
+  }));
+}
+
+/** The text between two moves. */
+const separator = letters === null || hasPushes ? " " : "";
+
 /**
  * Some of the moves, in the reader's notation.
  * @param {number} from
@@ -175,18 +210,61 @@ function draw(progress) {
  */
 function written(from, to) {
   const shown = notated.slice(Math.max(0, from), Math.max(0, to));
-  return letters === null ? shown.map((tile) => ` ${tile} `).join("") : shown.join("");
+  return shown.map((move) => separator + move + separator).join("");
 }
 
 const isSolved = () => tiles.every((tile, cell) => tile === solution.goal[cell]);
+
+/** @type {(name: string, shown: number[]) => string} */
+const spoken = (name, shown) =>
+  shown.length <= MAX_SPOKEN_CELLS ? `${name}: ${shown.join(" ")}` : name;
+
+function writeBoard() {
+  /** @type {(_: unknown, row: number) => string} */
+  const rowText = (_, row) => tiles.slice(row * columns, (row + 1) * columns).join(" ");
+  element("board-text", HTMLElement).textContent = Array.from({ length: rows }, rowText).join("/");
+}
+
+/** Writes out the whole line, with its wasted moves marked. */
+function writeMoves() {
+  const text = element("moves-text", HTMLElement);
+  text.replaceChildren();
+  let done = 0;
+  for (const number of wasted) {
+    const mark = document.createElement("mark");
+    mark.className = "wasted";
+    mark.textContent = notated[number - 1];
+    const before = [...notated.slice(done, number - 1), ""].join(separator);
+    text.append(before, mark, number < notated.length ? separator : "");
+    done = number;
+  }
+  text.append(notated.slice(done).join(separator));
+}
+
+/** Lists the wasted moves as buttons that go to them, and offers the other line. */
+function writeReview() {
+  const buttons = [...wasted].slice(0, MAX_LISTED_MOVES).map((number) => {
+    const button = document.createElement("button");
+    button.textContent = `${number}: ${inWords(notated[number - 1])}`;
+    button.addEventListener("click", () => stopAt(number));
+    return button;
+  });
+  element("wasted", HTMLElement).replaceChildren(...buttons);
+  const count = `${wasted.size} wasted ${wasted.size === 1 ? "move" : "moves"}`;
+  const ownTitle = wasted.size > 0 ? count : "Your moves";
+  element("review-title", HTMLElement).textContent = isBetterLine ? "A better line" : ownTitle;
+  const switchButton = element("switch", HTMLButtonElement);
+  switchButton.textContent = isBetterLine ? "Back to your moves" : "Play a better line";
+  switchButton.hidden = solution.better === null;
+  element("review", HTMLElement).hidden = solution.better === null && wasted.size === 0;
+}
 
 /** Brings everything but the picture up to date. */
 function describe() {
   const last = movesMade - 1;
   const [before, marked, after] = element("nearby", HTMLElement).children;
-  const reach = letters === null ? NEARBY_LETTERS / LETTERS_A_NUMBER : NEARBY_LETTERS;
-  const earlier = written(last - reach, last).slice(-NEARBY_LETTERS);
-  const later = written(movesMade, movesMade + reach).slice(0, NEARBY_LETTERS);
+  const earlier = written(last - NEARBY_LETTERS, last).slice(-NEARBY_LETTERS);
+  const later = written(movesMade, movesMade + NEARBY_LETTERS).slice(0, NEARBY_LETTERS);
   before.textContent = earlier.padStart(NEARBY_LETTERS);
   marked.textContent = written(last, movesMade);
   marked.classList.toggle("wasted", wasted.has(movesMade));
@@ -198,8 +276,9 @@ function describe() {
   if (movesMade === moves.length) words += isSolved() ? ". Finished!" : ". Not solved.";
   element("status", HTMLElement).textContent = words;
 
-  const spoken = tiles.length <= MAX_SPOKEN_CELLS ? `Board: ${tiles.join(" ")}` : "Board";
-  canvas.setAttribute("aria-label", spoken);
+  canvas.setAttribute("aria-label", spoken("Board", tiles));
+  // Writing out a large board at every frame would slow the playing down.
+  if (!isPlaying || tiles.length <= MAX_SPOKEN_CELLS) writeBoard();
   element("play", HTMLButtonElement).textContent = isPlaying ? "Pause" : "Play";
   seek.valueAsNumber = movesMade;
 }
@@ -247,6 +326,27 @@ function playOrPause() {
   goTo(startsAgain ? 0 : movesMade);
 }
 
+/** Takes up the reader's own moves or the better line, at its start. */
+function loadLine() {
+  stopAt(0);
+  const line = (isBetterLine ? solution.better : solution.moves) ?? "";
+  moves = line.match(hasPushes ? /(.)\1*/g : /./g) ?? [];
+  notated = moves.map(makeAndNotate);
+  wasted = new Set(isBetterLine ? [] : solution.wasted);
+  seek.max = String(moves.length);
+  writeMoves();
+  writeReview();
+  goTo(0);
+}
+
+/** The better line is shown from where it leaves the reader's own. */
+function switchLine() {
+  isBetterLine = !isBetterLine;
+  loadLine();
+  goTo((solution.wasted[0] ?? 1) - 1);
+  if (isBetterLine) playOrPause();
+}
+
 /** @param {number} steps */
 function changeSpeed(steps) {
   speedMenu.selectedIndex = clamp(speedMenu.selectedIndex + steps, 0, SPEEDS.length - 1);
@@ -254,12 +354,22 @@ function changeSpeed(steps) {
 
 /**
  * The text stays selected, so that it can be copied by hand if the browser refuses.
- * @param {string} id
+ * @param {"board" | "moves"} name
  */
-function copy(id) {
-  const text = element(id, HTMLElement);
+async function copy(name) {
+  writeBoard();
+  const text = element(`${name}-text`, HTMLElement);
+  const button = element(`copy-${name}`, HTMLButtonElement);
   getSelection()?.selectAllChildren(text);
-  navigator.clipboard?.writeText(text.textContent ?? "").catch(() => {});
+  try {
+    await navigator.clipboard.writeText(text.textContent ?? "");
+    button.textContent = "Copied";
+  } catch {
+    button.textContent = "Press Ctrl-C";
+  }
+  setTimeout(() => {
+    button.textContent = "Copy";
+  }, COPIED_MILLISECONDS);
 }
 
 /** By the id of the button. */
@@ -269,8 +379,9 @@ const actions = {
   play: playOrPause,
   next: () => stopAt(movesMade + 1),
   last: () => stopAt(moves.length),
-  "copy-board": () => copy("board-text"),
-  "copy-moves": () => copy("moves-text"),
+  switch: switchLine,
+  "copy-board": () => copy("board"),
+  "copy-moves": () => copy("moves"),
 };
 
 const keys = new Map([
@@ -292,23 +403,26 @@ function listen() {
   document.addEventListener("keydown", (event) => {
     const action = keys.get(event.key);
     if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
+    const isOnButton = event.key === " " && event.target instanceof HTMLButtonElement;
+    if (isOnButton || event.target === speedMenu) return;
     event.preventDefault();
     action();
   });
-  // A focused button would otherwise take the space bar as a click of its own.
-  document.addEventListener("keyup", (event) => {
-    if (event.key === " ") event.preventDefault();
-  });
+  // On the way back to this page, a browser may put the slider where it was.
+  window.addEventListener("pageshow", () => requestAnimationFrame(describe));
 }
 
-canvas.width = columns * side;
-canvas.height = rows * side;
-seek.max = String(moves.length);
+for (const picture of [canvas, goalCanvas]) {
+  picture.width = columns * side;
+  picture.height = rows * side;
+}
+paint(goalCanvas, solution.goal, () => ({ slid: 0, isWasted: false }));
+goalCanvas.setAttribute("aria-label", spoken("Goal", solution.goal));
+loadLine();
 for (const speed of SPEEDS) {
   speedMenu.add(new Option(speed.toLocaleString("en"), String(speed)));
 }
 const quickEnough = SPEEDS.findIndex((speed) => speed * PATIENCE_SECONDS >= moves.length);
 speedMenu.selectedIndex = Math.max(SPEEDS.indexOf(USUAL_SPEED), quickEnough);
 listen();
-goTo(0);
 requestAnimationFrame(onFrame);

@@ -3,7 +3,8 @@
 mod plots;
 mod report;
 mod run;
+mod unfinished;
 
-pub use plots::{estimates_plot, nodes_plot};
-pub use report::{report, results, summary};
+pub use plots::{estimates_plot, nodes_plot, time_plot};
+pub use report::{boards, report, results, screen, summary};
 pub use run::PartitionComparison;

@@ -1,9 +1,14 @@
-//! A line for each partition. Whole lengths are in pixels.
+//! The plots of a comparison of partitions. Whole lengths are in pixels.
 
-use super::run::{PartitionComparison, PartitionResult};
+use super::run::PartitionComparison;
 use crate::{
-    canvas::{self, Canvas, Drawn, LABEL_FONT, LOG_HEADROOM, MARGIN, NAMED_AXIS_HEIGHT, short},
+    canvas::{self, Canvas, Drawn, LABEL_FONT, LOG_HEADROOM, MARGIN, NAMED_AXIS_HEIGHT, PALETTE},
+    compare::{
+        plot::{self, Group},
+        series::{Measure, Series},
+    },
     exit::Result,
+    quantities::short,
 };
 use plotters::{coord::ranged1d::ValueFormatter, prelude::*};
 use slidetile::results::printable;
@@ -12,6 +17,7 @@ const HEIGHT: u32 = 470;
 const VALUE_AXIS_WIDTH: u32 = 90;
 const STROKE: u32 = 2;
 const MARK_RADIUS: u32 = 3;
+const CROSS_RADIUS: u32 = 6;
 /// A longer line has no marks, and a line of nodes has no more points than this.
 const MAX_MARKS: usize = 100;
 const MAX_POINTS: usize = 1000;
@@ -21,22 +27,35 @@ const LEGEND_OPACITY: f64 = 0.85;
 const HEADROOM: f64 = 1.15;
 const WHOLE_PERCENT: f64 = 100.0;
 
-/// Further partitions take them again, with thicker lines.
-const COLOURS: [RGBColor; 6] = [
-    canvas::SEA_BLUE,
-    canvas::VERMILION,
-    canvas::BLUISH_GREEN,
-    canvas::ORANGE,
-    canvas::REDDISH_PURPLE,
-    BLACK,
-];
+/// A partition's points, and those among them of runs that were stopped at a limit.
+struct Line {
+    points: Vec<Point>,
+    stopped: Vec<Point>,
+}
 
-type Line = Vec<(f64, f64)>;
+type Point = (f64, f64);
+
+pub fn time_plot(comparison: &PartitionComparison) -> Result<String> {
+    let mut groups = Vec::new();
+    for series in comparison.ranking().0 {
+        groups.push(Group {
+            label: series.name.clone(),
+            series: vec![series],
+            ranking: comparison.ranking(),
+        });
+    }
+    plot::draw(&groups, "partition", Measure::Time)
+}
 
 /// The share of the boards that have each estimate.
 pub fn estimates_plot(comparison: &PartitionComparison) -> Result<String> {
-    let lines: Vec<Line> = comparison.entries.iter().map(shares_by_estimate).collect();
-    let points = || lines.iter().flatten();
+    let lines: Vec<Line> = comparison
+        .ranking()
+        .0
+        .into_iter()
+        .map(shares_by_estimate)
+        .collect();
+    let points = || lines.iter().flat_map(|line| &line.points);
     let least = points().map(|point| point.0).fold(f64::MAX, f64::min);
     let most = points().map(|point| point.0).fold(0.0, f64::max);
     let highest = points().map(|point| point.1).fold(0.0, f64::max);
@@ -58,13 +77,23 @@ pub fn estimates_plot(comparison: &PartitionComparison) -> Result<String> {
 
 /// The nodes of the boards, the easiest first.
 pub fn nodes_plot(comparison: &PartitionComparison) -> Result<String> {
-    let lines: Vec<Line> = comparison.entries.iter().map(nodes_by_share).collect();
-    let nodes = || lines.iter().flatten().map(|point| point.1);
+    let lines: Vec<Line> = comparison
+        .ranking()
+        .0
+        .into_iter()
+        .map(nodes_by_share)
+        .collect();
+    let nodes = || {
+        lines
+            .iter()
+            .flat_map(|line| &line.points)
+            .map(|point| point.1)
+    };
     let least = 10f64.powf(nodes().fold(f64::MAX, f64::min).log10().floor());
     let most = nodes().fold(1.0, f64::max) * LOG_HEADROOM;
     canvas::svg("Nodes generated for each board", HEIGHT, |canvas| {
         let axes = Axes {
-            x_name: "Boards, the easiest for each partition first (%)",
+            x_name: "Boards, the easiest for each partition first (%); × marks a stopped run",
             y_name: "Nodes generated (log scale)",
         };
         let nodes = (least..most).log_scale();
@@ -72,28 +101,37 @@ pub fn nodes_plot(comparison: &PartitionComparison) -> Result<String> {
     })
 }
 
-fn shares_by_estimate(entry: &PartitionResult) -> Line {
-    let least = entry.estimates.iter().copied().fold(usize::MAX, usize::min);
-    let most = entry.estimates.iter().copied().fold(0, usize::max);
+fn shares_by_estimate(series: &Series) -> Line {
+    let estimates = || series.trials.iter().map(|trial| trial.estimate);
+    let least = estimates().fold(usize::MAX, usize::min);
+    let most = estimates().fold(0, usize::max);
     let point = |estimate: usize| {
-        let boards = entry.estimates.iter().filter(|&&own| own == estimate);
-        (estimate as f64, percent(boards.count(), entry))
+        let boards = estimates().filter(|&own| own == estimate);
+        (estimate as f64, percent(boards.count(), series))
     };
-    (least..=most).map(point).collect()
+    Line {
+        points: (least..=most).map(point).collect(),
+        stopped: Vec::new(),
+    }
 }
 
-fn nodes_by_share(entry: &PartitionResult) -> Line {
-    let mut nodes: Vec<u64> = entry.outcomes.iter().map(|run| run.generated).collect();
-    nodes.sort_unstable();
-    let point = |index: usize| (percent(index + 1, entry), nodes[index].max(1) as f64);
+fn nodes_by_share(series: &Series) -> Line {
+    let nodes = series.sorted(Measure::Generated);
+    let point = |index: usize| (percent(index + 1, series), nodes[index].value);
     // From the end, so that the hardest board is always shown.
     let shown = (0..nodes.len()).rev();
     let shown = shown.step_by(nodes.len().div_ceil(MAX_POINTS));
-    shown.map(point).collect()
+    Line {
+        points: shown.clone().map(point).collect(),
+        stopped: shown
+            .filter(|&index| nodes[index].is_lower_bound)
+            .map(point)
+            .collect(),
+    }
 }
 
-fn percent(boards: usize, entry: &PartitionResult) -> f64 {
-    WHOLE_PERCENT * boards as f64 / entry.outcomes.len() as f64
+fn percent(boards: usize, series: &Series) -> f64 {
+    WHOLE_PERCENT * boards as f64 / series.trials.len() as f64
 }
 
 struct Axes {
@@ -129,16 +167,19 @@ impl Axes {
             .draw()?;
 
         for (index, (entry, line)) in comparison.entries.iter().zip(lines).enumerate() {
-            let colour = COLOURS[index % COLOURS.len()];
-            let stroke = colour.stroke_width(STROKE * (1 + index / COLOURS.len()) as u32);
+            // Further partitions take the colours again, with thicker lines.
+            let colour = PALETTE[index % PALETTE.len()];
+            let stroke = colour.stroke_width(STROKE * (1 + index / PALETTE.len()) as u32);
             chart
-                .draw_series([PathElement::new(line.clone(), stroke)])?
-                .label(printable(&entry.name))
+                .draw_series([PathElement::new(line.points.clone(), stroke)])?
+                .label(printable(&entry.series.name))
                 .legend(move |(x, y)| PathElement::new([(x, y), (x + LEGEND_LINE, y)], stroke));
-            if line.len() <= MAX_MARKS {
+            if line.points.len() <= MAX_MARKS {
                 let mark = |&point| Circle::new(point, MARK_RADIUS, colour.filled());
-                chart.draw_series(line.iter().map(mark))?;
+                chart.draw_series(line.points.iter().map(mark))?;
             }
+            let cross = |&point| Cross::new(point, CROSS_RADIUS, stroke);
+            chart.draw_series(line.stopped.iter().map(cross))?;
         }
         chart
             .configure_series_labels()

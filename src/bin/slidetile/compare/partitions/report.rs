@@ -3,13 +3,18 @@
 
 use super::run::{PartitionComparison, PartitionResult};
 use crate::{
-    compare::measure::{Measure, Runs, duration, to_microsecond},
+    aligned::{AlignedTable, Column},
+    compare::{
+        conclusions,
+        series::{Measure, to_microsecond},
+    },
     exit::{Failure, Result},
+    quantities::duration,
 };
 use askama::Template;
 use serde_json::json;
 use slidetile::{
-    Options,
+    Metric,
     results::{Format, Row, Sheet, printable},
     units,
 };
@@ -17,28 +22,28 @@ use slidetile::{
 #[derive(Template)]
 #[template(path = "partitions.html")]
 struct PartitionsPage<'a> {
+    comparison: &'a PartitionComparison,
     boards: String,
     input: &'a str,
-    options: &'a Options,
-    entries: &'a [PartitionResult],
-    estimates_plot: &'a str,
-    nodes_plot: &'a str,
+    conclusions: Vec<String>,
+    plots: &'a [&'a str],
+    command: &'a str,
 }
 
-/// `input` names the file of boards, and the plots are SVG.
+/// `input` names the file of boards, the `plots` are SVG, and `command` repeats the comparison.
 pub fn report(
     comparison: &PartitionComparison,
     input: &str,
-    estimates_plot: &str,
-    nodes_plot: &str,
+    plots: &[&str],
+    command: &str,
 ) -> Result<String> {
     let page = PartitionsPage {
+        comparison,
         boards: units::counted(comparison.tasks.len() as u64, "board"),
         input: &printable(input),
-        options: &comparison.options,
-        entries: &comparison.entries,
-        estimates_plot,
-        nodes_plot,
+        conclusions: conclusions::on_partitions(comparison.ranking()),
+        plots,
+        command,
     };
     page.render().map_err(Failure::drawing)
 }
@@ -56,7 +61,7 @@ fn build_time(entry: &PartitionResult) -> String {
     }
 }
 
-const SUMMARY_COLUMNS: [&str; 10] = [
+const SUMMARY_COLUMNS: [&str; 12] = [
     "partition",
     "solved",
     "limited",
@@ -67,16 +72,29 @@ const SUMMARY_COLUMNS: [&str; 10] = [
     "tables",
     "table_bytes",
     "build_seconds",
+    "median_generated",
+    "median_seconds",
 ];
+
+/// The boards that were compared, as CSV that needs no flags to be read.
+pub fn boards(comparison: &PartitionComparison) -> String {
+    let sheet = Sheet::new(Format::Csv, ["id", "board", "goal", "length"]);
+    let mut text = sheet.header();
+    for task in &comparison.tasks {
+        text += &sheet.line(&json!({
+            "id": task.instance.id,
+            "board": task.board.to_string(),
+            "goal": task.goal.to_string(),
+            "length": task.instance.expected_in(Metric::SingleTile),
+        }));
+    }
+    text
+}
 
 /// Every run as a row of CSV.
 pub fn results(comparison: &PartitionComparison) -> String {
     let sheet = Row::sheet(Format::Csv);
-    let rows = comparison
-        .entries
-        .iter()
-        .flat_map(|entry| comparison.rows(entry));
-    let lines: String = rows.map(|row| row.line(&sheet)).collect();
+    let lines: String = comparison.rows().map(|row| row.line(&sheet)).collect();
     sheet.header() + &lines
 }
 
@@ -85,20 +103,48 @@ pub fn summary(comparison: &PartitionComparison, format: Format) -> String {
     let sheet = Sheet::new(format, SUMMARY_COLUMNS);
     let mut text = sheet.header();
     for entry in &comparison.entries {
+        let series = &entry.series;
         text += &sheet.line(&json!({
-            "partition": entry.name,
-            "solved": entry.solved(),
-            "limited": entry.stopped(),
-            "mean_length": to_thousandth(entry.mean_length().value),
-            "mean_estimate": to_thousandth(entry.mean_estimate()),
-            "mean_generated": entry.mean_generated().value.round() as u64,
-            "mean_seconds": to_microsecond(entry.mean(Measure::Time).value),
+            "partition": series.name,
+            "solved": series.solved(),
+            "limited": series.stopped(),
+            "mean_length": to_thousandth(series.mean_length().value),
+            "mean_estimate": to_thousandth(series.mean_estimate()),
+            "mean_generated": series.mean(Measure::Generated).value.round() as u64,
+            "mean_seconds": to_microsecond(series.mean(Measure::Time).value),
             "tables": entry.tables,
             "table_bytes": entry.table_bytes,
             "build_seconds": entry.build_time.map(|time| to_thousandth(time.as_secs_f64())),
+            "median_generated": series.median(Measure::Generated).value.round() as u64,
+            "median_seconds": to_microsecond(series.median(Measure::Time).value),
         }));
     }
     text
+}
+
+/// The summary for a terminal.
+pub fn screen(comparison: &PartitionComparison) -> String {
+    let ranking = comparison.ranking();
+    let row = |entry: &PartitionResult| {
+        let series = &entry.series;
+        [
+            series.name.clone(),
+            series.solved_of_all(),
+            format!("{:.2}", series.mean_estimate()),
+            ranking.marked_mean(series, Measure::Generated),
+            ranking.marked_mean(series, Measure::Time),
+            units::bytes(entry.table_bytes),
+        ]
+    };
+    let columns = [
+        Column::text("partition"),
+        Column::number("solved"),
+        Column::number("estimate"),
+        Column::number("mean nodes"),
+        Column::number("mean time"),
+        Column::number("tables"),
+    ];
+    AlignedTable::of_rows(columns, &Vec::from_iter(comparison.entries.iter().map(row)))
 }
 
 fn to_thousandth(value: f64) -> f64 {

@@ -1,51 +1,33 @@
 //! Solves the same boards with each partition.
 
+use super::unfinished::{RunKey, UnfinishedRuns};
 use crate::{
-    advice::advising_style,
-    compare::measure::{Figure, Runs},
+    compare::series::{Ranking, Series, Trial},
     console::Console,
     exit::{Failure, FaultCounts, Result, cannot},
 };
 use slidetile::{
-    Board, Heuristic, Instance, Options, Outcome, Partition, Reader, Solver,
+    Board, Existing, Heuristic, Instance, Options, Partition, Reader, Solver,
     pdb::{Pattern, TablePlan},
     results::Row,
     units,
 };
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, HashSet},
     path::Path,
     time::{Duration, Instant},
 };
 
 /// One partition's results on all the boards.
 pub struct PartitionResult {
-    pub name: String,
     pub tables: usize,
     pub table_bytes: u64,
     /// The time to build the tables. It is unknown for large tables that were there already.
     pub build_time: Option<Duration>,
-    /// Each board's estimate: the largest of its views'.
-    pub estimates: Vec<usize>,
-    /// The result for each board. There is at least one.
-    pub outcomes: Vec<Outcome>,
+    pub series: Series,
 }
 
-impl PartitionResult {
-    pub fn mean_estimate(&self) -> f64 {
-        self.estimates.iter().sum::<usize>() as f64 / self.estimates.len() as f64
-    }
-
-    pub fn mean_generated(&self) -> Figure {
-        self.mean_of(|outcome| outcome.generated as f64)
-    }
-}
-
-impl Runs for PartitionResult {
-    fn outcomes(&self) -> impl ExactSizeIterator<Item = &Outcome> {
-        self.outcomes.iter()
-    }
-}
+type TablePlans = BTreeMap<Pattern, TablePlan>;
 
 /// Up to this size, a partition's tables are built afresh, so that their time is known.
 const REBUILT_BYTES: u64 = 1_000_000_000;
@@ -53,9 +35,9 @@ const REBUILT_BYTES: u64 = 1_000_000_000;
 /// A record with a board that can be solved.
 pub struct Task {
     pub instance: Instance,
-    pub position: u64,
-    board: Board,
-    goal: Board,
+    position: u64,
+    pub board: Board,
+    pub goal: Board,
 }
 
 pub struct PartitionComparison {
@@ -112,17 +94,38 @@ impl PartitionComparison {
         })
     }
 
-    /// Runs one search at a time. Tables that are built afresh go in a folder within `scratch`.
+    /// Runs one search at a time, and saves each in the folder `out`. Tables that are built afresh go
+    /// in a folder within that.
     pub fn run(
         &mut self,
         partitions: &[Partition],
-        scratch: &Path,
+        out: &Path,
+        existing: Existing,
         console: &Console,
-    ) -> Result<()> {
+    ) -> Result<UnfinishedRuns> {
         // A partition that does not fit is refused before the work begins.
-        let plans: Result<Vec<_>> = partitions.iter().map(|each| self.plan(each)).collect();
-        for (partition, plans) in partitions.iter().zip(plans?) {
-            let fresh = tempfile::tempdir_in(scratch).map_err(cannot("write in", scratch))?;
+        let plans: Vec<_> = partitions
+            .iter()
+            .map(|each| self.plan(each))
+            .collect::<Result<_>>()?;
+        let mut wanted = HashSet::new();
+        for (partition, plans) in partitions.iter().zip(&plans) {
+            wanted.extend(
+                self.tasks
+                    .iter()
+                    .map(|task| self.key(partition, plans, task)),
+            );
+        }
+        let mut runs = UnfinishedRuns::open(out, |key| wanted.contains(key), existing)?;
+        if runs.earlier() > 0 {
+            let earlier = units::counted(runs.earlier() as u64, "finished run");
+            console.notice(&format!(
+                "going on from {}: {earlier}",
+                runs.path().display()
+            ));
+        }
+        for (partition, plans) in partitions.iter().zip(&plans) {
+            let fresh = tempfile::tempdir_in(out).map_err(cannot("write in", out))?;
             let mut options = self.options_with(partition);
             let table_bytes = plans.values().map(|plan| plan.file_bytes).sum();
             let is_rebuilt = table_bytes <= REBUILT_BYTES;
@@ -132,18 +135,33 @@ impl PartitionComparison {
             console.status(|| format!("{}: building its tables", partition.name()));
             let build_time = self.build(options.clone(), console)?;
             let is_all_new = is_rebuilt || plans.values().all(|plan| !plan.present);
-            let mut entry = PartitionResult {
-                name: partition.name().into(),
+            let series =
+                self.solve(&Solver::new(options)?, partition, plans, &mut runs, console)?;
+            self.entries.push(PartitionResult {
                 tables: plans.len(),
                 table_bytes,
                 build_time: is_all_new.then_some(build_time),
-                estimates: Vec::new(),
-                outcomes: Vec::new(),
-            };
-            self.solve(&Solver::new(options)?, &mut entry, console)?;
-            self.entries.push(entry);
+                series,
+            });
         }
-        Ok(())
+        Ok(runs)
+    }
+
+    fn key(&self, partition: &Partition, plans: &TablePlans, task: &Task) -> RunKey {
+        RunKey {
+            partition: partition.name().into(),
+            patterns: plans.keys().map(Pattern::to_string).collect(),
+            prune_duplicates: self.options.prune_duplicates,
+            mirror: self.options.mirror,
+            node_limit: self.options.node_limit,
+            time_limit_milliseconds: self
+                .options
+                .time_limit
+                .map(|limit| limit.as_millis() as u64),
+            position: task.position,
+            board: task.board.to_string(),
+            goal: task.goal.to_string(),
+        }
     }
 
     fn options_with(&self, partition: &Partition) -> Options {
@@ -158,7 +176,7 @@ impl PartitionComparison {
         BTreeMap::from_iter(goals.map(|goal| ((goal.size(), goal.blank()), goal))).into_values()
     }
 
-    fn plan(&self, partition: &Partition) -> Result<BTreeMap<Pattern, TablePlan>> {
+    fn plan(&self, partition: &Partition) -> Result<TablePlans> {
         let solver = Solver::new(self.options_with(partition))?;
         let mut plans = BTreeMap::new();
         for goal in self.goals() {
@@ -180,33 +198,59 @@ impl PartitionComparison {
         Ok(started.elapsed())
     }
 
-    fn solve(&self, solver: &Solver, entry: &mut PartitionResult, console: &Console) -> Result<()> {
+    fn solve(
+        &self,
+        solver: &Solver,
+        partition: &Partition,
+        plans: &TablePlans,
+        runs: &mut UnfinishedRuns,
+        console: &Console,
+    ) -> Result<Series> {
         let control = console.control();
+        let name = partition.name();
         let boards = units::counted(self.tasks.len() as u64, "board");
-        for Task { board, goal, .. } in &self.tasks {
-            let estimate = solver.estimate(board, goal, Heuristic::Pdb, &control)?;
-            entry.estimates.push(estimate);
-            entry.outcomes.push(solver.solve(board, goal, &control)?);
-            let done = entry.outcomes.len();
-            console.status(|| format!("{}: {done} of {boards} done", entry.name));
+        let mut trials = Vec::new();
+        for task in &self.tasks {
+            let run = || {
+                // A search starts from only two of the views.
+                let estimate =
+                    solver.estimate(&task.board, &task.goal, Heuristic::Pdb, &control)?;
+                let mut trial = Trial::run(
+                    solver,
+                    &task.instance,
+                    task.position,
+                    self.tasks.len(),
+                    &control,
+                )?;
+                trial.estimate = estimate;
+                Ok(trial)
+            };
+            trials.push(runs.take_or_run(self.key(partition, plans, task), run)?);
+            console.status(|| format!("{name}: {} of {boards} done", trials.len()));
         }
-        Ok(())
+        Ok(Series {
+            name: name.into(),
+            trials,
+        })
     }
 
-    /// The rows of one partition, in the order of the boards.
-    pub fn rows(&self, entry: &PartitionResult) -> impl Iterator<Item = Row> {
-        let style = advising_style();
-        let runs = self.tasks.iter().zip(&entry.outcomes);
-        runs.map(move |(task, outcome)| {
-            style.row(&self.options, &task.instance, task.position, outcome)
-        })
+    pub fn ranking(&self) -> Ranking<'_> {
+        Ranking(self.entries.iter().map(|entry| &entry.series).collect())
+    }
+
+    /// The rows of each partition in turn, in the order of the boards.
+    pub fn rows(&self) -> impl Iterator<Item = &Row> {
+        let trials = self.entries.iter().flat_map(|entry| &entry.series.trials);
+        trials.map(|trial| &trial.row)
     }
 
     /// Names the answers that contradict the input's lengths.
     pub fn check_lengths(&mut self, console: &Console) {
-        let rows = self.entries.iter().flat_map(|entry| self.rows(entry));
-        let fault = |row: Row| Some(format!("board {}: {}", row.id, row.contradiction()?));
-        let faults = rows.filter_map(fault).inspect(|fault| console.warn(fault));
+        let fault = |row: &Row| Some(format!("board {}: {}", row.id, row.contradiction()?));
+        let faults = self
+            .rows()
+            .filter_map(fault)
+            .inspect(|fault| console.warn(fault));
         self.faults.contradicted = faults.count() as u64;
     }
 }
