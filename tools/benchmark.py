@@ -170,10 +170,27 @@ class Suites:
 
     def fifteen(self) -> Iterator[Work]:
         yield Work("build 7-8", lambda build: build.run("pdb", "build", "--tables", build.fresh()))
-        yield from self._published("korf100.txt")
-        yield from self._published("antipodes80.txt")
+        for name in ("korf100.txt", "antipodes80.txt"):
+            if path := self._file(name):
+                yield Work(name, functools.partial(solve_fifteens, path=path))
         yield Work("10,000 random 4x4", lambda build: build.run(*random_fifteens(build)))
         yield Work("the same, tables just copied by cp", with_copied_tables)
+
+    def nine(self) -> Iterator[Work]:
+        """The partition 9-6, each time beside the default."""
+        nine = ("--partition", "9-6")
+
+        def build_afresh(build: Build, flags: tuple[str, ...] = ()) -> Ran:
+            return build.run("pdb", "build", *flags, "--tables", build.fresh())
+
+        def random(build: Build, flags: tuple[str, ...] = ()) -> Ran:
+            return solve_fifteens(build, build.scramble(4, 100_000, "--goal", "first"), flags)
+
+        if path := self._file("antipodes80.txt"):
+            hard = functools.partial(solve_fifteens, path=path)
+            yield Work("antipodes80.txt, 9-6", functools.partial(hard, flags=nine), rival=hard)
+        yield Work("100,000 random 4x4, 9-6", functools.partial(random, flags=nine), rival=random)
+        yield Work("build 9-6", functools.partial(build_afresh, flags=nine), rival=build_afresh)
 
     def export(self) -> Iterator[Work]:
         def do(build: Build, *flags: object) -> Ran:
@@ -309,6 +326,7 @@ class Suites:
 
 SUITES: dict[str, Callable[[Suites], Iterator[Work]]] = {
     "fifteen": Suites.fifteen,
+    "nine": Suites.nine,
     "export": Suites.export,
     "eight": Suites.eight,
     "node-time": Suites.node_time,
@@ -335,9 +353,17 @@ SUITES: dict[str, Callable[[Suites], Iterator[Work]]] = {
 }
 
 
+def solve_fifteens(build: Build, path: Path, flags: tuple[str, ...] = ()) -> Ran:
+    """Solves a file with the tables of both ends built. Each partition has a folder of its own."""
+    partition = flags or ("--partition", "7-8")
+    folder = ("--tables", build.folder / partition[-1])
+    build.run("pdb", "build", *partition, *folder)
+    return build.run("batch", path, *flags, *folder)
+
+
 def random_fifteens(build: Build, count: int = 10_000) -> list[object]:
     """The arguments that solve them, with the folder of tables last."""
-    return ["batch", build.scramble(4, count, "--goal", "first"), *build.tables()]
+    return ["batch", build.scramble(4, count, "--goal", "first"), *build.tables("--partition", "7-8")]
 
 
 def multi_tile_flags(build: Build, size: str) -> list[object]:

@@ -23,7 +23,7 @@ pub(crate) struct Part {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct PartState {
     pub cells: u32,
-    pub order: u16,
+    pub order: u32,
     pub distance: u16,
 }
 
@@ -121,10 +121,21 @@ impl PendingState<'_> {
         prefetch(self.table.payload(), self.index / u8::BITS as usize);
     }
 
+    /// The new cells and order, with the old distance.
+    pub fn moved(&self) -> PartState {
+        self.state
+    }
+
+    /// The distance after the slide, given the one before it.
+    #[inline(always)]
+    pub fn distance_after(&self, before: u16) -> u16 {
+        next_distance(before, self.table.bit(self.index))
+    }
+
     #[inline(always)]
     pub fn finish(self) -> PartState {
         PartState {
-            distance: next_distance(self.state.distance, self.table.bit(self.index)),
+            distance: self.distance_after(self.state.distance),
             ..self.state
         }
     }

@@ -33,6 +33,8 @@ const MAX_NOTICES: usize = 2;
 /// Copies of tables may take one part in this many of the memory, which is what the search's
 /// fringes and its pruner leave.
 const COPY_MEMORY_PARTS: u64 = 8;
+/// A build may need this many times the disk of its table.
+const BUILD_DISK_FACTOR: u64 = 2;
 /// Checkpoints take at most about a sixth of a build.
 const CHECKPOINT_RATIO: f64 = 5.0;
 
@@ -131,6 +133,16 @@ impl TableCache {
     /// The bytes that the folder has room for. There is no limit without a folder.
     pub fn free_disk(&self) -> u64 {
         self.folder_path().map_or(u64::MAX, free_space)
+    }
+
+    /// Whether so many `bytes` of tables may be built unasked, and would be kept for later runs.
+    pub fn can_keep(&self, bytes: u64) -> bool {
+        let is_writable = |folder| tempfile::tempfile_in(folder).is_ok();
+        bytes
+            <= AUTOMATIC_BYTES
+                .min(self.resources.memory())
+                .min(self.free_disk() / BUILD_DISK_FACTOR)
+            && self.folder_path().is_some_and(is_writable)
     }
 
     pub fn open_patterns(&self) -> BTreeSet<Pattern> {

@@ -13,7 +13,9 @@ use crate::{
     error::Result,
     machine::{Kernel, prefetch},
     puzzle::{Position, Symmetry},
-    rank::{Axis, Class, MAX_TILES, PADDED_CELLS, SlideSet, Track, labelling_of, members},
+    rank::{
+        Axis, Class, MAX_TILES, PADDED_CELLS, Rotation, SlideSet, Track, labelling_of, members,
+    },
 };
 
 /// The moves that a walk tries at once.
@@ -23,6 +25,7 @@ const TRIES: usize = 2;
 #[derive(Clone, Copy, Default)]
 struct Probe {
     entry: Entry,
+    rotation: Rotation,
     index: usize,
 }
 
@@ -86,7 +89,10 @@ impl<'a> Descent<'a> {
             || {
                 while walks.iter().any(|walk| !walk.is_over) {
                     for walk in walks.iter_mut().filter(|walk| !walk.is_over) {
-                        walk.probe()?;
+                        walk.choose_moves()?;
+                    }
+                    for walk in walks.iter_mut().filter(|walk| !walk.is_over) {
+                        walk.locate();
                     }
                     for walk in walks.iter_mut().filter(|walk| !walk.is_over) {
                         walk.step_down();
@@ -128,9 +134,9 @@ impl<'a> Descent<'a> {
         })
     }
 
-    /// Starts loading the bits of the likeliest moves that are left.
+    /// Takes the likeliest moves that are left, and starts loading their ranks.
     #[inline(always)]
-    fn probe(&mut self) -> Result<()> {
+    fn choose_moves(&mut self) -> Result<()> {
         let table = self.table;
         let has_gone_too_far = usize::from(self.steps) >= table.most_moves();
         if self.untried == SlideSet::NONE || has_gone_too_far {
@@ -143,22 +149,31 @@ impl<'a> Descent<'a> {
             slide = likely.or_else(self.untried).or_else(slide).first();
             self.untried = self.untried.without(slide);
             let edge = table.classes().masks.edge(self.at.cells, slide);
-            probe.entry = Entry {
-                cells: edge.cells,
-                blank: edge.blank,
-                order: table.orders().rotated(self.at.order, edge.rotation),
-            };
+            probe.entry.cells = edge.cells;
+            probe.entry.blank = edge.blank;
+            probe.rotation = edge.rotation;
+            table.classes().prepare(edge.cells);
+            table.orders().prepare(self.at.order, edge.rotation);
+        }
+        Ok(())
+    }
+
+    /// Ranks the states after those moves, and starts loading their bits.
+    #[inline(always)]
+    fn locate(&mut self) {
+        let table = self.table;
+        for probe in &mut self.probes {
+            probe.entry.order = table.orders().rotated(self.at.order, probe.rotation);
             probe.index = table.index(probe.entry);
             prefetch(table.payload(), probe.index / u8::BITS as usize);
         }
-        Ok(())
     }
 
     /// Makes a move that was probed, if one leads down.
     #[inline(always)]
     fn step_down(&mut self) {
         let is_lower = |probe: &&Probe| !rises(self.residue, self.table.bit(probe.index));
-        let Some(&Probe { entry, index }) = self.probes.iter().find(is_lower) else {
+        let Some(&Probe { entry, index, .. }) = self.probes.iter().find(is_lower) else {
             return;
         };
         let left = entry.blank;

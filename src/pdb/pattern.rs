@@ -170,7 +170,7 @@ impl Pattern {
     }
 
     pub(super) fn orders(self) -> &'static Orders {
-        Orders::of(self.tiles())
+        Orders::of(self.size, self.tiles())
     }
 
     /// The class of the goal. Its order is 0.

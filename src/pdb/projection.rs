@@ -12,7 +12,7 @@ pub(crate) struct Entry {
     /// The cells that its tiles are on.
     pub cells: u32,
     pub blank: u32,
-    pub order: u16,
+    pub order: u32,
 }
 
 /// Some of a board's tiles, and the table that serves them.

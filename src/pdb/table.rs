@@ -202,7 +202,7 @@ impl Table {
     #[inline(always)]
     pub(crate) fn index(&self, entry: Entry) -> usize {
         let class = self.classes().number(entry.cells, entry.blank);
-        class * self.orders().count() + usize::from(entry.order)
+        class * self.orders().count() + entry.order as usize
     }
 
     /// The stored bit of the distance of the entry at `index`.

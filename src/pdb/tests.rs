@@ -1,5 +1,5 @@
 use super::{
-    builder::{Build, Medium},
+    builder::{Build, BuildNeeds, Medium},
     *,
 };
 use crate::{
@@ -9,7 +9,7 @@ use crate::{
     puzzle::{Position, Scrambler, Size},
     rank::MAX_CELLS,
     store::{
-        CheckpointTimer, Directory, Draft, Existing, MANIFEST, checksum,
+        CheckpointTimer, Directory, Draft, Existing, Folder, MANIFEST, checksum,
         simulated::{LOSSES, Loss, Simulated},
     },
     truth::{goal_with_home, seeded, size},
@@ -66,11 +66,20 @@ fn abstraction(position: &Position, cells: u32) -> Abstraction {
 
 /// A search of one state at a time, in which only the moves of the tiles from `cells` cost.
 fn plain_distances(size: Size, cells: u32, home: usize) -> HashMap<Abstraction, (Position, u8)> {
+    plain_distances_within(u8::MAX, size, cells, home)
+}
+
+fn plain_distances_within(
+    most: u8,
+    size: Size,
+    cells: u32,
+    home: usize,
+) -> HashMap<Abstraction, (Position, u8)> {
     let mut known = HashMap::new();
     let mut queue = VecDeque::from([(Position::solved(size, home), 0)]);
     while let Some((position, distance)) = queue.pop_front() {
         let key = abstraction(&position, cells);
-        if known.contains_key(&key) {
+        if distance > most || known.contains_key(&key) {
             continue;
         }
         for (way, _) in size.neighbours(position.blank) {
@@ -120,6 +129,82 @@ fn tables_equal_a_plain_search() {
         }
         let histogram: Vec<u64> = layers.iter().map(|layer| layer.len() as u64).collect();
         assert_eq!(histogram, table.header().histogram());
+    }
+}
+
+#[test]
+fn tables_of_nine_and_ten_tiles_start_as_a_plain_search_does_in_memory_and_through_files() {
+    const DEPTH: u8 = 18;
+
+    let control = Control::new();
+    for pattern in [
+        pattern("2x5", 0b11_1111_1110, 0),
+        pattern("3x4", 0b1111_1111_1100, 0),
+    ] {
+        let table = table_of(pattern);
+        let projection = Projection::direct(pattern);
+        let mut layers = vec![HashSet::new(); usize::from(DEPTH) + 1];
+        let truth =
+            plain_distances_within(DEPTH, pattern.size, pattern.cells, pattern.blank as usize);
+        for (position, distance) in truth.into_values() {
+            assert_eq!(
+                Descent::distance(&table, &projection, &position).unwrap(),
+                distance
+            );
+            layers[usize::from(distance)].insert(table.index(projection.entry(&position)));
+        }
+        let histogram: Vec<u64> = layers.iter().map(|layer| layer.len() as u64).collect();
+        assert_eq!(histogram, table.header().histogram()[..layers.len()]);
+        // With at most one other tile, half of the states can be reached.
+        assert_eq!(table.header().reachable(), pattern.entries() / 2);
+
+        let folder = tempfile::tempdir().unwrap();
+        let scratch = Folder::new(folder.path()).unwrap();
+        let needs = BuildNeeds::of(pattern);
+        let build = Build {
+            checkpoint_ratio: CheckpointTimer::NEVER,
+            ..build_of(pattern, Some(&scratch), &control)
+        };
+        let files = Medium::Files {
+            directory: &scratch,
+            window: 2 * (needs.through_files() - needs.fixed) as usize,
+        };
+        let again = build.run_in(files).unwrap().into_table().unwrap();
+        assert!(file_bytes(&again) == file_bytes(&table), "{pattern}");
+    }
+}
+
+#[test]
+fn a_table_of_nine_tiles_is_verified_and_exported() {
+    /// The most moves that a 2x5 needs.
+    const DIAMETER: u8 = 55;
+
+    let folder = tempfile::tempdir().unwrap();
+    let [from, to] = ["table.pdb", "table.npy"].map(|name| folder.path().join(name));
+    let pattern = pattern("2x5", 0b11_1111_1110, 0);
+    std::fs::write(&from, file_bytes(&table_of(pattern))).unwrap();
+    let control = Control::new();
+    verify(&from, Resources::default(), &control).unwrap();
+    export(&from, &to, Existing::Refuse, Resources::default(), &control).unwrap();
+    let array = npyz::NpyFile::new(std::fs::File::open(&to).unwrap()).unwrap();
+    let array: Vec<u8> = array.into_vec().unwrap();
+
+    let reachable = array
+        .iter()
+        .copied()
+        .filter(|&distance| distance != u8::MAX);
+    assert_eq!(reachable.clone().count(), array.len() / 2);
+    assert_eq!(reachable.max(), Some(DIAMETER));
+    let truth = plain_distances_within(20, pattern.size, pattern.cells, pattern.blank as usize);
+    for (position, distance) in truth.into_values() {
+        let mut free: Vec<u16> = (0..pattern.size.cells() as u16).collect();
+        let mut index = 0;
+        for home in pattern.cells() {
+            let place = free.binary_search(&position.cells[home.index()]).unwrap();
+            index = index * free.len() + place;
+            free.remove(place);
+        }
+        assert_eq!(array[index], distance);
     }
 }
 
@@ -321,7 +406,7 @@ fn a_packed_table_cannot_unpack_past_its_size() {
 fn every_size_and_home_has_a_default_that_covers_each_tile_once() {
     for size in (0..=MAX_CELLS).flat_map(Size::all_with) {
         let shipped: &[&str] = match (size.rows(), size.columns()) {
-            (4, 4) => &["6-6-3", "5-5-5"],
+            (4, 4) => &["9-6", "6-6-3", "5-5-5"],
             (5, 5) => &["5x5-small", "5x5-large", "5x5-all"],
             _ => &[],
         };
@@ -360,7 +445,7 @@ fn faulty_partitions_say_why() {
     let cases = [
         ("0 a\na", "row 2 has 1 cells"),
         ("a a\na a", "needs one 0"),
-        ("0aaaa\naaaaa", "pattern a has 9 tiles"),
+        ("0aaaaa\naaaaaa", "pattern a has 11 tiles"),
         ("0a\na?", "'?' is neither"),
         ("0a\naa\n\n0a\na0", "line 4"),
         ("# nothing", "no grid"),

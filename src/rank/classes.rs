@@ -1,7 +1,10 @@
 //! Numbers the classes of a pattern's states.
 
 use super::cells::{CellMasks, Class, MAX_CELLS, PADDED_CELLS, members};
-use crate::{machine::lock, puzzle::Size};
+use crate::{
+    machine::{lock, prefetch},
+    puzzle::Size,
+};
 use std::{
     collections::BTreeMap,
     ops::Range,
@@ -162,6 +165,12 @@ impl Classes {
     pub fn number(&self, cells: u32, blank: u32) -> usize {
         self.cell_set_classes[self.index_of(cells)]
             .class(self.dominoes[blank as usize % PADDED_CELLS])
+    }
+
+    /// Prefetches what [`number`](Self::number) reads for these `cells`.
+    #[inline(always)]
+    pub fn prepare(&self, cells: u32) {
+        prefetch(&self.cell_set_classes, self.index_of(cells));
     }
 
     /// Where k `cells` are among the [`cell_sets`](Self::cell_sets).

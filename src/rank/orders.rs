@@ -5,54 +5,70 @@ use super::{
     sequence::{Multiset, Sequence, rotate},
     shuffle::Shuffle,
 };
+use crate::{machine::prefetch, puzzle::Size};
 use std::sync::OnceLock;
 
-/// The sequences of [`MAX_TILES`] tiles: 8! / 2^4.
-const ROW_LENGTH: usize = 2520;
-/// A row for each rotation, and room after them for any 16-bit rank, so that a look-up needs no
-/// bounds check. The room is never touched.
-const ROTATED_LENGTH: usize = Rotation::COUNT * ROW_LENGTH + (1 << u16::BITS);
+/// The most places that a move on a `board` takes a tile: it passes the cells of a row but one.
+fn reach(board: Size) -> usize {
+    board.columns().min(MAX_TILES) - 1
+}
 
-/// For each rotation and sequence, the order that the sequence's lane 0 becomes. For another lane,
-/// XOR that lane in.
-type Rotated = [u16; ROTATED_LENGTH];
+/// The places that a tile may go to on a `board`, its own among them.
+pub(super) fn targets(board: Size) -> usize {
+    2 * reach(board) + 1
+}
 
 /// Numbers the k! orders of k tiles as `sequence << lane_bits | lane`, and rotates them in one
 /// look-up.
 pub(crate) struct Orders {
     tiles: usize,
     sequences: usize,
-    rotated: Box<Rotated>,
-    shuffles: [OnceLock<Shuffle>; Rotation::COUNT],
+    targets: usize,
+    /// For each sequence, each place and each target of that place, the order that the sequence's
+    /// lane 0 becomes. For another lane, XOR that lane in. A search tries many rotations of one
+    /// order, so they lie together.
+    rotated: Box<[u32]>,
+    /// The shuffle from each place to each other.
+    shuffles: [[OnceLock<Shuffle<u32>>; MAX_TILES]; MAX_TILES],
 }
 
 impl Orders {
-    /// The orders of 1 to [`MAX_TILES`] tiles, worked out once.
-    pub fn of(tiles: usize) -> &'static Orders {
-        static ALL: [OnceLock<Orders>; MAX_TILES + 1] = [const { OnceLock::new() }; _];
-        ALL[tiles].get_or_init(|| Orders::new(tiles))
+    /// The orders of 1 to [`MAX_TILES`] tiles on a `board`, worked out once.
+    pub fn of(board: Size, tiles: usize) -> &'static Orders {
+        type ByTiles = [OnceLock<Box<Orders>>; MAX_TILES + 1];
+        static BY_REACH: [ByTiles; MAX_TILES] = [const { [const { OnceLock::new() }; _] }; _];
+        BY_REACH[reach(board)][tiles].get_or_init(|| Box::new(Orders::new(board, tiles)))
     }
 
-    fn new(tiles: usize) -> Orders {
+    /// The most memory of those orders, with all their shuffles.
+    pub fn bytes(board: Size, tiles: usize) -> u64 {
+        let entries = Multiset::of(tiles).sequences() * tiles * targets(board);
+        (2 * entries * size_of::<u32>()) as u64
+    }
+
+    fn new(board: Size, tiles: usize) -> Orders {
         let multiset = Multiset::of(tiles);
         let lane_bits = tiles / 2;
-        let mut rotated = vec![0; ROTATED_LENGTH];
+        let reach = reach(board);
+        let targets = targets(board);
+        let mut rotated = vec![0; multiset.sequences() * tiles * targets];
         for (rank, (sequence, _)) in multiset.fillings(Sequence::default(), 0..tiles).enumerate() {
             for from in 0..tiles {
-                for to in 0..tiles {
+                let unmoved = (rank * tiles + from) * targets;
+                for to in from.saturating_sub(reach)..tiles.min(from + reach + 1) {
                     let mut moved = sequence;
                     let lane = rotate(&mut moved, from, to).map_or(0, |pair| 1 << pair);
                     let order = (multiset.rank(&moved[..tiles]) << lane_bits) | lane;
-                    let row = Rotation::between(from as u32, to as u32).index();
-                    rotated[row * ROW_LENGTH + rank] = order as u16;
+                    rotated[unmoved + to - from] = order as u32;
                 }
             }
         }
         Orders {
             tiles,
             sequences: multiset.sequences(),
-            rotated: rotated.try_into().expect("the lengths agree"),
-            shuffles: [const { OnceLock::new() }; _],
+            targets,
+            rotated: rotated.into(),
+            shuffles: [const { [const { OnceLock::new() }; _] }; _],
         }
     }
 
@@ -74,7 +90,7 @@ impl Orders {
     }
 
     /// The number of a permutation of `0..k`.
-    pub fn rank(&self, tiles: &[u8]) -> u16 {
+    pub fn rank(&self, tiles: &[u8]) -> u32 {
         let mut sequence = Sequence::default();
         let mut lane = 0;
         // Backwards, so that the first tile of each pair has the last say.
@@ -85,27 +101,45 @@ impl Orders {
             lane |= usize::from(tile % 2) << pair;
         }
         let rank = Multiset::of(self.tiles).rank(&sequence[..self.tiles]);
-        ((rank << self.lane_bits()) | lane) as u16
+        ((rank << self.lane_bits()) | lane) as u32
+    }
+
+    pub(super) fn all_rotated(&self) -> &[u32] {
+        &self.rotated
     }
 
     #[inline(always)]
-    pub fn rotated(&self, order: u16, rotation: Rotation) -> u16 {
-        let sequence = usize::from(order >> self.lane_bits());
-        self.rotated[rotation.index() * ROW_LENGTH + sequence] ^ (order & self.lane_mask())
+    pub fn rotated(&self, order: u32, rotation: Rotation) -> u32 {
+        self.rotated[self.entry(order, rotation)] ^ (order & self.lane_mask())
+    }
+
+    /// Prefetches what [`rotated`](Self::rotated) reads.
+    #[inline(always)]
+    pub fn prepare(&self, order: u32, rotation: Rotation) {
+        prefetch(&self.rotated, self.entry(order, rotation));
     }
 
     #[inline(always)]
-    fn lane_mask(&self) -> u16 {
-        !(u16::MAX << self.lane_bits())
+    fn entry(&self, order: u32, rotation: Rotation) -> usize {
+        let [from, to] = [rotation.from, rotation.to].map(usize::from);
+        // All the moves that keep the order read one entry, which spares the cache.
+        let place = if rotation.keeps_order() { 0 } else { from };
+        let sequence = order as usize >> self.lane_bits();
+        (sequence * self.tiles + place) * self.targets + to - from
+    }
+
+    #[inline(always)]
+    fn lane_mask(&self) -> u32 {
+        !(u32::MAX << self.lane_bits())
     }
 
     /// Pulls into each order from the order that `rotation` makes of it.
     #[inline(always)]
-    pub fn shuffle(&self, rotation: Rotation) -> &Shuffle {
-        self.shuffles[rotation.index()].get_or_init(|| {
-            let row = &self.rotated[rotation.index() * ROW_LENGTH..][..self.sequences];
-            Shuffle::new(row.iter().map(|&order| {
-                let source = usize::from(order) >> self.lane_bits();
+    pub fn shuffle(&self, rotation: Rotation) -> &Shuffle<u32> {
+        self.shuffles[usize::from(rotation.from)][usize::from(rotation.to)].get_or_init(|| {
+            Shuffle::new((0..self.sequences as u32).map(|sequence| {
+                let order = self.rotated(sequence << self.lane_bits(), rotation);
+                let source = order as usize >> self.lane_bits();
                 let flipped = (order & self.lane_mask()).checked_ilog2();
                 (source, flipped.map(|pair| pair as u8))
             }))

@@ -6,11 +6,11 @@
 use super::{
     cells::{MAX_CELLS, PADDED_CELLS, members},
     classes::{CellSetClasses, CellSetIndex, Classes},
-    orders::Orders,
+    orders::{Orders, targets},
     rotation::{MAX_TILES, Rotation},
 };
 use crate::{
-    machine::{Lanes, WordTable, lock, prefetch},
+    machine::{Lanes, lock, prefetch},
     puzzle::Size,
     store::BitArray,
 };
@@ -18,9 +18,6 @@ use std::{
     collections::BTreeMap,
     sync::{Mutex, OnceLock},
 };
-
-/// A number for each size of pattern. The index is the pattern's tiles less one.
-type BySize = WordTable;
 
 pub(crate) struct RankTables {
     pub orders: OrderTable,
@@ -45,10 +42,9 @@ impl RankTables {
     }
 
     fn new(board: Size, sizes: u32) -> RankTables {
-        let sizes = || members(sizes).map(|tiles| tiles as usize);
-        let classes = sizes().map(|tiles| Classes::of(board, tiles));
+        let classes = members(sizes).map(|tiles| Classes::of(board, tiles as usize));
         RankTables {
-            orders: OrderTable::new(sizes()),
+            orders: OrderTable::new(board, sizes),
             classes: match board.cells() {
                 ..=DIRECT_CELLS => AnyClassTable::Direct(DirectClasses::new(classes)),
                 _ => AnyClassTable::Indexed(IndexedClasses::new(classes)),
@@ -57,68 +53,79 @@ impl RankTables {
     }
 }
 
-/// Room for the entries of all sizes. It is a power of two, so that a key needs no bounds check.
-const ORDER_ENTRIES: usize = 1 << 18;
+/// The orders of up to so many tiles fit in 16 bits.
+const MAX_NARROW_TILES: u32 = 8;
+/// The entries for k tiles start at this times 4^k, which leaves room for those of fewer tiles.
+const FIRST_ENTRY: u32 = 32;
 
 /// Rotates orders. The new order is an entry XORed with a remainder, which is the old order's lane.
 pub(crate) struct OrderTable {
-    /// A 0 for all moves that keep the order, which are most. Then, for each size and sequence,
-    /// what each rotation makes of lane 0. A search tries many rotations of one order, so they lie
-    /// together.
-    entries: Box<[u16; ORDER_ENTRIES]>,
-    firsts: BySize,
-    lane_bits: BySize,
+    /// A 0 for all moves that keep the order, which are most. Then the entries of [`Orders`] for
+    /// each size: in one `u16` if they fit, and otherwise in two.
+    halves: BitArray,
+    targets: u32,
 }
 
 impl OrderTable {
-    fn new(sizes: impl Iterator<Item = usize>) -> OrderTable {
-        let mut rank_tables = OrderTable {
-            entries: bytemuck::zeroed_box(),
-            firsts: [0; _],
-            lane_bits: [0; _],
-        };
-        let mut next = Rotation::COUNT;
-        for tiles in sizes {
-            let orders = Orders::of(tiles);
-            rank_tables.firsts[tiles - 1] = next as u32;
-            rank_tables.lane_bits[tiles - 1] = orders.lane_bits() as u32;
-            for sequence in 0..orders.sequences() {
-                let order = (sequence << orders.lane_bits()) as u16;
-                for (entry, rotation) in rank_tables.entries[next..].iter_mut().zip(Rotation::all())
-                {
-                    *entry = orders.rotated(order, rotation);
-                }
-                next += Rotation::COUNT;
+    fn new(board: Size, sizes: u32) -> OrderTable {
+        let mut halves: Vec<u16> = Vec::new();
+        for tiles in members(sizes) {
+            let first = (FIRST_ENTRY as usize) << (2 * tiles);
+            assert!(
+                halves.len() <= first,
+                "a table's board is at most five wide"
+            );
+            halves.resize(first, 0);
+            let entries = Orders::of(board, tiles as usize).all_rotated();
+            match tiles {
+                ..=MAX_NARROW_TILES => halves.extend(entries.iter().map(|&order| order as u16)),
+                _ => halves.extend_from_slice(bytemuck::cast_slice(entries)),
             }
         }
-        rank_tables
+        // Two halves are read for every entry.
+        halves.push(0);
+        OrderTable {
+            halves: BitArray::copy_of(&halves),
+            targets: targets(board) as u32,
+        }
     }
 
-    /// The keys and the remainders for a vector of `orders`, of patterns of `sizes` tiles less one.
+    /// The keys and the remainders for a vector of `orders`, each of so many `tiles`.
     #[inline(always)]
-    pub fn keys<L: Lanes>(&self, sizes: L, orders: L, rotations: L) -> [L; 2] {
-        let lane_bits = sizes.look_up_words(&self.lane_bits);
+    pub fn keys<L: Lanes>(&self, tiles: L, orders: L, rotations: Rotation<L>) -> [L; 2] {
+        let Rotation { from, to } = rotations;
+        let lane_bits = tiles >> 1;
         let sequences = orders.shift_right(lane_bits);
-        let rows = sizes.look_up_words(&self.firsts) + (sequences << Rotation::COUNT.ilog2());
-        let is_kept = Rotation::keep_orders(rotations);
+        let entries = (sequences * tiles + from) * L::splat(self.targets) + to - from;
+        let is_wide = tiles.exceeds(L::splat(MAX_NARROW_TILES));
+        let first = L::splat(FIRST_ENTRY).shift_left(tiles + tiles);
+        let is_kept = from.equals(to);
         let none = L::splat(0);
         [
-            is_kept.select(none, rows + rotations),
+            is_kept.select(none, first + entries + (entries & is_wide)),
             orders ^ is_kept.select(none, sequences.shift_left(lane_bits)),
         ]
     }
 
     #[inline(always)]
     pub fn borrowed(&self) -> RotatedOrders<'_> {
-        RotatedOrders(&self.entries)
+        RotatedOrders(self.halves.words())
     }
 }
 
 /// The entries of an [`OrderTable`], as an address that a loop can keep in a register.
 #[derive(Clone, Copy)]
-pub(crate) struct RotatedOrders<'a>(&'a [u16; ORDER_ENTRIES]);
+pub(crate) struct RotatedOrders<'a>(&'a [u16]);
 
 impl RotatedOrders<'_> {
+    /// The bits of the entries for so many `tiles`.
+    pub fn mask(tiles: usize) -> u32 {
+        match tiles as u32 {
+            ..=MAX_NARROW_TILES => u16::MAX.into(),
+            _ => u32::MAX,
+        }
+    }
+
     /// Prefetches a key's entry.
     #[inline(always)]
     pub fn prepare(self, key: u32) {
@@ -126,16 +133,17 @@ impl RotatedOrders<'_> {
     }
 
     #[inline(always)]
-    pub fn order(self, key: u32, remainder: u32) -> u32 {
-        u32::from(self.0[key as usize % ORDER_ENTRIES]) ^ remainder
+    pub fn order(self, key: u32, mask: u32, remainder: u32) -> u32 {
+        let halves = &self.0[key as usize..key as usize + 2];
+        (bytemuck::pod_read_unaligned::<u32>(bytemuck::cast_slice(halves)) & mask) ^ remainder
     }
 }
 
 /// Numbers classes in three steps, so that a caller can take many through each.
 pub(crate) trait ClassTable: Copy {
-    /// Two keys for each lane's class: of patterns of `sizes` tiles less one, on `cells`, with
-    /// the blank on `blanks`. Bits beyond the cells of the largest board are ignored.
-    fn keys<L: Lanes>(self, sizes: L, cells: L, blanks: L) -> [L; 2];
+    /// Two keys for each lane's class: of patterns of so many `tiles`, on `cells`, with the blank
+    /// on `blanks`. Bits beyond the cells of the largest board are ignored.
+    fn keys<L: Lanes>(self, tiles: L, cells: L, blanks: L) -> [L; 2];
 
     /// Prefetches the entry of a class's first key, and may replace that key.
     fn prepare(self, key: &mut u32);
@@ -212,12 +220,15 @@ impl ClassTable for DirectRef<'_> {
     }
 }
 
+/// Room for the high cells of every size. It is a power of two, so that a key needs no bounds check.
+const HIGH_ENTRIES: usize = (MAX_TILES + 1).next_power_of_two() << CellSetIndex::HIGH_CELLS;
+
 /// The cell sets of every size, found as [`Classes`] finds them.
 pub(crate) struct IndexedClasses {
     /// The low cells' share of a cell set's index is the same for every size.
     by_low: Box<[u16; 1 << CellSetIndex::LOW_CELLS]>,
     /// The high cells' share of the index, for each size.
-    by_high: Box<[u32; MAX_TILES << CellSetIndex::HIGH_CELLS]>,
+    by_high: Box<[u32; HIGH_ENTRIES]>,
     /// The cell sets' classes take megabytes and are read at random, so they are kept on huge
     /// pages.
     cell_set_classes: BitArray,
@@ -226,7 +237,7 @@ pub(crate) struct IndexedClasses {
 
 impl IndexedClasses {
     fn new(all: impl Iterator<Item = &'static Classes>) -> IndexedClasses {
-        let mut by_high = bytemuck::zeroed_vec(MAX_TILES << CellSetIndex::HIGH_CELLS);
+        let mut by_high = bytemuck::zeroed_vec(HIGH_ENTRIES);
         let mut by_low = Box::new([0; _]);
         let mut cell_set_classes = Vec::new();
         let mut dominoes = [0; _];
@@ -234,7 +245,7 @@ impl IndexedClasses {
             dominoes = classes.dominoes();
             let index = classes.index();
             let first = cell_set_classes.len() as u32;
-            let own = &mut by_high[(classes.tiles() - 1) << CellSetIndex::HIGH_CELLS..];
+            let own = &mut by_high[classes.tiles() << CellSetIndex::HIGH_CELLS..];
             for (entry, &high) in own.iter_mut().zip(&index.by_high) {
                 *entry = first + high;
             }
@@ -270,17 +281,17 @@ impl IndexedClasses {
 #[derive(Clone, Copy)]
 pub(crate) struct IndexedRef<'a> {
     by_low: &'a [u16; 1 << CellSetIndex::LOW_CELLS],
-    by_high: &'a [u32; MAX_TILES << CellSetIndex::HIGH_CELLS],
+    by_high: &'a [u32; HIGH_ENTRIES],
     cell_set_classes: &'a [CellSetClasses],
     dominoes: &'a [u8; PADDED_CELLS],
 }
 
 impl ClassTable for IndexedRef<'_> {
     #[inline(always)]
-    fn keys<L: Lanes>(self, sizes: L, cells: L, blanks: L) -> [L; 2] {
+    fn keys<L: Lanes>(self, tiles: L, cells: L, blanks: L) -> [L; 2] {
         let cells = cells & L::splat((1 << MAX_CELLS) - 1);
         [
-            (sizes << MAX_CELLS as u32) | cells,
+            (tiles << MAX_CELLS as u32) | cells,
             dominoes_of(blanks, self.dominoes),
         ]
     }

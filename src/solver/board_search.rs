@@ -463,7 +463,13 @@ impl<'a> BoardSearch<'a> {
         {
             downhill::search(&self.start, whole, &self.budget)?
         } else {
-            self.search_with_beams(self.table_search(placement, &views))?
+            let found = self.search_with_beams(self.table_search(placement, &views))?;
+            let Budget { control, .. } = self.budget;
+            let nodes = self.budget.generated();
+            self.shared
+                .tables
+                .count_board(GoalKind::of(self.goal), nodes, control)?;
+            found
         };
         Ok(Answer::from_tables(
             found,

@@ -7,6 +7,7 @@ mod board_search;
 mod change_detector;
 mod checkpoint;
 mod estimates;
+mod nine_tiles;
 mod options;
 mod outcome;
 #[cfg(feature = "mpi")]

@@ -215,7 +215,7 @@ impl Options {
         Ok(())
     }
 
-    fn names_an_estimate(&self) -> bool {
+    pub(super) fn names_an_estimate(&self) -> bool {
         self.heuristic.is_some() || self.partition.is_some()
     }
 

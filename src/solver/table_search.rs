@@ -30,6 +30,9 @@ const LONG_NODES_WITH_POOL: u64 = 4_000_000;
 /// With a pool's strong views, an iteration of fewer nodes is seldom smaller from both ends.
 const BOTH_ENDS_NODES_WITH_POOL: u64 = 300_000_000;
 
+/// A small board's search tries the other direction once it has generated this many nodes.
+const TRIAL_NODES: u64 = 40;
+
 pub(super) struct TableSearch<'a> {
     pub shared: &'a Shared,
     pub board: &'a Board,
@@ -55,6 +58,10 @@ impl TableSearch<'_> {
         self.shared.with_context(self.budget, forecast)
     }
 
+    fn is_small(&self) -> bool {
+        self.start.size.cells() <= Algorithm::AUTO_OPTIMAL_CELLS
+    }
+
     fn problem(&self) -> Problem<'_> {
         let options = &self.shared.options;
         let partition = &self.placement.partition;
@@ -63,7 +70,7 @@ impl TableSearch<'_> {
         let with_catalogue = is_catalogue.then_some(CHOOSING_NODES_WITH_CATALOGUE);
         let both_ends_nodes = match partition.has_pool() {
             // On such small boards, both ends take more look-ups than one.
-            _ if self.start.size.cells() <= Algorithm::AUTO_OPTIMAL_CELLS => u64::MAX,
+            _ if self.is_small() => u64::MAX,
             true => BOTH_ENDS_NODES_WITH_POOL,
             false => LONG_NODES,
         };
@@ -71,7 +78,12 @@ impl TableSearch<'_> {
             start: self.start,
             views: self.views,
             tables: self,
-            both_directions: partition.both_directions(),
+            both_directions: partition.both_directions() && !self.is_small(),
+            trial_nodes: if self.is_small() && partition.both_directions() {
+                TRIAL_NODES
+            } else {
+                u64::MAX
+            },
             pruning: options.pruning(),
             all: options.all,
             choosing_nodes: with_pool.or(with_catalogue).unwrap_or(LONG_NODES),
@@ -87,7 +99,10 @@ impl TableSearch<'_> {
             return Ok(None);
         };
         let partition = &self.placement.partition;
-        let is_allowed = partition.both_directions() || backward.is_served_by(self.placement);
+        // A small board is soon solved from either end, so it gets no table for its own sake.
+        let is_worth_getting = || !self.is_small() || tables.are_repaid(&backward, self.may_build);
+        let is_allowed = backward.is_served_by(self.placement)
+            || (partition.both_directions() && is_worth_getting());
         let views = || tables.views(&backward, self.goal, self.budget.control);
         is_allowed.then(views).transpose()
     }

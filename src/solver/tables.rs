@@ -1,7 +1,8 @@
 //! The views that a solver has for each size and home of the blank.
 
 use super::{
-    options::Options,
+    nine_tiles::{Advice, NINE_TILES, NineTileGain},
+    options::{Algorithm, Options},
     table_budget::{self, TableBudget},
 };
 use crate::{
@@ -17,6 +18,7 @@ use crate::{
     rank::{Axis, MAX_CELLS, MAX_TRACK_CELLS},
     search::ida::multi_tile::{AxisTree, MultiTileTree},
     store::Copying,
+    units,
 };
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -75,6 +77,8 @@ pub(super) struct PlacedPartition {
     pool: OnceLock<Vec<Vec<Placed>>>,
     /// The nodes that searches have spent without its tables.
     nodes_without: AtomicU64,
+    /// The nodes that take as long as building its missing tables, once a search has asked.
+    building_nodes: OnceLock<u64>,
 }
 
 impl PlacedPartition {
@@ -124,6 +128,9 @@ pub(super) struct Tables {
     plane: Mutex<Option<(GoalKind, Arc<PlaneGroups>)>>,
     /// The nodes that searches have generated with tables.
     nodes_with: AtomicU64,
+    nine_tile_gain: NineTileGain,
+    /// The partition that has taken the place of the default for its size, if any.
+    replacement: OnceLock<Partition>,
     /// Whether other processes use the same files.
     are_shared: AtomicBool,
 }
@@ -140,6 +147,8 @@ impl Tables {
             generation: RwLock::default(),
             plane: Mutex::default(),
             nodes_with: AtomicU64::new(0),
+            nine_tile_gain: NineTileGain::default(),
+            replacement: OnceLock::new(),
             are_shared: AtomicBool::new(!options.copy_tables),
         }
     }
@@ -198,11 +207,14 @@ impl Tables {
         if let Some(placement) = read(&self.placement).get(&kind) {
             return Ok(placement.clone());
         }
-        let counts_as_papers_do = !self.options.prune_duplicates || !self.options.mirror;
+        let replacement = self.replacement.get().filter(|own| own.size() == kind.size);
         let partition = match &self.options.partition {
             Some(partition) => partition.for_board(kind.size, kind.home)?,
-            None if counts_as_papers_do => Partition::fixed_for(kind.size, kind.home)?,
-            None => Partition::default_for(kind.size, kind.home)?,
+            None if self.counts_as_papers_do() => Partition::fixed_for(kind.size, kind.home)?,
+            None => match replacement {
+                Some(replacement) => replacement.clone(),
+                None => Partition::default_for(kind.size, kind.home)?,
+            },
         };
         let placement = Arc::new(PlacedPartition {
             placed: partition.fit(kind.size, kind.home, self.mirror())?,
@@ -211,9 +223,48 @@ impl Tables {
             views: OnceLock::new(),
             pool: OnceLock::new(),
             nodes_without: AtomicU64::new(0),
+            building_nodes: OnceLock::new(),
         });
         let mut known = write(&self.placement);
         Ok(known.entry(kind).or_insert(placement).clone())
+    }
+
+    fn counts_as_papers_do(&self) -> bool {
+        !self.options.prune_duplicates || !self.options.mirror
+    }
+
+    /// Notes a board that took so many `nodes`. If the 4x4's boards are hard, later ones get the
+    /// table of nine tiles, or the user is told of it.
+    pub fn count_board(&self, kind: GoalKind, nodes: u64, control: &Control) -> Result<()> {
+        let is_default = !self.options.names_an_estimate() && !self.counts_as_papers_do();
+        let is_fifteen = (kind.size.rows(), kind.size.columns()) == (4, 4);
+        if !is_default || !is_fifteen || self.replacement.get().is_some() {
+            return Ok(());
+        }
+        let Some(advice) = self.nine_tile_gain.count(nodes) else {
+            return Ok(());
+        };
+        let partition = Partition::named(NINE_TILES)?;
+        let tables = partition.tables(kind.size);
+        let bytes: u64 = tables.iter().copied().map(file_bytes).sum();
+        let is_there = tables.iter().all(|&pattern| self.cache.has(pattern));
+        // Other processes that help with a board would have to open its tables too.
+        if bytes > self.memory || self.are_shared.load(Relaxed) {
+            return Ok(());
+        }
+        let size = units::bytes(bytes);
+        if is_there {
+            control.notice(format!(
+                "these boards are hard: changing to partition {NINE_TILES} ({size})"
+            ));
+            self.replacement.get_or_init(|| partition);
+            write(&self.placement).retain(|known, _| known.size != kind.size);
+        } else if advice == Advice::Build {
+            control.notice(format!(
+                "these boards are hard enough to repay building partition {NINE_TILES} ({size})"
+            ));
+        }
+        Ok(())
     }
 
     /// Whether none of the tables would have to be built.
@@ -230,6 +281,28 @@ impl Tables {
         } else {
             self.options.build_tables && nodes * BYTES_BUILT_PER_NODE > bytes
         }
+    }
+
+    /// Whether tables that only make searches quicker are there, or have become worth building.
+    pub fn are_repaid(&self, placement: &PlacedPartition, may_build: bool) -> bool {
+        let find_cost = || {
+            let missing = placement
+                .patterns()
+                .filter(|&pattern| !self.cache.has(pattern));
+            let bytes: u64 = BTreeSet::from_iter(missing)
+                .into_iter()
+                .map(file_bytes)
+                .sum();
+            match bytes {
+                0 => 0,
+                _ if !may_build || !self.cache.can_keep(bytes) => u64::MAX,
+                // The node counts of a named heuristic must not depend on earlier boards.
+                _ if self.options.names_an_estimate() => 0,
+                _ => bytes / BYTES_BUILT_PER_NODE,
+            }
+        };
+        placement.is_open()
+            || self.nodes_with.load(Relaxed) >= *placement.building_nodes.get_or_init(find_cost)
     }
 
     /// The views, once their tables are opened or built. `goal` is the caller's, for errors.
@@ -372,7 +445,11 @@ impl Tables {
     fn patterns_of_partition(&self, kind: GoalKind) -> Result<Vec<Pattern>> {
         let placement = self.fit(kind)?;
         let mut patterns: Vec<Pattern> = placement.patterns().collect();
-        if placement.partition.both_directions() && self.options.partition.is_some() {
+        // Above 16 cells, even a search that counts as papers do may run from the goal.
+        let is_forward =
+            self.counts_as_papers_do() && kind.size.cells() <= Algorithm::AUTO_OPTIMAL_CELLS;
+        if placement.partition.both_directions() && self.options.partition.is_some() && !is_forward
+        {
             // The search back from the goal has its home wherever the start's blank is.
             for home in 0..kind.size.cells() {
                 if let Ok(backward) = self.fit(GoalKind { home, ..kind }) {

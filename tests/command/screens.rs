@@ -222,7 +222,7 @@ fn tables_are_listed_with_their_partitions_and_removed() {
         users.dedup();
         serde_json::to_string(&users).unwrap()
     };
-    assert_eq!(users(), r#"[["5-5-5"],["6-6-3"],["auto"]]"#);
+    assert_eq!(users(), r#"[["5-5-5"],["6-6-3"],["9-6","6-6-3"],["auto"]]"#);
     place
         .run("pdb remove --partition 6-6-3")
         .exits(DONE)

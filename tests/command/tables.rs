@@ -148,3 +148,31 @@ fn tables_that_other_zstd_tools_have_packed_are_read() {
         ran.exits(DONE).prints("31 moves, optimal");
     }
 }
+
+#[test]
+fn a_4x4_is_searched_from_the_goal_only_with_tables_that_it_may_have() {
+    let place = Place::new();
+    place.write(
+        "both.txt",
+        "directions: both\n0aab/cabb/ccde/ddee\n\na0ab/cabb/ccde/ddee\n",
+    );
+    place.write("forward.txt", "0aab/cabb/ccde/ddee\n");
+    let boards = place.output("scramble 4x4 --goal first --walk 41 --count 40 --seed 1");
+    place.write("boards.txt", boards);
+    let batch = "batch boards.txt --goal first --threads 1 --format json --partition";
+    let forward = place.run(&format!("{batch} forward.txt")).exits(DONE);
+    let tables = place.list("cache");
+
+    let unbuilt = place
+        .run(&format!("{batch} both.txt --no-build"))
+        .exits(DONE);
+    assert_eq!(place.list("cache"), tables);
+    let built = place.run(&format!("{batch} both.txt")).exits(DONE);
+    let again = place.run(&format!("{batch} both.txt")).exits(DONE);
+    assert!(place.list("cache").len() > tables.len());
+
+    assert_eq!(unbuilt.column("length"), forward.column("length"));
+    assert_eq!(built.column("length"), forward.column("length"));
+    assert_ne!(built.column("moves"), forward.column("moves"));
+    assert_eq!(built.column("generated"), again.column("generated"));
+}

@@ -51,5 +51,5 @@ fn seven_and_eight_tiles_on_the_4x4() {
         "4x4-7tiles-f7-3.v1.pdb 0c0b8e6d8f9caa4b",
         "4x4-8tiles-ff-8.v1.pdb d516ac2273cef32b",
     ];
-    assert_eq!(checksums("7-8"), released);
+    assert_eq!(checksums("0aaa\naaaa\nbbbb\nbbbb"), released);
 }

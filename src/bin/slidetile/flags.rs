@@ -230,8 +230,8 @@ impl FolderFlag {
 pub struct TableFlags {
     /// The pattern databases to use: a name or a partition file [default: auto]
     ///
-    /// The names are auto, 7-8, 6-6-3, 5-5-5, 6-6-6-6, 5x5-small, 5x5-large, 5x5-all, 8-8-8 and
-    /// 8-8-8-mspiegel.
+    /// The names are auto, 7-8, 9-6, 6-6-3, 5-5-5, 6-6-6-6, 5x5-small, 5x5-large, 5x5-all, 8-8-8
+    /// and 8-8-8-mspiegel.
     #[arg(long, value_name = "NAME_OR_FILE", value_parser = values::partition)]
     #[arg(hide_short_help = true)]
     partition: Option<Partition>,

@@ -3,7 +3,7 @@
 use super::{ByteTable, FEW_LANES, LaneSet, LaneWork, Lanes, first_vector, first_vector_mut};
 use std::{
     arch::x86_64::*,
-    ops::{Add, BitAnd, BitOr, BitXor, Shl, Shr, Sub},
+    ops::{Add, BitAnd, BitOr, BitXor, Mul, Shl, Shr, Sub},
 };
 
 /// Invariant: the processor has AVX2, since only [`run`] hands this type out.
@@ -38,6 +38,7 @@ macro_rules! operator {
 
 operator!(Add, add, _mm256_add_epi32);
 operator!(Sub, sub, _mm256_sub_epi32);
+operator!(Mul, mul, _mm256_mullo_epi32);
 operator!(BitAnd, bitand, _mm256_and_si256);
 operator!(BitOr, bitor, _mm256_or_si256);
 operator!(BitXor, bitxor, _mm256_xor_si256);

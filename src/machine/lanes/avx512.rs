@@ -1,10 +1,10 @@
 //! Sixteen lanes in an AVX-512 register.
 
-use super::{ByteTable, LaneSet, LaneWork, Lanes, WordTable, first_vector, first_vector_mut};
+use super::{ByteTable, LaneSet, LaneWork, Lanes, first_vector, first_vector_mut};
 use std::{
     arch::x86_64::*,
     array,
-    ops::{Add, BitAnd, BitOr, BitXor, Shl, Shr, Sub},
+    ops::{Add, BitAnd, BitOr, BitXor, Mul, Shl, Shr, Sub},
 };
 
 const COUNT: usize = 16;
@@ -42,6 +42,7 @@ macro_rules! operator {
 
 operator!(Add, add, _mm512_add_epi32);
 operator!(Sub, sub, _mm512_sub_epi32);
+operator!(Mul, mul, _mm512_mullo_epi32);
 operator!(BitAnd, bitand, _mm512_and_si512);
 operator!(BitOr, bitor, _mm512_or_si512);
 operator!(BitXor, bitxor, _mm512_xor_si512);
@@ -142,11 +143,6 @@ impl Lanes for Avx512 {
     fn look_up(self, table: &ByteTable) -> Avx512 {
         let table = Avx512::twice(bytemuck::cast(*table));
         Avx512(avx512!(_mm512_permutexvar_epi8(self.0, table.0)))
-    }
-
-    #[inline(always)]
-    fn look_up_words(self, table: &WordTable) -> Avx512 {
-        Avx512::twice(bytemuck::cast(*table)).permute(self)
     }
 
     #[inline(always)]

@@ -17,7 +17,7 @@ mod portable;
 mod tests;
 
 use super::cpu::{Kernel, Level};
-use std::ops::{Add, BitAnd, BitOr, BitXor, Shl, Shr, Sub};
+use std::ops::{Add, BitAnd, BitOr, BitXor, Mul, Shl, Shr, Sub};
 
 /// The numbers in the longest vector, and in all the others.
 pub(crate) const MAX_LANES: usize = 16;
@@ -25,9 +25,6 @@ const FEW_LANES: usize = 8;
 
 /// A table for [`Lanes::look_up`].
 pub(crate) type ByteTable = [u8; 32];
-
-/// A table for [`Lanes::look_up_words`].
-pub(crate) type WordTable = [u32; FEW_LANES];
 
 /// A set of lanes, with a bit for each.
 pub(crate) type LaneSet = u16;
@@ -38,6 +35,7 @@ pub(crate) trait Lanes:
     Copy
     + Add<Output = Self>
     + Sub<Output = Self>
+    + Mul<Output = Self>
     + BitAnd<Output = Self>
     + BitOr<Output = Self>
     + BitXor<Output = Self>
@@ -80,12 +78,6 @@ pub(crate) trait Lanes:
 
     /// Replaces each of the vector's *bytes*, which must be indices of `table`, by its entry.
     fn look_up(self, table: &ByteTable) -> Self;
-
-    /// Replaces each number by its entry in `table`, going round.
-    #[inline(always)]
-    fn look_up_words(self, table: &WordTable) -> Self {
-        Self::load(table).permute(self)
-    }
 
     /// The sources with which [`permute`](Self::permute) brings the lanes of `kept` to the front,
     /// in their order.

@@ -3,7 +3,7 @@
 use super::{ByteTable, FEW_LANES, LaneSet, Lanes, first_vector, first_vector_mut};
 use std::{
     arch::aarch64::*,
-    ops::{Add, BitAnd, BitOr, BitXor, Shl, Shr, Sub},
+    ops::{Add, BitAnd, BitOr, BitXor, Mul, Shl, Shr, Sub},
 };
 
 #[derive(Clone, Copy)]
@@ -65,6 +65,7 @@ macro_rules! operator {
 
 operator!(Add, add, vaddq_u32);
 operator!(Sub, sub, vsubq_u32);
+operator!(Mul, mul, vmulq_u32);
 operator!(BitAnd, bitand, vandq_u32);
 operator!(BitOr, bitor, vorrq_u32);
 operator!(BitXor, bitxor, veorq_u32);

@@ -3,7 +3,7 @@
 use super::{ByteTable, FEW_LANES, LaneSet, Lanes, first_vector, first_vector_mut};
 use std::{
     array,
-    ops::{Add, BitAnd, BitOr, BitXor, Shl, Shr, Sub},
+    ops::{Add, BitAnd, BitOr, BitXor, Mul, Shl, Shr, Sub},
 };
 
 #[derive(Clone, Copy)]
@@ -43,6 +43,7 @@ macro_rules! operator {
 
 operator!(Add, add, u32::wrapping_add);
 operator!(Sub, sub, u32::wrapping_sub);
+operator!(Mul, mul, u32::wrapping_mul);
 operator!(BitAnd, bitand, u32::bitand);
 operator!(BitOr, bitor, u32::bitor);
 operator!(BitXor, bitxor, u32::bitxor);

@@ -15,7 +15,6 @@ struct Operands {
     one: Vector,
     other: Vector,
     bytes: ByteTable,
-    words: WordTable,
     set: LaneSet,
 }
 
@@ -39,6 +38,7 @@ impl Operands {
         let other = L::load(&self.other);
         check("+", one + other, &u32::wrapping_add);
         check("-", one - other, &u32::wrapping_sub);
+        check("*", one * other, &u32::wrapping_mul);
         check("&", one & other, &|a, b| a & b);
         check("|", one | other, &|a, b| a | b);
         check("^", one ^ other, &|a, b| a ^ b);
@@ -66,8 +66,6 @@ impl Operands {
         check("permute", one.permute(other), &|_, b| {
             self.one[b as usize % L::COUNT]
         });
-        let word = |a: u32, _| self.words[a as usize % self.words.len()];
-        check("look_up_words", one.look_up_words(&self.words), &word);
         let byte = |index: u8| self.bytes[usize::from(index)];
         let bytes = |a: u32, _| u32::from_le_bytes((a & BYTE_INDICES).to_le_bytes().map(byte));
         check(
@@ -113,11 +111,10 @@ proptest! {
         one: Vector,
         other: Vector,
         bytes: ByteTable,
-        words: WordTable,
         set: LaneSet,
     ) {
         for kernel in Kernel::available() {
-            kernel.run_on_lanes(Operands { one, other, bytes, words, set });
+            kernel.run_on_lanes(Operands { one, other, bytes, set });
         }
     }
 }

@@ -2,14 +2,13 @@
 
 use super::{
     layer::{LayerMaker, Summary},
-    needs::block_bytes,
+    needs::{BLOCKS_PER_CLASS, block_bytes},
 };
 use crate::{
     control::Control,
     error::Result,
     machine::lock,
     pdb::pattern::Pattern,
-    rank::MAX_EDGES,
     store::{BitArray, Directory, StoredFile},
 };
 use rayon::prelude::*;
@@ -20,9 +19,6 @@ const TASK_BYTES: usize = 256 << 10;
 const TASK_BLOCKS: usize = 1024;
 /// The most bytes that a thread takes at a time through files, where larger reads are quicker.
 const FILE_TASK_BYTES: usize = 4 << 20;
-/// A class that is advanced through files needs its own block in memory, and its neighbours'
-/// blocks.
-const BLOCKS_PER_CLASS: usize = 1 + MAX_EDGES;
 
 pub(super) fn layer_file(depth: usize) -> String {
     format!("layer-{depth}.bits")
@@ -126,7 +122,7 @@ impl<'a> Blocks<'a> {
                     (odd, &*even)
                 };
                 let source = |index: usize| &sources[index * size..][..size];
-                let step = (TASK_BYTES / size).min(TASK_BLOCKS);
+                let step = (TASK_BYTES / size).clamp(1, TASK_BLOCKS);
                 let tasks = summaries
                     .par_chunks_mut(step)
                     .zip(targets.par_chunks_mut(step * size));

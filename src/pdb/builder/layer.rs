@@ -8,13 +8,14 @@ use crate::{
 use bytemuck::{Pod, Zeroable};
 use std::ops::Range;
 
-/// Checkpoints hold these as they are, so the flags are bytes.
+/// A block's count and flags. Checkpoints hold these as they are.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Summary {
-    /// The bits set in the block.
-    count: u16,
-    complete: u8,
+    /// The low 16 bits of the number of bits set in the block.
+    low_count: u16,
+    /// Bit 0 says whether the block is complete, and the others are the high bits of its count.
+    high_count: u8,
     /// The stored bit of the distances that the block holds.
     bit: u8,
 }
@@ -23,22 +24,22 @@ impl Summary {
     #[inline(always)]
     pub fn new(count: u64, is_complete: bool, bit: u8) -> Summary {
         Summary {
-            count: count as u16,
-            complete: is_complete.into(),
+            low_count: count as u16,
+            high_count: ((count >> u16::BITS) as u8) << 1 | u8::from(is_complete),
             bit,
         }
     }
 
     #[inline(always)]
     pub fn count(self) -> u64 {
-        self.count.into()
+        u64::from(self.high_count >> 1) << u16::BITS | u64::from(self.low_count)
     }
 
     /// Whether every state of the class has been reached. The block is then left alone, since the
     /// other set of its colour is its inverse.
     #[inline(always)]
     pub fn is_complete(self) -> bool {
-        self.complete == 1
+        self.high_count & 1 == 1
     }
 
     /// Whether the states whose distances have this stored `bit` are the block's zeros.
@@ -151,6 +152,7 @@ impl<'a> LayerMaker<'a> {
         self.kernel.run(
             #[inline(always)]
             || match 1 << self.orders.lane_bits() {
+                u32::BITS => self.advance_words::<u32>(first, summaries, blocks, source),
                 u16::BITS => self.advance_words::<u16>(first, summaries, blocks, source),
                 _ => self.advance_words::<u8>(first, summaries, blocks, source),
             },
@@ -218,11 +220,8 @@ impl<'a> LayerMaker<'a> {
         let lane_bits = self.orders.lane_bits();
         let flips = Flips::new(0.., lane_bits);
         for (turn, &(source_block, from)) in source_blocks.iter().enumerate() {
-            prefetch_all(
-                source_blocks
-                    .get(turn + 1)
-                    .map_or(read_next, |&(_, block)| block),
-            );
+            let next = source_blocks.get(turn + 1);
+            prefetch_all(next.map_or(read_next, |&(_, block)| block));
             let invert = if source_block.is_inverse {
                 W::full(lane_bits)
             } else {

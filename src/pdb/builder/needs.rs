@@ -3,7 +3,7 @@
 use crate::{
     error::{Error, ErrorKind},
     pdb::{header::payload_bytes, pattern::Pattern},
-    rank::{Labelling, TrackIndex},
+    rank::{Labelling, MAX_EDGES, Multiset, Orders, TrackIndex},
     units,
 };
 
@@ -14,6 +14,9 @@ const BASE_MEMORY: u64 = 24 << 20;
 const CLASS_BYTES: u64 = 24;
 /// The least memory for blocks that pass through from files.
 const MIN_WINDOW: u64 = 2 << 20;
+/// A class that is advanced through files needs its own block in memory, and its neighbours'
+/// blocks.
+pub(super) const BLOCKS_PER_CLASS: usize = 1 + MAX_EDGES;
 
 #[derive(Clone, Copy)]
 pub(in crate::pdb) struct BuildNeeds {
@@ -21,6 +24,8 @@ pub(in crate::pdb) struct BuildNeeds {
     pub fixed: u64,
     /// The bytes of all the blocks.
     pub blocks: u64,
+    /// The least of those that must be in memory at once.
+    window: u64,
 }
 
 impl BuildNeeds {
@@ -33,12 +38,16 @@ impl BuildNeeds {
             return BuildNeeds {
                 fixed: BASE_MEMORY + (bits + labellings) as u64,
                 blocks: 0,
+                window: 0,
             };
         }
         let classes = pattern.classes().count() as u64;
+        let block = block_bytes(pattern) as u64;
+        let orders = Orders::bytes(pattern.size, pattern.tiles());
         BuildNeeds {
-            fixed: BASE_MEMORY + classes * CLASS_BYTES,
-            blocks: classes * block_bytes(pattern) as u64,
+            fixed: BASE_MEMORY + classes * CLASS_BYTES + orders,
+            blocks: classes * block,
+            window: MIN_WINDOW.max(BLOCKS_PER_CLASS as u64 * block),
         }
     }
 
@@ -48,18 +57,18 @@ impl BuildNeeds {
 
     /// The least memory that will do.
     pub fn through_files(self) -> u64 {
-        self.fixed + self.blocks.min(MIN_WINDOW)
+        self.fixed + self.blocks.min(self.window)
     }
 }
 
 /// The lanes of each of a pattern's words.
 pub(super) fn lanes(pattern: Pattern) -> usize {
-    1 << pattern.orders().lane_bits()
+    1 << (pattern.tiles() / 2)
 }
 
 /// While searching, a word takes a byte at least.
 pub(super) fn block_bytes(pattern: Pattern) -> usize {
-    pattern.orders().sequences() * lanes(pattern).div_ceil(8)
+    Multiset::of(pattern.tiles()).sequences() * lanes(pattern).div_ceil(8)
 }
 
 /// The error for a build that needs more memory than is allowed.

@@ -96,7 +96,7 @@ impl<'a> SearchState<'a> {
     pub fn stream(&self, mut take: impl FnMut(&[u8]) -> Result<()>) -> Result<Header> {
         let size = block_bytes(self.pattern);
         // A multiple of eight classes fills whole bytes.
-        let step = (PIECE_BYTES / size).next_multiple_of(BYTE_BITS);
+        let step = PIECE_BYTES.div_ceil(size).next_multiple_of(BYTE_BITS);
         let mut buffer = vec![0; step * size];
         let mut pending = Vec::new();
         let mut checksums = Vec::new();

@@ -46,7 +46,7 @@ pub fn export(
         let table = Table::load(from)?;
         table.pattern().metric().admit(SingleTileFeature::Export)?;
         let placements = Placements::of(table.pattern());
-        let blocks_at_once = blocks_that_fit(&table, &placements, resources.memory())?;
+        let blocks_at_once = blocks_that_fit(&table, &placements, resources)?;
         let tree = ClassTree::of(&table)?;
 
         let mut array = npyz::WriteOptions::<u8>::new()
@@ -72,8 +72,9 @@ pub fn export(
     draft.publish()
 }
 
-fn blocks_that_fit(table: &Table, placements: &Placements, memory: u64) -> Result<usize> {
-    let fixed = ClassTree::bytes(table) + Window::overhead(table);
+fn blocks_that_fit(table: &Table, placements: &Placements, resources: Resources) -> Result<usize> {
+    let memory = resources.memory();
+    let fixed = ClassTree::bytes(table, resources.threads()) + Window::overhead(table);
     let block = placements.block_length() as u64;
     match memory.saturating_sub(fixed) / block {
         0 => {

@@ -4,7 +4,7 @@
 //! which distances it raises. So only the goal's class needs walks downhill. The others follow
 //! along a tree of moves, at one look-up an entry.
 
-use super::placements::Placements;
+use super::placements::{Placement, Placements};
 use crate::{
     control::Control,
     error::Result,
@@ -44,8 +44,11 @@ pub(super) struct ClassTree<'a> {
 }
 
 impl<'a> ClassTree<'a> {
-    pub fn bytes(table: &Table) -> u64 {
-        (table.classes().count() * (size_of::<ClassNode>() + size_of::<bool>())) as u64
+    /// Its memory, with the distances of the classes on each thread's path through it.
+    pub fn bytes(table: &Table, threads: usize) -> u64 {
+        let nodes = table.classes().count() * (size_of::<ClassNode>() + size_of::<bool>());
+        let paths = threads * table.most_moves() * table.orders().count();
+        (nodes + paths) as u64
     }
 
     pub fn of(table: &'a Table) -> Result<Self> {
@@ -111,7 +114,7 @@ impl<'a> ClassTree<'a> {
         let mut followed = vec![UNREACHABLE; distances.len()];
         for (order, &distance) in distances.iter().enumerate() {
             if distance != UNREACHABLE {
-                let order = usize::from(orders.rotated(order as u16, rotation));
+                let order = orders.rotated(order as u32, rotation) as usize;
                 let stored = bit_of(payload, first + order);
                 followed[order] = next_distance(distance.into(), stored) as u8;
             }
@@ -128,16 +131,18 @@ fn root_distances(table: &Table) -> Result<Vec<u8>> {
     let projection = Projection::direct(pattern);
     // Two other tiles look alike, and exchanging them would mend any parity.
     let other_tiles = size.cells() - pattern.tiles() - 1;
-    let mut distances = vec![UNREACHABLE; table.orders().count()];
-    for (places, order) in Placements::arrangements(pattern) {
+    let distance_of = |&(places, _): &(Placement, u32)| {
         let mut tiles: Vec<u16> = (0..size.cells() as u16).collect();
         for (&home, &place) in homes.iter().zip(&places) {
             tiles[homes[usize::from(place)] as usize] = home as u16;
         }
         let position = Position::from_tiles(size, tiles, pattern.blank as usize);
         if other_tiles >= 2 || position.is_solvable() {
-            distances[usize::from(order)] = Descent::distance(table, &projection, &position)?;
+            return Descent::distance(table, &projection, &position);
         }
-    }
-    Ok(distances)
+        Ok(UNREACHABLE)
+    };
+    let mut arrangements = Placements::arrangements(pattern);
+    arrangements.par_sort_unstable_by_key(|&(_, order)| order);
+    arrangements.par_iter().map(distance_of).collect()
 }

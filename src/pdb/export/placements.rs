@@ -94,7 +94,7 @@ impl Placements {
     }
 
     /// The placements on the first cells alone, each with its [order](crate::rank).
-    pub fn arrangements(pattern: Pattern) -> Vec<(Placement, u16)> {
+    pub fn arrangements(pattern: Pattern) -> Vec<(Placement, u32)> {
         let tiles = pattern.tiles();
         let packed = Placements {
             cells: tiles,

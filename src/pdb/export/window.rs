@@ -30,7 +30,7 @@ pub(super) struct Window {
     placements: Placements,
     blocks: Range<usize>,
     /// The order of each arrangement.
-    orders: Vec<u16>,
+    orders: Vec<u32>,
     /// A group for each set of cells, by its index.
     groups: Vec<CellGroup>,
 }
@@ -39,7 +39,8 @@ impl Window {
     /// The window's memory besides a byte for each placement.
     pub fn overhead(table: &Table) -> u64 {
         let groups = table.classes().cell_sets().count();
-        (groups * (size_of::<CellGroup>() + ALLOCATION_OVERHEAD)) as u64
+        let arrangements = table.orders().count() * size_of::<(Placement, u32, u32)>();
+        (groups * (size_of::<CellGroup>() + ALLOCATION_OVERHEAD) + arrangements) as u64
     }
 
     pub fn new(table: &Table, placements: &Placements, blocks: Range<usize>) -> Window {
@@ -77,7 +78,7 @@ impl Window {
         let group = &self.groups[self.classes.index_of(cells)];
         let orders = &self.orders[group.first..];
         for (least, &order) in lock(&group.distances).iter_mut().zip(orders) {
-            *least = distances[usize::from(order)].min(*least);
+            *least = distances[order as usize].min(*least);
         }
     }
 
@@ -90,7 +91,7 @@ impl Window {
             distances.clear();
             self.placements.for_each_of_block(block, &mut |cells| {
                 let next = groups[self.classes.index_of(cells)].next();
-                distances.push(next.expect("a strand has each of its placements"));
+                distances.push(next.expect("a group has each of its placements"));
             });
             on_block(&distances)?;
         }

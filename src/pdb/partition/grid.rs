@@ -9,6 +9,8 @@ use std::collections::BTreeMap;
 
 /// Marks the blank's home.
 const BLANK_MARK: char = '0';
+/// A larger pattern would take too long to build for a default.
+const MAX_SNAKE_TILES: usize = 8;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Grid {
@@ -71,7 +73,7 @@ impl Grid {
         if 2 * home >= size.cells() {
             path.reverse();
         }
-        let count = path.len().div_ceil(MAX_TILES);
+        let count = path.len().div_ceil(MAX_SNAKE_TILES);
         let cut = |index: usize| index * path.len() / count;
         let pattern = |index| {
             path[cut(index)..cut(index + 1)]

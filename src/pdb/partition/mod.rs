@@ -21,9 +21,10 @@ use std::{
 };
 
 /// Each name with its text.
-const SHIPPED: [(&str, &str); 10] = [
+const SHIPPED: [(&str, &str); 11] = [
     (AUTO, include_str!("../../../pdb/7-8.txt")),
     ("7-8", include_str!("../../../pdb/7-8.txt")),
+    ("9-6", include_str!("../../../pdb/9-6.txt")),
     ("6-6-3", include_str!("../../../pdb/6-6-3.txt")),
     ("5-5-5", include_str!("../../../pdb/5-5-5.txt")),
     ("6-6-6-6", include_str!("../../../pdb/6-6-6-6.txt")),
@@ -74,9 +75,9 @@ pub struct Partition {
 }
 
 impl Partition {
-    /// A partition that comes with the crate: `7-8`, `6-6-3` or `5-5-5` for the 4x4, and `6-6-6-6`,
-    /// `5x5-small`, `5x5-large`, `5x5-all`, `8-8-8` or `8-8-8-mspiegel` for the 5x5. `auto` is
-    /// the default for each board of up to 25 cells, which above 16 is chosen for the board.
+    /// A partition that comes with the crate: `7-8`, `9-6`, `6-6-3` or `5-5-5` for the 4x4, and
+    /// `6-6-6-6`, `5x5-small`, `5x5-large`, `5x5-all`, `8-8-8` or `8-8-8-mspiegel` for the 5x5.
+    /// `auto` is the default for each board of up to 25 cells, which above 16 is chosen for the board.
     pub fn named(name: &str) -> Result<Partition> {
         match SHIPPED
             .iter()

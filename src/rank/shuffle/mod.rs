@@ -9,29 +9,31 @@ use crate::machine::Kernel;
 #[cfg(target_arch = "x86_64")]
 use crate::machine::Level;
 
-/// The most words whose numbers fit in an entry.
-const MAX_WORDS: usize = 1 << (u16::BITS - Flip::BITS);
+/// `source << Flip::BITS | pair`, in 16 bits where the block is short enough, and otherwise in 32.
+pub(crate) trait Entry: Word {}
+impl Entry for u16 {}
+impl Entry for u32 {}
 
 /// For each word of a block, the word that it comes from and the pair that flips on the way.
-pub(crate) struct Shuffle {
-    /// `source << Flip::BITS | pair`. Invariant: every source is below `entries.len()`.
-    entries: Box<[u16]>,
+pub(crate) struct Shuffle<E = u16> {
+    /// Invariant: every source is below `entries.len()`, which is below 2^29.
+    entries: Box<[E]>,
 }
 
 #[inline(always)]
-fn source_of(entry: u16) -> usize {
-    usize::from(entry >> Flip::BITS)
+fn source_of(entry: impl Entry) -> usize {
+    (entry >> Flip::BITS).into() as usize
 }
 
-impl Shuffle {
+impl<E: Entry> Shuffle<E> {
     /// Takes each word's source, and the pair whose tiles pass each other, if any do.
-    pub fn new(words: impl Iterator<Item = (usize, Option<u8>)>) -> Shuffle {
+    pub fn new(words: impl Iterator<Item = (usize, Option<u8>)>) -> Self {
         let entry = |(source, pair): (usize, Option<u8>)| {
             let pair = pair.map_or(Flip::NONE.index(), usize::from) % Flip::COUNT;
-            ((source << Flip::BITS) | pair) as u16
+            E::truncate(((source << Flip::BITS) | pair) as u64)
         };
-        let entries: Box<[u16]> = words.map(entry).collect();
-        assert!(entries.len() <= MAX_WORDS);
+        let entries: Box<[E]> = words.map(entry).collect();
+        assert!(entries.len() <= source_of(!E::ZERO));
         assert!(
             entries
                 .iter()
@@ -67,7 +69,7 @@ impl Shuffle {
             _ => {
                 for (into, &entry) in into.iter_mut().zip(entries) {
                     let word = from[source_of(entry)] ^ invert;
-                    *into = *into | word.flip(flips.by_index(entry.into()));
+                    *into = *into | word.flip(flips.by_index(entry.into() as usize));
                 }
             }
         }
@@ -83,7 +85,7 @@ mod tests {
         mix(seed as u64)
     }
 
-    fn agrees_with_single_bits<W: Word>(length: usize, invert: W) {
+    fn agrees_with_single_bits<W: Word, E: Entry>(length: usize, invert: W) {
         let lane_bits = W::BITS.ilog2() as usize;
         let pairs: Vec<u8> = (1..Flip::COUNT)
             .map(|index| (noise(index + length) % lane_bits as u64) as u8)
@@ -112,7 +114,7 @@ mod tests {
                 *into = *into | W::truncate(bit << lane);
             }
         }
-        let shuffle = Shuffle::new((0..length).map(plan));
+        let shuffle = Shuffle::<E>::new((0..length).map(plan));
         for kernel in Kernel::available() {
             let mut into = before.clone();
             shuffle.pull(kernel, &mut into, &from, flips, invert);
@@ -120,15 +122,21 @@ mod tests {
         }
     }
 
+    fn agrees_for_every_word<E: Entry>(length: usize) {
+        for invert in [0, u64::MAX] {
+            agrees_with_single_bits::<_, E>(length, invert as u8);
+            agrees_with_single_bits::<_, E>(length, invert as u16);
+            agrees_with_single_bits::<_, E>(length, invert as u32);
+            agrees_with_single_bits::<_, E>(length, invert);
+        }
+    }
+
     #[test]
     fn every_kernel_agrees_with_single_bits() {
         for length in [1, 15, 16, 17, 90, 631] {
-            for invert in [0, u64::MAX] {
-                agrees_with_single_bits(length, invert as u8);
-                agrees_with_single_bits(length, invert as u16);
-                agrees_with_single_bits(length, invert as u32);
-                agrees_with_single_bits(length, invert);
-            }
+            agrees_for_every_word::<u16>(length);
+            agrees_for_every_word::<u32>(length);
         }
+        agrees_for_every_word::<u32>(22_681);
     }
 }

@@ -9,6 +9,7 @@
 //! For every function here, the three slices have one length, which is at least [`MIN_WORDS`], and
 //! every entry's source is below it.
 
+use super::Entry;
 use crate::rank::word::{Flip, Flips, LOW_LANES, Word};
 use std::arch::x86_64::*;
 
@@ -39,8 +40,8 @@ fn flip_tables(flips: Flips) -> (__m256i, __m256i) {
 
 #[inline]
 #[target_feature(enable = "avx2")]
-pub(super) unsafe fn pull_256<W: Word>(
-    entries: &[u16],
+pub(super) unsafe fn pull_256<W: Word, E: Entry>(
+    entries: &[E],
     into: &mut [W],
     from: &[W],
     flips: Flips,
@@ -57,8 +58,8 @@ pub(super) unsafe fn pull_256<W: Word>(
 
 #[inline]
 #[target_feature(enable = "avx2,avx512f")]
-pub(super) unsafe fn pull_512<W: Word>(
-    entries: &[u16],
+pub(super) unsafe fn pull_512<W: Word, E: Entry>(
+    entries: &[E],
     into: &mut [W],
     from: &[W],
     flips: Flips,
@@ -76,8 +77,8 @@ pub(super) unsafe fn pull_512<W: Word>(
 /// For words of 64 bits.
 #[inline]
 #[target_feature(enable = "avx2")]
-unsafe fn pull_wide_256<W: Word>(
-    entries: &[u16],
+unsafe fn pull_wide_256<W: Word, E: Entry>(
+    entries: &[E],
     into: &mut [W],
     from: &[W],
     flips: Flips,
@@ -90,7 +91,11 @@ unsafe fn pull_wide_256<W: Word>(
         // SAFETY: a vector from `at` is inside each slice, and so are the gathered words. A masked
         // flip is an index into `LOW_LANES`.
         unsafe {
-            let entry = _mm256_cvtepu16_epi64(_mm_loadl_epi64(entries.as_ptr().add(at).cast()));
+            let first = entries.as_ptr().add(at);
+            let entry = match E::BITS {
+                u16::BITS => _mm256_cvtepu16_epi64(_mm_loadl_epi64(first.cast())),
+                _ => _mm256_cvtepu32_epi64(_mm_loadu_si128(first.cast())),
+            };
             let source = _mm256_srli_epi64::<SOURCE_SHIFT>(entry);
             let word = _mm256_i64gather_epi64::<8>(from.as_ptr().cast(), source);
             let word = _mm256_xor_si256(word, invert);
@@ -113,8 +118,8 @@ unsafe fn pull_wide_256<W: Word>(
 /// For words of 8, 16 or 32 bits.
 #[inline]
 #[target_feature(enable = "avx2")]
-unsafe fn pull_narrow_256<W: Word>(
-    entries: &[u16],
+unsafe fn pull_narrow_256<W: Word, E: Entry>(
+    entries: &[E],
     into: &mut [W],
     from: &[W],
     flips: Flips,
@@ -129,7 +134,11 @@ unsafe fn pull_narrow_256<W: Word>(
         // SAFETY: a vector's words from `at` are inside each slice, and each gather starts at
         // least four bytes before the end of `from`.
         unsafe {
-            let entry = _mm256_cvtepu16_epi32(_mm_loadu_si128(entries.as_ptr().add(at).cast()));
+            let first = entries.as_ptr().add(at);
+            let entry = match E::BITS {
+                u16::BITS => _mm256_cvtepu16_epi32(_mm_loadu_si128(first.cast())),
+                _ => _mm256_loadu_si256(first.cast()),
+            };
             let offset = _mm256_sll_epi32(_mm256_srli_epi32::<SOURCE_SHIFT>(entry), word_shift);
             let start = match W::BITS {
                 u32::BITS => offset,
@@ -173,8 +182,8 @@ unsafe fn pull_narrow_256<W: Word>(
 /// For words of 64 bits.
 #[inline]
 #[target_feature(enable = "avx2,avx512f")]
-unsafe fn pull_wide_512<W: Word>(
-    entries: &[u16],
+unsafe fn pull_wide_512<W: Word, E: Entry>(
+    entries: &[E],
     into: &mut [W],
     from: &[W],
     flips: Flips,
@@ -189,7 +198,11 @@ unsafe fn pull_wide_512<W: Word>(
     for at in starts(entries.len(), size_of::<__m512i>() / size_of::<u64>()) {
         // SAFETY: a vector from `at` is inside each slice, and so are the gathered words.
         unsafe {
-            let entry = _mm512_cvtepu16_epi64(_mm_loadu_si128(entries.as_ptr().add(at).cast()));
+            let first = entries.as_ptr().add(at);
+            let entry = match E::BITS {
+                u16::BITS => _mm512_cvtepu16_epi64(_mm_loadu_si128(first.cast())),
+                _ => _mm512_cvtepu32_epi64(_mm256_loadu_si256(first.cast())),
+            };
             let source = _mm512_srli_epi64::<{ Flip::BITS }>(entry);
             let word = _mm512_i64gather_epi64::<8>(source, from.as_ptr().cast());
             let word = _mm512_xor_si512(word, invert);
@@ -210,8 +223,8 @@ unsafe fn pull_wide_512<W: Word>(
 /// For words of 8, 16 or 32 bits.
 #[inline]
 #[target_feature(enable = "avx2,avx512f")]
-unsafe fn pull_narrow_512<W: Word>(
-    entries: &[u16],
+unsafe fn pull_narrow_512<W: Word, E: Entry>(
+    entries: &[E],
     into: &mut [W],
     from: &[W],
     flips: Flips,
@@ -228,7 +241,11 @@ unsafe fn pull_narrow_512<W: Word>(
         // SAFETY: a vector's words from `at` are inside each slice, and each gather starts at
         // least four bytes before the end of `from`.
         unsafe {
-            let entry = _mm512_cvtepu16_epi32(_mm256_loadu_si256(entries.as_ptr().add(at).cast()));
+            let first = entries.as_ptr().add(at);
+            let entry = match E::BITS {
+                u16::BITS => _mm512_cvtepu16_epi32(_mm256_loadu_si256(first.cast())),
+                _ => _mm512_loadu_si512(first.cast()),
+            };
             let offset = _mm512_sll_epi32(_mm512_srli_epi32::<{ Flip::BITS }>(entry), word_shift);
             let start = match W::BITS {
                 u32::BITS => offset,

@@ -143,6 +143,12 @@ impl Progress {
         self.iterations.last().map_or(0, |last| last.generated)
     }
 
+    /// The nodes of all the iterations.
+    pub(super) fn all_nodes(&self) -> u64 {
+        let nodes = self.iterations.iter().map(|iteration| iteration.generated);
+        nodes.fold(0, u64::saturating_add)
+    }
+
     /// The nodes of the iteration before the current one.
     pub(super) fn previous_nodes(&self) -> u64 {
         let previous = self.iterations.iter().nth_back(1);

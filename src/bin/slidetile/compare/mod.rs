@@ -62,8 +62,8 @@ pub struct CompareArgs {
     file: Option<PathBuf>,
     /// A partition; give one flag for each
     ///
-    /// The names are auto, 7-8, 6-6-3, 5-5-5, 6-6-6-6, 5x5-small, 5x5-large, 5x5-all, 8-8-8 and
-    /// 8-8-8-mspiegel. It may also be a partition file.
+    /// The names are auto, 7-8, 9-6, 6-6-3, 5-5-5, 6-6-6-6, 5x5-small, 5x5-large, 5x5-all, 8-8-8
+    /// and 8-8-8-mspiegel. It may also be a partition file.
     #[arg(long, value_name = "NAME", requires = "file", value_parser = values::partition)]
     partition: Vec<Partition>,
     /// The paths that IDA* prunes on those boards [default: duplicates]

@@ -47,8 +47,8 @@ pub struct BuildArgs {
     goal: String,
     /// A name, such as 6-6-3, or a partition file
     ///
-    /// The names are auto, 7-8, 6-6-3, 5-5-5, 6-6-6-6, 5x5-small, 5x5-large, 5x5-all, 8-8-8 and
-    /// 8-8-8-mspiegel. Without this flag, only the tables that a search starts with are built. auto
+    /// The names are auto, 7-8, 9-6, 6-6-3, 5-5-5, 6-6-6-6, 5x5-small, 5x5-large, 5x5-all, 8-8-8
+    /// and 8-8-8-mspiegel. Without this flag, only the tables that a search starts with are built. auto
     /// builds every table that it may choose.
     #[arg(long, value_name = "NAME", value_parser = values::partition)]
     partition: Option<Partition>,

@@ -54,6 +54,7 @@ struct Setup<'a> {
     pruning: Pruning,
     threads: usize,
     node_limit: u64,
+    trial_nodes: u64,
     choosing_nodes: u64,
     long_nodes: u64,
     both_ends_nodes: u64,
@@ -67,6 +68,7 @@ impl Setup<'_> {
             pruning,
             threads: 1,
             node_limit: u64::MAX,
+            trial_nodes: u64::MAX,
             choosing_nodes: LONG_NODES,
             long_nodes: LONG_NODES,
             both_ends_nodes: u64::MAX,
@@ -85,6 +87,7 @@ impl Setup<'_> {
                 self.is_reversible.then_some(backward),
             ]),
             both_directions: self.is_reversible,
+            trial_nodes: self.trial_nodes,
             pruning: self.pruning,
             all: self.pruning == Pruning::Longer,
             choosing_nodes: self.choosing_nodes,
@@ -626,4 +629,34 @@ proptest! {
             prop_assert!(was_added || !spans.covers(&Prefix::of_moves(&sequence[..length])));
         }
     }
+}
+
+#[test]
+fn a_trial_of_the_other_direction_keeps_every_length_and_saves_nodes() {
+    let goal = goal_with_home(size("3x4"), 0);
+    let partition = "0aab/cabb/ccdd";
+    let boards = cornered_boards(&goal, 100);
+    let length_of = |board| textbook_search(&Position::new(board, &goal), false).lower_bound;
+    let lengths: Vec<usize> = boards.iter().map(length_of).collect();
+    // The earliest trial meets roots whose estimates are several bounds ahead.
+    let [_, with_trial, without] = [1, 100, u64::MAX].map(|trial_nodes| {
+        let setup = Setup {
+            trial_nodes,
+            choosing_nodes: u64::MAX,
+            long_nodes: u64::MAX,
+            ..Setup::new(partition, Pruning::Duplicates)
+        };
+        let mut nodes = 0;
+        for (board, &length) in boards.iter().zip(&lengths) {
+            let found = setup.search(board, &goal, None);
+            assert_eq!(
+                (found.lower_bound, found.solutions[0].len()),
+                (length, length)
+            );
+            assert_eq!(board.play(&found.solutions[0]).unwrap(), goal);
+            nodes += found.iterations.iter().map(|it| it.generated).sum::<u64>();
+        }
+        nodes
+    });
+    assert!(with_trial < without, "{with_trial} {without}");
 }

@@ -5,12 +5,11 @@
 //!
 //! | Stage | Goes by | Finds |
 //! |---|---|---|
-//! | [`slide`](Lookups::slide) | vectors | the part that moves, its new cells, and its keys |
-//! | [`prepare`](Lookups::prepare) | children | nothing yet: it prefetches the rank tables' entries |
-//! | [`locate`](Lookups::locate) | children | the new class and order, and where their bit is |
-//! | [`fetch`](Lookups::fetch) | children | nothing yet: it prefetches that bit |
-//! | [`read`](Lookups::read) | children | that bit |
-//! | [`update`](Lookups::update) | vectors | the part's new distance, and the view's slack |
+//! | [`slide`](Stages::slide) | vectors | the part that moves, its new cells, and its keys |
+//! | [`prepare`](Stages::prepare) | children | nothing yet: it prefetches the rank tables' entries |
+//! | [`locate`](Stages::locate) | children | the new class and order, and where their bit is, which is then prefetched |
+//! | [`read`](Stages::read) | children | that bit |
+//! | [`update`](Stages::update) | vectors | the part's new distance, and the view's slack |
 //!
 //! Many bits miss the cache and the TLB, and their misses push the rank tables out too. A processor
 //! overlaps only misses that are within a few hundred instructions of each other. So each stage is
@@ -19,7 +18,7 @@
 use super::{
     block::{Block, PairColumns, vectors},
     lookup_plan::{MappedMove, PartTable, ViewLookup},
-    node::{self, DISTANCE_SHIFT, ORDER_BITS},
+    node::{self, DISTANCE_SHIFT},
     stack::MAX_CHILDREN,
 };
 use crate::{
@@ -28,17 +27,37 @@ use crate::{
     rank::{ClassTable, OrderTable, RotatedOrders, Rotation},
     search::pruner::Branch,
 };
+use bytemuck::Zeroable;
+use std::cell::RefCell;
 
-const ORDER_MASK: u32 = (1 << ORDER_BITS) - 1;
+/// Few rounds of an easy board have more children than this.
+const MIN_ADDRESSES: usize = 64;
 const BYTE_BITS: usize = u8::BITS as usize;
 
 /// A word for each child. The spare vector puts the same child's words in different sets of the
 /// cache.
 type Words = [u32; MAX_CHILDREN + MAX_LANES];
 
-/// The children's look-ups in one view, on their way through the stages.
-#[repr(C, align(64))]
+/// The most [`Stages`] that a thread keeps for reuse.
+const MAX_SPARE_STAGES: usize = 4;
+
+thread_local! {
+    /// Clearing new stages for each sweep would take a good part of an easy board's time.
+    static SPARE_STAGES: RefCell<Vec<Box<Stages>>> = const { RefCell::new(Vec::new()) };
+}
+
+/// The children's look-ups in one view.
 pub(super) struct Lookups<'a> {
+    /// The stages are `None` only while they go back to the spare ones.
+    stages: Option<Box<Stages>>,
+    /// The byte that has each child's bit.
+    addresses: Vec<&'a u8>,
+}
+
+/// What each stage leaves for the next.
+#[derive(Clone, Copy, Zeroable)]
+#[repr(C, align(64))]
+struct Stages {
     /// The number of the part that moves.
     parts: Words,
     /// That part's word: the new cells, and the old distance.
@@ -51,23 +70,27 @@ pub(super) struct Lookups<'a> {
     orders: Words,
     /// The low bits of the table entry's number, which tell its place in a byte.
     entries: Words,
-    /// The byte that has that entry's bit, and where it comes from.
+    /// The byte that has that entry's bit.
     bytes: Words,
-    addresses: [&'a u8; MAX_CHILDREN],
 }
 
 impl Default for Lookups<'_> {
     fn default() -> Self {
+        let spare = SPARE_STAGES.with_borrow_mut(Vec::pop);
         Lookups {
-            parts: [0; _],
-            placed: [0; _],
-            class_keys: [[0; _]; _],
-            order_keys: [0; _],
-            orders: [0; _],
-            entries: [0; _],
-            bytes: [0; _],
-            addresses: [&0; _],
+            stages: Some(spare.unwrap_or_else(bytemuck::zeroed_box)),
+            addresses: Vec::new(),
         }
+    }
+}
+
+impl Drop for Lookups<'_> {
+    fn drop(&mut self) {
+        SPARE_STAGES.with_borrow_mut(|spare| {
+            if spare.len() < MAX_SPARE_STAGES {
+                spare.extend(self.stages.take());
+            }
+        });
     }
 }
 
@@ -87,20 +110,24 @@ impl<L: Lanes> MovingPart<L> {
         let mut placed = L::splat(0);
         let mut order = L::splat(0);
         let mut seen = L::splat(0);
-        for ([parts @ .., orders], images) in pairs.iter().zip(&view.images) {
+        for ([parts @ .., orders], pair) in pairs.iter().zip(&view.pairs) {
+            let orders = orders.load::<L>(at);
+            let orders = [
+                orders & L::splat(pair.first_mask),
+                orders >> pair.first_bits,
+            ];
             for side in 0..2 {
                 let word = parts[side].load::<L>(at);
-                let mapped = MappedMove::of(ends, &images[side]);
+                let mapped = MappedMove::of(ends, &pair.images[side]);
                 let moves = (word.shift_right(mapped.left()) & one).equals(one);
-                let own_order = orders.load::<L>(at) >> (side as u32 * ORDER_BITS);
                 placed = placed | (moves & word);
-                order = order | (moves & own_order);
+                order = order | (moves & orders[side]);
                 seen = seen | (moves & mapped.0);
             }
         }
         MovingPart {
             placed,
-            order: order & L::splat(ORDER_MASK),
+            order,
             mapped: MappedMove(seen),
         }
     }
@@ -116,40 +143,49 @@ impl<'a> Lookups<'a> {
         classes: impl ClassTable,
         children: &Block,
     ) {
+        let stages = self.stages.as_deref_mut().expect("it has its stages");
         let count = children.len.min(MAX_CHILDREN);
         let branches = &children.head()[node::BRANCH];
-        let pairs = &children.pairs()[view.pairs.clone()];
+        let pairs = &children.pairs()[view.places.clone()];
         for at in vectors::<L>(count) {
             let ends = Branch::ends(branches.load::<L>(at));
-            self.slide(at, MovingPart::find(view, pairs, ends, at), orders, classes);
-        }
-        let rotated = orders.borrowed();
-        for child in 0..count {
-            self.prepare(child, rotated, classes);
+            stages.slide(at, MovingPart::find(view, pairs, ends, at), orders, classes);
         }
         let tables = view.tables.as_slice();
+        let rotated = orders.borrowed();
         for child in 0..count {
-            self.locate(child, tables, rotated, classes);
+            stages.prepare(child, rotated, classes);
         }
-        self.fetch(count);
+        if self.addresses.len() < count {
+            let room = count.next_power_of_two().max(MIN_ADDRESSES);
+            self.addresses.resize(room, &0);
+        }
+        // A prefetch waits for its page walk, and the next children are located meanwhile.
+        for (child, address) in self.addresses[..count].iter_mut().enumerate() {
+            *address = stages.locate(child, tables, rotated, classes);
+            prefetch_one(*address);
+        }
     }
 
     /// Reads the bits that were [requested](Self::request), and brings the children up to date in
     /// that view.
     #[inline(always)]
     pub fn apply<L: Lanes>(&mut self, view: &ViewLookup, children: &mut Block) {
+        let stages = self.stages.as_deref_mut().expect("it has its stages");
         let count = children.len.min(MAX_CHILDREN);
-        self.read(count);
+        stages.read(&self.addresses[..count]);
         let (head, pairs) = children.split_mut();
         let slacks = &mut head[node::SLACKS];
-        let pairs = &mut pairs[view.pairs.clone()];
+        let pairs = &mut pairs[view.places.clone()];
         for at in vectors::<L>(count) {
-            let rises = self.update::<L>(at, pairs);
+            let rises = stages.update::<L>(view, at, pairs);
             let gained = slacks.load::<L>(at) + L::splat(view.gain);
             slacks.store(at, node::spend_slack(gained, view.index, rises));
         }
     }
+}
 
+impl Stages {
     /// Moves the tiles of the vector that starts `at`, and works out the keys to the rank tables.
     #[inline(always)]
     fn slide<L: Lanes>(
@@ -164,8 +200,8 @@ impl<'a> Lookups<'a> {
         let entered = L::splat(1).shift_left(mapped.entered());
         let rotations = Rotation::in_lanes(mover.placed, left, entered);
         let placed = mover.placed ^ left ^ entered;
-        let [order_keys, remainders] = orders.keys(mapped.size(), mover.order, rotations);
-        let class_keys = classes.keys(mapped.size(), placed, mapped.left());
+        let [order_keys, remainders] = orders.keys(mapped.tiles(), mover.order, rotations);
+        let class_keys = classes.keys(mapped.tiles(), placed, mapped.left());
 
         mapped.number().store(&mut self.parts[at..]);
         placed.store(&mut self.placed[at..]);
@@ -184,35 +220,26 @@ impl<'a> Lookups<'a> {
 
     /// Finishes a child's rank, and finds the byte that has its bit.
     #[inline(always)]
-    fn locate(
+    fn locate<'a>(
         &mut self,
         child: usize,
         tables: &[PartTable<'a>],
         rotated: RotatedOrders,
         classes: impl ClassTable,
-    ) {
+    ) -> &'a u8 {
         let table = &tables[self.parts[child] as usize];
         let class = classes.number([self.class_keys[0][child], self.class_keys[1][child]]);
-        let order = rotated.order(self.order_keys[child], self.orders[child]);
+        let order = rotated.order(self.order_keys[child], table.order_mask, self.orders[child]);
         let entry = class * table.orders + order as usize;
         self.orders[child] = order;
         self.entries[child] = entry as u32;
-        self.addresses[child] = &table.bits[entry / BYTE_BITS];
+        &table.bits[entry / BYTE_BITS]
     }
 
-    /// Starts to load the bytes that were located for so many children. Each waits for a page walk,
-    /// and the most of those are under way at once when there is nothing in between.
+    /// Loads the bytes that were located.
     #[inline(always)]
-    fn fetch(&self, count: usize) {
-        for &byte in &self.addresses[..count] {
-            prefetch_one(byte);
-        }
-    }
-
-    /// Loads the bytes that were located for so many children.
-    #[inline(always)]
-    fn read(&mut self, count: usize) {
-        for (byte, &&stored) in self.bytes.iter_mut().zip(&self.addresses[..count]) {
+    fn read(&mut self, addresses: &[&u8]) {
+        for (byte, &&stored) in self.bytes.iter_mut().zip(addresses) {
             *byte = stored.into();
         }
     }
@@ -220,7 +247,7 @@ impl<'a> Lookups<'a> {
     /// Puts the moved parts of the vector that starts `at` among its `pairs`. Gives 1 where a
     /// distance has risen, and 0 where it has fallen.
     #[inline(always)]
-    fn update<L: Lanes>(&self, at: usize, pairs: &mut [PairColumns]) -> L {
+    fn update<L: Lanes>(&self, view: &ViewLookup, at: usize, pairs: &mut [PairColumns]) -> L {
         let one = L::splat(1);
         let places = L::load(&self.entries[at..]) & L::splat(u8::BITS - 1);
         let bits = L::load(&self.bytes[at..]).shift_right(places);
@@ -230,19 +257,19 @@ impl<'a> Lookups<'a> {
         let step = rises + rises - one;
         let placed = placed + (step << DISTANCE_SHIFT);
         let order = L::load(&self.orders[at..]);
-        let order_twice = order | (order << ORDER_BITS);
         let movers = L::load(&self.parts[at..]);
         let mut number = L::splat(0);
-        for [parts @ .., orders] in pairs {
-            let mut changed = L::splat(0);
-            for (side, part) in (0..).zip(parts) {
-                let moves = movers.equals(number);
-                part.store(at, moves.select(placed, part.load(at)));
-                changed = changed | (moves & L::splat(ORDER_MASK << (side * ORDER_BITS)));
-                number = number + one;
-            }
+        for ([one_part, other_part, orders], pair) in pairs.iter_mut().zip(&view.pairs) {
+            let is_one = movers.equals(number);
+            let is_other = movers.equals(number + one);
+            one_part.store(at, is_one.select(placed, one_part.load(at)));
+            other_part.store(at, is_other.select(placed, other_part.load(at)));
+            let changed =
+                (is_one & L::splat(pair.first_mask)) | (is_other & L::splat(!pair.first_mask));
+            let new = is_one.select(order, order << pair.first_bits);
             let old = orders.load::<L>(at);
-            orders.store(at, old ^ (changed & (old ^ order_twice)));
+            orders.store(at, old ^ (changed & (old ^ new)));
+            number = number + one + one;
         }
         rises
     }

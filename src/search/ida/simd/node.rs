@@ -11,7 +11,7 @@
 //! then, for each view, for each two of its parts, a *pair*:
 //!           [ distance ][ one part's cells      ]    a distance is kept modulo 128
 //!           [ distance ][ the other's cells     ]
-//!           [ other's order  ][ one's order     ]
+//!           [ other's order  ][ one's order     ]    the first takes just the bits it needs
 //! ```
 //!
 //! There is no array of tiles. The part that a move changes is the one that has the tile's cell.
@@ -24,7 +24,7 @@
 //! byte of such a view counts the moves on which its estimate fell, and so is never negative.
 
 use crate::{
-    heuristic::PartState,
+    heuristic::{Part, PartState, View},
     machine::Lanes,
     puzzle::Move,
     rank::MAX_CELLS,
@@ -52,24 +52,41 @@ const DEPTH_BITS: u32 = u8::BITS;
 pub(super) const REMEMBERED: usize = ((u64::BITS - DEPTH_BITS) / Move::BITS) as usize;
 
 pub(super) const DISTANCE_SHIFT: u32 = MAX_CELLS as u32;
-pub(super) const ORDER_BITS: u32 = u16::BITS;
 
-/// The pairs of a view of so many parts. An odd part shares its pair with one that has no cells.
-pub(super) fn pairs(parts: usize) -> usize {
-    parts.div_ceil(2)
+/// The bits that any order of a `part` fits in.
+pub(super) fn order_bits(part: &Part) -> u32 {
+    part.table.orders().count().next_power_of_two().ilog2()
 }
 
-/// The words of the node that `moves` lead to, from its `branch`, and each view's parts and byte.
-pub(super) fn words<'a>(
+/// The parts of each of a view's pairs. If a part is the last, or its order and the next do not fit
+/// in one word, it shares its pair with a part that has no cells.
+pub(super) fn pairs(view: &View) -> impl Iterator<Item = &[Part]> {
+    let mut rest = view.parts.as_slice();
+    std::iter::from_fn(move || {
+        let count = match rest {
+            [one, other, ..] if order_bits(one) + order_bits(other) <= u32::BITS => 2,
+            _ => 1,
+        };
+        rest.split_off(..count)
+    })
+}
+
+/// The words of the node that `moves` lead to, from its `branch`, the `states` of all the parts of
+/// its `views`, and each view's byte.
+pub(super) fn words(
     moves: &[Move],
     branch: Branch,
-    views: impl Iterator<Item = &'a [PartState]>,
+    views: &[View],
+    states: &[PartState],
     bytes: [u8; MAX_VIEWS],
 ) -> Vec<u32> {
-    let mut words = vec![0; HEAD_WORDS];
-    for pair in views.flat_map(|parts| parts.chunks(2)) {
-        let other = pair.get(1).copied().unwrap_or_default();
-        words.extend(pair_words(pair[0], other));
+    let mut words = Vec::with_capacity(HEAD_WORDS + PAIR_WORDS * states.len());
+    words.resize(HEAD_WORDS, 0);
+    let mut states = states.iter().copied();
+    for pair in views.iter().flat_map(pairs) {
+        let mut own = states.by_ref().take(pair.len());
+        let both = std::array::from_fn(|_| own.next().unwrap_or_default());
+        words.extend(pair_words(both, order_bits(&pair[0])));
     }
     let mut path = moves.len() as u64;
     for (index, &way) in (0..).zip(moves.iter().take(REMEMBERED)) {
@@ -82,9 +99,9 @@ pub(super) fn words<'a>(
     words
 }
 
-fn pair_words(one: PartState, other: PartState) -> [u32; PAIR_WORDS] {
+fn pair_words([one, other]: [PartState; 2], first_bits: u32) -> [u32; PAIR_WORDS] {
     let placed = |part: PartState| part.cells | (u32::from(part.distance) << DISTANCE_SHIFT);
-    let orders = u32::from(one.order) | (u32::from(other.order) << ORDER_BITS);
+    let orders = one.order | (other.order << first_bits);
     [placed(one), placed(other), orders]
 }
 

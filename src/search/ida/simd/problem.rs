@@ -33,6 +33,8 @@ pub(crate) struct Problem<'a> {
     pub tables: &'a dyn ViewSource,
     /// Whether the backward catalogue can have other tables than `views`.
     pub both_directions: bool,
+    /// Once a short search has generated this many nodes, it tries the other direction.
+    pub trial_nodes: u64,
     pub pruning: Pruning,
     pub all: bool,
     /// Views are chosen for an iteration that is expected to have this many nodes.
@@ -44,17 +46,27 @@ pub(crate) struct Problem<'a> {
 }
 
 impl Problem<'_> {
-    /// The tree that a search starts with: forward, with the views whose estimates are highest.
+    /// The tree that a search starts with, which is forward.
     pub(super) fn first_tree(&self, budget: &Budget) -> Result<SimdTree> {
-        let states = View::states_of_all(self.views, self.start)?;
-        let mut ranked: Vec<_> = self.views.iter().zip(states).collect();
+        self.tree_from(Direction::Forward, self.views, budget)
+    }
+
+    /// The tree in a `direction`, with those of its `views` whose estimates are highest.
+    pub(super) fn tree_from(
+        &self,
+        direction: Direction,
+        views: &[View],
+        budget: &Budget,
+    ) -> Result<SimdTree> {
+        let root = direction.root_for(self.start);
+        let states = View::states_of_all(views, &root)?;
+        let mut ranked: Vec<_> = views.iter().zip(states).collect();
         ranked.sort_by_key(|(_, states)| Reverse(PartState::sum(states)));
         let best = ranked.into_iter().take(FIRST_VIEWS);
         let (views, states): (_, Vec<_>) = best.map(|(view, own)| (view.clone(), own)).unzip();
         let pruner = self.pruner_after(0, budget);
-        let direction = Direction::Forward;
         Ok(SimdTree::with_states(
-            direction, self.start, views, &states, pruner,
+            direction, &root, views, &states, pruner,
         ))
     }
 

@@ -5,6 +5,9 @@
 //! first. That usually finds the solution. If not, the whole tree is searched as usual, so no
 //! length is ever skipped.
 //!
+//! On a board of up to 16 cells, the first few dozen nodes are also searched from the goal, and the
+//! search goes on from the end whose tree is smaller.
+//!
 //! A long iteration begins with a [`FringeBeam`] from either end. Until a solution is known, each
 //! work unit also searches its few most promising cut-off children to the next bound. That reaches
 //! further than a beam, which must fit in memory.
@@ -52,6 +55,7 @@ pub(crate) struct SimdSearch<'a> {
     fringe_memory: FringeMemory<'a>,
     /// Whether an iteration has been split. All later ones are too.
     is_long: bool,
+    has_tried_backward: bool,
 }
 
 impl Tree for SimdSearch<'_> {
@@ -72,6 +76,7 @@ impl Tree for SimdSearch<'_> {
         if progress.bound > MAX_BOUND {
             return Err(Stop::Bound.into());
         }
+        self.try_backward(progress, context)?;
         let mut sweep = Sweep::plain(progress.bound, self.problem.all);
         let limits = self.fringe_limits(progress, context.budget);
         if let Some(fringe) = self.fringe.take() {
@@ -141,6 +146,7 @@ impl<'a> SimdSearch<'a> {
             fringe: None,
             fringe_memory: FringeMemory::new(budget),
             is_long: false,
+            has_tried_backward: false,
         })
     }
 
@@ -152,8 +158,51 @@ impl<'a> SimdSearch<'a> {
         context: Context,
     ) -> Result<Vec<Vec<Move>>, Stop> {
         let result = self.tree.sweep(seeds, sweep, context)?;
-        self.fringe = Some(result.fringe).filter(Fringe::is_kept);
+        self.keep(result.fringe, sweep.bound);
         self.tree.solutions(result.goals, sweep, context)
+    }
+
+    /// Searches from the goal up to the last bound, and goes on from there if that tree is smaller.
+    /// A tree that is smaller while it has a few dozen nodes mostly stays so.
+    fn try_backward(&mut self, progress: &Progress, context: Context) -> Result<(), Interruption> {
+        let budget = context.budget;
+        let forward_nodes = progress.all_nodes();
+        if self.has_tried_backward
+            || self.fringe.is_none()
+            || forward_nodes < self.problem.trial_nodes
+        {
+            return Ok(());
+        }
+        self.has_tried_backward = true;
+        let problem = self.problem;
+        let open = || problem.tables.catalogue(Direction::Backward, forward_nodes);
+        let Some(views) = budget.untimed(open)? else {
+            return Ok(());
+        };
+        let backward = problem.tree_from(Direction::Backward, &views, budget)?;
+        let last_bound = progress.bound - 2;
+        let sweep = Sweep {
+            fringe: Some(FringeLimits {
+                room: MIN_FRINGE_NODES,
+                floor: 0,
+            }),
+            thread_nodes: forward_nodes,
+            ..Sweep::plain(last_bound, false)
+        };
+        let before = budget.generated();
+        let root = backward.seeds_at(&backward.root, last_bound);
+        let result = backward.sweep(root, sweep, context)?;
+        if budget.generated() - before < forward_nodes {
+            self.tree = Arc::new(backward);
+            self.keep(result.fringe, last_bound);
+        }
+        Ok(())
+    }
+
+    /// Keeps the `fringe` of a `bound`, unless the root itself was over that bound and so is missing.
+    fn keep(&mut self, fringe: Fringe, bound: usize) {
+        let has_root = self.tree.root.estimate <= bound;
+        self.fringe = (has_root && fringe.is_kept()).then_some(fringe);
     }
 
     /// How much of its fringe the current iteration keeps, if any.

@@ -15,8 +15,8 @@ use std::{
 };
 
 /// The least nodes of the first band, and how many times more each band brings.
-const FIRST_BAND_NODES: usize = 16;
-const BAND_GROWTH: usize = 3;
+const FIRST_BAND_NODES: usize = 32;
+const BAND_GROWTH: usize = 2;
 
 pub(super) struct Seeds {
     blocks: Vec<Block>,

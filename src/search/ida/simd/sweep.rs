@@ -34,7 +34,7 @@ use std::{
 };
 
 /// A batch starts with this many parents, and gets one more for so many nodes generated.
-const MIN_BATCH: usize = 12;
+const MIN_BATCH: usize = 64;
 const NODES_PER_PARENT: usize = 64;
 /// A thread keeps this many nodes for itself, and splits off a share of the rest, up to a limit.
 const KEPT_NODES: usize = 128;
@@ -94,7 +94,8 @@ impl SimdTree {
         Some(node::words(
             moves,
             node.branch,
-            node.states_in(&self.views),
+            &self.views,
+            &node.states,
             bytes,
         ))
     }
@@ -226,7 +227,7 @@ impl Worker for SimdWorker<'_, '_> {
             bound: self.sweep.bound as u8,
             errors: self.sweep.errors,
             batch: (self.generated as usize / NODES_PER_PARENT).clamp(MIN_BATCH, MAX_BATCH),
-            nodes,
+            nodes: nodes.min((self.sweep.thread_nodes - self.generated).saturating_add(1)),
         };
         self.engine.run(&mut self.state, limits, counter);
         self.generated += counter.generated;

@@ -122,6 +122,7 @@ impl<'a> Setup<'a> {
                 views: self.views,
                 tables: &Catalogues([None, None]),
                 both_directions: false,
+                trial_nodes: u64::MAX,
                 pruning: self.pruning,
                 all: self.pruning == Pruning::Longer,
                 choosing_nodes: u64::MAX,
@@ -274,6 +275,25 @@ fn searches_that_outgrow_their_fringes_find_the_textbook_lengths() {
         }
     }
     assert!(most_nodes > 100_000, "{most_nodes}");
+}
+
+#[test]
+fn patterns_of_nine_and_ten_tiles_give_the_textbook_lengths() {
+    // The large pattern is in a pair by itself, or on either side of one.
+    for (board, partition) in [
+        ("2x5", "0aaaa/aaaaa"),
+        ("3x4", "0aaa/aaaa/aaab\n\n0abb/bbbb/bbbc"),
+    ] {
+        let goal = goal_with_home(size(board), 0);
+        let views = views(partition, &goal);
+        let mut scrambler = Scrambler::new(&goal, 6);
+        for board in iter::repeat_with(|| scrambler.uniform()).take(4) {
+            let length = textbook_search(&Position::new(&board, &goal), false).lower_bound;
+            for setup in Setup::all(&views, Pruning::Duplicates, 1) {
+                assert_eq!(setup.solve(&board, &goal).lower_bound, length, "{board}");
+            }
+        }
+    }
 }
 
 #[test]

@@ -38,7 +38,7 @@ pub(super) struct Node {
     /// The move that made the node. The root's means nothing.
     pub branch: Branch,
     /// The parts of all the views.
-    states: Box<[PartState]>,
+    pub states: Box<[PartState]>,
     /// The largest estimate of the views ahead, and the sum of their estimates.
     pub estimate: usize,
     pub estimate_sum: usize,
@@ -170,10 +170,24 @@ impl SimdTree {
     /// The node that `moves` lead to from `start`, as the root of a search of its own.
     pub(super) fn follow(&self, start: &Node, moves: &[Move]) -> Node {
         let mut node = start.clone();
-        let mut changes = Vec::new();
-        for &way in moves {
-            self.start_move(&mut node, way, &mut changes);
-            node.finish_move(changes.drain(..));
+        let mut changes = Vec::with_capacity(moves.len() * self.views.len());
+        // No look-up depends on the bit of an earlier one, so all are started before any is awaited.
+        Kernel::best().run(
+            #[inline(always)]
+            || {
+                for &way in moves {
+                    let first = changes.len();
+                    self.start_move(&mut node, way, &mut changes);
+                    for change in &changes[first..] {
+                        node.states[change.part] = change.state.moved();
+                    }
+                }
+            },
+        );
+        changes.iter().for_each(|change| change.state.prefetch());
+        for change in changes {
+            let distance = &mut node.states[change.part].distance;
+            *distance = change.state.distance_after(*distance);
         }
         node.branch = Branch::start(node.blank);
         self.update_estimates(&mut node);
