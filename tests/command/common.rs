@@ -191,6 +191,11 @@ impl Place {
         Place(tempfile::tempdir().unwrap())
     }
 
+    /// A place in Linux's shared memory, where syncing a file costs nothing.
+    pub fn in_memory() -> Place {
+        Place(tempfile::tempdir_in("/dev/shm").unwrap())
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }

@@ -37,7 +37,7 @@ fn no_flipped_bit_costs_another_row_or_changes_a_length() {
     options.threads = Some(1);
     let solver = Solver::new(options).unwrap();
     let batch = Batch::new(&solver);
-    let place = Place::new();
+    let place = Place::in_memory();
     let path = place.path("out");
 
     for &format in Format::ALL {
@@ -47,8 +47,6 @@ fn no_flipped_bit_costs_another_row_or_changes_a_length() {
         for bit in 0..whole.len() * 8 {
             let mut damaged = whole.clone();
             damaged[bit / 8] ^= 1 << (bit % 8);
-            // Some file systems flush a file that is truncated and written again.
-            std::fs::remove_file(&path).ok();
             place.write("out", &damaged);
             match batch.resume(&path, format, instances(), LimitedRows::Keep) {
                 Err(_) => assert_eq!(place.bytes("out"), damaged),

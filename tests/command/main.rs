@@ -10,8 +10,6 @@ mod guide;
 mod input_files;
 mod labels;
 mod long;
-#[cfg(feature = "mpi")]
-mod mpi;
 mod multi_tile;
 mod optimal;
 #[expect(dead_code, reason = "the library's tests use the rest")]

@@ -115,9 +115,18 @@ fn every_board_of_up_to_eight_cells_is_solved_at_its_distance_from_every_home() 
     }
 }
 
+/// The other homes are reflections of these, and have their first layers checked.
 #[test]
-fn every_3x3_is_solved_at_its_distance_from_every_home() {
-    every_board_from_every_home("3x3");
+fn every_3x3_is_solved_at_its_distance_from_every_kind_of_home() {
+    let trial = Trial::new();
+    for home in 0..size("3x3").cells() {
+        let depth = if [0, 4, 5].contains(&home) {
+            usize::MAX
+        } else {
+            10
+        };
+        trial.agrees_within(&goal_with_home(size("3x3"), home), depth);
+    }
 }
 
 #[test]

@@ -1,6 +1,10 @@
 //! Real Open MPI jobs on this host, over shared memory and over TCP on loopback.
 
-use crate::common::{
+#[expect(dead_code, reason = "the command's other tests use the rest")]
+#[path = "command/common.rs"]
+mod common;
+
+use common::{
     BAD_INPUT, BINARY, DONE, FAULT, HARD_BOARD, LIMIT, LISTED_BOARD, LONG_BOARD, LONG_LENGTH,
     PUSHED_BOARD, Place, Ran, WEAK_PARTITION, WIDE_BOARD, WIDE_PARTITION, column, signal,
     wait_until, words,
