@@ -33,6 +33,9 @@ use std::{
 const BYTES_OPENED_PER_NODE: u64 = 200;
 const BYTES_BUILT_PER_NODE: u64 = 1;
 
+/// A run of fewer nodes would not win back the time of opening tables that it can do without.
+const NODES_BEFORE_OPTIONAL_TABLES: u64 = 2_000_000;
+
 /// Small pages slow so many nodes down by about the time that moving a piece to huge ones takes.
 const NODES_PER_PIECE: u64 = 1 << 20;
 
@@ -77,8 +80,8 @@ pub(super) struct PlacedPartition {
     pool: OnceLock<Vec<Vec<Placed>>>,
     /// The nodes that searches have spent without its tables.
     nodes_without: AtomicU64,
-    /// The nodes that take as long as building its missing tables, once a search has asked.
-    building_nodes: OnceLock<u64>,
+    /// The nodes of all searches after which its tables are worth getting, if they are optional.
+    repaying_nodes: OnceLock<u64>,
 }
 
 impl PlacedPartition {
@@ -223,7 +226,7 @@ impl Tables {
             views: OnceLock::new(),
             pool: OnceLock::new(),
             nodes_without: AtomicU64::new(0),
-            building_nodes: OnceLock::new(),
+            repaying_nodes: OnceLock::new(),
         });
         let mut known = write(&self.placement);
         Ok(known.entry(kind).or_insert(placement).clone())
@@ -283,7 +286,7 @@ impl Tables {
         }
     }
 
-    /// Whether tables that only make searches quicker are there, or have become worth building.
+    /// Whether tables that only make searches quicker have become worth opening, or building.
     pub fn are_repaid(&self, placement: &PlacedPartition, may_build: bool) -> bool {
         let find_cost = || {
             let missing = placement
@@ -293,16 +296,17 @@ impl Tables {
                 .into_iter()
                 .map(file_bytes)
                 .sum();
-            match bytes {
-                0 => 0,
-                _ if !may_build || !self.cache.can_keep(bytes) => u64::MAX,
+            if bytes > 0 && !(may_build && self.cache.can_keep(bytes)) {
+                u64::MAX
+            } else if self.options.names_an_estimate() {
                 // The node counts of a named heuristic must not depend on earlier boards.
-                _ if self.options.names_an_estimate() => 0,
-                _ => bytes / BYTES_BUILT_PER_NODE,
+                0
+            } else {
+                NODES_BEFORE_OPTIONAL_TABLES.max(bytes / BYTES_BUILT_PER_NODE)
             }
         };
         placement.is_open()
-            || self.nodes_with.load(Relaxed) >= *placement.building_nodes.get_or_init(find_cost)
+            || self.nodes_with.load(Relaxed) >= *placement.repaying_nodes.get_or_init(find_cost)
     }
 
     /// The views, once their tables are opened or built. `goal` is the caller's, for errors.

@@ -26,8 +26,8 @@ const MICROSECONDS_PER_SECOND: f64 = 1e6;
 pub struct Trial {
     #[serde(flatten)]
     pub row: Row,
-    /// The least time of its repeats, which the row has only to a microsecond.
-    least_seconds: f64,
+    /// The time that stands for its repeats, which the row has only to a microsecond.
+    exact_seconds: f64,
     /// The heuristic's value for the board.
     pub estimate: usize,
 }
@@ -52,9 +52,18 @@ impl Trial {
         }
         Ok(Trial {
             row: advising_style().row(solver.options(), instance, position, &outcome),
-            least_seconds: outcome.time.as_secs_f64(),
+            exact_seconds: outcome.time.as_secs_f64(),
             estimate: outcome.initial_estimate.unwrap_or(0),
         })
+    }
+
+    /// Takes the median of some later `times` in place of its own, if there are any.
+    pub fn retime(&mut self, times: &mut [Duration]) {
+        times.sort_unstable();
+        if let Some(median) = times.get(times.len() / 2) {
+            self.exact_seconds = median.as_secs_f64();
+            self.row.seconds = Some(median.as_micros() as f64 / MICROSECONDS_PER_SECOND);
+        }
     }
 
     pub fn is_stopped(&self) -> bool {
@@ -99,7 +108,7 @@ impl Measure {
         let nodes = |count: Option<u64>| count.unwrap_or(0).max(1) as f64;
         Figure {
             value: match self {
-                Measure::Time => trial.least_seconds.max(SHORTEST_SECONDS),
+                Measure::Time => trial.exact_seconds.max(SHORTEST_SECONDS),
                 Measure::Expanded => nodes(trial.row.expanded),
                 Measure::Generated => nodes(trial.row.generated),
             },
@@ -240,14 +249,14 @@ impl<'a> Ranking<'a> {
 mod tests {
     use super::*;
 
-    fn series(name: &str, least_seconds: f64, status: RowStatus) -> Series {
+    fn series(name: &str, exact_seconds: f64, status: RowStatus) -> Series {
         let mut row = Row::default();
         row.status = status;
         Series {
             name: name.into(),
             trials: vec![Trial {
                 row,
-                least_seconds,
+                exact_seconds,
                 estimate: 0,
             }],
         }
