@@ -47,11 +47,11 @@ fn build_tables() {
     let mut options = Options::default();
     options.partition = Some(Partition::named("6-6-3").unwrap());
     let solver = Solver::new(options).unwrap();
-    solver.build_tables(&goal("4x4"), &Control::new()).unwrap();
+    solver.build_tables(goal("4x4"), &Control::new()).unwrap();
 }
 
 fn count_states() {
-    distances(&goal("3x4"), &DistanceOptions::default(), &Control::new()).unwrap();
+    distances(goal("3x4"), &DistanceOptions::default(), &Control::new()).unwrap();
 }
 
 fn time_searches(criterion: &mut Criterion, workload: &Workload) {

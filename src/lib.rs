@@ -45,6 +45,7 @@
 //! | list, open, look up, verify, pack and export tables | [`pdb`] |
 //! | count a whole state space, or plan to | [`distances()`], [`DistancePlan`] |
 //! | go through every board at some distances | [`list_states`] |
+//! | solve or count a top row, a fringe, or a puzzle with equal tiles | [`Goal`], [`GoalSet`] |
 //! | count one push of several tiles as one move | [`Metric`] |
 //! | show progress, and cancel | [`Control`] |
 //! | act on the facts of an error | [`error::Detail`] |
@@ -64,7 +65,9 @@ pub use heuristic::Heuristic;
 pub use input::{Columns, FieldChoice, Instance, ReadOptions, Reader, Remark, Topic};
 pub use machine::Resources;
 pub use pdb::Partition;
-pub use puzzle::{Board, Cell, Goal, Metric, Move, MoveStyle, Notation, Scrambler, Size, Tile};
+pub use puzzle::{
+    Board, Cell, Goal, GoalSet, Metric, Move, MoveStyle, Notation, Scrambler, Size, Tile,
+};
 pub use results::Claim;
 pub use sampling::DistanceSample;
 pub use search::Iteration;

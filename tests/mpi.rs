@@ -6,8 +6,8 @@ mod common;
 
 use common::{
     BAD_INPUT, BINARY, DONE, FAULT, HARD_BOARD, LIMIT, LISTED_BOARD, LONG_BOARD, LONG_LENGTH,
-    PUSHED_BOARD, Place, Ran, WEAK_PARTITION, WIDE_BOARD, WIDE_PARTITION, column, signal,
-    wait_until, words,
+    PARTIAL_LENGTH, PARTIAL_SEARCH, PUSHED_BOARD, Place, Ran, WEAK_PARTITION, WIDE_BOARD,
+    WIDE_PARTITION, column, signal, wait_until, words,
 };
 use rustix::process::{Signal, geteuid};
 use std::process::{Child, Command};
@@ -99,6 +99,35 @@ fn ranks_count_and_solve_in_the_multi_tile_metric() {
     Ran::of(launch(&place, 2, SHARED_MEMORY, solve))
         .exits(DONE)
         .prints("18 multi-tile moves");
+}
+
+#[test]
+fn ranks_count_and_solve_for_a_partial_goal() {
+    let place = Place::new();
+    let run = |line: &str| Ran::of(launch(&place, 2, SHARED_MEMORY, line));
+    // It has several shards.
+    let count = |name| {
+        format!(
+            "distances 5x5 --goal '1 2 3 4 5/6 ? ? ? ?/? ? ? ? ?/? ? ? ? ?/? ? ? ? ?' --threads 1 --max-depth 30 --list 20 {name}.txt"
+        )
+    };
+    assert_eq!(
+        run(&count("many")).exits(DONE).out,
+        place.output(&count("one"))
+    );
+    assert_eq!(place.read("many.txt"), place.read("one.txt"));
+
+    let boards = place.output("scramble 3x3 --count 500 --seed 1 --goal '1 1 2/2 3 ?/? ? ?'");
+    place.write("boards.txt", boards);
+    let batch = "batch boards.txt --threads 1 --fields length";
+    assert_eq!(run(batch).exits(DONE).out, place.output(batch));
+
+    // A search that has a checkpoint is split into work units.
+    let solve = format!("{PARTIAL_SEARCH} --dir run --threads 1");
+    place
+        .run(&format!("{solve} --node-limit 1000000"))
+        .exits(LIMIT);
+    assert_eq!(run(&solve).exits(DONE).column("length"), [PARTIAL_LENGTH]);
 }
 
 #[test]

@@ -47,6 +47,15 @@ FAST_LARGEST = {"2x255": 2, "255x255": 1}
 # For each published file of large boards, a high effort and the boards that it is timed on.
 FAST_FILES = {"korf-felner50.txt": (8, 50), "deepcubea-6x6.txt": (10, 10), "deepcubea-7x7.txt": (12, 10)}
 PUBLISHED_BOARDS = 50
+# Each is a size, a number of random boards, and their goal.
+PARTIAL_GOALS = [
+    ("4x4", 1000, "top-row"),
+    ("4x4", 1000, "fringe"),
+    ("4x4", 1000, "rows"),
+    ("5x5", 1000, "top-row"),
+    ("6x6", 100, "top-row"),
+]
+SEVEN_TILES = "1 2 3 4 5/6 7 ? ? ?/? ? ? ? ?/? ? ? ? ?/? ? ? ? ?"
 
 
 @dataclass
@@ -279,6 +288,31 @@ class Suites:
         flags = ["--memory", "1G", "--dir"]
         yield Work("count 2x7 through files", lambda build: self._count(build, "2x7", *flags, build.fresh()))
 
+    def partial(self) -> Iterator[Work]:
+        """Random boards to partial goals. The 4x4's are beside the whole goal."""
+
+        def solve(build: Build, size: str, count: int, goal: str) -> Ran:
+            tables = build.tables("--size", size, "--goal", goal)
+            return build.run("batch", build.scramble(size, count), "--goal", goal, *tables)
+
+        def build_afresh(build: Build, size: str, goal: str) -> Ran:
+            return build.run("pdb", "build", "--size", size, "--goal", goal, "--tables", build.fresh())
+
+        whole = functools.partial(solve, size="4x4", count=1000, goal="last")
+        for size, count, goal in PARTIAL_GOALS:
+            yield Work(f"build for the {size}'s {goal}", functools.partial(build_afresh, size=size, goal=goal))
+            do = functools.partial(solve, size=size, count=count, goal=goal)
+            yield Work(f"{count} random {size} to {goal}", do, rival=whole if size == "4x4" else None)
+
+    def partial_count(self) -> Iterator[Work]:
+        """Beside the 2x7, which has as many states."""
+
+        def do(build: Build) -> Ran:
+            ran = build.run("distances", "5x5", "--goal", SEVEN_TILES, "--format", "csv")
+            return self._checked("5x5-seven-tiles", ran, "partial-goals")
+
+        yield Work("count the 5x5's seven tiles", do, rival=functools.partial(self._count, size="2x7"))
+
     def sparse(self) -> Iterator[Work]:
         yield Work("count 4x4 to depth 27", lambda build: self._count(build, "4x4", "--max-depth", 27))
         yield Work("count 5x5 to depth 23", lambda build: self._count(build, "5x5", "--max-depth", 23))
@@ -343,6 +377,8 @@ SUITES: dict[str, Callable[[Suites], Iterator[Work]]] = {
     "2x7-tight": Suites.tight_count,
     "2x7-disk": Suites.disk_count,
     "sparse": Suites.sparse,
+    "partial": Suites.partial,
+    "partial-count": Suites.partial_count,
     "mtm": Suites.multi_tile,
     "mtm-ratio": Suites.multi_tile_ratio,
     "mtm-count": Suites.multi_tile_count,

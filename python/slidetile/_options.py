@@ -16,7 +16,8 @@ class CommonOptions(TypedDict, total=False):
     """The options that no function has an argument of its own for."""
 
     goal: BoardLike | None
-    """`"last"` (the default), `"first"`, `"spiral"`, or a board."""
+    """A name such as `"last"` (the default), `"first"` or `"top-row"`, or a board. That may have repeated tiles,
+    and as text `?` for any tile."""
     blank: int | None
     """The number that stands for the blank in boards and goals. By default it is 0."""
     metric: Metric | None

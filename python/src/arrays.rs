@@ -3,7 +3,7 @@
 use crate::errors::{Raised, Result};
 use numpy::{Element, IntoPyArray, PyArrayMethods, PyReadonlyArray3, PyUntypedArrayMethods};
 use pyo3::prelude::*;
-use slidetile::{Board, Size, Tile};
+use slidetile::{Board, GoalSet, Size, Tile};
 
 /// The tiles of boards of one size. In Python it has the shape `(n, rows, columns)`, and the
 /// smallest type that holds the tiles.
@@ -36,11 +36,13 @@ impl BoardArray {
         self.numbers.len() / self.size.cells()
     }
 
-    pub fn board(&self, row: usize) -> Result<Board> {
+    /// The board in a row, which must have the tiles of its `goal`.
+    pub fn board(&self, row: usize, goal: &GoalSet) -> Result<Board> {
         let cells = self.size.cells();
         let numbers = self.numbers[row * cells..][..cells].iter();
         let numbers: Vec<usize> = numbers.map(|&number| number.into()).collect();
-        Board::new(self.size, &numbers)
+        Board::with_repeats(self.size, &numbers)
+            .and_then(|board| goal.check(&board).map(|()| board))
             .map_err(|error| Raised::input(format!("row {row}: {error}")))
     }
 

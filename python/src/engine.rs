@@ -10,7 +10,7 @@ use crate::{
 use numpy::PyReadonlyArray3;
 use pyo3::{prelude::*, types::PyDict};
 use slidetile::{
-    Board, Heuristic, Move, Notation, Outcome, Scrambler, Solver, Status,
+    GoalSet, Heuristic, Move, Notation, Outcome, Scrambler, Solver, Status,
     batch::RowStyle,
     pdb::SharedTables,
     results::{Format, Row},
@@ -89,7 +89,7 @@ impl Engine {
         self.start(move |solver, worker| {
             let estimate = |row| {
                 worker.control.check()?;
-                let board = boards.board(row)?;
+                let board = boards.board(row, &goal)?;
                 worker.add_done(1);
                 if heuristic == Heuristic::Pdb && !board.can_reach(&goal) {
                     return Ok(UNSOLVABLE);
@@ -114,7 +114,7 @@ impl Engine {
         let goal = reading.goal(size.parse()?)?;
         Job::start(move |worker| {
             let check = || worker.control.check();
-            let mut scrambler = Scrambler::new(&goal, seed);
+            let mut scrambler = Scrambler::new(goal.example(), seed);
             let mut boards = BoardArray::new(goal.size());
             boards.reserve(count)?;
             for _ in 0..count {
@@ -163,7 +163,7 @@ impl Engine {
 fn label_all(
     solver: &Solver,
     boards: &BoardArray,
-    goal: &Board,
+    goal: &GoalSet,
     notation: Notation,
     worker: &Worker,
 ) -> Result<(Vector<i16>, Vector<bool>)> {
@@ -171,9 +171,9 @@ fn label_all(
     // A faulty row is named before any time is spent on the others.
     for row in 0..boards.count() {
         control.check()?;
-        boards.board(row)?;
+        boards.board(row, goal)?;
     }
-    let problems = (0..boards.count()).map_while(|row| Some((boards.board(row).ok()?, goal)));
+    let problems = (0..boards.count()).map_while(|row| Some((boards.board(row, goal).ok()?, goal)));
     let mut lengths = Vec::new();
     let mut best_moves = Vec::new();
     let mut failure = None;

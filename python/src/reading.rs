@@ -6,7 +6,7 @@ use crate::{
     settings::Keywords,
 };
 use pyo3::{prelude::*, types::PyDict};
-use slidetile::{Board, Goal, Instance, ReadOptions, Reader, Size};
+use slidetile::{Board, Goal, GoalSet, Instance, ReadOptions, Reader, Size};
 
 /// One board as a caller gives it.
 #[derive(FromPyObject)]
@@ -40,7 +40,7 @@ impl Tiles {
 
     /// Flat tiles take the `size`.
     fn board(&self, size: Size) -> slidetile::Result<Board> {
-        Board::new(self.size()?.unwrap_or(size), &self.numbers())
+        Board::with_repeats(self.size()?.unwrap_or(size), &self.numbers())
     }
 }
 
@@ -83,23 +83,21 @@ impl Reading {
 
     /// A board that is given as text, as an array of one.
     fn read(&self, text: &str) -> Result<BoardArray> {
-        let mut options = self.options.clone();
-        options.goal = None;
-        let (board, _) = Instance::parse(text, options)?.boards?;
+        let (board, _) = self.instance_of_text(text)?.boards?;
         Ok(BoardArray::of(board.size(), &[board]))
     }
 }
 
 impl Reading {
     /// The goal of boards of a size.
-    pub fn goal(&self, size: Size) -> Result<Board> {
+    pub fn goal(&self, size: Size) -> Result<GoalSet> {
         match (&self.goal_tiles, &self.options.goal) {
             (Some(tiles), _) => {
                 let in_goal = |error| Raised::input(format!("in the goal: {error}"));
-                Ok(Goal::Board(tiles.board(size).map_err(in_goal)?).board(size)?)
+                Ok(Goal::Board(tiles.board(size).map_err(in_goal)?).set(size)?)
             }
             (None, Some(text)) => Ok(self.options.read_goal(text, size)?),
-            (None, None) => Ok(Goal::default().board(size)?),
+            (None, None) => Ok(Goal::default().set(size)?),
         }
     }
 
@@ -120,18 +118,25 @@ impl Reading {
             );
             return Err(Raised::input(fault));
         }
-        Ok(Instance::new("1", board, self.goal(size)?))
+        let goal = self.goal(size)?;
+        goal.check(&board)?;
+        Ok(Instance::new("1", board, goal))
     }
 
     fn instance_of_text(&self, text: &str) -> Result<Instance> {
         let mut options = self.options.clone();
         if let Some(tiles) = &self.goal_tiles {
             options.size = options.size.or(tiles.size()?);
+            // The reader must know of a goal with repeated tiles, to take boards that have them.
+            let size = self.flat_size(tiles.numbers().len());
+            let goal = size.and_then(|size| self.goal(size));
+            let partial = goal.ok().filter(|goal| goal.whole().is_none());
+            options.goal = partial.map(|goal| goal.to_string());
         }
         let mut instance = Reader::typed(text, options).start_and_goal()?;
         if let (Ok((_, stated)), Some(_)) = (&mut instance.boards, &self.goal_tiles) {
             let given = self.goal(stated.size())?;
-            if Goal::of(stated) != Goal::default() && *stated != given {
+            if Goal::of(&*stated) != Goal::default() && *stated != given {
                 let fault =
                     format!("the text has the goal {stated}, but the goal given is {given}");
                 return Err(Raised::input(fault));
@@ -159,12 +164,13 @@ impl Reading {
         if let Some(tiles) = &self.goal_tiles {
             return Ok(tiles.size()?);
         }
-        let as_board = |text| self.read(text).ok();
-        Ok(self
-            .options
-            .goal
-            .as_deref()
-            .and_then(as_board)
-            .map(|goal| goal.size))
+        let size_of = |text: &str| text.parse::<Goal>().ok()?.size();
+        let of_board = |text: &str| {
+            let mut options = self.options.clone();
+            options.goal = None;
+            Some(Instance::parse(text, options).ok()?.boards.ok()?.0.size())
+        };
+        let text = self.options.goal.as_deref();
+        Ok(text.and_then(|text| of_board(text).or_else(|| size_of(text))))
     }
 }

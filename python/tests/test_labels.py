@@ -37,6 +37,18 @@ def test_layers_have_every_state_once(truth):
     assert dict(found) == truth.distances
 
 
+@pytest.mark.parametrize("goal", ["top-row", "rows", "1 1 2 ?/2 ? ? ?", [[1, 1, 2, 2], [3, 3, 3, 0]]])
+def test_a_partial_goal_labels_its_own_layers(goal):
+    layers = list(slidetile.layers("2x4", goal=goal))
+    assert [len(boards) for _, boards in layers] == slidetile.distances("2x4", goal=goal).layers
+    for distance, boards in layers:
+        assert (slidetile.lengths(boards, goal=goal) == distance).all()
+        assert (slidetile.estimate(boards, "manhattan", goal=goal) <= distance).all()
+    (board,) = slidetile.scramble("2x4", seed=1, goal=goal)
+    outcome = slidetile.solve(board, goal=goal)
+    assert slidetile.solve(outcome.board, goal=goal).length == outcome.length > 0
+
+
 def test_layers_to_a_depth_and_distances_agree():
     counted = slidetile.distances(17, max_depth=5, goal="first")
     chunks = list(slidetile.layers(17, max_depth=5, goal="first"))

@@ -8,7 +8,7 @@
 use crate::{
     control::Control,
     error::{IoContext, Result},
-    puzzle::Board,
+    puzzle::{Board, GoalSet},
     search::ida::Progress,
     solver::{CachedCheckpoint, Options, SearchCheckpoint, remove_checkpoint},
 };
@@ -26,7 +26,7 @@ const PREFIX: &str = "board-";
 pub(crate) struct BatchBoard<'a> {
     pub position: u64,
     pub board: &'a Board,
-    pub goal: &'a Board,
+    pub goal: &'a GoalSet,
     pub options: &'a Options,
 }
 

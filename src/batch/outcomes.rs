@@ -4,7 +4,7 @@ use super::schedule::{Order, Schedule, Waiting};
 use crate::{
     control::Control,
     error::{Error, ErrorKind, Location, Result},
-    puzzle::Board,
+    puzzle::{Board, GoalSet},
     solver::{Outcome, Solver},
 };
 use std::borrow::Borrow;
@@ -35,11 +35,12 @@ impl Solver {
     pub fn solve_all(
         &self,
         boards: &[Board],
-        goal: &Board,
+        goal: impl Into<GoalSet>,
         control: &Control,
     ) -> Result<Vec<Outcome>> {
         let mut outcomes = Vec::with_capacity(boards.len());
-        let problems = boards.iter().map(|board| (board, goal));
+        let goal = goal.into();
+        let problems = boards.iter().map(|board| (board, &goal));
         self.solve_each(problems, control, |outcome| outcomes.push(outcome))?;
         Ok(outcomes)
     }
@@ -62,7 +63,7 @@ impl Solver {
     /// assert_eq!(longest, 21);
     /// # Ok::<(), slidetile::Error>(())
     /// ```
-    pub fn solve_each<B: Borrow<Board>, G: Borrow<Board>>(
+    pub fn solve_each<B: Borrow<Board>, G: Into<GoalSet>>(
         &self,
         problems: impl IntoIterator<Item = (B, G), IntoIter: Send>,
         control: &Control,
@@ -75,7 +76,7 @@ impl Solver {
                 ErrorKind::Input => error.at(Location::Index(index)),
                 _ => error,
             };
-            self.solve_on_one_share(board.borrow(), goal.borrow(), None, &control)
+            self.solve_on_one_share(board.borrow(), &goal.into(), None, &control)
                 .map_err(blame)
         };
         let deliver_all = |outcomes: Vec<Outcome>| {

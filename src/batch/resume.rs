@@ -155,7 +155,7 @@ impl Batch<'_> {
             RowStatus::Limit if moves.is_empty() && row.length.is_none() => true,
             RowStatus::Limit | RowStatus::Solved => {
                 self.style.notation.read(board, moves).is_ok_and(|moves| {
-                    let replays = board.play(&moves).is_ok_and(|end| end == *goal);
+                    let replays = board.play(&moves).is_ok_and(|end| goal.contains(&end));
                     let meets_bound = row.lower_bound == row.length;
                     let length = self.solver.options().metric.length(&moves);
                     replays && row.length == Some(length) && (meets_bound || !row.optimal)

@@ -12,7 +12,7 @@ use crate::{
     error::{Detail, Error, ErrorKind, Result},
     input::Instance,
     machine::lock,
-    puzzle::{Board, Metric},
+    puzzle::{Board, GoalSet, Metric},
     results::{Format, METRIC, PartialAnswer, Row, Sheet, Tally},
     search::ida::{CheckpointStore, Progress},
     solver::{Limit, Solver, remove_checkpoint},
@@ -258,7 +258,7 @@ impl<'a> Batch<'a> {
         &self,
         blank: Row,
         board: &Board,
-        goal: &Board,
+        goal: &GoalSet,
         checkpoint_store: &CheckpointStore,
         control: &Control,
         on_cancelled: impl FnOnce(Row),
@@ -322,7 +322,7 @@ impl RunningBatch<'_> {
         &'b self,
         position: u64,
         board: &'b Board,
-        goal: &'b Board,
+        goal: &'b GoalSet,
     ) -> BatchBoard<'b> {
         BatchBoard {
             position,

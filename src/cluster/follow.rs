@@ -175,7 +175,7 @@ impl<'a> Workers<'a> {
     }
 
     fn search_unit(&self, remote: &RemoteUnit) -> Result<Report> {
-        let goal = remote.goal.parse()?;
+        let goal = remote.goal()?;
         let solver = self.batch.solver;
         Ok(Report::Unit {
             iteration: remote.iteration,

@@ -12,7 +12,7 @@ use crate::{
     error::{Error, Result},
     input::Instance,
     machine::{lock, spawn},
-    puzzle::Board,
+    puzzle::{Board, GoalSet},
     results::{Row, Tally},
     solver::{Outcome, Solver},
 };
@@ -55,10 +55,11 @@ impl Cluster {
         &self,
         solver: &Solver,
         board: &Board,
-        goal: &Board,
+        goal: impl Into<GoalSet>,
         folder: Option<&Path>,
         control: &Control,
     ) -> Result<Outcome> {
+        let goal = goal.into();
         let iterations = self.begin_leading(solver)?;
         let control = control.child();
         let (tell, told) = channel::bounded(1);

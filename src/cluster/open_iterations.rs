@@ -3,7 +3,7 @@
 use super::protocol::RemoteUnit;
 use crate::{
     machine::lock,
-    puzzle::Board,
+    puzzle::GoalSet,
     search::ida::{UnitResult, WorkQueue},
     solver::Solver,
 };
@@ -21,7 +21,7 @@ const NODES_BEFORE_SHARING: f64 = 12e6;
 struct Iteration {
     /// The queue is gone once its own search is done with it.
     queue: Weak<WorkQueue>,
-    goal: String,
+    goal: GoalSet,
 }
 
 #[derive(Default)]
@@ -39,13 +39,13 @@ impl OpenIterations {
         iterations
     }
 
-    fn add(&self, queue: &Arc<WorkQueue>, goal: &Board) {
+    fn add(&self, queue: &Arc<WorkQueue>, goal: &GoalSet) {
         if queue.nodes < NODES_BEFORE_SHARING {
             return;
         }
         let iteration = Iteration {
             queue: Arc::downgrade(queue),
-            goal: goal.to_string(),
+            goal: goal.clone(),
         };
         let mut iterations = lock(&self.by_number);
         iterations.retain(|_, iteration| iteration.queue.strong_count() > 0);
@@ -65,7 +65,8 @@ impl OpenIterations {
             Some(RemoteUnit {
                 unit: queue.take(1)?,
                 iteration: number,
-                goal: iteration.goal.clone(),
+                goal: iteration.goal.to_string(),
+                size: iteration.goal.size().to_string(),
                 tree: queue.description.clone(),
             })
         })

@@ -7,7 +7,8 @@
 
 use crate::{
     error::Result,
-    puzzle::Board,
+    input::{Instance, ReadOptions},
+    puzzle::{Board, Goal, GoalSet},
     results::Row,
     search::ida::{Progress, TreeDescription, UnitResult, WorkUnit},
 };
@@ -27,9 +28,12 @@ pub(super) struct BoardJob {
 
 impl BoardJob {
     /// The board and its goal.
-    pub fn boards(&self) -> Result<(Board, Board)> {
-        let read = |text: &Option<String>| text.as_deref().unwrap_or("").parse::<Board>();
-        Ok((read(&self.blank.board)?, read(&self.blank.goal)?))
+    pub fn boards(&self) -> Result<(Board, GoalSet)> {
+        let options = ReadOptions {
+            goal: self.blank.goal.clone(),
+            ..ReadOptions::default()
+        };
+        Instance::parse(self.blank.board.as_deref().unwrap_or(""), options)?.boards
     }
 }
 
@@ -40,8 +44,15 @@ pub(super) struct RemoteUnit {
     pub iteration: u64,
     /// The board's own goal, whichever the direction of the search.
     pub goal: String,
+    pub size: String,
     pub tree: TreeDescription,
     pub unit: WorkUnit,
+}
+
+impl RemoteUnit {
+    pub fn goal(&self) -> Result<GoalSet> {
+        self.goal.parse::<Goal>()?.set(self.size.parse()?)
+    }
 }
 
 #[derive(Serialize, Deserialize)]

@@ -4,7 +4,7 @@ use crate::{
     control::Control,
     distances::{Communicator, CountRequest, DistanceOptions, Distribution},
     error::{Error, Result},
-    puzzle::Board,
+    puzzle::{Board, GoalSet},
 };
 use mpi::{
     Threading,
@@ -89,30 +89,31 @@ impl Cluster {
     /// A [sparse](crate::DistanceMethod::Sparse) count is not shared: any rank may make it alone.
     pub fn distances(
         &self,
-        goal: &Board,
+        goal: impl Into<GoalSet>,
         options: &DistanceOptions,
         control: &Control,
     ) -> Result<Distribution> {
-        self.request(goal, options, control).run(None)
+        self.request(&goal.into(), options, control).run(None)
     }
 
     /// [`list_states`](crate::list_states), shared among the ranks. It is for rank 0, which is
     /// given every board, while the others call [`distances`](Self::distances).
     pub fn list_states(
         &self,
-        goal: &Board,
+        goal: impl Into<GoalSet>,
         depths: RangeInclusive<usize>,
         options: &DistanceOptions,
         control: &Control,
         mut on_board: impl FnMut(usize, &Board) -> Result<()> + Send,
     ) -> Result<Distribution> {
-        let request = self.request(goal, options, control);
+        let goal = goal.into();
+        let request = self.request(&goal, options, control);
         request.run(Some((depths, &mut on_board)))
     }
 
     fn request<'a>(
         &'a self,
-        goal: &'a Board,
+        goal: &'a GoalSet,
         options: &'a DistanceOptions,
         control: &'a Control,
     ) -> CountRequest<'a> {

@@ -12,8 +12,8 @@ use super::{
 use crate::{
     control::Control,
     error::{Error, Result},
-    machine::{Kernel, Pool},
-    puzzle::Board,
+    machine::{Kernel, Pool, Resources},
+    puzzle::{Board, GoalSet},
     store::{Directory, Folder},
 };
 use std::ops::RangeInclusive;
@@ -21,6 +21,8 @@ use std::ops::RangeInclusive;
 /// Counts the states at every distance from `goal`, sending an
 /// [`Event::Layer`](crate::Event::Layer) as each layer ends. A [`DistancePlan`] says beforehand
 /// what that takes.
+///
+/// For a partial goal, boards that differ only in interchangeable tiles are one state.
 ///
 /// ```
 /// use slidetile::{Control, DistanceOptions, Goal};
@@ -33,12 +35,12 @@ use std::ops::RangeInclusive;
 /// # Ok::<(), slidetile::Error>(())
 /// ```
 pub fn distances(
-    goal: &Board,
+    goal: impl Into<GoalSet>,
     options: &DistanceOptions,
     control: &Control,
 ) -> Result<Distribution> {
     let count = CountRequest {
-        goal,
+        goal: &goal.into(),
         options,
         exchange: &SingleProcess,
         control,
@@ -71,14 +73,14 @@ pub fn distances(
 /// # Ok::<(), slidetile::Error>(())
 /// ```
 pub fn list_states(
-    goal: &Board,
+    goal: impl Into<GoalSet>,
     depths: RangeInclusive<usize>,
     options: &DistanceOptions,
     control: &Control,
     mut on_board: impl FnMut(usize, &Board) -> Result<()> + Send,
 ) -> Result<Distribution> {
     let count = CountRequest {
-        goal,
+        goal: &goal.into(),
         options,
         exchange: &SingleProcess,
         control,
@@ -86,9 +88,38 @@ pub fn list_states(
     count.run(Some((depths, &mut on_board)))
 }
 
+/// Writes each state's distance from a partial `goal` into a `table` of zeros, and returns the
+/// number of states at each distance. Its events are about a `subject`.
+///
+/// The goal must be countable, and no wider than tall.
+pub(crate) fn fill_table(
+    goal: &GoalSet,
+    table: &mut [u8],
+    subject: String,
+    resources: Resources,
+    control: &Control,
+) -> Result<Vec<u64>> {
+    let options = DistanceOptions {
+        memory: Some(resources.memory()),
+        threads: Some(resources.threads()),
+        ..DistanceOptions::default()
+    };
+    let request = CountRequest {
+        goal,
+        options: &options,
+        exchange: &SingleProcess,
+        control,
+    };
+    let plan = DistancePlan::new(goal, &options)?;
+    let allocation = plan.allocation().expect("a count to the end is dense");
+    let end = plan.states.map_or(CountEnd::DenseDepth, CountEnd::Whole);
+    let reporter = ProgressReporter::new(control, subject, end);
+    request.dense(allocation, None).fill_table(table, &reporter)
+}
+
 /// A count, as one of the ranks of `exchange` makes it. Every rank gets the whole answer.
 pub(crate) struct CountRequest<'a> {
-    pub goal: &'a Board,
+    pub goal: &'a GoalSet,
     pub options: &'a DistanceOptions,
     pub exchange: &'a dyn Communicator,
     pub control: &'a Control,
@@ -152,7 +183,7 @@ impl CountRequest<'_> {
     ) -> Result<Distribution> {
         let max_depth = self.options.max_depth.unwrap_or(usize::MAX);
         let count = SparseCount {
-            goal: self.goal,
+            goal: self.goal.example(),
             metric: self.options.metric,
             max_depth,
             memory: plan.allowed,
@@ -171,6 +202,24 @@ impl CountRequest<'_> {
         })
     }
 
+    fn dense<'d>(
+        &'d self,
+        allocation: Allocation,
+        directory: Option<&'d dyn Directory>,
+    ) -> DenseCount<'d> {
+        DenseCount {
+            goal: self.goal,
+            metric: self.options.metric,
+            max_depth: self.options.max_depth.unwrap_or(usize::MAX),
+            directory,
+            allocation,
+            checkpoint_ratio: CHECKPOINT_RATIO,
+            kernel: Kernel::best(),
+            exchange: self.exchange,
+            control: self.control,
+        }
+    }
+
     fn count_dense(
         &self,
         plan: &DistancePlan,
@@ -187,17 +236,8 @@ impl CountRequest<'_> {
             None => folder,
         };
         self.exchange.barrier();
-        let count = DenseCount {
-            goal: self.goal,
-            metric: self.options.metric,
-            max_depth: self.options.max_depth.unwrap_or(usize::MAX),
-            directory: folder.as_ref().map(|folder| folder as &dyn Directory),
-            allocation,
-            checkpoint_ratio: CHECKPOINT_RATIO,
-            kernel: Kernel::best(),
-            exchange: self.exchange,
-            control: self.control,
-        };
+        let directory = folder.as_ref().map(|folder| folder as &dyn Directory);
+        let count = self.dense(allocation, directory);
         let all = plan.states.filter(|_| self.options.max_depth.is_none());
         let end = all.map_or(CountEnd::DenseDepth, CountEnd::Whole);
         let mut found = count.run(listing, &self.reporter(end))?;

@@ -2,7 +2,7 @@
 
 use crate::{
     error::Result,
-    puzzle::{Board, Metric},
+    puzzle::{Board, GoalSet, Metric},
 };
 use std::{ops::RangeInclusive, path::PathBuf};
 
@@ -11,7 +11,7 @@ use std::{ops::RangeInclusive, path::PathBuf};
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct DistanceOptions {
-    /// Stops after this layer. Without it, the board may have at most 16 cells.
+    /// Stops after this layer. Without it, a whole goal may have at most 16 cells.
     pub max_depth: Option<usize>,
     /// A folder for checkpoints, and for whatever of the search does not fit in memory. The same
     /// call goes on from whatever it holds.
@@ -27,8 +27,9 @@ pub struct DistanceOptions {
 
 impl DistanceOptions {
     /// The last layer, if the count is to keep lists of states and not a bit for every state.
-    pub(crate) fn sparse_depth(&self) -> Option<usize> {
-        self.max_depth.filter(|_| self.dir.is_none())
+    pub(crate) fn sparse_depth(&self, goal: &GoalSet) -> Option<usize> {
+        let may_be_sparse = self.dir.is_none() && goal.whole().is_some();
+        self.max_depth.filter(|_| may_be_sparse)
     }
 }
 
@@ -43,11 +44,11 @@ pub(crate) struct Listing<'a> {
 }
 
 impl<'a> Listing<'a> {
-    pub fn new(goal: &Board, depths: RangeInclusive<usize>, on_board: OnBoard<'a>) -> Self {
+    pub fn new(goal: &GoalSet, depths: RangeInclusive<usize>, on_board: OnBoard<'a>) -> Self {
         Listing {
             depths,
             on_board,
-            board: goal.clone(),
+            board: goal.example().clone(),
         }
     }
 

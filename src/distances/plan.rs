@@ -9,7 +9,8 @@ use crate::{
     choice,
     error::{CountCost, Detail, Error, ErrorKind, Result},
     machine::Resources,
-    puzzle::{Board, Metric, Size},
+    puzzle::{GoalSet, Labels, Metric},
+    rank::{Arrangements, MAX_ARRANGED_CELLS, MAX_ARRANGED_TILES},
     store::free_space,
     units,
 };
@@ -22,6 +23,9 @@ use std::{
 const LOWEST_LIKELY_SHARE: f64 = 0.85;
 /// If the disk has less than this many times what is expected, spills are always compressed.
 const DISK_MARGIN: f64 = 1.25;
+
+/// The most states of a partial goal. Their bits would take 18 TB.
+pub(crate) const MAX_PARTIAL_STATES: u64 = 1 << 47;
 
 /// How a count is made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::IntoStaticStr)]
@@ -91,51 +95,68 @@ pub struct DistancePlan {
     /// The likely needs. A sparse count has none.
     pub expected: Option<Expectation>,
     pub(super) threads: usize,
-    goal: Board,
+    goal: GoalSet,
     metric: Metric,
     dir: Option<PathBuf>,
     dense: Option<DenseCost>,
 }
 
-/// The factors of the number of states, which is half of the cells' permutations.
-fn state_factors(size: Size) -> impl Iterator<Item = u64> {
-    3..=size.cells() as u64
+/// The labels of any goal. A whole one has a label for each cell.
+fn labels_of(goal: &GoalSet) -> Labels {
+    let blank = goal.example().blank().index();
+    Labels::new(goal.size(), blank, |cell| goal.first_alike(cell))
 }
 
-fn check_countable(size: Size) -> Result<()> {
-    if size.cells() <= Geometry::MAX_CELLS {
-        return Ok(());
-    }
-    let digits: f64 = state_factors(size)
-        .map(|factor| (factor as f64).log10())
-        .sum();
-    Err(Error::from(Detail::TooManyStates {
-        size: size.to_string(),
-        exponent: digits.round() as u32,
-        most_cells: Geometry::MAX_CELLS,
-    }))
+fn check_countable(goal: &GoalSet, labels: &Labels) -> Result<()> {
+    let size = goal.size();
+    let digits = |(numerator, denominator)| (numerator as f64 / denominator as f64).log10();
+    let exponent = labels.state_factors().map(digits).sum::<f64>().round() as u32;
+    let states = labels.states().filter(|&all| all <= MAX_PARTIAL_STATES);
+    let limit = match goal.whole() {
+        Some(_) if size.cells() <= Geometry::MAX_CELLS => return Ok(()),
+        Some(_) => {
+            return Err(Error::from(Detail::TooManyStates {
+                size: size.to_string(),
+                exponent,
+                most_cells: Geometry::MAX_CELLS,
+            }));
+        }
+        None if size.cells() > MAX_ARRANGED_CELLS => format!("{MAX_ARRANGED_CELLS} cells"),
+        None if states.is_none() => format!("{} states", units::grouped(MAX_PARTIAL_STATES)),
+        None if Arrangements::new(labels).is_some() => return Ok(()),
+        None => format!("{MAX_ARRANGED_TILES} tiles outside the largest group of equal ones"),
+    };
+    let fault = format!(
+        "this {size} goal has about 10^{exponent} states, and counts of partial goals stop at {limit}"
+    );
+    Err(Error::new(ErrorKind::Limit, fault))
 }
 
 impl DistancePlan {
     /// Plans a count in one process.
-    pub fn new(goal: &Board, options: &DistanceOptions) -> Result<DistancePlan> {
+    pub fn new(goal: impl Into<GoalSet>, options: &DistanceOptions) -> Result<DistancePlan> {
         DistancePlan::for_ranks(goal, options, 1)
     }
 
     /// Plans a count that is shared by the `ranks` processes of an MPI job.
     pub fn for_ranks(
-        goal: &Board,
+        goal: impl Into<GoalSet>,
         options: &DistanceOptions,
         ranks: usize,
     ) -> Result<DistancePlan> {
         if ranks == 0 {
             return Err(Error::input("a count needs at least one rank"));
         }
+        let goal = &goal.into();
         let size = goal.size();
+        if options.metric == Metric::MultiTile {
+            goal.whole_for("the multi-tile metric")?;
+        }
+        let labels = labels_of(goal);
         let resources = Resources::new(options.threads, options.memory)?;
         let mut plan = DistancePlan {
             method: DistanceMethod::Sparse,
-            states: state_factors(size).try_fold(1, u64::checked_mul),
+            states: labels.states(),
             shards: 0,
             memory: 0,
             allowed: resources.memory(),
@@ -149,13 +170,13 @@ impl DistancePlan {
             dir: options.dir.clone(),
             dense: None,
         };
-        if let Some(depth) = options.sparse_depth() {
+        if let Some(depth) = options.sparse_depth(goal) {
             sparse::check_size(size, options.metric)?;
-            let lists = sparse::memory_bound(goal, options.metric, depth, plan.states);
+            let lists = sparse::memory_bound(goal.example(), options.metric, depth, plan.states);
             plan.memory = lists.saturating_add(BASE_MEMORY);
             return Ok(plan);
         }
-        check_countable(size)?;
+        check_countable(goal, &labels)?;
         let geometry = Geometry::new(goal, options.metric);
         let dense = DenseCost::new(&geometry, options, resources, ranks);
         Ok(DistancePlan {
@@ -180,7 +201,9 @@ impl DistancePlan {
     pub fn likely_states_at(&self, depth: usize) -> u64 {
         let share = self.dense.map_or(1.0, |dense| dense.share_at(depth));
         let of_all = self.states.unwrap_or(u64::MAX) as f64 * share;
-        sparse::paths_of(&self.goal, self.metric, depth).min(of_all.ceil() as u64)
+        let paths = |goal| sparse::paths_of(goal, self.metric, depth);
+        let most = self.goal.whole().map_or(u64::MAX, paths);
+        most.min(of_all.ceil() as u64)
     }
 
     /// Fails as the count would at its start, if it cannot fit the memory or the disk. One that may

@@ -172,7 +172,7 @@ fn sparse_multi_tile_layers_equal_a_plain_search_up_to_25_cells() {
         metric: Metric::MultiTile,
         ..DistanceOptions::default()
     };
-    let refusal = distances(&last("6x6"), &options, &Control::new()).unwrap_err();
+    let refusal = distances(last("6x6"), &options, &Control::new()).unwrap_err();
     assert!(matches!(refusal.detail(), Detail::TooLargeForMetric { .. }));
 }
 
@@ -185,7 +185,7 @@ fn a_visitors_error_ends_the_count_and_a_list_past_the_last_layer_is_refused() {
         };
         let refuse = |_, _: &Board| Err(Error::input("enough"));
         let listed = list_states(
-            &last("2x4"),
+            last("2x4"),
             depth..=depth,
             &options,
             &Control::new(),
@@ -212,7 +212,7 @@ fn a_plan_refuses_only_what_cannot_fit_and_needs_more_disk_and_time_with_less_me
             threads: Some(2),
             ..DistanceOptions::default()
         };
-        DistancePlan::new(&last("2x7"), &options).unwrap()
+        DistancePlan::new(last("2x7"), &options).unwrap()
     };
     // The 2x7 takes 1.36 GB in memory.
     assert!(plan(1350, None).check().is_ok());

@@ -188,6 +188,13 @@ pub enum Detail {
         /// The feature that was asked for.
         subject: SingleTileFeature,
     },
+    /// Something that needs a goal of one board was asked for with a partial goal.
+    #[error("{feature} needs a goal that is one board, without ? cells or repeated tiles")]
+    #[non_exhaustive]
+    WholeGoalOnly {
+        /// The feature that was asked for, in words.
+        feature: String,
+    },
     /// A board is too large for something in the multi-tile metric.
     #[error(
         "in the multi-tile metric, {subject} stop at {most_cells} cells, and a {size} has more"
@@ -419,6 +426,7 @@ impl Detail {
             | UninformedAlgorithm { .. }
             | PartitionUnused { .. }
             | SingleTileOnly { .. }
+            | WholeGoalOnly { .. }
             | TooLargeForMetric { .. }
             | ForeignCount { .. }
             | ForeignMetric { .. }

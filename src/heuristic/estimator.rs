@@ -18,6 +18,17 @@ pub(crate) trait Estimator {
 
     fn value(state: Self::State) -> u32;
 
+    /// Whether its value is never more than the moves that are left.
+    fn is_admissible(&self) -> bool {
+        true
+    }
+
+    /// A number that no other position has, if it has such numbers. The blank is on a cell.
+    #[inline(always)]
+    fn key(&self, _state: &Self::State, _blank: usize) -> Option<u64> {
+        None
+    }
+
     /// The value of a solvable position, from nothing.
     fn estimate(&self, position: &Position) -> Result<usize> {
         Ok(Self::value(self.start(position)?) as usize)

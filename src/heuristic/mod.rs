@@ -3,6 +3,7 @@
 mod estimator;
 mod linear_conflict;
 mod named;
+mod partial;
 mod plane;
 mod simple;
 #[cfg(test)]
@@ -12,6 +13,7 @@ mod views;
 pub(crate) use estimator::Estimator;
 pub(crate) use linear_conflict::LinearConflict;
 pub use named::Heuristic;
+pub(crate) use partial::{LabelDistance, MAX_KEYS, PartialEstimator, TileMeasure};
 pub(crate) use plane::PlaneGroups;
 pub(crate) use simple::{Manhattan, Misplaced};
 pub(crate) use views::{Part, PartState, PendingState, View, Views};

@@ -48,7 +48,7 @@ impl Manhattan {
     }
 
     #[inline(always)]
-    fn distance(&self, from: usize, to: usize) -> u32 {
+    pub fn distance(&self, from: usize, to: usize) -> u32 {
         let [from_row, from_column] = self.coordinates[from];
         let [to_row, to_column] = self.coordinates[to];
         u32::from(from_row.abs_diff(to_row)) + u32::from(from_column.abs_diff(to_column))

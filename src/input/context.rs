@@ -10,8 +10,9 @@ use super::{
 };
 use crate::{
     error::{Detail, Error, Result},
-    puzzle::{Board, Goal, Metric, MoveStyle, Size},
+    puzzle::{Goal, GoalSet, Metric, MoveStyle, Size, Tile},
 };
+use std::collections::BTreeSet;
 
 /// The caller's knowledge of an input.
 #[derive(Clone, Debug, Default)]
@@ -43,8 +44,8 @@ impl ReadOptions {
     }
 
     /// Reads a goal for boards of a `size`, with the [`blank`](Self::blank) of these options.
-    pub fn read_goal(&self, text: &str, size: Size) -> Result<Board> {
-        WrittenGoal::read(text, self.known().preferring(Some(size)))?.board(size)
+    pub fn read_goal(&self, text: &str, size: Size) -> Result<GoalSet> {
+        WrittenGoal::read(text, self.known().preferring(Some(size)))?.set(size)
     }
 
     fn known(&self) -> Known {
@@ -53,6 +54,8 @@ impl ReadOptions {
             likely_size: None,
             blank: self.blank,
             move_style: self.notation,
+            may_repeat: false,
+            may_be_open: false,
         }
     }
 }
@@ -72,7 +75,7 @@ impl Context {
         let read = |text: &String| WrittenGoal::read(text, known);
         let given_goal = options.goal.as_ref().map(read);
         Context {
-            known: known.preferring(given_goal.iter().flatten().find_map(WrittenGoal::size)),
+            known: WrittenGoal::informing(given_goal.iter().flatten().next(), known),
             given_goal,
             ..Context::default()
         }
@@ -83,8 +86,7 @@ impl Context {
     }
 
     pub fn state_goal(&mut self, goal: Result<WrittenGoal>) {
-        let size = goal.iter().find_map(WrittenGoal::size);
-        self.known = self.known.preferring(size);
+        self.known = WrittenGoal::informing(goal.as_ref().ok(), self.known);
         self.stated_goal = Some(goal);
     }
 
@@ -105,9 +107,9 @@ impl Context {
 
     /// The goal of a board of `size`, whose record may have its `own`. The input's goal replaces
     /// the default, and must agree with a goal that the caller gave.
-    fn goal(&self, own: Option<&WrittenGoal>, size: Size) -> Result<Board> {
-        let fitted = |goal: &Result<WrittenGoal>| goal.as_ref().map_err(Error::clone)?.board(size);
-        let own = own.map(|goal| goal.board(size));
+    fn goal(&self, own: Option<&WrittenGoal>, size: Size) -> Result<GoalSet> {
+        let fitted = |goal: &Result<WrittenGoal>| goal.as_ref().map_err(Error::clone)?.set(size);
+        let own = own.map(|goal| goal.set(size));
         let stated = own.or_else(|| self.stated_goal.as_ref().map(fitted));
         let given = self.given_goal.as_ref().map(fitted);
         match (stated.transpose()?, given.transpose()?) {
@@ -116,14 +118,18 @@ impl Context {
                 Err(Detail::GoalConflict { stated, given }.into())
             }
             (Some(goal), _) | (None, Some(goal)) => Ok(goal),
-            (None, None) => Goal::Last.board(size),
+            (None, None) => Goal::Last.set(size),
         }
     }
 
     /// The record at a `position` from 1, with its goal settled.
     pub fn instance(&self, record: Record, position: u64) -> Instance {
-        let goal = |board: &Board| self.goal(record.goal.as_ref(), board.size());
-        let with_goal = |Parsed { board, .. }| goal(&board).map(|goal| (board, goal));
+        let with_goal = |parsed: Parsed| {
+            let goal = self.goal(record.goal.as_ref(), parsed.board.size())?;
+            goal.check(&parsed.board)?;
+            check_open_cells(&parsed, &goal)?;
+            Ok((parsed.board, goal))
+        };
         let metric = record.fields.get(FieldName::Metric);
         Instance {
             id: record.id.unwrap_or_else(|| position.to_string()),
@@ -153,7 +159,7 @@ impl Context {
 
     /// The board in some fields. If it is given as moves, it is what they make of the goal.
     fn board(&self, fields: &Fields, goal: Option<&WrittenGoal>) -> Result<Parsed> {
-        let known = self.known.preferring(goal.and_then(WrittenGoal::size));
+        let known = WrittenGoal::informing(goal, self.known);
         // `size` may be the 15 of the 15-puzzle, which a size from the caller sets right.
         let has_given_cells = |size: &Size| known.size.is_none_or(|it| it.cells() == size.cells());
         let known = known.stating(fields.size()?.filter(has_given_cells))?;
@@ -166,11 +172,37 @@ impl Context {
         let letters = style.notation().map(|it| it.read(moves)).transpose()?;
         let size = known.size.or(known.likely_size).ok_or(Detail::SizeNeeded)?;
         let goal = self.goal(goal, size)?;
+        let solved = goal.example();
         Ok(Parsed {
-            board: goal.play(&letters.map_or_else(|| style.read(&goal, moves), Ok)?)?,
+            board: solved.play(&letters.map_or_else(|| style.read(solved, moves), Ok)?)?,
             is_size_assumed: false,
             shows_rows: true,
             blank: None,
+            open_cells: Vec::new(),
         })
+    }
+}
+
+/// A board may have `?` only for tiles that its goal does not name.
+fn check_open_cells(parsed: &Parsed, goal: &GoalSet) -> Result<()> {
+    if parsed.open_cells.is_empty() {
+        return Ok(());
+    }
+    let homes = (0..goal.size().cells()).filter(|&home| !goal.is_open(home));
+    let tiles = homes.map(|home| goal.example().tiles()[home]);
+    let named: BTreeSet<Tile> = tiles.chain([Tile::BLANK]).collect();
+    let mut unwritten = parsed
+        .open_cells
+        .iter()
+        .map(|&cell| parsed.board.tiles()[cell]);
+    match unwritten.find(|tile| named.contains(tile)) {
+        Some(Tile::BLANK) => Err(Error::input("the board must show where its blank is")),
+        Some(tile) => {
+            let number = tile.number();
+            Err(Error::input(format!(
+                "the goal has tile {number}, but the board does not show it"
+            )))
+        }
+        None => Ok(()),
     }
 }

@@ -1,14 +1,15 @@
 //! Stage 3: finds the lines that are the rows of one grid.
 //!
 //! A board has each tile once. So the rows of a grid share no tile, while two boards share most of
-//! theirs. That holds for faulty boards too, so one bad token does not cut a grid in two.
+//! theirs. That holds for faulty boards too, so one bad token does not cut a grid in two. Where tiles
+//! may be repeated, a grid has the height of its goal.
 
 use super::{
     lines::{Ahead, Lines},
-    tiles::hex_digit,
+    tiles::{Known, hex_digit},
     tokens::{Line, Row},
 };
-use crate::puzzle::Size;
+use crate::puzzle::{ANY_TILE, Size};
 use hashbrown::HashSet;
 use std::sync::Arc;
 
@@ -32,7 +33,9 @@ pub(super) fn as_row(line: &Arc<Line>) -> Option<Arc<Line>> {
 
 /// The tiles of a row, for telling whether another row repeats them. All blank marks are alike.
 fn tiles(row: Row) -> impl Iterator<Item = Option<usize>> {
-    let tokens = row.tokens_with_texts();
+    let tokens = row
+        .tokens_with_texts()
+        .filter(|&(_, text)| text != ANY_TILE);
     tokens.map(|(token, text)| token.number.or_else(|| hex_digit(text)))
 }
 
@@ -42,14 +45,17 @@ pub(super) fn repeats(first: Row, second: Row) -> bool {
     2 * tiles(second).filter(|tile| seen.contains(tile)).count() > second.len()
 }
 
-/// The rows of the grid that starts with the line `first`. If the `height` is known, no line after
+/// The rows of the grid that starts with the line `first`. If its height is known, no line after
 /// the grid is waited for.
 pub(super) fn grid_rows(
     lines: &mut Lines,
     first: &Ahead,
-    height: Option<usize>,
+    known: Known,
     as_row: AsRow,
 ) -> Vec<Ahead> {
+    let fits = |size: &Size| known.may_repeat && size.columns() == first.width();
+    let of_goal = known.size.or(known.likely_size).filter(fits);
+    let height = known.size.or(of_goal).map(Size::rows);
     let respelled = |ahead: Ahead| as_row(&ahead.line).map(|line| Ahead { line, ..ahead });
     let mut rows = Vec::from_iter(respelled(first.clone()));
     let mut seen = HashSet::with_capacity(first.width().min(Size::MAX_SIDE).pow(2));
@@ -59,7 +65,8 @@ pub(super) fn grid_rows(
         && let Some(row) = lines.data_from(last.end).and_then(respelled)
     {
         let width = rows[0].width().max(last.width());
-        let repeated = tiles(row.line.row()).filter(|&it| !seen.insert(it)).count();
+        let is_repeated = |&tile: &Option<usize>| !seen.insert(tile) && of_goal.is_none();
+        let repeated = tiles(row.line.row()).filter(is_repeated).count();
         let continues = 2 * repeated <= row.width() && row.width().abs_diff(width) <= 1;
         let is_named = |row: &Ahead| row.line.tokens().name.is_some();
         let is_heading = |row: &Ahead| row.line.is_words() || is_named(row);

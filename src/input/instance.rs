@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     error::{Detail, Error, Location, Result, excerpt},
-    puzzle::{Board, Goal, Metric, Size},
+    puzzle::{Board, Goal, GoalSet, Metric, Size},
 };
 
 /// One record of an input.
@@ -20,7 +20,7 @@ pub struct Instance {
     /// The line that it starts on, from 1. It is 0 for one that was not read from text.
     pub line: usize,
     /// The board and its goal, or what is wrong with them.
-    pub boards: Result<(Board, Board)>,
+    pub boards: Result<(Board, GoalSet)>,
     /// The optimal length, if the input gives it.
     pub expected: Option<usize>,
     /// The metric of the record's lengths, if the input names it. The default is single-tile moves.
@@ -30,11 +30,11 @@ pub struct Instance {
 
 impl Instance {
     /// An instance that comes from no input, as for a [`Batch`](crate::batch::Batch).
-    pub fn new(id: impl Into<String>, board: Board, goal: Board) -> Instance {
+    pub fn new(id: impl Into<String>, board: Board, goal: impl Into<GoalSet>) -> Instance {
         Instance {
             id: id.into(),
             line: 0,
-            boards: Ok((board, goal)),
+            boards: Ok((board, goal.into())),
             expected: None,
             metric: None,
             fields: Fields::default(),
@@ -110,7 +110,7 @@ impl Record {
     /// The goal that a record under a goal's label is: a board, or a name.
     pub fn into_goal(self) -> Result<WrittenGoal> {
         match self.board {
-            Ok(parsed) => Ok(WrittenGoal::shaped(Goal::Board(parsed.board))),
+            Ok(parsed) => Ok(WrittenGoal::shaped(parsed.goal())),
             Err(error) => self.goal.ok_or(error.at(Location::Goal)),
         }
     }
@@ -136,11 +136,13 @@ impl WrittenGoal {
         }
         if !text.contains(char::is_numeric) {
             let name = excerpt(text.trim());
-            let fault = format!("the goal {name} is not last, first, spiral or a board");
+            let names = Goal::NAMED.iter().chain(Goal::NAMED_PARTIAL);
+            let names = Vec::from_iter(names.map(Goal::to_string)).join(", ");
+            let fault = format!("the goal {name} is not {names} or a board");
             return Err(Error::input(fault));
         }
         let text = &text.replace("\\n", "\n");
-        let read = |size| text_board(text, known.loosened().preferring(size));
+        let read = |size| text_board(text, known.of_goal().loosened().preferring(size));
         let parsed = read(None).or_else(|error| match error.detail() {
             Detail::AmbiguousSize { cells, .. } => read(Size::all_with(*cells).next()),
             _ => Err(error),
@@ -148,23 +150,29 @@ impl WrittenGoal {
         let parsed = parsed.map_err(|error| error.at(Location::Goal))?;
         Ok(WrittenGoal {
             is_flat: !parsed.shows_rows && written_size(text).is_none(),
-            goal: Goal::Board(parsed.board),
+            goal: parsed.goal(),
         })
     }
 
+    /// Adds what a `goal`, if there is one, says of its boards.
+    pub fn informing(goal: Option<&WrittenGoal>, known: Known) -> Known {
+        goal.map_or(known, |it| known.preferring(it.size()).for_goal(&it.goal))
+    }
+
     /// The size that it suggests for its boards.
-    pub fn size(&self) -> Option<Size> {
+    fn size(&self) -> Option<Size> {
         let is_settled = |size: &Size| !self.is_flat || *size == size.transposed();
         self.goal.size().filter(is_settled)
     }
 
-    pub fn board(&self, size: Size) -> Result<Board> {
-        match &self.goal {
-            Goal::Board(board) if self.is_flat && board.size().cells() == size.cells() => {
-                let tiles = board.tiles().iter().map(|tile| tile.number());
-                Ok(Board::from_permutation(size, tiles))
-            }
-            goal => goal.board(size),
-        }
+    pub fn set(&self, size: Size) -> Result<GoalSet> {
+        let is_reshaped = |own: Size| self.is_flat && own != size && own.cells() == size.cells();
+        let Some(own_size) = self.goal.size().filter(|&own| is_reshaped(own)) else {
+            return self.goal.set(size);
+        };
+        let own = self.goal.set(own_size)?;
+        let numbers = Vec::from_iter(own.example().tiles().iter().map(|tile| tile.number()));
+        let example = Board::with_repeats(size, &numbers)?;
+        Ok(GoalSet::with_open_cells(&example, |cell| own.is_open(cell)))
     }
 }

@@ -222,12 +222,15 @@ impl Layouts {
         // A line that is too wide for a row is answered without waiting for the next.
         let is_narrow = |width: usize| match (known.size, self.usual) {
             (Some(size), _) => width <= size.columns() + 1,
+            _ if known.may_repeat && known.likely_size.is_some_and(|it| width >= it.cells()) => {
+                false
+            }
             (None, Some((_, cells))) => width <= MIN_CELLS || 2 * width <= cells,
             (None, None) => true,
         };
         (self.given.is_none() && is_narrow(first.width())).then_some(())?;
         as_row(&first.line).filter(|line| is_narrow(line.row().len()))?;
-        let rows = grid_rows(lines, first, known.size.map(Size::rows), as_row);
+        let rows = grid_rows(lines, first, known, as_row);
         let last = rows.last().filter(|_| rows.len() > 1)?;
         let lines: Vec<&Line> = rows.iter().map(|row| &*row.line).collect();
         let record = Record::of(grid_board(&lines, known));

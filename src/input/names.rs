@@ -132,7 +132,10 @@ pub(super) fn named_goal(text: &str) -> Option<puzzle::Goal> {
     let name = text.trim().trim_matches(['"', '\'']);
     let is_word = name.starts_with(char::is_alphabetic);
     let has_name = |goal: &&puzzle::Goal| is_word && goal.to_string().eq_ignore_ascii_case(name);
-    puzzle::Goal::NAMED.iter().find(has_name).cloned()
+    let mut named = puzzle::Goal::NAMED
+        .iter()
+        .chain(puzzle::Goal::NAMED_PARTIAL);
+    named.find(has_name).cloned()
 }
 
 /// The field that each of some names holds, if any. Only the cells of a board share a field.

@@ -103,7 +103,7 @@ impl<'a> Reader<'a> {
             if !is_goal || self.records.next()?.is_some() {
                 return Err(unwanted_second(line, second.board));
             }
-            *goal = second.board?.board;
+            *goal = second.board?.board.into();
             let text = format!("taking the second board, on line {line}, as the goal");
             self.records.remarks.add(Topic::Other, text);
         }

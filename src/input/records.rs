@@ -152,7 +152,7 @@ impl<'a> Records<'a> {
         let is_pair = self.options.columns.as_ref().is_some_and(Columns::is_pair);
         if record.goal.is_none() && (has_goal || (is_pair && !self.goals_lead)) {
             let known = self.context.known;
-            self.context.known = known.preferring(record.size());
+            self.context.known = known.preferring(record.size()).of_goal();
             let ended = || Error::input("the input ends before it").at(Location::Goal);
             let goal = self.next_group().ok_or_else(ended);
             self.context.known = known;
@@ -278,6 +278,8 @@ impl<'a> Records<'a> {
         {
             return Some(self.of_entries(Ok(entries)));
         }
+        let is_goal = heading.label == Some(Label::Goal);
+        let known = if is_goal { known.of_goal() } else { known };
         let first = self.lines.data_from(0)?;
         if heading.size.is_none()
             && let Some(size) = self.layouts.size_line(&mut self.lines, &first, known)

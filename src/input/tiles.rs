@@ -5,7 +5,7 @@ use super::tokens::{
 };
 use crate::{
     error::{Detail, Error, Result, excerpt},
-    puzzle::{Board, MoveStyle, Size},
+    puzzle::{ANY_TILE, Board, Goal, GoalSet, MoveStyle, Size},
 };
 use std::{borrow::Borrow, ops::Range, ops::RangeInclusive};
 
@@ -28,6 +28,10 @@ pub(super) struct Known {
     pub blank: Option<usize>,
     /// The style of its moves, if it is given as moves.
     pub move_style: MoveStyle,
+    /// Whether its tiles may be repeated: it is a goal, or its goal's tiles are.
+    pub may_repeat: bool,
+    /// Whether it may have `?` cells: it is a goal, or its goal has them.
+    pub may_be_open: bool,
 }
 
 impl Known {
@@ -37,6 +41,34 @@ impl Known {
         let square = || Size::new(cells.isqrt(), cells.isqrt()).ok();
         let likely = || self.likely_size.filter(fits).or_else(square);
         self.size.or_else(likely).filter(fits)
+    }
+
+    /// For reading a goal.
+    pub fn of_goal(self) -> Known {
+        Known {
+            may_repeat: true,
+            may_be_open: true,
+            ..self
+        }
+    }
+
+    /// For reading the boards of a `goal`.
+    pub fn for_goal(self, goal: &Goal) -> Known {
+        let (may_repeat, may_be_open) = match goal {
+            Goal::Partial(set) => {
+                let is_open = (0..set.size().cells()).any(|cell| set.is_open(cell));
+                (!set.example().has_distinct_tiles(), is_open)
+            }
+            named => (
+                false,
+                [Goal::TopRow, Goal::LeftColumn, Goal::Fringe].contains(named),
+            ),
+        };
+        Known {
+            may_repeat,
+            may_be_open,
+            ..self
+        }
     }
 
     pub fn preferring(mut self, size: Option<Size>) -> Known {
@@ -68,6 +100,20 @@ pub(super) struct Parsed {
     pub shows_rows: bool,
     /// A remark on how the blank was found, unless that is obvious.
     pub blank: Option<String>,
+    /// The cells that are written `?`. They have been given the numbers that no other cell has.
+    pub open_cells: Vec<usize>,
+}
+
+impl Parsed {
+    /// The goal that it is.
+    pub fn goal(self) -> Goal {
+        if self.open_cells.is_empty() && self.board.has_distinct_tiles() {
+            return Goal::Board(self.board);
+        }
+        let is_open = |cell| self.open_cells.binary_search(&cell).is_ok();
+        let set = GoalSet::with_open_cells(&self.board, is_open);
+        set.whole().cloned().map_or(Goal::Partial(set), Goal::Board)
+    }
 }
 
 /// The board that some tokens of one line are.
@@ -239,7 +285,13 @@ fn board(rows: &[Row], known: Known) -> Result<Parsed> {
         others.retain(|&(cell, text)| hex_digit(text).map(|tile| numbers[cell] = tile).is_none());
     }
     let shows_rows = rows.len() > 1;
+    let open_cells = fill_open_cells(&mut numbers, &mut others, known)?;
+    let new_board = match known.may_repeat {
+        true => Board::with_repeats,
+        false => Board::new,
+    };
     let blank = match others[..] {
+        [] if !open_cells.is_empty() => None,
         [] => renumber_around_number(&mut numbers, known.blank).map(|()| None)?,
         [(cell, text)] => renumber_around_token(&mut numbers, cell, text, shows_rows)?,
         [(_, first), (_, second), ..] => {
@@ -249,15 +301,56 @@ fn board(rows: &[Row], known: Known) -> Result<Parsed> {
     let stated = shows_rows.then(|| size_of_rows(rows)).transpose()?;
     let Some(size) = known.stating(stated)?.size.or(known.size_of(cells)) else {
         // Tiles that are at fault in any size are named first.
-        Size::all_with(cells).try_for_each(|size| Board::new(size, &numbers).map(drop))?;
+        Size::all_with(cells).try_for_each(|size| new_board(size, &numbers).map(drop))?;
         return Err(no_size(cells));
     };
     Ok(Parsed {
-        board: Board::new(size, &numbers)?,
+        board: new_board(size, &numbers)?,
         is_size_assumed: !shows_rows && known.size.or(known.likely_size) != Some(size),
         shows_rows,
         blank,
+        open_cells,
     })
+}
+
+/// Takes the `?` tokens out of the `others`, and gives their cells the unused numbers in order. The
+/// last gets the blank, unless that is written. Returns those cells.
+fn fill_open_cells(
+    numbers: &mut [usize],
+    others: &mut Vec<(usize, &str)>,
+    known: Known,
+) -> Result<Vec<usize>> {
+    let is_open = |&&(_, text): &&(usize, &str)| text == ANY_TILE;
+    let open_cells: Vec<usize> = others.iter().filter(is_open).map(|it| it.0).collect();
+    let cells = numbers.len();
+    let zeros = numbers.iter().filter(|&&number| number == 0).count();
+    // One `?` where the blank is lacking is only a way to write that, as any other mark is.
+    let is_only_blank = open_cells.len() == 1 && zeros == 1 && !numbers.contains(&cells);
+    if open_cells.is_empty() || is_only_blank || !known.may_be_open {
+        return Ok(Vec::new());
+    }
+    if open_cells.len() == cells || known.blank.is_some_and(|it| (1..cells).contains(&it)) {
+        let fault = "beside ?, there must be a tile's number, and the tiles must count from 1";
+        return Err(Error::input(fault));
+    }
+    others.retain(|other| !is_open(&other));
+    let highest_is_blank =
+        numbers.contains(&known.blank.unwrap_or(cells)) && known.blank != Some(0);
+    let has_blank = zeros > open_cells.len() || highest_is_blank;
+    let mut is_used = vec![false; cells];
+    for &number in numbers.iter().filter(|&&number| number < cells) {
+        is_used[number] = true;
+    }
+    let unused = (1..cells).filter(|&number| !is_used[number]);
+    let tiles = open_cells.len() - usize::from(!has_blank);
+    for (&cell, number) in open_cells[..tiles].iter().zip(unused) {
+        numbers[cell] = number;
+    }
+    let blank = known.blank.unwrap_or(cells);
+    for number in numbers.iter_mut().filter(|number| **number == blank) {
+        *number = 0;
+    }
+    Ok(open_cells)
 }
 
 pub(super) fn hex_digit(text: &str) -> Option<usize> {

@@ -3,8 +3,8 @@
 use super::{
     builder::{Build, BuildNeeds},
     folder::TableFolder,
-    header,
-    pattern::Pattern,
+    header, partial,
+    pattern::{Pattern, TableKind},
     plan::TablePlan,
     table::Table,
     track_builder,
@@ -13,7 +13,6 @@ use crate::{
     control::{Control, Warning},
     error::{Detail, Error, ErrorKind, Result, WantedTables},
     machine::{Kernel, Pool, Resources, lock, read, write},
-    puzzle::Metric,
     store::{Copying, Directory, Draft, Existing, Folder, Lock, MANIFEST, free_space},
     units,
 };
@@ -341,9 +340,10 @@ impl TableCache {
     }
 
     fn build_in_memory(&self, pattern: Pattern, control: &Control) -> Result<Table> {
-        match pattern.labelling {
-            None => self.build_of(pattern, None, control).run()?.into_table(),
-            Some(labelling) => {
+        match pattern.kind {
+            TableKind::Additive => self.build_of(pattern, None, control).run()?.into_table(),
+            TableKind::Partial(labels) => partial::build(pattern, labels, self.resources, control),
+            TableKind::MultiTile(labelling) => {
                 track_builder::build(pattern, labelling, self.resources.memory(), control)
             }
         }
@@ -402,13 +402,13 @@ impl TableCache {
             lock.token().check()?;
             Draft::within(&working, &path, Existing::Replace)
         };
-        let built = match pattern.metric() {
-            Metric::SingleTile => {
+        let built = match pattern.kind {
+            TableKind::Additive => {
                 let reached = self.build_of(pattern, Some(&directory), control).run();
                 reached.and_then(|reached| reached.write(draft()?, &path))
             }
-            // A multi-tile build takes seconds, and so has no checkpoints.
-            Metric::MultiTile => {
+            // Any other build takes seconds, and so has no checkpoints.
+            _ => {
                 let table = self.build_in_memory(pattern, control);
                 table.and_then(|table| table.write(draft()?, &path))
             }

@@ -219,7 +219,7 @@ impl Table {
         for steps in 0..=self.most_moves() {
             if axis == Axis::Row
                 && track.line == goal_row
-                && Some(track.labelling) == pattern.labelling
+                && Some(track.labelling) == pattern.labelling()
             {
                 return Ok(steps as u8);
             }

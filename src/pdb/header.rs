@@ -1,25 +1,24 @@
 //! The header of a table file. `docs/formats.md` gives its layout.
 
-use super::pattern::Pattern;
+use super::pattern::{Pattern, TableKind};
 use crate::{
     error::{Error, Result},
-    puzzle::{Metric, Size},
-    rank::Labelling,
+    puzzle::{Labels, Size},
+    rank::{Labelling, MAX_ARRANGED_CELLS},
     store::checksum,
 };
 use bytemuck::{Pod, Zeroable};
 use std::{io::Read, path::Path};
 
 const MAGIC: [u8; 8] = *b"SLIDEPDB";
-/// Version 2 has the goal's labels after the preamble. A table without labels is written in version
-/// 1.
-const NEWEST_VERSION: u32 = 2;
+/// Each kind of table has a version. Those after the first have the goal's labels after the preamble.
+const NEWEST_VERSION: u32 = 3;
 /// Every move of a pattern's tile costs one, and other moves nothing.
 const METRIC_SINGLE_TILE: u8 = 1;
 /// Every step from a track to one that crosses it costs one.
 const METRIC_MULTI_TILE: u8 = 2;
-/// An entry is bit 1 of its distance.
-const ENCODING_ONE_BIT: u32 = 1;
+/// Every move costs one.
+const METRIC_EVERY_MOVE: u8 = 3;
 /// The payload starts on a page, so that it is mapped aligned.
 const PAGE: usize = 4096;
 /// The payload has a checksum for each piece of this size.
@@ -29,6 +28,8 @@ const CHECKSUM_BYTES: usize = size_of::<u64>();
 pub(super) const DISTANCES: usize = 256;
 /// A hundred times the largest table. It bounds what a damaged header can make us read.
 const MAX_PAYLOAD_BYTES: u64 = 1 << 40;
+
+const NOT_MADE_HERE: &str = "its header describes a table that this release does not make";
 
 /// The part of a header that comes before the chunks' checksums.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -41,7 +42,7 @@ struct Preamble {
     blank: u8,
     metric: u8,
     cells: u32,
-    encoding: u32,
+    entry_bits: u32,
     entries: u64,
     payload_offset: u64,
     payload_bytes: u64,
@@ -50,7 +51,7 @@ struct Preamble {
 }
 
 pub(super) fn payload_bytes(pattern: Pattern) -> usize {
-    pattern.entries().div_ceil(8) as usize
+    (pattern.entries() * pattern.entry_bits()).div_ceil(8) as usize
 }
 
 /// The header's own length, which is where the payload starts.
@@ -67,7 +68,8 @@ pub(crate) fn file_bytes(pattern: Pattern) -> u64 {
 fn checksums_offset(version: u32) -> usize {
     match version {
         1 => size_of::<Preamble>(),
-        _ => size_of::<Preamble>() + size_of::<Labelling>(),
+        2 => size_of::<Preamble>() + size_of::<Labelling>(),
+        _ => size_of::<Preamble>() + MAX_ARRANGED_CELLS,
     }
 }
 
@@ -113,13 +115,13 @@ impl Preamble {
     /// `header` has all the header's bytes.
     fn pattern(&self, header: &[u8]) -> Option<Pattern> {
         let size = Size::new(self.rows.into(), self.columns.into()).ok()?;
-        match &header[size_of::<Preamble>()..checksums_offset(self.version)] {
-            [] => Pattern::new(size, self.cells, self.blank.into()),
-            labelling => Pattern::with_labels(
-                size,
-                self.blank.into(),
-                bytemuck::pod_read_unaligned(labelling),
-            ),
+        let blank = usize::from(self.blank);
+        let labels = &header[size_of::<Preamble>()..checksums_offset(self.version)];
+        match self.version {
+            1 => Pattern::new(size, self.cells, self.blank.into()),
+            2 => Pattern::with_labels(size, blank, bytemuck::pod_read_unaligned(labels)),
+            _ if size.cells() > labels.len() || blank >= size.cells() => None,
+            _ => Pattern::of_partial_goal(Labels::new(size, blank, |cell| labels[cell])),
         }
     }
 }
@@ -182,12 +184,13 @@ impl Header {
             rows: pattern.size.rows() as u8,
             columns: pattern.size.columns() as u8,
             blank: pattern.blank as u8,
-            metric: match pattern.metric() {
-                Metric::SingleTile => METRIC_SINGLE_TILE,
-                Metric::MultiTile => METRIC_MULTI_TILE,
+            metric: match pattern.kind {
+                TableKind::Additive => METRIC_SINGLE_TILE,
+                TableKind::MultiTile(_) => METRIC_MULTI_TILE,
+                TableKind::Partial(_) => METRIC_EVERY_MOVE,
             },
             cells: pattern.cells,
-            encoding: ENCODING_ONE_BIT,
+            entry_bits: pattern.entry_bits() as u32,
             entries: pattern.entries(),
             payload_offset: payload_offset(pattern) as u64,
             payload_bytes: payload_bytes(pattern) as u64,
@@ -195,7 +198,12 @@ impl Header {
             histogram,
         };
         let mut bytes = bytemuck::bytes_of(&preamble).to_vec();
-        bytes.extend_from_slice(bytemuck::cast_slice(pattern.labelling.as_slice()));
+        match pattern.kind {
+            TableKind::Additive => {}
+            TableKind::MultiTile(labelling) => bytes.extend(labelling.to_le_bytes()),
+            TableKind::Partial(labels) => bytes.extend(labels.by_cell.iter().map(|&it| it as u8)),
+        }
+        bytes.resize(checksums_offset(pattern.version()), 0);
         bytes.extend_from_slice(bytemuck::cast_slice(&self.checksums));
         bytes.resize(payload_offset(pattern) - CHECKSUM_BYTES, 0);
         bytes.extend(checksum(&bytes).to_le_bytes());
@@ -235,6 +243,9 @@ impl Header {
         let Some(pattern) = preamble.pattern(body) else {
             return Err(damaged("damaged: its header names no possible pattern"));
         };
+        if preamble.payload_bytes != payload_bytes(pattern) as u64 {
+            return Err(damaged(NOT_MADE_HERE));
+        }
         let chunks = (preamble.payload_bytes as usize).div_ceil(CHUNK);
         let checksums = &body[checksums_offset(preamble.version)..][..chunks * CHECKSUM_BYTES];
         let header = Header {
@@ -248,9 +259,7 @@ impl Header {
         };
         // Writing it again checks the metric, the encoding and every length at once.
         if header.to_bytes() != bytes || !(1..=pattern.entries()).contains(&header.reachable()) {
-            return Err(damaged(
-                "its header describes a table that this release does not make",
-            ));
+            return Err(damaged(NOT_MADE_HERE));
         }
         Ok(header)
     }

@@ -2,13 +2,26 @@
 
 use super::labellings::{LABELLINGS, goal_labellings};
 use crate::{
-    puzzle::{Cell, Metric, Size, Symmetry},
+    distances::MAX_PARTIAL_STATES,
+    machine::lock,
+    puzzle::{Cell, Labels, Metric, Size, Symmetry},
     rank::{
-        Axis, CellMasks, Classes, Labelling, MAX_CELLS, MAX_TILES, MAX_TRACK_CELLS, Orders,
-        TrackIndex, label_at, labelling_of, members,
+        Arrangements, Axis, CellMasks, Classes, Labelling, MAX_CELLS, MAX_TILES, MAX_TRACK_CELLS,
+        Orders, ResidueLayout, TrackIndex, label_at, labelling_of,
     },
 };
-use std::fmt;
+use std::{collections::BTreeSet, fmt, sync::Mutex};
+
+/// What a table's distances are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) enum TableKind {
+    /// The moves of the pattern's own tiles.
+    Additive,
+    /// Multi-tile moves to the goal's labels. The blank's home stands for its whole row.
+    MultiTile(Labelling),
+    /// All the moves to a partial goal. The pattern's `cells` are then not used.
+    Partial(&'static Labels),
+}
 
 /// The home cells of a group of tiles, and of the blank. Tile names play no part, so one table
 /// serves every goal.
@@ -18,6 +31,8 @@ use std::fmt;
 ///
 /// A pattern of the multi-tile metric has every tile, but tells them apart only by their *labels*,
 /// which it prints in place of `x`: `112/132/340`.
+///
+/// A pattern of a partial goal has a letter for each label, and `.` for the commonest: `abc/.../...`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Pattern {
     pub(super) size: Size,
@@ -25,8 +40,7 @@ pub struct Pattern {
     /// The lowest cell of the free region that holds the blank's home. All homes in a region have
     /// the same table.
     pub(super) blank: u32,
-    /// In the multi-tile metric, the goal's labels. The blank's home then stands for its whole row.
-    pub(super) labelling: Option<Labelling>,
+    pub(super) kind: TableKind,
 }
 
 impl Pattern {
@@ -36,7 +50,7 @@ impl Pattern {
             size,
             cells,
             blank,
-            labelling: None,
+            kind: TableKind::Additive,
         };
         let is_sound = size.cells() <= MAX_CELLS
             && cells >> size.cells() == 0
@@ -53,7 +67,7 @@ impl Pattern {
             size: symmetry.size(size),
             cells: symmetry.cells(size, cells),
             blank: symmetry.cells(size, region).trailing_zeros(),
-            labelling: None,
+            kind: TableKind::Additive,
         }
     }
 
@@ -71,8 +85,34 @@ impl Pattern {
             size,
             cells: (1 << size.cells()) - 1 - (1 << blank),
             blank: blank as u32,
-            labelling: Some(labelling),
+            kind: TableKind::MultiTile(labelling),
         }
+    }
+
+    /// The pattern of a partial goal, unless its states cannot be numbered.
+    pub(super) fn of_partial_goal(labels: Labels) -> Option<Pattern> {
+        /// Patterns are copied freely, so each goal's labels are kept once, for good.
+        static KEPT: Mutex<BTreeSet<&Labels>> = Mutex::new(BTreeSet::new());
+        let size = labels.size;
+        let is_partial = (0..size.cells()).any(|cell| labels.of(cell) != cell);
+        let is_upright = size.columns() <= size.rows();
+        let is_countable = labels.states().is_some_and(|all| all <= MAX_PARTIAL_STATES);
+        Arrangements::new(&labels).filter(|_| is_partial && is_upright && is_countable)?;
+        let mut kept = lock(&KEPT);
+        let known = kept.get(&labels).copied();
+        let labels = known.unwrap_or_else(|| Box::leak(Box::new(labels)));
+        kept.insert(labels);
+        Some(Pattern {
+            size,
+            cells: 0,
+            blank: labels.blank_home as u32,
+            kind: TableKind::Partial(labels),
+        })
+    }
+
+    /// Whether it is for a partial goal. Its entries are then of two bits, and count every move.
+    pub fn is_partial(self) -> bool {
+        matches!(self.kind, TableKind::Partial(_))
     }
 
     /// The patterns for the multi-tile solutions whose last move is along an `axis`, and the
@@ -98,23 +138,32 @@ impl Pattern {
 
     /// The metric of its distances.
     pub fn metric(self) -> Metric {
-        match self.labelling {
-            None => Metric::SingleTile,
-            Some(_) => Metric::MultiTile,
+        match self.kind {
+            TableKind::MultiTile(_) => Metric::MultiTile,
+            _ => Metric::SingleTile,
+        }
+    }
+
+    /// The goal's labels, in the multi-tile metric.
+    pub(super) fn labelling(self) -> Option<Labelling> {
+        match self.kind {
+            TableKind::MultiTile(labelling) => Some(labelling),
+            _ => None,
         }
     }
 
     /// The version of the format that holds its table.
     pub(super) fn version(self) -> u32 {
-        match self.metric() {
-            Metric::SingleTile => 1,
-            Metric::MultiTile => 2,
+        match self.kind {
+            TableKind::Additive => 1,
+            TableKind::MultiTile(_) => 2,
+            TableKind::Partial(_) => 3,
         }
     }
 
     /// The label of the tile that is so many places from the start of the goal.
     pub(super) fn label(self, place: usize) -> Option<usize> {
-        Some(label_at(self.labelling?, place))
+        Some(label_at(self.labelling()?, place))
     }
 
     /// The size of the table's own board.
@@ -124,14 +173,16 @@ impl Pattern {
 
     /// The number of tiles.
     pub fn tiles(self) -> usize {
-        self.cells.count_ones() as usize
+        match self.kind {
+            TableKind::Partial(labels) => labels.foreground_tiles(),
+            _ => self.cells.count_ones() as usize,
+        }
     }
 
     /// The tiles' homes on the table's own board, ascending.
     pub fn cells(self) -> Vec<Cell> {
-        members(self.cells)
-            .map(|cell| Cell::new(cell as usize))
-            .collect()
+        let homes = (0..self.size.cells()).filter(|&cell| self.has_home(cell));
+        homes.map(Cell::new).collect()
     }
 
     /// The blank's home there. Any cell that it reaches without moving those tiles would serve too.
@@ -139,13 +190,27 @@ impl Pattern {
         Cell::new(self.blank as usize)
     }
 
-    /// The number of entries, one bit each.
+    /// The number of entries.
     pub fn entries(self) -> u64 {
-        if let Some(labelling) = self.labelling {
-            return TrackIndex::entries(self.size, labelling);
+        match self.kind {
+            TableKind::Additive => {
+                let orders: u64 = (1..=self.tiles() as u64).product();
+                self.classes().count() as u64 * orders
+            }
+            TableKind::MultiTile(labelling) => TrackIndex::entries(self.size, labelling),
+            TableKind::Partial(labels) => {
+                let arrangements = Arrangements::new(labels).map_or(0, |all| all.count());
+                ResidueLayout::new(self.size).entries(arrangements) as u64
+            }
         }
-        let orders: u64 = (1..=self.tiles() as u64).product();
-        self.classes().count() as u64 * orders
+    }
+
+    /// The bits of each entry.
+    pub fn entry_bits(self) -> u64 {
+        match self.kind {
+            TableKind::Partial(_) => ResidueLayout::BITS as u64,
+            _ => 1,
+        }
     }
 
     /// The table's name in a folder. It holds the format's version, so that releases can share one.
@@ -153,16 +218,23 @@ impl Pattern {
         let Pattern {
             size, cells, blank, ..
         } = self;
-        let subject = match self.metric() {
-            Metric::SingleTile => format!("{}tiles-{cells:x}-{blank}", self.tiles()),
-            Metric::MultiTile => format!("mtm-{}", self.to_string().replace('/', "")),
+        let letters = || self.to_string().replace('/', "").replace('.', "_");
+        let subject = match self.kind {
+            TableKind::Additive => format!("{}tiles-{cells:x}-{blank}", self.tiles()),
+            TableKind::MultiTile(_) => format!("mtm-{}", letters()),
+            TableKind::Partial(_) => format!("partial-{}-{blank}", letters()),
         };
         format!("{size}-{subject}.v{}.pdb", self.version())
     }
 
     /// Whether one of the pattern's tiles belongs on `cell`.
     pub(super) fn has_home(self, cell: usize) -> bool {
-        (self.cells >> cell) & 1 == 1
+        match self.kind {
+            TableKind::Partial(labels) => {
+                labels.of(cell) != labels.background() && cell != labels.blank_home
+            }
+            _ => (self.cells >> cell) & 1 == 1,
+        }
     }
 
     pub(super) fn classes(self) -> &'static Classes {
@@ -184,11 +256,26 @@ impl Pattern {
     }
 }
 
+/// The character that shows a `label` in a pattern of a partial goal.
+fn letter_of(labels: &Labels, label: usize) -> char {
+    let counts = labels.tile_counts();
+    let has_letter = |&other: &usize| counts[other] > 0 && other != labels.background();
+    match counts[label] {
+        0 => '0',
+        _ if label == labels.background() => '.',
+        _ => char::from(b'a' + (0..label).filter(has_letter).count() as u8),
+    }
+}
+
 impl fmt::Display for Pattern {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         for cell in 0..self.size.cells() {
             if cell > 0 && cell % self.size.columns() == 0 {
                 f.write_str("/")?;
+            }
+            if let TableKind::Partial(labels) = self.kind {
+                write!(f, "{}", letter_of(labels, labels.of(cell)))?;
+                continue;
             }
             let blank = self.blank as usize;
             match self.label(cell - usize::from(cell > blank)) {

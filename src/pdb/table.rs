@@ -4,13 +4,12 @@ use super::{
     header::{self, CHUNK, Header},
     one_bit::bit_of,
     packed::{Packed, is_packed},
-    pattern::Pattern,
+    pattern::{Pattern, TableKind},
     projection::Entry,
 };
 use crate::{
     error::{Error, ErrorKind, IoContext, Result},
     machine::{Pool, Resources},
-    puzzle::Metric,
     rank::{Classes, Orders, TrackIndex},
     store::{BitArray, Copying, Draft, MappedFile},
     system::FileExt,
@@ -22,6 +21,8 @@ use std::{fmt, fs::File, path::Path};
 enum Numbering {
     SingleTile(&'static Classes, &'static Orders),
     MultiTile(Box<TrackIndex>),
+    /// Each view of the table ranks its own states.
+    Partial,
 }
 
 enum Payload {
@@ -35,6 +36,7 @@ enum Payload {
 
 /// The moves that a group of tiles needs from each of its states, in one bit for each. In the
 /// multi-tile [metric](Pattern::metric), the group is all the tiles, some of which look alike.
+/// For a [partial](Pattern::is_partial) goal, it has all the moves from each state, in two bits.
 ///
 /// ```
 /// use slidetile::{Resources, pdb::Table};
@@ -68,9 +70,10 @@ impl Table {
     fn new(header: Header, payload: Payload) -> Table {
         let pattern = header.pattern;
         Table {
-            numbering: match pattern.labelling {
-                None => Numbering::SingleTile(pattern.classes(), pattern.orders()),
-                Some(labelling) => {
+            numbering: match pattern.kind {
+                TableKind::Additive => Numbering::SingleTile(pattern.classes(), pattern.orders()),
+                TableKind::Partial(_) => Numbering::Partial,
+                TableKind::MultiTile(labelling) => {
                     Numbering::MultiTile(Box::new(TrackIndex::new(pattern.size, labelling)))
                 }
             },
@@ -128,8 +131,8 @@ impl Table {
         let chunks = file.bytes()[offset..].par_chunks(CHUNK).enumerate();
         let check = || chunks.try_for_each(|(index, chunk)| header.check_chunk(index, chunk, path));
         // The table of rotations is made meanwhile, since every look-up needs it.
-        let is_single_tile = header.pattern.metric() == Metric::SingleTile;
-        let (_, checked) = rayon::join(|| is_single_tile.then(|| header.pattern.orders()), check);
+        let is_additive = header.pattern.kind == TableKind::Additive;
+        let (_, checked) = rayon::join(|| is_additive.then(|| header.pattern.orders()), check);
         checked?;
         Ok(Table::new(header, Payload::Mapped { file, offset }))
     }
@@ -170,7 +173,7 @@ impl Table {
     fn classes_and_orders(&self) -> (&'static Classes, &'static Orders) {
         match self.numbering {
             Numbering::SingleTile(classes, orders) => (classes, orders),
-            Numbering::MultiTile(_) => unreachable!("no partition has labels"),
+            _ => unreachable!("no partition has labels"),
         }
     }
 
@@ -178,7 +181,7 @@ impl Table {
     pub(crate) fn track_index(&self) -> &TrackIndex {
         match &self.numbering {
             Numbering::MultiTile(track_index) => track_index,
-            Numbering::SingleTile(..) => unreachable!("only a pattern with labels has tracks"),
+            _ => unreachable!("only a multi-tile pattern has tracks"),
         }
     }
 

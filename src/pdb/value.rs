@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     error::{Error, Result},
-    puzzle::{Board, Position, Size, Symmetry, Tile},
+    puzzle::{Board, GoalSet, Position, Size, Symmetry, Tile},
     rank::members,
 };
 
@@ -48,7 +48,9 @@ impl Table {
     /// # Ok::<(), slidetile::Error>(())
     /// ```
     pub fn values(&self, board: &Board, goal: &Board) -> Result<Vec<PatternValue>> {
-        goal.check_is_goal_for(board.size())?;
+        let set = GoalSet::from(goal);
+        set.whole_for("a table's value")?;
+        set.check(board)?;
         let fits = fits(self.pattern(), goal.size(), goal.blank().index());
         if fits.is_empty() {
             let name = self.pattern().file_name();
@@ -78,6 +80,9 @@ pub(crate) fn tiles_on(goal: &Board, cells: u32) -> Vec<Tile> {
 /// Each set of a board's tiles that is `pattern`, turned in some way.
 fn fits(pattern: Pattern, size: Size, home: usize) -> Vec<Placed> {
     let mut fits: Vec<Placed> = Vec::new();
+    if pattern.is_partial() {
+        return fits;
+    }
     for symmetry in Symmetry::all() {
         if symmetry.size(size) != pattern.size || pattern.has_home(symmetry.cell(size, home)) {
             continue;

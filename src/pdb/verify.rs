@@ -5,6 +5,8 @@ use super::{
     descent::Descent,
     header::{self, CHUNK, Header},
     packed::is_packed,
+    partial::{self, PartialView},
+    pattern::TableKind,
     projection::Projection,
     table::Table,
     track_builder,
@@ -13,7 +15,7 @@ use crate::{
     control::Control,
     error::{Error, IoContext, Result},
     machine::{Kernel, Pool, Resources},
-    puzzle::{Goal, Metric, Position, Scrambler},
+    puzzle::{Goal, Labels, Position, Scrambler},
     rank::Axis,
     store::{CheckpointTimer, Directory, Folder, folder_of},
 };
@@ -21,6 +23,7 @@ use std::{
     fs::File,
     io::{self, Read},
     path::Path,
+    sync::Arc,
 };
 use tempfile::TempDir;
 
@@ -44,14 +47,20 @@ pub fn verify(path: &Path, resources: Resources, control: &Control) -> Result<He
         // The table is closed again, so that it and the search are never in memory together.
         let claimed = Table::load(path)?.header().clone();
         let memory = resources.memory();
-        let found = match claimed.pattern.labelling {
-            None => search_again(&claimed, path, memory, control)?,
-            Some(labelling) => {
-                let fresh = track_builder::build(claimed.pattern, labelling, memory, control)?;
-                let mut comparison = Comparison::open(path, &claimed)?;
-                let mut chunks = fresh.payload().chunks(CHUNK);
-                chunks.try_for_each(|made| comparison.go_on(made))?;
-                fresh.header().clone()
+        let pattern = claimed.pattern;
+        let compared = |fresh: Table| {
+            let mut comparison = Comparison::open(path, &claimed)?;
+            let mut chunks = fresh.payload().chunks(CHUNK);
+            chunks.try_for_each(|made| comparison.go_on(made))?;
+            Ok::<_, Error>(fresh.header().clone())
+        };
+        let found = match pattern.kind {
+            TableKind::Additive => search_again(&claimed, path, memory, control)?,
+            TableKind::MultiTile(labelling) => {
+                compared(track_builder::build(pattern, labelling, memory, control)?)?
+            }
+            TableKind::Partial(labels) => {
+                compared(partial::build(pattern, labels, resources, control)?)?
             }
         };
         if found != claimed {
@@ -61,9 +70,10 @@ pub fn verify(path: &Path, resources: Resources, control: &Control) -> Result<He
             ));
         }
         let table = Table::load(path)?;
-        match claimed.pattern.metric() {
-            Metric::SingleTile => check_sample(&table, path, control)?,
-            Metric::MultiTile => check_sample_of_tracks(&table, path, control)?,
+        match pattern.kind {
+            TableKind::Additive => check_sample(&table, path, control)?,
+            TableKind::MultiTile(_) => check_sample_of_tracks(&table, path, control)?,
+            TableKind::Partial(labels) => check_sample_of_labels(table, labels, path, control)?,
         }
         Ok(claimed)
     })
@@ -180,6 +190,30 @@ fn check_sample_of_tracks(table: &Table, path: &Path, control: &Control) -> Resu
             return Err(inconsistent(path));
         }
         position.slide(scrambler.any_move(pattern.size, position.blank, None));
+    }
+    Ok(())
+}
+
+/// Along a random walk, a move must change the distance by one at most, and only the goal may be at
+/// distance 0. Each state is ranked from scratch.
+fn check_sample_of_labels(
+    table: Table,
+    labels: &Labels,
+    path: &Path,
+    control: &Control,
+) -> Result<()> {
+    let view = PartialView::direct(Arc::new(table));
+    let mut scrambler = Scrambler::new(&Goal::Last.board(labels.size)?, SAMPLE_SEED);
+    let mut position = labels.solved(labels.blank_home);
+    let mut distance = 0;
+    for _ in 0..SAMPLE {
+        control.check()?;
+        position.slide(scrambler.any_move(labels.size, position.blank, None));
+        let next = view.state(&position)?.distance;
+        if next.abs_diff(distance) > 1 || (next == 0) != labels.is_met(&position) {
+            return Err(inconsistent(path));
+        }
+        distance = next;
     }
     Ok(())
 }

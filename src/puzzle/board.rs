@@ -1,4 +1,4 @@
-//! A legal arrangement of tiles, and the boards that it can reach.
+//! A legal arrangement of tiles.
 
 use super::{
     moves::Move,
@@ -22,7 +22,7 @@ impl Tile {
     }
 }
 
-/// Every tile exactly once on a rectangle. Prints with `/` between rows, and parses from that and
+/// Tiles and one blank on a rectangle. Prints with `/` between rows, and parses from that and
 /// from most other ways to write a board.
 ///
 /// ```text
@@ -43,10 +43,12 @@ pub struct Board {
     size: Size,
     tiles: Box<[Tile]>,
     blank: Cell,
+    /// Whether it has each number once.
+    has_distinct_tiles: bool,
 }
 
 impl Board {
-    /// Takes the tiles by rows, with 0 for the blank.
+    /// Takes the tiles by rows, each once, with 0 for the blank.
     ///
     /// ```
     /// use slidetile::{Board, Size};
@@ -82,16 +84,57 @@ impl Board {
         Ok(Board::from_permutation(size, numbers.iter().copied()))
     }
 
+    /// As [`new`](Self::new), but tiles may share a number, which makes them interchangeable. Every
+    /// number is below that of the cells, and there is one blank.
+    ///
+    /// ```
+    /// use slidetile::{Board, Size};
+    ///
+    /// let goal = Board::with_repeats(Size::new(2, 2)?, &[1, 1, 2, 0])?;
+    /// assert!(Board::with_repeats(goal.size(), &[2, 1, 1, 0])?.can_reach(&goal));
+    /// # Ok::<(), slidetile::Error>(())
+    /// ```
+    pub fn with_repeats(size: Size, numbers: &[usize]) -> Result<Board> {
+        let Err(error) = Board::new(size, numbers) else {
+            return Ok(Board::from_permutation(size, numbers.iter().copied()));
+        };
+        let mut fault = error.detail().clone();
+        let Detail::BadTiles {
+            too_large,
+            repeated,
+            missing,
+            ..
+        } = &mut fault
+        else {
+            return Err(error);
+        };
+        if repeated.is_empty() {
+            return Err(error);
+        }
+        repeated.retain(|&number| number == 0);
+        missing.retain(|&number| number == 0);
+        if too_large.len() + repeated.len() + missing.len() > 0 {
+            return Err(fault.into());
+        }
+        Ok(Board {
+            has_distinct_tiles: false,
+            ..Board::from_permutation(size, numbers.iter().copied())
+        })
+    }
+
     /// Takes numbers that are known to be each of `0..cells` once.
     pub(crate) fn from_permutation(size: Size, numbers: impl Iterator<Item = usize>) -> Board {
         let tiles: Box<[Tile]> = numbers.map(|number| Tile(number as u16)).collect();
         let blank = tiles.iter().position(|&tile| tile == Tile::BLANK);
-        let blank = Cell::new(blank.expect("a permutation holds 0"));
-        Board { size, tiles, blank }
+        Board {
+            size,
+            blank: Cell::new(blank.expect("a permutation holds 0")),
+            tiles,
+            has_distinct_tiles: true,
+        }
     }
 
-    /// Becomes another board of its size, as [`from_permutation`](Self::from_permutation) would
-    /// make it, without allocating.
+    /// Becomes another arrangement of its own tiles, without allocating.
     pub(crate) fn rearrange(&mut self, numbers: impl Iterator<Item = usize>) {
         let mut blank = 0;
         for (cell, (tile, number)) in self.tiles.iter_mut().zip(numbers).enumerate() {
@@ -136,20 +179,6 @@ impl Board {
         Ok(board)
     }
 
-    /// Whether some moves lead to `goal`. They do for half of all boards of its size.
-    ///
-    /// ```
-    /// use slidetile::Board;
-    ///
-    /// let goal: Board = "1 2/3 0".parse()?;
-    /// assert!("0 1/3 2".parse::<Board>()?.can_reach(&goal));
-    /// assert!(!"2 1/3 0".parse::<Board>()?.can_reach(&goal));
-    /// # Ok::<(), slidetile::Error>(())
-    /// ```
-    pub fn can_reach(&self, goal: &Board) -> bool {
-        self.size == goal.size && is_solvable(self.size, self.homes(goal), self.blank.index())
-    }
-
     /// For each cell, where its tile is in `goal`, which must be of the same size.
     pub(super) fn homes(&self, goal: &Board) -> Vec<u16> {
         let mut home_of = vec![0; goal.tiles.len()];
@@ -160,6 +189,20 @@ impl Board {
             .iter()
             .map(|tile| home_of[tile.number()])
             .collect()
+    }
+
+    /// Whether no two tiles have one number.
+    pub fn has_distinct_tiles(&self) -> bool {
+        self.has_distinct_tiles
+    }
+
+    /// Fails as [`new`](Self::new) would for its numbers.
+    pub(crate) fn check_has_distinct_tiles(&self) -> Result<()> {
+        if self.has_distinct_tiles {
+            return Ok(());
+        }
+        let numbers: Vec<usize> = self.tiles.iter().map(|tile| tile.number()).collect();
+        Board::new(self.size, &numbers).map(drop)
     }
 
     /// Fails unless this board, as a goal, suits boards of `size`.

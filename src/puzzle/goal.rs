@@ -1,16 +1,17 @@
-//! Goals, named or given as a board.
+//! Goals, named or written out.
 
-use super::{board::Board, moves::Move, size::Size};
+use super::{board::Board, goal_set::GoalSet, moves::Move, size::Size};
 use crate::error::Result;
 use std::fmt;
 
-/// The arrangement to reach. Parses from `last`, `first`, `spiral` or a board.
+/// The arrangement to reach. It parses from a name, or from a board that may have `?` cells and
+/// repeated tiles.
 ///
 /// ```text
-/// Last      First     Spiral
-/// 1 2 3     _ 1 2     1 2 3
-/// 4 5 6     3 4 5     8 _ 4
-/// 7 8 _     6 7 8     7 6 5
+/// last      first     spiral    top-row   left-column   fringe
+/// 1 2 3     _ 1 2     1 2 3     1 2 3     1 ? ?         1 2 3
+/// 4 5 6     3 4 5     8 _ 4     ? ? ?     4 ? ?         4 ? ?
+/// 7 8 _     6 7 8     7 6 5     ? ? ?     7 ? ?         7 ? ?
 /// ```
 ///
 /// ```
@@ -33,32 +34,78 @@ pub enum Goal {
     Spiral,
     /// Any board.
     Board(Board),
+    /// The first row of [`Last`](Self::Last).
+    TopRow,
+    /// Its first column.
+    LeftColumn,
+    /// Its first row and its first column.
+    Fringe,
+    /// Every tile in the row that it has there.
+    Rows,
+    /// Every tile in the column that it has there.
+    Columns,
+    /// Every tile on the colour that it has there.
+    Checkerboard,
+    /// Any partial goal.
+    Partial(GoalSet),
 }
 
 impl Goal {
-    /// The goals that have names, and suit every size.
+    /// The whole goals that have names, and suit every size.
     pub const NAMED: &[Goal] = &[Goal::Last, Goal::First, Goal::Spiral];
 
-    /// The goal as a board of `size`. Fails if the goal is a board of another size.
+    /// The partial goals that have names, and suit every size.
+    pub const NAMED_PARTIAL: &[Goal] = &[
+        Goal::TopRow,
+        Goal::LeftColumn,
+        Goal::Fringe,
+        Goal::Rows,
+        Goal::Columns,
+        Goal::Checkerboard,
+    ];
+
+    /// The goal as a board of `size`. Fails if the goal is of another size, or is partial.
     pub fn board(&self, size: Size) -> Result<Board> {
-        let cells = size.cells();
-        match self {
-            Goal::Last => Ok(Board::from_permutation(size, (1..cells).chain([0]))),
-            Goal::First => Ok(Board::from_permutation(size, 0..cells)),
-            Goal::Spiral => Ok(spiral(size)),
-            Goal::Board(board) => {
-                board.check_is_goal_for(size)?;
-                Ok(board.clone())
-            }
-        }
+        self.set(size)?.whole_for("this").cloned()
     }
 
-    /// The goal that `board` is, by name if it has one.
-    pub fn of(board: &Board) -> Goal {
-        let is_board = |goal: &&Goal| goal.board(board.size()).is_ok_and(|named| named == *board);
-        match Goal::NAMED.iter().find(is_board) {
-            Some(named) => named.clone(),
-            None => Goal::Board(board.clone()),
+    /// The boards of `size` that meet the goal. Fails if the goal is of another size.
+    pub fn set(&self, size: Size) -> Result<GoalSet> {
+        let cells = size.cells();
+        let last = || Board::from_permutation(size, (1..cells).chain([0]));
+        let row = |cell| size.locate(cell).0;
+        let column = |cell| size.locate(cell).1;
+        let open = |is_open: &dyn Fn(usize) -> bool| GoalSet::with_open_cells(&last(), is_open);
+        let alike = |key: &dyn Fn(usize) -> usize| GoalSet::named(self.name(), &last(), key);
+        let set = match self {
+            Goal::Last => last().into(),
+            Goal::First => Board::from_permutation(size, 0..cells).into(),
+            Goal::Spiral => spiral(size).into(),
+            Goal::Board(board) => board.into(),
+            Goal::TopRow => open(&|cell| row(cell) > 0),
+            Goal::LeftColumn => open(&|cell| column(cell) > 0),
+            Goal::Fringe => open(&|cell| row(cell) > 0 && column(cell) > 0),
+            Goal::Rows => alike(&row),
+            Goal::Columns => alike(&column),
+            Goal::Checkerboard => alike(&|cell| size.colour(cell)),
+            Goal::Partial(set) => set.clone(),
+        };
+        set.example().check_is_goal_for(size)?;
+        Ok(set)
+    }
+
+    /// The goal that a board or a set of boards is, by name if it has one.
+    pub fn of(goal: impl Into<GoalSet>) -> Goal {
+        let set = goal.into();
+        let is_same = |named: &&Goal| named.set(set.size()).is_ok_and(|named| named == set);
+        let candidates = match set.whole() {
+            Some(_) => Goal::NAMED,
+            None => Goal::NAMED_PARTIAL,
+        };
+        match (candidates.iter().find(is_same), set.whole()) {
+            (Some(named), _) => named.clone(),
+            (None, Some(board)) => Goal::Board(board.clone()),
+            (None, None) => Goal::Partial(set),
         }
     }
 
@@ -66,7 +113,24 @@ impl Goal {
     pub fn size(&self) -> Option<Size> {
         match self {
             Goal::Board(board) => Some(board.size()),
+            Goal::Partial(set) => Some(set.size()),
             _ => None,
+        }
+    }
+
+    /// The name, which is empty if it has none.
+    fn name(&self) -> &'static str {
+        match self {
+            Goal::Last => "last",
+            Goal::First => "first",
+            Goal::Spiral => "spiral",
+            Goal::TopRow => "top-row",
+            Goal::LeftColumn => "left-column",
+            Goal::Fringe => "fringe",
+            Goal::Rows => "rows",
+            Goal::Columns => "columns",
+            Goal::Checkerboard => "checkerboard",
+            Goal::Board(_) | Goal::Partial(_) => "",
         }
     }
 }
@@ -91,10 +155,9 @@ fn spiral(size: Size) -> Board {
 impl fmt::Display for Goal {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Goal::Last => f.write_str("last"),
-            Goal::First => f.write_str("first"),
-            Goal::Spiral => f.write_str("spiral"),
             Goal::Board(board) => write!(f, "{board}"),
+            Goal::Partial(set) => write!(f, "{set}"),
+            named => f.write_str(named.name()),
         }
     }
 }

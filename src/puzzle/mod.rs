@@ -2,6 +2,8 @@
 
 mod board;
 mod goal;
+mod goal_set;
+mod labels;
 mod metric;
 mod moves;
 mod notation;
@@ -12,6 +14,9 @@ mod symmetry;
 
 pub use board::{Board, Tile};
 pub use goal::Goal;
+pub(crate) use goal_set::ANY_TILE;
+pub use goal_set::GoalSet;
+pub(crate) use labels::Labels;
 pub use metric::Metric;
 pub use moves::Move;
 pub use notation::{MoveStyle, Notation};

@@ -32,6 +32,9 @@ pub(super) fn placement_hash(tile: usize, cell: usize) -> u64 {
 
 /// A board whose tiles are named by their home cells, so that every goal looks alike. The blank is
 /// named by its home too.
+///
+/// For a partial goal, a tile is named by its [label](super::Labels). Several may then have one
+/// name, and `cells` means nothing for those.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Position {
     pub size: Size,

@@ -135,7 +135,9 @@ impl Scrambler {
     /// The board whose tiles have these `homes`.
     pub(crate) fn board_of(&self, homes: &[u16]) -> Board {
         let number = |&home: &u16| self.goal.tiles()[usize::from(home)].number();
-        Board::from_permutation(self.goal.size(), homes.iter().map(number))
+        let mut board = self.goal.clone();
+        board.rearrange(homes.iter().map(number));
+        board
     }
 
     /// Uniform on `0..=most`, by rejection. It is written out because a library's sampling may

@@ -17,6 +17,15 @@ impl Symmetry {
         transpose: false,
     };
 
+    /// The symmetry that makes a board no wider than tall, so that the fewest places lie between the
+    /// ends of a vertical move.
+    pub fn upright(size: Size) -> Symmetry {
+        Symmetry {
+            transpose: size.columns() > size.rows(),
+            ..Symmetry::IDENTITY
+        }
+    }
+
     /// All eight, the identity first.
     pub fn all() -> impl Iterator<Item = Symmetry> {
         (0..=0b111).map(|bits| Symmetry {

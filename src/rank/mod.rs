@@ -15,8 +15,10 @@
 //! bit, when a tile passes its partner. That is a masked swap inside the word ([`Word::flip`]), so
 //! a move is a permutation of words with a few swaps ([`Shuffle`]).
 //!
-//! The tables of the multi-tile metric have a numbering of their own ([`TrackIndex`]).
+//! Partial goals add the places of the tiles that matter ([`Arrangements`]). The tables of the
+//! multi-tile metric have a numbering of their own ([`TrackIndex`]).
 
+mod arrangements;
 mod cells;
 mod classes;
 mod multiset;
@@ -28,6 +30,10 @@ mod tables;
 mod tracks;
 mod word;
 
+pub(crate) use arrangements::{
+    Arrangement, Arrangements, MAX_ARRANGED_CELLS, MAX_ARRANGED_TILES, ResidueLayout, binomial,
+    next_set, places_before, set_rank,
+};
 pub(crate) use cells::{CellMasks, Class, MAX_CELLS, MAX_EDGES, PADDED_CELLS, SlideSet, members};
 pub(crate) use classes::Classes;
 pub(crate) use multiset::{LABELS, Labelling, label_at, labelling_of};
@@ -37,4 +43,4 @@ pub(crate) use sequence::{MAX_PAIRS, Multiset, Sequence, rotate};
 pub(crate) use shuffle::Shuffle;
 pub(crate) use tables::{AnyClassTable, ClassTable, OrderTable, RankTables, RotatedOrders};
 pub(crate) use tracks::{Axis, MAX_TRACK_CELLS, Track, TrackIndex};
-pub(crate) use word::{Flip, Flips, Word, count_ones, merge};
+pub(crate) use word::{Flip, Flips, Word, count_ones, merge, merge_short};

@@ -132,6 +132,39 @@ pub(crate) fn merge<W: Word>(into: &mut [W], from: &[W], change: impl Fn(W) -> W
     }
 }
 
+/// ORs `from` into `into`, which has its length. Unlike [`merge`], it has no slow tail, since its last
+/// vector overlaps the one before.
+#[inline(always)]
+pub(crate) fn merge_short<W: Word>(into: &mut [W], from: &[W]) {
+    const LONG: usize = 64;
+    const SHORT: usize = 16;
+    let into: &mut [u8] = bytemuck::cast_slice_mut(into);
+    let from: &[u8] = bytemuck::cast_slice(from);
+    match into.len() {
+        LONG.. => merge_vectors::<LONG>(into, from),
+        SHORT.. => merge_vectors::<SHORT>(into, from),
+        _ => merge(into, from, |byte| byte),
+    }
+}
+
+/// Both slices have at least `BYTES` bytes.
+#[inline(always)]
+fn merge_vectors<const BYTES: usize>(into: &mut [u8], from: &[u8]) {
+    let joined = |one: &[u8; BYTES], other: &[u8; BYTES]| -> [u8; BYTES] {
+        std::array::from_fn(|index| one[index] | other[index])
+    };
+    let (Some(one), Some(other)) = (into.last_chunk(), from.last_chunk()) else {
+        return;
+    };
+    // The last vector is read first, since reading across a store just made would stall.
+    let last = joined(one, other);
+    for (into, from) in into.as_chunks_mut().0.iter_mut().zip(from.as_chunks().0) {
+        *into = joined(into, from);
+    }
+    let start = into.len() - BYTES;
+    into[start..].copy_from_slice(&last);
+}
+
 /// The states in a run of words.
 #[inline(always)]
 pub(crate) fn count_ones<W: Word>(words: &[W]) -> u64 {

@@ -4,7 +4,7 @@ use super::sheet::{FieldValue, Format, Sheet};
 use crate::{
     choice,
     error::{Error, Result},
-    puzzle::Metric,
+    puzzle::{Goal, Metric},
 };
 use serde::{Deserialize, Serialize};
 use std::str::FromStr;
@@ -249,11 +249,15 @@ impl Row {
     /// How the answer contradicts the length that the input gave, if it does.
     pub fn contradiction(&self) -> Option<String> {
         let expected = self.expected?;
-        // All solutions of a board have one parity, in single-tile moves.
-        let has_parity = self.metric.as_deref() != Some(Metric::MultiTile.name());
+        // All solutions of a board have one parity, in single-tile moves to a whole goal.
+        let is_whole = |goal: &String| matches!(goal.parse(), Ok(Goal::Board(_)));
+        let has_parity = || {
+            self.metric.as_deref() != Some(Metric::MultiTile.name())
+                && self.goal.iter().all(is_whole)
+        };
         let is_impossible = |&length: &usize| {
             length < expected
-                || (has_parity && length % 2 != expected % 2)
+                || (length % 2 != expected % 2 && has_parity())
                 || (self.optimal && length > expected)
         };
         let found = if self.status == RowStatus::Unsolvable {

@@ -5,7 +5,7 @@ use crate::{
     control::Control,
     distances::{DistanceOptions, corner_radius, distances},
     error::{Error, ErrorKind, Result, SingleTileFeature},
-    puzzle::{Board, Metric},
+    puzzle::{Board, GoalSet, Metric},
     solver::Solver,
     units,
 };
@@ -55,12 +55,14 @@ impl Solver {
     /// ```
     pub fn boards_at(
         &self,
-        goal: &Board,
+        goal: impl Into<GoalSet>,
         distance: usize,
         seed: u64,
         count: usize,
         control: &Control,
     ) -> Result<DistanceSample> {
+        let goal = goal.into();
+        let goal = goal.whole_for("a scramble of an exact distance")?;
         self.options()
             .metric
             .admit(SingleTileFeature::ExactDistance)?;

@@ -122,6 +122,7 @@ struct Priority {
 struct AStar<'a, E: Estimator> {
     estimator: &'a E,
     weight: Weight,
+    most_nodes: usize,
     nodes: Vec<TreeNode<E::State>>,
     /// The best node of each board that has been seen.
     seen: HashTable<NodeId>,
@@ -133,17 +134,23 @@ struct AStar<'a, E: Estimator> {
     reservation: Reservation<'a>,
 }
 
+/// Gives up once it keeps more than `most_nodes`.
 pub(crate) fn search<E: Estimator>(
     start: &Position,
     estimator: &E,
     weight: Weight,
+    most_nodes: usize,
     budget: &Budget,
 ) -> Result<SearchResult> {
     let estimate = estimator.start(start)?;
     let mut found = SearchResult::starting_at(E::value(estimate) as usize);
+    if !estimator.is_admissible() {
+        found.lower_bound = 0;
+    }
     let mut search = AStar {
         estimator,
         weight,
+        most_nodes,
         nodes: Vec::new(),
         seen: HashTable::new(),
         open: BTreeMap::new(),
@@ -178,7 +185,9 @@ impl<E: Estimator> AStar<'_, E> {
         let mut allowed = 0;
         loop {
             let (priority, id) = self.take_best();
-            *lower_bound = self.weight.length_bound(priority.cost).max(*lower_bound);
+            if self.estimator.is_admissible() {
+                *lower_bound = self.weight.length_bound(priority.cost).max(*lower_bound);
+            }
             if priority.estimate == 0 {
                 self.walker.plan(&self.nodes, ROOT, id);
                 return Ok(std::mem::take(&mut self.walker.route));
@@ -186,6 +195,9 @@ impl<E: Estimator> AStar<'_, E> {
             if self.counter.generated >= allowed {
                 self.counter.flush();
                 budget.poll(*lower_bound, None)?;
+                if self.nodes.len() > self.most_nodes {
+                    return Err(Stop::OutOfReach);
+                }
                 self.make_room()?;
                 allowed = POLL_NODES.min(budget.nodes_left());
             }

@@ -7,6 +7,7 @@ pub(crate) mod downhill;
 pub(crate) mod ida;
 mod pruner;
 mod result;
+pub(crate) mod stages;
 mod weight;
 
 pub(crate) use pruner::{Pruner, Pruning};

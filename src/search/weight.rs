@@ -15,12 +15,12 @@ impl Weight {
     }
 
     #[inline(always)]
-    pub(super) fn cost(self, moves: u32, estimate: u32) -> u64 {
+    pub fn cost(self, moves: u32, estimate: u32) -> u64 {
         u64::from(moves) * SCALE + u64::from(estimate) * self.0
     }
 
     /// If every solution passes through a node of at least this `cost`, none is shorter than this.
-    pub(super) fn length_bound(self, cost: u64) -> usize {
+    pub fn length_bound(self, cost: u64) -> usize {
         cost.div_ceil(self.0) as usize
     }
 }

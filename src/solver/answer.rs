@@ -7,7 +7,7 @@ use super::{
 use crate::{
     error::{Error, Result},
     heuristic::Heuristic,
-    puzzle::{Board, Move},
+    puzzle::{Board, GoalSet, Move},
     search::{SearchResult, ida::Spent},
     units,
 };
@@ -49,7 +49,7 @@ impl Answer {
 pub(super) struct OutcomeBuilder<'a> {
     pub options: &'a Options,
     pub board: &'a Board,
-    pub goal: &'a Board,
+    pub goal: &'a GoalSet,
     pub spent: Spent,
 }
 
@@ -108,7 +108,10 @@ impl OutcomeBuilder<'_> {
     fn replayed(&self, answer: &mut Answer) -> Result<Vec<Vec<Move>>> {
         let mut solutions = std::mem::take(&mut answer.found.solutions);
         solutions.sort_unstable();
-        let replays = |moves: &Vec<_>| self.board.play(moves).is_ok_and(|end| end == *self.goal);
+        let replays = |moves: &Vec<_>| {
+            let end = self.board.play(moves);
+            end.is_ok_and(|end| self.goal.contains(&end))
+        };
         if solutions.is_empty() || !solutions.iter().all(replays) {
             let board = self.board;
             let fault = format!("a fault in slidetile: its answer for {board} does not replay");

@@ -13,7 +13,7 @@ use crate::{
     control::{Budget, Control, Forecast, Limits},
     error::{Error, ErrorKind, Result, SingleTileFeature},
     machine::Resources,
-    puzzle::Board,
+    puzzle::{Board, GoalSet},
     search::ida::CheckpointStore,
     store::Folder,
 };
@@ -72,7 +72,27 @@ impl Solver {
 
     /// Looks for moves from `board` to `goal`. An unsolvable board and a limit reached are
     /// outcomes, not errors.
-    pub fn solve(&self, board: &Board, goal: &Board, control: &Control) -> Result<Outcome> {
+    ///
+    /// The goal is a [`Board`], or a [`GoalSet`] that may be partial.
+    ///
+    /// ```
+    /// use slidetile::{Board, Control, Goal, Options, Solver};
+    ///
+    /// let board: Board = "8 6 7/2 5 4/3 0 1".parse()?;
+    /// let goal = Goal::TopRow.set(board.size())?;
+    /// let outcome = Solver::new(Options::default())?.solve(&board, &goal, &Control::new())?;
+    /// assert!(outcome.optimal);
+    /// assert!(goal.contains(&board.play(outcome.moves().unwrap())?));
+    /// # Ok::<(), slidetile::Error>(())
+    /// ```
+    pub fn solve(
+        &self,
+        board: &Board,
+        goal: impl Into<GoalSet>,
+        control: &Control,
+    ) -> Result<Outcome> {
+        let goal = &goal.into();
+        goal.check(board)?;
         let memory = self.resources().memory();
         let Some(cached) = CachedCheckpoint::of(self.options(), board, goal) else {
             return self.solve_within(memory, board, goal, None, control);
@@ -110,12 +130,13 @@ impl Solver {
     pub fn solve_resumably(
         &self,
         board: &Board,
-        goal: &Board,
+        goal: impl Into<GoalSet>,
         folder: &Path,
         control: &Control,
     ) -> Result<Outcome> {
-        goal.check_is_goal_for(board.size())?;
-        self.options().check_is_table_search(board.size())?;
+        let goal = &goal.into();
+        goal.check(board)?;
+        self.options().check_is_table_search(goal)?;
         let lock = Folder::durable(folder)?.claim(control)?;
         let checkpoint = SearchCheckpoint {
             folder: folder.into(),
@@ -153,12 +174,14 @@ impl Solver {
     pub fn forecast(
         &self,
         board: &Board,
-        goal: &Board,
+        goal: impl Into<GoalSet>,
         control: &Control,
     ) -> Result<Vec<Forecast>> {
-        goal.check_is_goal_for(board.size())?;
+        let goal = &goal.into();
+        goal.check(board)?;
+        goal.whole_for("a forecast")?;
         self.options().metric.admit(SingleTileFeature::Forecast)?;
-        self.options().check_is_table_search(board.size())?;
+        self.options().check_is_table_search(goal)?;
         let shared = &self.0;
         ChangeDetector::over(&shared.tables, control, |detector| {
             let is_outdated = || detector.has_seen_change();
@@ -173,7 +196,7 @@ impl Solver {
     pub(crate) fn solve_on_one_share(
         &self,
         board: &Board,
-        goal: &Board,
+        goal: &GoalSet,
         checkpoint_store: Option<&CheckpointStore>,
         control: &Control,
     ) -> Result<Outcome> {
@@ -194,7 +217,7 @@ impl Solver {
         &self,
         memory: u64,
         board: &Board,
-        goal: &Board,
+        goal: &GoalSet,
         checkpoint_store: Option<&CheckpointStore>,
         control: &Control,
     ) -> Result<Outcome> {
@@ -222,7 +245,7 @@ impl Solver {
             ..Limits::NONE
         };
         let memory = self.resources().memory();
-        let outcome = self.search(memory, limits, board, goal, None, control)?;
+        let outcome = self.search(memory, limits, board, &goal.into(), None, control)?;
         control.check()?;
         match outcome.reason {
             _ if outcome.lower_bound > longest => Ok(None),
@@ -236,11 +259,12 @@ impl Solver {
         memory: u64,
         limits: Limits,
         board: &Board,
-        goal: &Board,
+        goal: &GoalSet,
         checkpoint_store: Option<&CheckpointStore>,
         control: &Control,
     ) -> Result<Outcome> {
-        goal.check_is_goal_for(board.size())?;
+        goal.check(board)?;
+        self.options().check_suit(goal)?;
         // The search of a neighbour reports a stop as that of its board.
         if limits.length == Limits::NONE.length {
             control.check()?;

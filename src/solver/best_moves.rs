@@ -1,7 +1,7 @@
 //! Every first move that starts an optimal solution.
 //!
-//! A move changes a board's distance by exactly one. So if the board needs L moves, a neighbour
-//! needs L - 1 or L + 1, and a search that stops after the bound L - 1 tells which. It also stops
+//! A move changes a board's distance by one at most. So if the board needs L moves, a neighbour
+//! needs L - 1 or more, and a search that stops after the bound L - 1 tells which. It also stops
 //! at its first solution, and prunes duplicate paths, as a list of all solutions cannot.
 
 use super::outcome::{Limit, Outcome, Status};
@@ -28,7 +28,7 @@ pub(super) fn add_to(
             best.push(way);
             continue;
         }
-        let is_open = length > 1 && !is_every_solution_known;
+        let is_open = length > 0 && !is_every_solution_known;
         let Some(neighbour) = board.moved(way).filter(|_| is_open) else {
             continue;
         };

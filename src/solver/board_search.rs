@@ -5,6 +5,7 @@ use super::{
     change_detector::ChangeDetector,
     options::{Algorithm, Options},
     outcome::{Limit, Outcome},
+    partial_search::PartialSearch,
     shared::Shared,
     table_search::TableSearch,
     tables::{GoalKind, PlacedPartition},
@@ -15,7 +16,7 @@ use crate::{
     heuristic::{
         Estimator, Heuristic, LinearConflict, Manhattan, Misplaced, PlaneGroups, View, Views,
     },
-    puzzle::{Board, Metric, Move, Position},
+    puzzle::{Board, GoalSet, Metric, Move, Position},
     rank::MAX_CELLS,
     search::{
         Pruner, Pruning, SearchResult, Weight, astar,
@@ -58,7 +59,7 @@ pub(super) struct BoardSearch<'a> {
     detector: &'a ChangeDetector<'a>,
     options: &'a Options,
     board: &'a Board,
-    goal: &'a Board,
+    goal: &'a GoalSet,
     start: Position,
     budget: Budget<'a>,
     checkpoint_store: Option<&'a CheckpointStore<'a>>,
@@ -77,7 +78,7 @@ impl<'a> BoardSearch<'a> {
         shared: &'a Shared,
         detector: &'a ChangeDetector<'a>,
         board: &'a Board,
-        goal: &'a Board,
+        goal: &'a GoalSet,
         budget: Budget<'a>,
         checkpoint_store: Option<&'a CheckpointStore<'a>>,
     ) -> Self {
@@ -88,7 +89,7 @@ impl<'a> BoardSearch<'a> {
             options: &shared.options,
             board,
             goal,
-            start: Position::new(board, goal),
+            start: goal.position(board),
             budget,
             checkpoint_store,
             spent_before: resumed.map(|progress| progress.spent).unwrap_or_default(),
@@ -110,7 +111,7 @@ impl<'a> BoardSearch<'a> {
     }
 
     pub fn run(mut self) -> Result<SearchEnd> {
-        if let Err(unsolvable) = self.start.check_solvable() {
+        if let Err(unsolvable) = self.goal.check_solvable(&self.start) {
             return Ok(SearchEnd::Over(
                 self.outcome_builder().unsolvable(&unsolvable),
             ));
@@ -188,7 +189,24 @@ impl<'a> BoardSearch<'a> {
         }
     }
 
+    /// The search for a partial goal. The other methods are for a whole one, which is its example.
+    fn partial(&self) -> Option<PartialSearch<'_>> {
+        Some(PartialSearch {
+            shared: self.shared,
+            detector: self.detector,
+            goal: self.goal,
+            labels: self.goal.labels()?,
+            start: &self.start,
+            budget: &self.budget,
+            settings: self.settings(),
+            checkpoint_store: self.checkpoint_store,
+        })
+    }
+
     fn search(&self) -> Result<Answer> {
+        if let Some(partial) = self.partial() {
+            return partial.search();
+        }
         match self.options.resolved_algorithm() {
             Algorithm::Auto => self.auto(),
             Algorithm::Fast => {
@@ -225,7 +243,7 @@ impl<'a> BoardSearch<'a> {
             let open = || {
                 shared
                     .tables
-                    .multi_tile_tree(&self.start, goal, budget.control)
+                    .multi_tile_tree(&self.start, goal.example(), budget.control)
             };
             let mut tree = budget.untimed(open)?;
             let hooks = Hooks {
@@ -357,7 +375,11 @@ impl<'a> BoardSearch<'a> {
 
     /// The solution of one round of beams, without tables. None is shorter than `bound`.
     fn beam(&self, effort: u8, bound: usize) -> Result<Option<Vec<Move>>> {
-        Ok(self.beam_search(effort, bound).run()?.solutions.pop())
+        let mut found = match self.partial() {
+            Some(partial) => partial.short_solution(effort)?,
+            None => self.beam_search(effort, bound).run()?,
+        };
+        Ok(found.solutions.pop())
     }
 
     fn beam_search(&self, effort: u8, bound: usize) -> BeamSearch<'_> {
@@ -395,6 +417,7 @@ impl<'a> BoardSearch<'a> {
             pruning: self.options.pruning(),
             weight: Weight::new(self.options.weight),
             all: self.options.all,
+            has_parity: self.goal.has_parity(),
             node_limit: None,
         }
     }
@@ -402,7 +425,7 @@ impl<'a> BoardSearch<'a> {
     /// A* or IDA*, with the heuristic that was asked for or else the best for the size.
     fn informed(&self, algorithm: Algorithm) -> Result<Answer> {
         let tables = &self.shared.tables;
-        let kind = GoalKind::of(self.goal);
+        let kind = GoalKind::of(self.goal.example());
         let uses_plane = tables.uses_plane(kind.size);
         let best = if uses_plane {
             Heuristic::LinearConflict
@@ -428,9 +451,13 @@ impl<'a> BoardSearch<'a> {
     fn plain(&self, algorithm: Algorithm, estimator: &impl Estimator) -> Result<SearchResult> {
         let settings = self.settings();
         match algorithm {
-            Algorithm::AStar => {
-                astar::search(&self.start, estimator, settings.weight, &self.budget)
-            }
+            Algorithm::AStar => astar::search(
+                &self.start,
+                estimator,
+                settings.weight,
+                usize::MAX,
+                &self.budget,
+            ),
             _ => self.scalar_ida(estimator, settings),
         }
     }
@@ -468,7 +495,7 @@ impl<'a> BoardSearch<'a> {
             let nodes = self.budget.generated();
             self.shared
                 .tables
-                .count_board(GoalKind::of(self.goal), nodes, control)?;
+                .count_board(GoalKind::of(self.goal.example()), nodes, control)?;
             found
         };
         Ok(Answer::from_tables(
@@ -503,13 +530,13 @@ impl<'a> BoardSearch<'a> {
 
     fn fit(&self) -> Result<Arc<PlacedPartition>> {
         self.detector.begin();
-        self.shared.tables.fit(GoalKind::of(self.goal))
+        self.shared.tables.fit(GoalKind::of(self.goal.example()))
     }
 
     fn views(&self, placement: &PlacedPartition) -> Result<Arc<Vec<View>>> {
         self.shared
             .tables
-            .views(placement, self.goal, self.budget.control)
+            .views(placement, self.goal.example(), self.budget.control)
     }
 
     /// Making the first pruner takes one thread as long as checking the 4x4's tables takes two.
@@ -535,7 +562,7 @@ impl<'a> BoardSearch<'a> {
         TableSearch {
             shared: self.shared,
             board: self.board,
-            goal: self.goal,
+            goal: self.goal.example(),
             start: &self.start,
             placement,
             views,

@@ -4,7 +4,7 @@ use super::options::{Algorithm, Options};
 use crate::{
     control::{Control, Warning},
     error::{Detail, Error, IoContext, Result},
-    puzzle::{Board, Metric},
+    puzzle::{Board, GoalSet, Metric},
     search::ida::Progress,
     store::{self, Folder, MANIFEST, MANIFEST_DRAFT, ManifestKind},
     units,
@@ -43,7 +43,7 @@ struct SearchManifest {
 pub(crate) struct SearchCheckpoint<'a> {
     pub folder: PathBuf,
     pub board: &'a Board,
-    pub goal: &'a Board,
+    pub goal: &'a GoalSet,
     pub options: &'a Options,
 }
 
@@ -113,10 +113,10 @@ pub(crate) struct CachedCheckpoint<'a>(SearchCheckpoint<'a>);
 
 impl<'a> CachedCheckpoint<'a> {
     /// The checkpoint of a board, if the options keep one for it.
-    pub fn of(options: &'a Options, board: &'a Board, goal: &'a Board) -> Option<Self> {
+    pub fn of(options: &'a Options, board: &'a Board, goal: &'a GoalSet) -> Option<Self> {
         let parent = options.checkpoints.as_ref()?;
         let is_large = board.size().cells() > Algorithm::AUTO_OPTIMAL_CELLS;
-        if !is_large || options.check_is_table_search(board.size()).is_err() {
+        if !is_large || options.check_is_table_search(goal).is_err() {
             return None;
         }
         let problem = format!("{board}\n{goal}\n{}", options.all);

@@ -1,14 +1,19 @@
 //! A solver's work without a search: estimates, and the tables behind them.
 
-use super::{api::Solver, change_detector::ChangeDetector, tables::GoalKind};
+use super::{
+    api::Solver, change_detector::ChangeDetector, partial_search::measure_of, tables::GoalKind,
+};
 use crate::{
     control::Control,
     error::{Result, SingleTileFeature},
-    heuristic::{Estimator, Heuristic, LinearConflict, Misplaced, PartState, View},
-    pdb::{PatternValue, TablePlan, tiles_on},
-    puzzle::{Board, Metric, Position},
+    heuristic::{
+        Estimator, Heuristic, LinearConflict, Misplaced, PartState, PartialEstimator, View,
+    },
+    pdb::{Abstraction, Pattern, PatternValue, TablePlan, tiles_on},
+    puzzle::{Board, GoalSet, Metric, Position, Tile},
     search::ida::Tree,
 };
+use std::{collections::BTreeSet, sync::Arc};
 
 impl Solver {
     /// A heuristic's lower bound on the moves from `board` to `goal`. Pattern databases have none
@@ -17,16 +22,28 @@ impl Solver {
     pub fn estimate(
         &self,
         board: &Board,
-        goal: &Board,
+        goal: impl Into<GoalSet>,
         heuristic: Heuristic,
         control: &Control,
     ) -> Result<usize> {
-        goal.check_is_goal_for(board.size())?;
+        let set = goal.into();
+        set.check(board)?;
+        self.options().check_suit(&set)?;
+        let start = set.position(board);
+        let Some(goal) = set.whole() else {
+            if heuristic == Heuristic::Pdb {
+                set.check_solvable(&start)?;
+            }
+            return ChangeDetector::over(&self.0.tables, control, |detector| {
+                detector.begin();
+                self.partial_estimator(&set, heuristic, control)?
+                    .estimate(&start)
+            });
+        };
         let metric = self.options().metric;
         if heuristic != Heuristic::Pdb {
             metric.admit(SingleTileFeature::Heuristic(heuristic.name()))?;
         }
-        let start = Position::new(board, goal);
         match heuristic {
             Heuristic::Pdb if metric == Metric::MultiTile => {
                 self.estimate_multi_tile(&start, goal, control)
@@ -36,6 +53,24 @@ impl Solver {
             Heuristic::LinearConflict => LinearConflict::new(start.size).estimate(&start),
             Heuristic::Pdb => self.estimate_by_tables(&start, goal, control),
         }
+    }
+
+    /// The estimator of a `heuristic` for a partial `goal`, with its tables open.
+    pub(super) fn partial_estimator(
+        &self,
+        goal: &GoalSet,
+        heuristic: Heuristic,
+        control: &Control,
+    ) -> Result<PartialEstimator> {
+        let labels = goal.labels().expect("the goal is partial");
+        let tables = &self.0.tables;
+        let views = match heuristic {
+            Heuristic::Pdb => {
+                tables.partial_views(&tables.for_partial_goal(labels), goal, control)?
+            }
+            _ => Arc::default(),
+        };
+        Ok(PartialEstimator::new(labels, measure_of(heuristic)?, views))
     }
 
     fn estimate_multi_tile(
@@ -85,10 +120,12 @@ impl Solver {
     pub fn parts(
         &self,
         board: &Board,
-        goal: &Board,
+        goal: impl Into<GoalSet>,
         control: &Control,
     ) -> Result<Vec<Vec<PatternValue>>> {
-        goal.check_is_goal_for(board.size())?;
+        let set = goal.into();
+        set.check(board)?;
+        let goal = set.whole_for("the value of each pattern")?;
         self.options().metric.admit(SingleTileFeature::Partition)?;
         let start = Position::new(board, goal);
         start.check_solvable()?;
@@ -123,11 +160,45 @@ impl Solver {
 
     /// Builds every table that searches for `goal` may use, whatever its size, unless a sound one
     /// is there already.
-    pub fn build_tables(&self, goal: &Board, control: &Control) -> Result<()> {
+    pub fn build_tables(&self, goal: impl Into<GoalSet>, control: &Control) -> Result<()> {
+        let patterns = self.patterns(&goal.into())?;
+        self.0.tables.cache.build(&patterns, control)
+    }
+
+    /// Every table that searches for a `goal` may use, each once.
+    fn patterns(&self, goal: &GoalSet) -> Result<Vec<Pattern>> {
+        self.options().check_suit(goal)?;
         let tables = &self.0.tables;
-        tables
-            .cache
-            .build(&tables.patterns(GoalKind::of(goal))?, control)
+        let Some(labels) = goal.labels() else {
+            return tables.patterns(GoalKind::of(goal.example()));
+        };
+        let patterns = BTreeSet::from_iter(tables.for_partial_goal(labels).patterns());
+        Ok(patterns.into_iter().collect())
+    }
+
+    /// Each group of a goal's tiles that is looked up in the table of a `pattern`.
+    fn groups_served(&self, goal: &GoalSet, pattern: Pattern) -> Result<Vec<Vec<Tile>>> {
+        let tables = &self.0.tables;
+        let example = goal.example();
+        let Some(labels) = goal.labels() else {
+            let groups = tables.groups_served(GoalKind::of(example), pattern)?;
+            return Ok(groups
+                .into_iter()
+                .map(|cells| tiles_on(example, cells))
+                .collect());
+        };
+        let foreground = |Abstraction { labels, .. }: &Abstraction| {
+            let background = labels.background();
+            let cells = (0..labels.size.cells()).filter(|&cell| labels.of(cell) != background);
+            let tiles = cells.map(|cell| example.tiles()[cell]);
+            tiles.filter(|&tile| tile != Tile::BLANK).collect()
+        };
+        let tables = tables.for_partial_goal(labels);
+        let served = tables
+            .abstractions
+            .iter()
+            .filter(|it| it.pattern == pattern);
+        Ok(served.map(foreground).collect())
     }
 
     /// The memory and disk that [`build_tables`](Self::build_tables) would take for each table.
@@ -143,16 +214,14 @@ impl Solver {
     /// assert!(plans[1].file_bytes > 178_000_000 && !plans[1].present);
     /// # Ok::<(), slidetile::Error>(())
     /// ```
-    pub fn plan_tables(&self, goal: &Board) -> Result<Vec<TablePlan>> {
-        let tables = &self.0.tables;
-        let kind = GoalKind::of(goal);
+    pub fn plan_tables(&self, goal: impl Into<GoalSet>) -> Result<Vec<TablePlan>> {
+        let goal = goal.into();
         let plan = |pattern| {
-            let groups = tables.groups_served(kind, pattern)?.into_iter();
             Ok(TablePlan {
-                serves: groups.map(|cells| tiles_on(goal, cells)).collect(),
-                ..tables.cache.plan(pattern)
+                serves: self.groups_served(&goal, pattern)?,
+                ..self.0.tables.cache.plan(pattern)
             })
         };
-        tables.patterns(kind)?.into_iter().map(plan).collect()
+        self.patterns(&goal)?.into_iter().map(plan).collect()
     }
 }

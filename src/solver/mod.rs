@@ -10,6 +10,8 @@ mod estimates;
 mod nine_tiles;
 mod options;
 mod outcome;
+mod partial_search;
+mod partial_tables;
 #[cfg(feature = "mpi")]
 mod remote_units;
 mod shared;

@@ -5,7 +5,7 @@ use crate::{
     error::{Detail, Error, Result, SingleTileFeature},
     heuristic::Heuristic,
     pdb::{Partition, SharedTables},
-    puzzle::{Metric, Size},
+    puzzle::{GoalSet, Metric},
     rank::MAX_CELLS,
     search::{
         Pruning,
@@ -202,15 +202,32 @@ impl Options {
         }
     }
 
-    /// An error unless they ask for unweighted IDA* on pattern databases, and `size` has those.
-    pub(super) fn check_is_table_search(&self, size: Size) -> Result<()> {
+    /// An error unless they ask for unweighted IDA* on pattern databases, and the `goal` has those.
+    pub(super) fn check_is_table_search(&self, goal: &GoalSet) -> Result<()> {
+        let size = goal.size();
+        let is_too_large = size.cells() > MAX_CELLS && goal.whole().is_some();
         let is_idastar = match self.resolved_algorithm() {
             Algorithm::Auto => self.needs_proof() || size.cells() <= Algorithm::AUTO_OPTIMAL_CELLS,
             named => named == Algorithm::IdaStar,
         };
         let has_tables = self.heuristic.is_none_or(|named| named == Heuristic::Pdb);
-        if !is_idastar || !has_tables || self.is_weighted() || size.cells() > MAX_CELLS {
+        if !is_idastar || !has_tables || self.is_weighted() || is_too_large {
             return Err(Detail::NotTableSearch.into());
+        }
+        Ok(())
+    }
+
+    /// An error if they ask for something that the `goal` cannot have, because it is partial.
+    pub(super) fn check_suit(&self, goal: &GoalSet) -> Result<()> {
+        if self.metric == Metric::MultiTile {
+            goal.whole_for("the multi-tile metric")?;
+        }
+        if self
+            .partition
+            .as_ref()
+            .is_some_and(|it| it.name() != "auto")
+        {
+            goal.whole_for("a partition")?;
         }
         Ok(())
     }

@@ -5,19 +5,24 @@ use super::{api::Solver, change_detector::ChangeDetector};
 use crate::{
     control::{Budget, Control, Limits, Stop},
     error::{Detail, Error, ErrorKind, Result},
+    heuristic::Heuristic,
     machine::lock,
     pdb::placed,
-    puzzle::{Board, Position},
+    puzzle::{GoalSet, Position},
     search::{
         Pruner,
         ida::{
             DescribedViews, Direction, Subtrees, TreeDescription, UnitResult, ViewHomes, WorkQueue,
             WorkUnit,
+            partial::PartialSubtrees,
             simd::{BothEnds, SimdTree},
         },
     },
 };
 use std::sync::Arc;
+
+/// The entries of the transposition table for one work unit of a partial goal.
+const UNIT_TRANSPOSITIONS: u64 = 1 << 22;
 
 impl Solver {
     /// Says that other processes on this host use the same tables, so that all keep to one copy.
@@ -26,7 +31,7 @@ impl Solver {
     }
 
     /// Gives `listener` the queue of each long iteration from now on, and the goal of its board.
-    pub(crate) fn on_split(&self, listener: impl Fn(&Arc<WorkQueue>, &Board) + Send + 'static) {
+    pub(crate) fn on_split(&self, listener: impl Fn(&Arc<WorkQueue>, &GoalSet) + Send + 'static) {
         *lock(&self.0.on_split) = Some(Box::new(listener));
     }
 
@@ -35,7 +40,7 @@ impl Solver {
         &self,
         unit: &WorkUnit,
         tree: &TreeDescription,
-        goal: &Board,
+        goal: &GoalSet,
         control: &Control,
     ) -> Result<UnitResult> {
         let shared = &self.0;
@@ -57,7 +62,7 @@ impl Solver {
     fn rebuild(
         &self,
         description: TreeDescription,
-        goal: &Board,
+        goal: &GoalSet,
         control: &Control,
     ) -> Result<Box<dyn Subtrees>> {
         let tables = &self.0.tables;
@@ -73,7 +78,7 @@ impl Solver {
                 let start = Position::from_tiles(size, tiles, home);
                 let open = |direction: Direction, views: &[ViewHomes]| {
                     let home = direction.root_for(&start).home;
-                    tables.open(&placed(views, size, home), goal, control)
+                    tables.open(&placed(views, size, home), goal.example(), control)
                 };
                 let pruner = Pruner::after(size, pruning, previous_nodes, self.memory_per_thread());
                 match views {
@@ -94,7 +99,20 @@ impl Solver {
             }
             TreeDescription::MultiTile { tiles, home } => {
                 let start = Position::from_tiles(size, tiles, home);
-                Ok(Box::new(tables.multi_tile_tree(&start, goal, control)?))
+                let tree = tables.multi_tile_tree(&start, goal.example(), control)?;
+                Ok(Box::new(tree))
+            }
+            TreeDescription::Partial { tiles, home } => {
+                let start = Position::from_tiles(size, tiles, home);
+                let options = self.options();
+                let heuristic = options.heuristic.unwrap_or(Heuristic::Pdb);
+                let estimator = self.partial_estimator(goal, heuristic, control)?;
+                let mut tree =
+                    PartialSubtrees::new(&start, Arc::new(estimator), options.pruning())?;
+                if options.prune_duplicates {
+                    tree.make_room(UNIT_TRANSPOSITIONS)?;
+                }
+                Ok(Box::new(tree))
             }
         }
     }

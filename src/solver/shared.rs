@@ -5,7 +5,7 @@ use crate::{
     control::{Budget, Limits, SharedMemory},
     error::Result,
     machine::{Cores, Resources, available_threads, lock},
-    puzzle::Board,
+    puzzle::GoalSet,
     search::{
         SearchResult,
         ida::{self, Context, Hooks, Tree, WorkQueue},
@@ -20,7 +20,7 @@ use std::{
 const SAVE_EVERY: Duration = Duration::from_secs(5);
 
 /// Is given the queue of each long iteration, and the goal of its board.
-pub(super) type QueueListener = Box<dyn Fn(&Arc<WorkQueue>, &Board) + Send>;
+pub(super) type QueueListener = Box<dyn Fn(&Arc<WorkQueue>, &GoalSet) + Send>;
 
 pub(super) struct Shared {
     pub options: Options,
@@ -62,7 +62,7 @@ impl Shared {
     pub fn run_ida(
         &self,
         tree: &mut dyn Tree,
-        goal: &Board,
+        goal: &GoalSet,
         budget: &Budget,
         hooks: Hooks,
     ) -> Result<SearchResult> {

@@ -50,7 +50,7 @@ impl TableSearch<'_> {
     pub fn run(&self, hooks: Hooks) -> Result<SearchResult> {
         let mut tree = SimdSearch::new(self.problem(), self.budget)?;
         self.shared
-            .run_ida(&mut tree, self.goal, self.budget, hooks)
+            .run_ida(&mut tree, &self.goal.into(), self.budget, hooks)
     }
 
     pub fn forecast(&self, last_bound: usize) -> Result<Vec<Forecast>> {

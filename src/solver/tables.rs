@@ -3,6 +3,7 @@
 use super::{
     nine_tiles::{Advice, NINE_TILES, NineTileGain},
     options::{Algorithm, Options},
+    partial_tables::PartialTables,
     table_budget::{self, TableBudget},
 };
 use crate::{
@@ -11,10 +12,10 @@ use crate::{
     heuristic::{PlaneGroups, View},
     machine::{Resources, lock, read, write},
     pdb::{
-        Building, LABELLINGS, Mirror, Partition, Pattern, Placed, Table, TableCache, TableFolder,
-        file_bytes,
+        Building, LABELLINGS, Mirror, PartialView, Partition, Pattern, Placed, Table, TableCache,
+        TableFolder, file_bytes,
     },
-    puzzle::{Board, Goal, Metric, Position, Size, Symmetry},
+    puzzle::{Board, Goal, GoalSet, Labels, Metric, Position, Size, Symmetry},
     rank::{Axis, MAX_CELLS, MAX_TRACK_CELLS},
     search::ida::multi_tile::{AxisTree, MultiTileTree},
     store::Copying,
@@ -125,6 +126,7 @@ pub(super) struct Tables {
     options: Options,
     memory: u64,
     placement: RwLock<BTreeMap<GoalKind, Arc<PlacedPartition>>>,
+    partial: RwLock<BTreeMap<Labels, Arc<PartialTables>>>,
     /// The times that tables have been forgotten. It is locked while they are looked at.
     generation: RwLock<u64>,
     /// Only the last is kept, since there is no end to the kinds of goal on large boards.
@@ -147,6 +149,7 @@ impl Tables {
             options: options.clone(),
             memory: resources.memory(),
             placement: RwLock::default(),
+            partial: RwLock::default(),
             generation: RwLock::default(),
             plane: Mutex::default(),
             nodes_with: AtomicU64::new(0),
@@ -167,6 +170,7 @@ impl Tables {
         let mut generation = write(&self.generation);
         if self.cache.forget_changed(control) {
             write(&self.placement).clear();
+            write(&self.partial).clear();
             *generation += 1;
         }
         *generation
@@ -230,6 +234,35 @@ impl Tables {
         });
         let mut known = write(&self.placement);
         Ok(known.entry(kind).or_insert(placement).clone())
+    }
+
+    pub fn for_partial_goal(&self, labels: &Labels) -> Arc<PartialTables> {
+        if let Some(tables) = read(&self.partial).get(labels) {
+            return tables.clone();
+        }
+        let tables = Arc::new(PartialTables::new(labels, self.memory));
+        // Large boards have no tables, and there is no end to their goals.
+        if tables.abstractions.is_empty() {
+            return tables;
+        }
+        let mut known = write(&self.partial);
+        known.entry(labels.clone()).or_insert(tables).clone()
+    }
+
+    /// The views of a partial `goal`, once its `tables` are opened or built.
+    pub fn partial_views(
+        &self,
+        tables: &PartialTables,
+        goal: &GoalSet,
+        control: &Control,
+    ) -> Result<Arc<[PartialView]>> {
+        if let Some(views) = tables.views.get() {
+            return Ok(views.clone());
+        }
+        let open = self.get(&tables.patterns(), goal, control)?;
+        let pairs = tables.abstractions.iter().zip(open);
+        let views = pairs.map(|(abstraction, table)| PartialView::new(abstraction, table));
+        Ok(tables.views.get_or_init(|| views.collect()).clone())
     }
 
     fn counts_as_papers_do(&self) -> bool {
@@ -392,9 +425,10 @@ impl Tables {
     fn get(
         &self,
         patterns: &[Pattern],
-        goal: &Board,
+        goal: impl Into<GoalSet>,
         control: &Control,
     ) -> Result<Vec<Arc<Table>>> {
+        let goal = goal.into();
         let partition = self.options.partition.as_ref();
         let metric = self.options.metric;
         let wanted = WantedTables {

@@ -10,11 +10,12 @@ use crate::{
     units,
 };
 use bytemuck::Pod;
-use memmap2::{Mmap, MmapMut};
+use memmap2::{Mmap, MmapMut, MmapRaw};
 use std::{
     alloc::{Layout, handle_alloc_error},
     fs::File,
     io,
+    ops::Deref,
     sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed},
 };
 
@@ -83,6 +84,30 @@ impl BitArray {
             filled += piece.len();
             Ok(())
         }
+    }
+}
+
+/// Zeroed words that several threads may write.
+pub(crate) struct SharedWords {
+    map: MmapRaw,
+    count: usize,
+}
+
+impl SharedWords {
+    pub fn zeroed(count: usize) -> Result<SharedWords> {
+        let map = anonymous(count * size_of::<u64>())?.into();
+        Ok(SharedWords { map, count })
+    }
+}
+
+impl Deref for SharedWords {
+    type Target = [AtomicU64];
+
+    #[inline(always)]
+    fn deref(&self) -> &[AtomicU64] {
+        // SAFETY: the map is writable, starts on a page, and has room for so many words. Any bits
+        // are a valid `AtomicU64`, and nothing else reaches the map while `self` owns it.
+        unsafe { std::slice::from_raw_parts(self.map.as_mut_ptr().cast(), self.count) }
     }
 }
 

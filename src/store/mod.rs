@@ -22,7 +22,7 @@ pub(crate) use lock::{Lock, is_named};
 pub(crate) use manifest::{
     MANIFEST, MANIFEST_DRAFT, ManifestKind, checksum, checksum_of_file, commit, load,
 };
-pub(crate) use map::{BitArray, MappedFile};
+pub(crate) use map::{BitArray, MappedFile, SharedWords};
 pub use publish::{Draft, Existing};
 pub(crate) use publish::{folder_of, free_space};
 pub(crate) use syncer::Syncer;

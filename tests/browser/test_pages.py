@@ -59,6 +59,24 @@ def test_the_player_steps_plays_and_pauses(run, page, tmp_path):
     expect(status).to_have_text("Move 0 of 31")
 
 
+@pytest.mark.parametrize(
+    ("goal", "shown", "moves", "verdict"),
+    [
+        ("top-row", "1 2 3 ? ? ?", "D", "Finished!"),
+        ("rows", "1 2 3 4 5 0", "DL", "Finished!"),
+        ("1 2 3/0 ? ?", "1 2 3 0 ? ?", "DLL", "Finished!"),
+        ("left-column", "1 ? ? 4 ? ?", "D", "Not solved."),
+    ],
+)
+def test_the_player_knows_a_partial_goal(page, tmp_path, goal, shown, moves, verdict):
+    words = ["check", "1 2 0/5 4 3", moves, "--goal", goal, "--html", "play.html", "--tables", "tables"]
+    subprocess.run([os.path.abspath(os.environ["SLIDETILE"]), *words], cwd=tmp_path, check=False)
+    page.goto((tmp_path / "play.html").as_uri())
+    expect(page.locator("#goal")).to_have_attribute("aria-label", f"Goal: {shown}")
+    page.keyboard.press("End")
+    expect(page.locator("#status")).to_contain_text(verdict)
+
+
 def test_the_player_takes_a_push_as_one_move(run, page, tmp_path):
     run("check", "0 1 2/4 5 3", "RLRRD", "--metric", "mtm", "--html", "play.html")
     page.goto((tmp_path / "play.html").as_uri())

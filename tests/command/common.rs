@@ -48,6 +48,11 @@ pub const WIDE_LENGTH: u64 = 74;
 pub const WIDE_PARTITION: &str =
     "directions: both\n0aabbc\nddabcc\ndeefff\n\n0abcde\naabcde\nffbcde\n";
 
+/// With these flags it takes two million nodes to its partial goal, in 50 moves.
+pub const PARTIAL_SEARCH: &str = "solve '8 2 13 11/12 7 10 9/6 1 0 14/4 5 3 15' --memory 32M \
+     --goal '1 2 3 4/5 6 7 8/9 10 ? ?/? ? ? ?' --format json";
+pub const PARTIAL_LENGTH: u64 = 50;
+
 /// A wait that lasts this long is taken for a hang.
 const PATIENCE: Duration = Duration::from_secs(300);
 const POLL_INTERVAL: Duration = Duration::from_millis(2);

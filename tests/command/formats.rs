@@ -76,6 +76,15 @@ fn what_the_multi_tile_metric_has_stored_opens() {
 }
 
 #[test]
+fn what_partial_goals_have_stored_opens() {
+    let place = fixtures_of("v3");
+    verify_all(&place, "tables");
+    let count = "distances 2x4 --goal fringe";
+    let resumed = place.run(&format!("{count} --dir count")).exits(DONE);
+    assert_eq!(resumed.reports("after layer 12").out, place.output(count));
+}
+
+#[test]
 fn a_version_1_search_goes_on() {
     let solve = format!("solve '{LONG_BOARD}' --partition 5-5-5 --dir search --format json");
     let resumed = fixtures().run(&solve).exits(DONE).reports("bound 70");

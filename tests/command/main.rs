@@ -12,6 +12,7 @@ mod labels;
 mod long;
 mod multi_tile;
 mod optimal;
+mod partial_goals;
 #[expect(dead_code, reason = "the library's tests use the rest")]
 #[path = "../library/plain.rs"]
 mod plain;

@@ -105,6 +105,15 @@ fn the_distance_tables() {
 
 #[test]
 #[ignore = "needs SLIDETILE_DATA"]
+fn the_smallest_table_of_a_partial_goal() {
+    assert_eq!(
+        layers("6x5", "--goal top-row"),
+        data("partial-goals/6x5-row.txt")
+    );
+}
+
+#[test]
+#[ignore = "needs SLIDETILE_DATA"]
 fn the_multi_tile_distance_tables() {
     let published = |size| data(&format!("multi-tile/{size}.txt"));
     for size in ["2x3", "2x4", "3x3", "3x4"] {

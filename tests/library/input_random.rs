@@ -192,7 +192,9 @@ impl File {
         options.size = matches!(self.layout, Layout::Flat | Layout::Commas).then_some(self.size);
         let read = Vec::from_iter(Reader::new(text.as_bytes(), options).map(|it| it?.boards));
         let has_refusal = read.iter().any(Result::is_err);
-        (read.into_iter().flatten().collect(), has_refusal)
+        let pairs = read.into_iter().flatten();
+        let pairs = pairs.map(|(board, goal)| (board, goal.example().clone()));
+        (pairs.collect(), has_refusal)
     }
 
     /// Whether the file has a second meaning, so that refusing it is right.

@@ -194,7 +194,7 @@ fn a_climb_has_the_distance_and_owns_that_it_is_not_uniform() {
 
 #[test]
 fn a_distance_that_no_board_has_is_an_error() {
-    let refusal = solver(|_| {}).boards_at(&last("3x3"), 32, 1, 1, &Control::new());
+    let refusal = solver(|_| {}).boards_at(last("3x3"), 32, 1, 1, &Control::new());
     let refusal = refusal.unwrap_err();
     assert_eq!(refusal.kind(), ErrorKind::Input);
     assert!(refusal.to_string().contains("the farthest is 31"));

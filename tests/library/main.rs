@@ -8,6 +8,7 @@ mod input_random;
 mod interface;
 mod labels;
 mod memory;
+mod partial_goals;
 mod plain;
 mod sharing;
 mod solver;

@@ -44,9 +44,9 @@ fn tables_that_are_built_in_memory_take_what_their_plans_say() {
         let mut options = Options::default();
         options.threads = Some(2);
         let solver = Solver::new(options).unwrap();
-        let plans = solver.plan_tables(&goal()).unwrap();
+        let plans = solver.plan_tables(goal()).unwrap();
         let planned: u64 = plans.iter().map(|plan| plan.memory).sum();
-        solver.build_tables(&goal(), &Control::new()).unwrap();
+        solver.build_tables(goal(), &Control::new()).unwrap();
         let peak = peak_bytes();
         assert!((planned / 2..planned).contains(&peak), "{peak}, {planned}");
     });
@@ -66,7 +66,7 @@ fn calls_at_the_same_time_keep_to_one_limit() {
         options.memory = Some(LIMIT);
         let solver = Solver::new(options).unwrap();
         let board: Board = HARD_BOARD.parse().unwrap();
-        let solve = || solver.solve(&board, &goal(), &Control::new()).unwrap();
+        let solve = || solver.solve(&board, goal(), &Control::new()).unwrap();
 
         let before = peak_bytes();
         let together = thread::scope(|scope| {

@@ -312,7 +312,7 @@ fn no_heuristic_counts_the_blank() {
     let solver = solver(|_| {});
     let board: Board = "1 2 3/4 5 6/7 0 8".parse().unwrap();
     for &heuristic in Heuristic::ALL {
-        let estimate = solver.estimate(&board, &last(&board), heuristic, &Control::new());
+        let estimate = solver.estimate(&board, last(&board), heuristic, &Control::new());
         assert_eq!(estimate.unwrap(), 1, "{heuristic}");
     }
 }
@@ -423,7 +423,7 @@ fn searches_report_progress_and_can_be_cancelled() {
             stop.cancel();
         }
     });
-    let search = || solver.solve(&board, &last(&board), &control);
+    let search = || solver.solve(&board, last(&board), &control);
     std::thread::scope(|scope| {
         for search in [scope.spawn(search), scope.spawn(search)] {
             let error = search.join().unwrap().unwrap_err();

@@ -12,7 +12,7 @@ use crate::{
 use serde::Serialize;
 use serde_json::Value;
 use slidetile::{
-    Board, Control, ErrorKind, Goal, Heuristic, Metric, Reader, Solver,
+    Board, Control, ErrorKind, Goal, GoalSet, Heuristic, Metric, Reader, Solver,
     pdb::PatternValue,
     results::{Format, Sheet},
 };
@@ -30,9 +30,8 @@ pub struct EvaluateArgs {
     file: PathBuf,
     /// The heuristics, separated by commas
     ///
-    /// Each gives a field of its name.
+    /// Each gives a field of its name. By default they are all that apply to a board.
     #[arg(long, value_delimiter = ',', ignore_case = true, value_parser = values::heuristic())]
-    #[arg(default_value = values::EVERY_HEURISTIC)]
     heuristic: Vec<Heuristic>,
     /// Add the field parts: each pattern's value in each view
     #[arg(long)]
@@ -131,10 +130,12 @@ impl EvaluationScreen {
 struct Evaluator<'a> {
     solver: Solver,
     heuristics: Vec<Heuristic>,
+    /// Whether the user has named them, so that it is a fault if one does not apply.
+    are_named: bool,
     format: Format,
     wants_parts: bool,
     /// The goal whose patterns were named last.
-    named_goal: Option<Board>,
+    named_goal: Option<GoalSet>,
     console: &'a Console,
     control: Control,
 }
@@ -143,7 +144,11 @@ impl EvaluateArgs {
     pub fn run(self, console: &Console) -> Result<Exit> {
         let mut evaluator = Evaluator {
             solver: Solver::new(self.tables.options())?,
-            heuristics: values::distinct(&self.heuristic),
+            heuristics: match self.heuristic[..] {
+                [] => Heuristic::ALL.into(),
+                _ => values::distinct(&self.heuristic),
+            },
+            are_named: !self.heuristic.is_empty(),
             format: self.format,
             wants_parts: self.parts,
             named_goal: None,
@@ -204,7 +209,7 @@ impl Evaluator<'_> {
         Sheet::new(self.format, columns)
     }
 
-    fn fill(&mut self, evaluation: &mut Evaluation, board: &Board, goal: &Board) -> Result<()> {
+    fn fill(&mut self, evaluation: &mut Evaluation, board: &Board, goal: &GoalSet) -> Result<()> {
         let is_solvable = board.can_reach(goal);
         evaluation.status = if is_solvable { SOLVABLE } else { "unsolvable" };
         evaluation.board = Some(board.to_string());
@@ -215,7 +220,9 @@ impl Evaluator<'_> {
         });
         for &heuristic in &self.heuristics {
             // A table may have no distance for a board that cannot reach the goal.
-            if is_solvable || heuristic != Heuristic::Pdb {
+            let has_value = is_solvable || heuristic != Heuristic::Pdb;
+            let applies = heuristic != Heuristic::LinearConflict || goal.whole().is_some();
+            if has_value && (applies || self.are_named) {
                 let estimate = self
                     .solver
                     .estimate(board, goal, heuristic, &self.control)?;
@@ -231,7 +238,7 @@ impl Evaluator<'_> {
     }
 
     /// Says which tiles the parts stand for, when the goal is a new one.
-    fn name_patterns(&mut self, views: &[Vec<PatternValue>], goal: &Board) {
+    fn name_patterns(&mut self, views: &[Vec<PatternValue>], goal: &GoalSet) {
         if self.named_goal.replace(goal.clone()).as_ref() == Some(goal) {
             return;
         }

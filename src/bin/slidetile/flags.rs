@@ -21,9 +21,12 @@ pub struct BoardFlags {
     /// ROWSxCOLUMNS, for boards that do not show their rows
     #[arg(long)]
     size: Option<Size>,
-    /// last (the default), first, spiral, or a board
+    /// last (the default), first, top-row, another name, or a board
     ///
-    /// last is 1 2 ... 0, and first is 0 1 2 ...
+    /// last is 1 2 ... 0, first is 0 1 2 ..., and spiral winds inwards. top-row, left-column and
+    /// fringe are that much of last. rows, columns and checkerboard want each tile in its own row, in
+    /// its own column, or on its own colour. In a board, ? is any tile, and equal numbers are
+    /// interchangeable.
     #[arg(long, value_parser = values::goal)]
     goal: Option<String>,
     /// The number that stands for the blank [default: 0]

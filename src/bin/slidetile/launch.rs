@@ -7,7 +7,7 @@ use crate::{
 #[cfg(feature = "mpi")]
 use slidetile::cluster::Cluster;
 use slidetile::{
-    Board, Control, DistanceOptions, Distribution, Instance, Outcome, Solver,
+    Board, Control, DistanceOptions, Distribution, GoalSet, Instance, Outcome, Solver,
     batch::{Batch, Output},
     results::Tally,
 };
@@ -151,7 +151,7 @@ impl Launch {
 
     pub fn distances(
         &self,
-        goal: &Board,
+        goal: &GoalSet,
         options: &DistanceOptions,
         control: &Control,
     ) -> Result<Distribution> {
@@ -165,7 +165,7 @@ impl Launch {
     /// Lists states on the leader, while the other ranks call [`distances`](Self::distances).
     pub fn list_states(
         &self,
-        goal: &Board,
+        goal: &GoalSet,
         depth: usize,
         options: &DistanceOptions,
         control: &Control,
@@ -200,7 +200,7 @@ impl Launch {
     pub fn solve(
         &self,
         solver: &Solver,
-        (board, goal): &(Board, Board),
+        (board, goal): &(Board, GoalSet),
         folder: Option<&Path>,
         control: &Control,
     ) -> Result<Outcome> {

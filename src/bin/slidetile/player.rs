@@ -3,7 +3,7 @@
 use crate::exit::{Failure, Result};
 use askama::Template;
 use serde_json::{Map, json};
-use slidetile::{Board, Goal, Metric, Move, MoveStyle, Notation, results::printable};
+use slidetile::{Board, Goal, GoalSet, Metric, Move, MoveStyle, Notation, results::printable};
 
 /// The id of a board that has no name of its own.
 const UNNAMED: &str = "1";
@@ -14,7 +14,7 @@ const MAX_GOAL_LETTERS: usize = 80;
 pub struct Playback<'a> {
     pub id: &'a str,
     pub board: &'a Board,
-    pub goal: &'a Board,
+    pub goal: &'a GoalSet,
     pub moves: &'a [Move],
     /// The single-tile moves that are played, and numbered, as one move.
     pub metric: Metric,
@@ -58,11 +58,14 @@ impl Playback<'_> {
             Map::from_iter(Move::ALL.map(letter))
         };
         let size = self.board.size();
+        let cells = 0..size.cells();
         let data = json!({
             "rows": size.rows(),
             "columns": size.columns(),
             "start": numbers(self.board),
-            "goal": numbers(self.goal),
+            "goal": numbers(self.goal.example()),
+            "labels": Vec::from_iter(cells.clone().map(|cell| self.goal.first_alike(cell))),
+            "open": cells.clone().find(|&cell| self.goal.is_open(cell)),
             "moves": Notation::Blank.write(self.moves),
             "metric": self.metric.name(),
             "letters": self.style.notation().map(letters),
@@ -84,7 +87,7 @@ pub fn style_in_words(style: MoveStyle) -> String {
     }
 }
 
-pub fn goal_in_brief(goal: &Board) -> String {
+pub fn goal_in_brief(goal: &GoalSet) -> String {
     let name = Goal::of(goal).to_string();
     if name.len() > MAX_GOAL_LETTERS {
         return "as given".into();

@@ -8,7 +8,7 @@ use crate::{
 };
 use serde::Serialize;
 use slidetile::{
-    Board, Control, Event, Goal, Move, MoveStyle, Resources, Scrambler, Size, Solver,
+    Board, Control, Event, Goal, GoalSet, Move, MoveStyle, Resources, Scrambler, Size, Solver,
     results::{Format, Sheet},
     units,
 };
@@ -94,9 +94,9 @@ struct ScrambleRecord {
 
 impl ScrambleArgs {
     pub fn run(self, console: &Console) -> Result<Exit> {
-        let goal = Goal::parse(&self.goal, Some(self.size))?.board(self.size)?;
+        let goal = Goal::parse(&self.goal, Some(self.size))?.set(self.size)?;
         let seed = self.seed.unwrap_or_else(|| new_seed(console));
-        let mut scrambler = Scrambler::new(&goal, seed);
+        let mut scrambler = Scrambler::new(goal.example(), seed);
         let mut list = ScrambleList::new(&self, &goal, console);
         match (self.distance, &self.walk) {
             (Some(distance), _) => self.draw_at(distance, seed, &mut list)?,
@@ -130,7 +130,7 @@ impl ScrambleArgs {
             return list.add(&console.interruptible(|| scrambler.walk(lengths))?, None);
         }
         let moves = console.interruptible(|| scrambler.walk_moves(lengths))?;
-        list.add(&list.goal.play(&moves)?, Some(&moves))
+        list.add(&list.goal.example().play(&moves)?, Some(&moves))
     }
 
     fn draw_at(&self, distance: usize, seed: u64, list: &mut ScrambleList) -> Result<()> {
@@ -169,7 +169,7 @@ impl ScrambleArgs {
 
 /// The output, a board at a time.
 struct ScrambleList<'a> {
-    goal: &'a Board,
+    goal: &'a GoalSet,
     /// The notation of the moves, if moves are wanted.
     style: Option<MoveStyle>,
     sheet: Sheet,
@@ -181,7 +181,7 @@ struct ScrambleList<'a> {
 }
 
 impl<'a> ScrambleList<'a> {
-    fn new(args: &ScrambleArgs, goal: &'a Board, console: &'a Console) -> Self {
+    fn new(args: &ScrambleArgs, goal: &'a GoalSet, console: &'a Console) -> Self {
         let further = MOVE_COLUMNS.into_iter().filter(|_| args.as_moves);
         let sheet = Sheet::new(args.format, COLUMNS.into_iter().chain(further));
         ScrambleList {
@@ -208,7 +208,7 @@ impl<'a> ScrambleList<'a> {
             if some.is_empty() {
                 return Ok(());
             }
-            let outcomes = solver.solve_all(&some, self.goal, &self.control)?;
+            let outcomes = solver.solve_all(&some, self.goal.example(), &self.control)?;
             for (board, outcome) in some.iter().zip(outcomes) {
                 let unsolved = || Failure::Limit(outcome.reason.clone().unwrap_or_default());
                 let solution = outcome.moves().filter(|_| outcome.limit.is_none());
@@ -224,7 +224,7 @@ impl<'a> ScrambleList<'a> {
         self.boards += 1;
         let style = self.style.unwrap_or_default();
         let moves = moves
-            .map(|moves| style.write(self.goal, moves))
+            .map(|moves| style.write(self.goal.example(), moves))
             .transpose()?;
         let line = match (self.sheet.format(), moves) {
             (Format::Text, Some(moves)) if moves.is_empty() => format!("{NO_MOVES}\n"),
@@ -255,7 +255,7 @@ impl<'a> ScrambleList<'a> {
 }
 
 /// The line that a list of boards starts with. The default goal needs none.
-pub fn goal_line(goal: &Board) -> String {
+pub fn goal_line(goal: &GoalSet) -> String {
     match Goal::of(goal) {
         Goal::Last => String::new(),
         other => format!("# goal: {other}\n"),

@@ -51,6 +51,12 @@ const SIZE_SPREAD: f64 = 0.09;
 const WORK_SPREAD: f64 = 0.13;
 /// The share of the packed size that zstd leaves.
 const ZSTD_SHARE: f64 = 0.6;
+/// A partial goal's radius is about this times the square root of its tiles, times the longer side
+/// and half the shorter. That is within 15% for the published counts.
+const PARTIAL_RADIUS_FACTOR: f64 = 4.8;
+/// The share of its size that a partial goal's widest layer packs into.
+const PARTIAL_PACKING: f64 = 0.6;
+
 /// A board whose count takes long enough to plan.
 #[derive(Clone, Copy, Debug)]
 struct KnownBoard {
@@ -63,6 +69,18 @@ struct KnownBoard {
 }
 
 impl KnownBoard {
+    /// For a goal that has so many `tiles` outside its background.
+    fn for_partial_goal(size: Size, tiles: usize) -> KnownBoard {
+        let longer = size.longer_side();
+        let shorter = size.cells() / longer;
+        let span = longer as f64 + shorter as f64 / 2.0;
+        KnownBoard {
+            sides: [shorter, longer],
+            radius: (PARTIAL_RADIUS_FACTOR * (tiles.max(1) as f64).sqrt() * span) as usize,
+            packing: PARTIAL_PACKING,
+        }
+    }
+
     fn of(size: Size, metric: Metric) -> Option<KnownBoard> {
         let longer = size.longer_side();
         let sides = [size.cells() / longer, longer];
@@ -164,7 +182,10 @@ impl DenseCost {
             Metric::SingleTile => SINGLE_TILE_WIDEST,
             Metric::MultiTile => MULTI_TILE_WIDEST,
         };
-        let known = KnownBoard::of(size, options.metric);
+        let known = match &geometry.partial {
+            Some(_) => Some(KnownBoard::for_partial_goal(size, geometry.tiles)),
+            None => KnownBoard::of(size, options.metric),
+        };
         let radius = known.map_or(size.cells() * size.longer_side(), |known| known.radius);
 
         let bytes = |words: usize, slots: usize| (words * slots * geometry.word_bytes()) as u64;
@@ -177,11 +198,8 @@ impl DenseCost {
             ranks,
             has_folder: options.dir.is_some(),
             shards: geometry.shards.len(),
-            array: bytes(geometry.multiset.sequences(), geometry.cells()),
-            two_layers: bytes(
-                geometry.multiset.sequences(),
-                geometry.working_slots_of_two(),
-            ),
+            array: bytes(geometry.words(), geometry.cells()),
+            two_layers: bytes(geometry.words(), geometry.working_slots_of_two()),
             rank_layer: bytes(rank_words, geometry.working_slots()),
             listed_layer: bytes(rank_words, geometry.most_slots()),
             fixed: BASE_MEMORY + geometry.bookkeeping_bytes() as u64,

@@ -1,4 +1,4 @@
-//! The search of a whole puzzle at one bit a state.
+//! The search of all of a puzzle at one bit a state.
 //!
 //! A layer is a function of the one before it alone. It holds every state within its distance that
 //! it has a bit for. There is one method, however short the memory and however many the ranks:

@@ -2,8 +2,11 @@
 
 use crate::{
     error::{Error, ErrorKind},
-    pdb::{header::payload_bytes, pattern::Pattern},
-    rank::{Labelling, MAX_EDGES, Multiset, Orders, TrackIndex},
+    pdb::{
+        header::payload_bytes,
+        pattern::{Pattern, TableKind},
+    },
+    rank::{Arrangements, Labelling, MAX_EDGES, Multiset, Orders, TrackIndex},
     units,
 };
 
@@ -30,7 +33,16 @@ pub(in crate::pdb) struct BuildNeeds {
 
 impl BuildNeeds {
     pub fn of(pattern: Pattern) -> BuildNeeds {
-        if let Some(labelling) = pattern.labelling {
+        if let TableKind::Partial(labels) = pattern.kind {
+            // The table, and two layers of its count.
+            let layer = Arrangements::new(labels).map_or(0, |all| all.layer_bytes());
+            return BuildNeeds {
+                fixed: BASE_MEMORY + (payload_bytes(pattern) + 2 * layer) as u64,
+                blocks: 0,
+                window: 0,
+            };
+        }
+        if let Some(labelling) = pattern.labelling() {
             // The table, and as many bits again for what has been reached.
             let bits = 2 * payload_bytes(pattern);
             let labellings =

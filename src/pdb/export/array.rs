@@ -3,7 +3,7 @@
 use super::{distances::ClassTree, placements::Placements, window::Window};
 use crate::{
     control::Control,
-    error::{Error, ErrorKind, IoContext, Result, SingleTileFeature},
+    error::{Detail, Error, ErrorKind, IoContext, Result, SingleTileFeature},
     machine::{Pool, Resources},
     pdb::table::Table,
     store::{Draft, Existing},
@@ -45,6 +45,10 @@ pub fn export(
     Pool::new(resources.threads())?.run(|| {
         let table = Table::load(from)?;
         table.pattern().metric().admit(SingleTileFeature::Export)?;
+        if table.pattern().is_partial() {
+            let feature = SingleTileFeature::Export.to_string();
+            return Err(Detail::WholeGoalOnly { feature }.into());
+        }
         let placements = Placements::of(table.pattern());
         let blocks_at_once = blocks_that_fit(&table, &placements, resources)?;
         let tree = ClassTree::of(&table)?;

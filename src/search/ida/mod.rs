@@ -1,4 +1,4 @@
-//! IDA* (Korf, 1985): one driver, and three trees that it can search.
+//! IDA* (Korf, 1985): one driver, and four trees that it can search.
 //!
 //! | Module | Job |
 //! |---|---|
@@ -7,18 +7,23 @@
 //! | [`spans`], [`ends`], [`progress`] | record what has been searched, and from where |
 //! | [`threads`] | shares some subtrees among idle threads |
 //! | [`scalar`] | the tree for any heuristic, searched a node at a time |
+//! | [`partial`] | the tree for a partial goal, which adds threads and [`transpositions`] to that |
+//! | [`depth_first`] | the search that those two share |
 //! | [`simd`] | the tree for pattern databases, searched a vector of nodes at a time |
 //! | [`multi_tile`] | the tree for the multi-tile metric |
 
 mod context;
+mod depth_first;
 mod driver;
 mod ends;
 pub(crate) mod multi_tile;
+pub(crate) mod partial;
 mod progress;
 pub(crate) mod scalar;
 pub(crate) mod simd;
 mod spans;
 mod threads;
+mod transpositions;
 mod work_units;
 
 pub(crate) use context::Context;

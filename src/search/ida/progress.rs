@@ -8,7 +8,7 @@ use crate::{
     control::{Budget, Stop},
     error::Result,
     machine::lock,
-    puzzle::{Board, Metric, Move, Position},
+    puzzle::{Board, GoalSet, Metric, Move},
     search::result::{Iteration, SearchResult},
 };
 use serde::{Deserialize, Serialize};
@@ -77,16 +77,16 @@ impl Progress {
     }
 
     /// Whether it can be the progress of a search from `board` to `goal`.
-    pub fn suits(&self, board: &Board, goal: &Board, metric: Metric) -> bool {
-        let replays = |moves: &Vec<Move>| board.play(moves).is_ok_and(|end| end == *goal);
+    pub fn suits(&self, board: &Board, goal: &GoalSet, metric: Metric) -> bool {
+        let replays = |moves: &Vec<Move>| board.play(moves).is_ok_and(|end| goal.contains(&end));
         let is_long_enough = |moves: &Vec<Move>| metric.length(moves) >= self.bound;
-        let start = Position::new(board, goal);
+        let start = goal.position(board);
         let has_parity = self.bound % 2 == start.blank_steps() % 2;
         let has_sound_ends = || match &self.ends {
             Ends::One(_) => true,
-            Ends::Both(division) => division.suits(&start, self.bound),
+            Ends::Both(division) => goal.whole().is_some() && division.suits(&start, self.bound),
         };
-        (has_parity || metric == Metric::MultiTile)
+        (has_parity || metric == Metric::MultiTile || !goal.has_parity())
             && self.bound <= MAX_SAVED_BOUND
             && has_sound_ends()
             && self.solutions.iter().all(replays)

@@ -4,6 +4,7 @@
 
 use super::{
     context::{Context, Interruption},
+    depth_first::{DepthFirst, Pass, Root},
     driver::{Searched, Tree},
     progress::Progress,
 };
@@ -15,7 +16,6 @@ use crate::{
     rank::MAX_CELLS,
     search::{
         pruner::{Pruner, Pruning},
-        result::solution_bytes,
         weight::Weight,
     },
 };
@@ -29,31 +29,10 @@ pub(crate) struct Settings {
     pub weight: Weight,
     /// Whether to list every optimal solution.
     pub all: bool,
+    /// Whether all solutions have one parity.
+    pub has_parity: bool,
     /// Gives up after this many nodes, whatever the budget allows.
     pub node_limit: Option<u64>,
-}
-
-/// A node on the current path.
-struct Visit<S> {
-    estimate: S,
-    /// The first `count` are the moves not yet tried, last first, each with the pruner's state
-    /// after it.
-    untried: [(Move, u32); Move::ALL.len()],
-    count: usize,
-}
-
-impl<S> Visit<S> {
-    #[inline(always)]
-    fn add(&mut self, way: Move, state: u32) {
-        self.untried[self.count] = (way, state);
-        self.count += 1;
-    }
-
-    #[inline(always)]
-    fn take(&mut self) -> Option<(Move, u32)> {
-        self.count = self.count.checked_sub(1)?;
-        Some(self.untried[self.count])
-    }
 }
 
 pub(crate) struct ScalarTree<'a, E: Estimator> {
@@ -90,8 +69,8 @@ impl<E: Estimator> Tree for ScalarTree<'_, E> {
     }
 
     fn iterate(&mut self, progress: &Progress, context: Context) -> Result<Searched, Interruption> {
-        let mut solutions = Vec::new();
-        self.next_cost = self.search(self.cost_limit(progress.bound), &mut solutions, context)?;
+        let (solutions, next_cost) = self.search(self.cost_limit(progress.bound), context)?;
+        self.next_cost = next_cost;
         Ok(Searched::Whole(solutions))
     }
 }
@@ -120,36 +99,8 @@ impl<'a, E: Estimator> ScalarTree<'a, E> {
 
     /// The least length from `bound` up that has the parity of every solution.
     fn possible_length(&self, bound: usize) -> usize {
-        bound + (bound + self.start.blank_steps()) % 2
-    }
-
-    /// Lists the moves from `position`. `state` is the pruner's, and `last` the move that led here.
-    #[inline(always)]
-    fn visit(
-        &self,
-        position: &Position,
-        estimate: E::State,
-        state: u32,
-        last: Option<Move>,
-    ) -> Visit<E::State> {
-        let mut visit = Visit {
-            estimate,
-            untried: [(Move::Up, 0); _],
-            count: 0,
-        };
-        if let Some(pruner) = self.pruner {
-            for branch in pruner.fork(state).branches() {
-                visit.add(branch.way(), branch.state());
-            }
-        } else {
-            for (way, _) in position.size.neighbours(position.blank) {
-                if Some(way.opposite()) != last {
-                    visit.add(way, state);
-                }
-            }
-        }
-        visit.untried[..visit.count].reverse();
-        visit
+        let has_other_parity = (bound + self.start.blank_steps()) % 2 == 1;
+        bound + usize::from(has_other_parity && self.settings.has_parity)
     }
 
     /// Checks the limits, and returns the nodes that may be generated before the next check.
@@ -165,55 +116,25 @@ impl<'a, E: Estimator> ScalarTree<'a, E> {
         }
     }
 
-    /// Searches every path that costs at most `limit`, and returns the least cost that was over it.
-    fn search(
-        &self,
-        limit: u64,
-        solutions: &mut Vec<Vec<Move>>,
-        context: Context,
-    ) -> Result<u64, Stop> {
-        let mut position = self.start.clone();
-        let first_state = Pruner::start_state(position.blank);
-        let mut visits = vec![self.visit(&position, self.start_estimate, first_state, None)];
-        let mut path: Vec<Move> = Vec::new();
-        let mut next_limit = u64::MAX;
-        let mut reservation = context.budget.reserve();
-        let mut counter = NodeCounter::new(context.budget);
-        counter.expanded += 1;
-        let mut allowed = 0;
-        while let Some(visit) = visits.last_mut() {
-            let Some((way, state)) = visit.take() else {
-                visits.pop();
-                if let Some(way) = path.pop() {
-                    position.slide(way.opposite());
-                }
-                continue;
-            };
-            if counter.generated == allowed {
-                counter.flush();
-                allowed = self.poll(context)?;
-            }
-            let slide = position.slide(way);
-            counter.generated += 1;
-            let estimate = self.estimator.after(visit.estimate, &position, slide);
-            let moves_left = E::value(estimate);
-            let cost = self.settings.weight.cost(path.len() as u32 + 1, moves_left);
-            if cost > limit {
-                next_limit = next_limit.min(cost);
-            } else if moves_left > 0 {
-                path.push(way);
-                visits.push(self.visit(&position, estimate, state, Some(way)));
-                counter.expanded += 1;
-                continue;
-            } else {
-                solutions.push([&path[..], &[way]].concat());
-                if !self.settings.all {
-                    break;
-                }
-                reservation.resize(solution_bytes(solutions.len(), path.len()))?;
-            }
-            position.slide(way.opposite());
+    /// Searches every path that costs at most `limit`. Returns the solutions, and the least cost
+    /// that was over the limit.
+    fn search(&self, limit: u64, context: Context) -> Result<(Vec<Vec<Move>>, u64), Stop> {
+        let root = Root {
+            position: self.start,
+            estimate: self.start_estimate,
+            estimator: self.estimator,
+            pruner: self.pruner,
+            weight: self.settings.weight,
+        };
+        let pass = Pass::new(root, limit, self.settings.all, context.budget);
+        let mut search = DepthFirst::new(&pass);
+        search.begin(&[]);
+        context.budget.count(0, 1);
+        while !search.is_done() {
+            let allowed = self.poll(context)?;
+            let _ = search.search(allowed, &mut NodeCounter::new(context.budget))?;
         }
-        Ok(next_limit)
+        let next_limit = search.next_limit;
+        Ok((pass.into_solutions(), next_limit))
     }
 }

@@ -58,6 +58,10 @@ pub(crate) enum TreeDescription {
         tiles: Vec<u16>,
         home: usize,
     },
+    Partial {
+        tiles: Vec<u16>,
+        home: usize,
+    },
 }
 
 #[derive(Clone, Serialize, Deserialize)]

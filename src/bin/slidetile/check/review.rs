@@ -1,7 +1,7 @@
 //! Sets moves beside the optimum.
 
 use crate::exit::Failure;
-use slidetile::{Board, Control, Move, Outcome, Solver};
+use slidetile::{Board, Control, GoalSet, Move, Outcome, Solver};
 
 /// How some legal moves compare with the optimum.
 #[derive(Default)]
@@ -37,7 +37,7 @@ struct PathPoint {
 
 pub struct Reviewer<'a> {
     pub solver: &'a Solver,
-    pub goal: &'a Board,
+    pub goal: &'a GoalSet,
     pub control: &'a Control,
     pub wants_better_moves: bool,
 }
@@ -65,7 +65,7 @@ impl Reviewer<'_> {
         if let Some(moves) = moves.filter(|_| self.wants_better_moves) {
             let is_better = |other: &&[Move]| {
                 metric.length(other) < metric.length(moves)
-                    || !board.play(moves).is_ok_and(|end| end == *self.goal)
+                    || !board.play(moves).is_ok_and(|end| self.goal.contains(&end))
             };
             review.better = outcome.moves().filter(is_better).map(Vec::from);
         }

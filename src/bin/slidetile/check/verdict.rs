@@ -5,7 +5,7 @@ use crate::{
     exit::{Failure, Result},
 };
 use slidetile::{
-    Board, Claim, Error, Goal, Instance, Metric, Move, MoveStyle, Notation, error::Detail,
+    Board, Claim, Error, Goal, GoalSet, Instance, Metric, Move, MoveStyle, Notation, error::Detail,
 };
 
 /// A larger board is too long to show in a message.
@@ -76,14 +76,14 @@ pub struct Conventions {
 
 pub fn replay(
     board: &Board,
-    goal: &Board,
+    goal: &GoalSet,
     moves: Vec<Move>,
     read_in: ReadIn,
     metric: Metric,
 ) -> Judgement {
     let played = board.play(&moves);
     let verdict = match &played {
-        Ok(end) if end == goal => Verdict::Reaches {
+        Ok(end) if goal.contains(end) => Verdict::Reaches {
             length: metric.length(&moves),
         },
         Ok(_) if moves.is_empty() => {
@@ -93,7 +93,7 @@ pub fn replay(
             let fault = fault_of(&played);
             // The moves may be right, and the flags wrong.
             let opposites: Vec<Move> = moves.iter().map(|way| way.opposite()).collect();
-            let is_mirrored = board.play(&opposites).is_ok_and(|end| end == *goal);
+            let is_mirrored = board.play(&opposites).is_ok_and(|end| goal.contains(&end));
             let by_notation = read_in.hint().filter(|_| is_mirrored);
             Verdict::Wrong(match by_notation.or_else(|| other_goal(&played)) {
                 Some(hint) => format!("{fault}; {hint}"),

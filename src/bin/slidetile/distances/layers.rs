@@ -4,7 +4,7 @@ use super::list::{self, ListFile};
 use crate::{advice::move_noun, console::Console, exit::Result, flags::MetricFlag};
 use serde_json::{Value, json};
 use slidetile::{
-    Board, Control, Distribution, Event, Goal, Metric,
+    Control, Distribution, Event, Goal, GoalSet, Metric,
     results::{Format, Sheet},
     units,
 };
@@ -19,7 +19,7 @@ pub struct LayerPrinter {
 }
 
 impl LayerPrinter {
-    pub fn new(goal: &Board, metric: MetricFlag, format: Format, console: &Console) -> Self {
+    pub fn new(goal: &GoalSet, metric: MetricFlag, format: Format, console: &Console) -> Self {
         let sheet = metric.add_to(Sheet::new(format, ["depth", "states"]));
         let metric = metric.get();
         let size = goal.size();
@@ -87,7 +87,7 @@ impl LayerPrinter {
 }
 
 pub fn print(
-    goal: &Board,
+    goal: &GoalSet,
     found: &Distribution,
     metric: MetricFlag,
     format: Format,
@@ -126,7 +126,7 @@ fn in_words(found: &Distribution) -> Vec<String> {
     lines
 }
 
-fn record(goal: &Board, found: &Distribution, metric: MetricFlag) -> Value {
+fn record(goal: &GoalSet, found: &Distribution, metric: MetricFlag) -> Value {
     let (widest_depth, widest_states) = found.widest();
     let mut record = json!({
         "size": goal.size().to_string(),
@@ -146,7 +146,7 @@ fn record(goal: &Board, found: &Distribution, metric: MetricFlag) -> Value {
 }
 
 /// The farthest boards, as a file that `batch` reads.
-pub fn antipode_list(goal: &Board, found: &Distribution) -> String {
+pub fn antipode_list(goal: &GoalSet, found: &Distribution) -> String {
     let mut text = list::heading(goal, found.metric, "that are farthest from the goal");
     for (id, board) in (1..).zip(&found.antipodes) {
         list::push_row(&mut text, id, board, last_depth(found));

@@ -8,7 +8,7 @@ use crate::{
     scramble::goal_line,
     values::{self, STANDARD_STREAM},
 };
-use slidetile::{Board, DistancePlan, Distribution, Event, Existing, Metric};
+use slidetile::{Board, DistancePlan, Distribution, Event, Existing, GoalSet, Metric};
 use std::{
     ffi::OsString,
     fmt::Write,
@@ -19,7 +19,7 @@ use std::{
 };
 
 /// The lines before the first board. `which` tells these boards from the others of their size.
-pub fn heading(goal: &Board, metric: Metric, which: &str) -> String {
+pub fn heading(goal: &GoalSet, metric: Metric, which: &str) -> String {
     let size = goal.size();
     let title = format!("# The {size} boards {which}. Columns: id, board, optimal length.\n");
     title + &goal_line(goal) + &metric_line(metric)
@@ -77,7 +77,7 @@ pub struct WantedList {
 }
 
 impl WantedList {
-    fn heading(&self, goal: &Board) -> String {
+    fn heading(&self, goal: &GoalSet) -> String {
         heading(
             goal,
             self.metric,
@@ -86,7 +86,7 @@ impl WantedList {
     }
 
     /// Whether an earlier run has written this list. A file gets its name only when it is whole.
-    pub fn is_written(&self, goal: &Board) -> bool {
+    pub fn is_written(&self, goal: &GoalSet) -> bool {
         let start = self.heading(goal) + "1\t";
         let mut found = Vec::new();
         let read = |file: File| file.take(start.len() as u64).read_to_end(&mut found);
@@ -104,10 +104,10 @@ impl WantedList {
     }
 
     /// Roughly how large its file will be.
-    pub fn expected(&self, goal: &Board, plan: &DistancePlan) -> ExpectedList {
+    pub fn expected(&self, goal: &GoalSet, plan: &DistancePlan) -> ExpectedList {
         let boards = plan.likely_states_at(self.depth);
         let mut row = String::new();
-        push_row(&mut row, boards, goal, self.depth);
+        push_row(&mut row, boards, goal.example(), self.depth);
         ExpectedList {
             boards,
             bytes: boards.saturating_mul(row.len() as u64),
@@ -119,7 +119,7 @@ impl WantedList {
         format!("{path} is that list already, and is kept; --force writes it again")
     }
 
-    pub fn start(self, goal: &Board, existing: Existing, console: &Console) -> Result<ListFile> {
+    pub fn start(self, goal: &GoalSet, existing: Existing, console: &Console) -> Result<ListFile> {
         let unfinished = UnfinishedList {
             file: OutputFile::new(&self.path, existing, console)?,
             text: self.heading(goal),

@@ -16,7 +16,7 @@ use crate::{
 use layers::LayerPrinter;
 use list::{ListFile, ListFlag, WantedList};
 use slidetile::{
-    Board, Control, DistanceMethod, DistanceOptions, DistancePlan, Distribution, Existing, Goal,
+    Control, DistanceMethod, DistanceOptions, DistancePlan, Distribution, Existing, Goal, GoalSet,
     Size, results::Format, units,
 };
 use std::{
@@ -32,15 +32,17 @@ const MAX_PLANNED_RANKS: i64 = 65_536;
 Examples:
   slidetile distances 3x4 --antipodes farthest.txt --plot 3x4.svg
   slidetile distances 3x5 --dir run --memory 8G --plan
+  slidetile distances 5x5 --goal top-row
   slidetile distances 4x4 --max-depth 12 --list 12 twelve.txt")]
 pub struct DistancesArgs {
     /// ROWSxCOLUMNS
     ///
-    /// A board of over 16 cells needs --max-depth.
+    /// A board of over 16 cells needs --max-depth, or a partial goal.
     size: Size,
-    /// last, first, spiral, or a board
+    /// A name, such as last or top-row, or a board
     ///
-    /// The counts depend only on the blank's home.
+    /// The names are last, first, spiral, top-row, left-column, fringe, rows, columns and
+    /// checkerboard. In a board, ? is any tile, and equal numbers are interchangeable.
     #[arg(long, default_value = "last")]
     goal: String,
     #[command(flatten)]
@@ -88,7 +90,7 @@ pub struct DistancesArgs {
 
 impl DistancesArgs {
     pub fn run(self, launch: &Launch, console: &Console) -> Result<Exit> {
-        let goal = Goal::parse(&self.goal, Some(self.size))?.board(self.size)?;
+        let goal = Goal::parse(&self.goal, Some(self.size))?.set(self.size)?;
         if !launch.leads() {
             console.silence();
             if !self.plan && self.is_shared(&goal) {
@@ -117,12 +119,12 @@ impl DistancesArgs {
     }
 
     /// Ranks share a count with a bit for each state. A sparse one is the leader's alone.
-    fn is_shared(&self, goal: &Board) -> bool {
+    fn is_shared(&self, goal: &GoalSet) -> bool {
         let plan = DistancePlan::new(goal, &self.options());
         !plan.is_ok_and(|plan| plan.method == DistanceMethod::Sparse)
     }
 
-    fn count(&self, goal: &Board, launch: &Launch, console: &Console) -> Result<()> {
+    fn count(&self, goal: &GoalSet, launch: &Launch, console: &Console) -> Result<()> {
         let list = self.list.wanted(self.metric.get())?;
         self.check_names(list.as_ref(), console)?;
         let may_be_resumed = self.dir.is_some() && !self.force;
@@ -163,7 +165,7 @@ impl DistancesArgs {
 
     fn count_and_list(
         &self,
-        goal: &Board,
+        goal: &GoalSet,
         launch: &Launch,
         list: Option<&ListFile>,
         control: &Control,

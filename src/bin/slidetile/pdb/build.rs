@@ -40,9 +40,9 @@ pub struct BuildArgs {
     /// The default is the size of the goal or of the partition, or else 4x4.
     #[arg(long)]
     size: Option<Size>,
-    /// last, first, spiral, or a board
+    /// A name, such as last or top-row, or a board
     ///
-    /// Only the blank's home matters.
+    /// Of a whole goal, only the blank's home matters.
     #[arg(long, default_value = "last")]
     goal: String,
     /// A name, such as 6-6-3, or a partition file
@@ -73,7 +73,7 @@ impl BuildArgs {
         options.metric = self.metric;
         options.tables = Some(folder.path().into());
         let solver = Solver::new(options)?;
-        let goal = goal.board(self.size_for(&goal)?)?;
+        let goal = goal.set(self.size_for(&goal)?)?;
 
         let plans = solver.plan_tables(&goal)?;
         if !self.plan {

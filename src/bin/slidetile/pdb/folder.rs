@@ -36,6 +36,9 @@ pub struct TableUsers(BTreeMap<(Size, &'static str), BTreeSet<Pattern>>);
 
 impl TableUsers {
     pub fn of(&mut self, pattern: Pattern) -> Vec<&'static str> {
+        if pattern.is_partial() {
+            return Vec::new();
+        }
         let size = pattern.size();
         let uses = |&name: &&'static str| {
             let tables = || Partition::named(name).map(|partition| partition.tables(size));

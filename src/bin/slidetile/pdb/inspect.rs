@@ -53,6 +53,7 @@ fn on_screen(tables: &[ListedTable], users: &mut TableUsers) -> String {
     let row = |table: &ListedTable| {
         let partitions = match &table.header {
             Ok(header) if header.pattern().metric() == Metric::MultiTile => "--metric mtm".into(),
+            Ok(header) if header.pattern().is_partial() => "a partial goal".into(),
             Ok(header) => users.of(header.pattern()).join(" "),
             Err(_) => "damaged; `pdb info` says how".into(),
         };
@@ -124,13 +125,14 @@ fn in_words(path: &Path, header: &Header) -> String {
     let size = pattern.size();
     let metric = pattern.metric();
     let entries = units::grouped(pattern.entries());
+    let bits = units::counted(pattern.entry_bits(), "bit");
     let reachable = units::grouped(header.reachable());
     let mean = header.mean();
     let deepest = header.deepest();
     let mut text = format!(
         "Table:    {path}, format version {version}, checksums sound\n\
          Pattern:  {tiles} tiles on a {size} board, {pattern}\n\
-         Entries:  {entries} of one bit, {reachable} reachable\n\
+         Entries:  {entries} of {bits}, {reachable} reachable\n\
          Distance: mean {mean:.2}, deepest {deepest}, in the metric {metric}\n\
          \n\
          distance         entries\n"

@@ -7,7 +7,7 @@ use crate::{
     player::{goal_in_brief, style_in_words},
 };
 use slidetile::{
-    Board, Goal, Move, MoveStyle, Notation, Outcome, Status,
+    Board, Goal, GoalSet, Move, MoveStyle, Notation, Outcome, Status,
     results::{Row, printable},
     units,
 };
@@ -17,7 +17,7 @@ const NAME_WIDTH: usize = 10;
 
 pub struct Answer<'a> {
     pub board: &'a Board,
-    pub goal: &'a Board,
+    pub goal: &'a GoalSet,
     pub outcome: &'a Outcome,
     pub row: Row,
     pub notation: MoveStyle,

@@ -194,6 +194,7 @@ fn with_goal(instance: &Instance, answer: &str, options: &ReadOptions) -> Result
     let mut instance = instance.clone();
     if !answer.trim().is_empty() {
         let goal = options.read_goal(answer.trim_end_matches(['\r', '\n']), board.size())?;
+        goal.check(&board)?;
         instance.boards = Ok((board, goal));
     }
     Ok(instance)

@@ -5,7 +5,9 @@
  * @property {number} rows
  * @property {number} columns
  * @property {number[]} start The tile in each cell.
- * @property {number[]} goal
+ * @property {number[]} goal One board that meets the goal.
+ * @property {number[]} labels For each cell, the first cell whose tile is interchangeable with its own.
+ * @property {number | null} open The label of the cells on which any tile may end.
  * @property {string} moves The way that the blank goes, a letter for each tile that slides.
  * @property {"stm" | "mtm"} metric In "mtm", a run of one letter is one move.
  * @property {Record<string, string> | null} letters How the reader's notation writes each of those
@@ -15,6 +17,7 @@
  */
 
 const BLANK = 0;
+const ANY_TILE = -1;
 /** @type {Record<string, string>} */
 const WORDS = { U: "Up", D: "Down", L: "Left", R: "Right" };
 
@@ -31,6 +34,8 @@ const MAX_TWO_DIGIT_CELLS = 100;
 const TWO_DIGIT_FONT = 0.42;
 const THREE_DIGIT_FONT = 0.34;
 const TRAY_COLOUR = "#2b3442";
+/** That of a tile which the goal does not name. */
+const OPEN_COLOUR = "#c3c9d1";
 const INK_COLOUR = "#1d2530";
 /** That of a tile which has just made a wasted move. */
 const WASTED_COLOUR = "#e8420c";
@@ -98,11 +103,24 @@ const columnOf = (cell) => cell % columns;
  * @type {string[]}
  */
 const colours = [];
+/**
+ * By tile. A tile that has none may end on any open cell.
+ * @type {number[]}
+ */
+const labels = [];
 for (const [home, tile] of solution.goal.entries()) {
-  const hue = HUE.first + (HUE.range * rowOf(home)) / rows;
-  const lightness = LIGHTNESS.first + (LIGHTNESS.range * columnOf(home)) / columns;
+  const label = solution.labels[home];
+  if (label === solution.open) continue;
+  const hue = HUE.first + (HUE.range * rowOf(label)) / rows;
+  const lightness = LIGHTNESS.first + (LIGHTNESS.range * columnOf(label)) / columns;
   colours[tile] = `hsl(${hue} 70% ${lightness}%)`;
+  labels[tile] = label;
 }
+const shownGoal = solution.goal.map((tile, cell) =>
+  solution.labels[cell] === solution.open ? ANY_TILE : tile,
+);
+/** @type {(tile: number) => string} */
+const nameOf = (tile) => (tile === ANY_TILE ? "?" : String(tile));
 
 /**
  * For each move of the line that is being played, its letters.
@@ -181,11 +199,11 @@ function paint(target, shown, stateOf) {
     const { slid, isWasted } = stateOf(cell);
     const x = side * (columnOf(cell) + slid * Math.sign(columnOf(blankCell) - columnOf(cell)));
     const y = side * (rowOf(cell) + slid * Math.sign(rowOf(blankCell) - rowOf(cell)));
-    pen.fillStyle = isWasted ? WASTED_COLOUR : colours[tile];
+    pen.fillStyle = isWasted ? WASTED_COLOUR : (colours[tile] ?? OPEN_COLOUR);
     pen.fillRect(x + gap, y + gap, side - 2 * gap, side - 2 * gap);
     if (side >= MIN_NUMBERED_SIDE) {
       pen.fillStyle = INK_COLOUR;
-      pen.fillText(String(tile), x + side / 2, y + side / 2);
+      pen.fillText(nameOf(tile), x + side / 2, y + side / 2);
     }
   }
 }
@@ -213,11 +231,12 @@ function written(from, to) {
   return shown.map((move) => separator + move + separator).join("");
 }
 
-const isSolved = () => tiles.every((tile, cell) => tile === solution.goal[cell]);
+const isSolved = () =>
+  tiles.every((tile, cell) => (labels[tile] ?? solution.open) === solution.labels[cell]);
 
 /** @type {(name: string, shown: number[]) => string} */
 const spoken = (name, shown) =>
-  shown.length <= MAX_SPOKEN_CELLS ? `${name}: ${shown.join(" ")}` : name;
+  shown.length <= MAX_SPOKEN_CELLS ? `${name}: ${shown.map(nameOf).join(" ")}` : name;
 
 function writeBoard() {
   /** @type {(_: unknown, row: number) => string} */
@@ -416,8 +435,8 @@ for (const picture of [canvas, goalCanvas]) {
   picture.width = columns * side;
   picture.height = rows * side;
 }
-paint(goalCanvas, solution.goal, () => ({ slid: 0, isWasted: false }));
-goalCanvas.setAttribute("aria-label", spoken("Goal", solution.goal));
+paint(goalCanvas, shownGoal, () => ({ slid: 0, isWasted: false }));
+goalCanvas.setAttribute("aria-label", spoken("Goal", shownGoal));
 loadLine();
 for (const speed of SPEEDS) {
   speedMenu.add(new Option(speed.toLocaleString("en"), String(speed)));

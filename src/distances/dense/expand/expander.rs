@@ -2,6 +2,7 @@
 
 use super::{
     multi_tile::{MultiTileBuffers, MultiTileExpander, StateSlots},
+    partial::{PartialBuffers, PartialExpander},
     single_tile::{SingleTileBuffers, SingleTileExpander},
     vertical_moves::{SourceLayer, TargetGroup, VerticalMoves},
 };
@@ -15,6 +16,7 @@ use crate::{
 pub(crate) struct ExpanderBuffers {
     stepper: SingleTileBuffers,
     pusher: MultiTileBuffers,
+    partial: PartialBuffers,
 }
 
 /// Expands the batches of one layer.
@@ -48,9 +50,23 @@ impl Expander<'_> {
         let vertical_moves = self.vertical_moves;
         let groups = batch.groups.clone();
         let target_group = |group| TargetGroup::new::<W>(vertical_moves.geometry, sources, group);
-        match &vertical_moves.geometry.slot_layout {
-            SlotLayout::SingleTile(colours) => {
-                let depth = sources.depth + 1;
+        let geometry = vertical_moves.geometry;
+        let depth = sources.depth + 1;
+        match (&geometry.slot_layout, &geometry.partial) {
+            (SlotLayout::SingleTile(colours), Some(layout)) => {
+                let room = &mut unpacked.partial;
+                let mut expander =
+                    PartialExpander::new(vertical_moves, layout, colours, depth, room);
+                vertical_moves.kernel.run(
+                    #[inline(always)]
+                    || {
+                        for group in groups {
+                            expander.make_group::<W>(&target_group(group), batch);
+                        }
+                    },
+                )
+            }
+            (SlotLayout::SingleTile(colours), None) => {
                 let mut stepper =
                     SingleTileExpander::new(vertical_moves, colours, depth, &mut unpacked.stepper);
                 vertical_moves.kernel.run(
@@ -62,7 +78,7 @@ impl Expander<'_> {
                     },
                 )
             }
-            SlotLayout::MultiTile(tracks) => {
+            (SlotLayout::MultiTile(tracks), _) => {
                 let mut pusher = MultiTileExpander::new(
                     vertical_moves,
                     tracks,

@@ -2,6 +2,7 @@
 
 pub(super) mod expander;
 pub(super) mod multi_tile;
+pub(super) mod partial;
 pub(super) mod rotation_plan;
 pub(super) mod single_tile;
 #[cfg(test)]

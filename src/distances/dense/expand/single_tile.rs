@@ -1,4 +1,4 @@
-//! Makes a group's frames in the single-tile metric.
+//! Makes a group's frames in the single-tile metric, for a whole goal.
 
 use super::{
     unpacked_frame::UnpackedFrame,
@@ -26,17 +26,23 @@ pub(crate) struct SingleTileBuffers {
 /// The group's own frames that were last used, each with its number. Up to four moves start from
 /// one, and the blank's cells are taken row by row, so these spare most of the unpacking.
 #[derive(Default)]
-struct RecentFrames(Vec<(Option<usize>, UnpackedFrame)>);
+pub(super) struct RecentFrames(Vec<(Option<usize>, UnpackedFrame)>);
 
 impl RecentFrames {
     /// Forgets the frames, and makes room for those within a row of one cell.
-    fn restart(&mut self, columns: usize) {
-        self.0.resize_with(columns + 1, Default::default);
+    pub fn restart(&mut self, columns: usize, colours: &Colours) {
+        let frames = 2 * columns / colours.period() + 1;
+        self.0.resize_with(frames, Default::default);
         self.0.iter_mut().for_each(|(frame, _)| *frame = None);
     }
 
     #[inline(always)]
-    fn get(&mut self, target_group: &TargetGroup, slot: usize, kernel: Kernel) -> &UnpackedFrame {
+    pub fn get(
+        &mut self,
+        target_group: &TargetGroup,
+        slot: usize,
+        kernel: Kernel,
+    ) -> &UnpackedFrame {
         let frame = target_group.source(slot);
         let index = frame % self.0.len();
         let (held, open) = &mut self.0[index];
@@ -70,7 +76,7 @@ impl<'a> SingleTileExpander<'a> {
         let within = colours
             .paths(depth)
             .filter(|path| !path.starts_within(geometry.group_places));
-        room.recent.restart(geometry.size.columns());
+        room.recent.restart(geometry.size.columns(), colours);
         SingleTileExpander {
             vertical_moves,
             slots: colours.incoming_moves(depth),

@@ -204,7 +204,7 @@ fn check_groups<W: Word>(geometry: &Geometry, depth: usize) {
 }
 
 fn check_kernels<W: Word>(board: &str) {
-    let geometry = Geometry::new(&goal_with_home(size(board), 1), Metric::SingleTile);
+    let geometry = Geometry::new(&goal_with_home(size(board), 1).into(), Metric::SingleTile);
     for depth in [1, 2] {
         check_groups::<W>(&geometry, depth);
     }
@@ -223,7 +223,7 @@ fn the_kernels_of_fourteen_to_sixteen_cells_agree_with_single_moves() {
 fn fingerprint(board: &str) -> (usize, usize, u64) {
     /// A prime, so that the sample falls on every slot and lane.
     const SAMPLE_STEP: usize = 1009;
-    let geometry = Geometry::new(&last(board), Metric::SingleTile);
+    let geometry = Geometry::new(&last(board).into(), Metric::SingleTile);
     let mut bytes = Vec::new();
     let mut add = |number: usize| bytes.extend((number as u64).to_le_bytes());
     for depth in 0..2 {

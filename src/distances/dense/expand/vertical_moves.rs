@@ -16,10 +16,13 @@ use crate::{
     machine::Kernel,
     rank::{Flip, Flips, Multiset, Sequence, Word, members, merge},
 };
-use std::{ops::Range, sync::OnceLock};
+use std::sync::OnceLock;
 
-/// A plan for each first place of a rotation in the block, and each direction.
-type RotationPlans = [[OnceLock<RotationPlan>; 2]; BLOCK_PLACES];
+/// The most places that a move takes a tile. A board of 64 cells is at most eight wide once turned.
+const MAX_REACH: usize = 7;
+
+/// A plan for each first place of a rotation in the block, and each distance in either direction.
+type RotationPlans = [[OnceLock<RotationPlan>; 2 * MAX_REACH + 1]; BLOCK_PLACES];
 
 pub(crate) struct VerticalMoves<'a> {
     pub geometry: &'a Geometry,
@@ -48,11 +51,12 @@ impl SourceLayer<'_> {
 /// The group that is being made.
 pub(crate) struct TargetGroup<'a> {
     pub sources: &'a SourceLayer<'a>,
+    pub group: usize,
     pub size: FrameSize,
     /// The group's first sequence.
     sequence: Sequence,
     /// The tiles that the group's prefix leaves.
-    left: Multiset,
+    pub left: Multiset,
     /// The group's first frame in the layer being read.
     first_source: usize,
 }
@@ -60,13 +64,13 @@ pub(crate) struct TargetGroup<'a> {
 impl<'a> TargetGroup<'a> {
     #[inline(always)]
     pub fn new<W: Word>(geometry: &Geometry, sources: &'a SourceLayer<'a>, group: usize) -> Self {
-        let sequence = geometry
-            .multiset
-            .unrank(geometry.groups()[group].first_word);
+        let sequence = geometry.first_sequence(group);
+        let words = geometry.groups()[group].words as usize;
         let (_, left) = geometry.group_of(&sequence);
         TargetGroup {
             sources,
-            size: FrameSize::of::<W>(left.sequences(), geometry.lane_bits),
+            group,
+            size: FrameSize::of::<W>(words, geometry.lane_bits),
             sequence,
             left,
             first_source: group * geometry.slots(sources.depth),
@@ -112,16 +116,19 @@ fn is_uniform<W: Word>(words: &[W], value: W) -> bool {
 
 impl<'a> VerticalMoves<'a> {
     pub fn new(geometry: &'a Geometry, kernel: Kernel) -> Self {
+        let multisets = 0..geometry.multiset.indices();
         VerticalMoves {
             geometry,
             kernel,
-            compacted: (0..Multiset::COUNT).map(|_| OnceLock::new()).collect(),
-            plans: (0..Multiset::COUNT).map(|_| OnceLock::new()).collect(),
+            compacted: multisets.clone().map(|_| OnceLock::new()).collect(),
+            plans: multisets.map(|_| OnceLock::new()).collect(),
         }
     }
 
     /// ORs in what comes by a path that may reach into the group's prefix, so that each strip of
     /// the frame has a source frame of its own. `scratch` is for the words of those.
+    ///
+    /// The path's slot counts from the first frame of the sources' set.
     #[inline(always)]
     pub fn rotate_across<W: Word>(
         &self,
@@ -141,7 +148,7 @@ impl<'a> VerticalMoves<'a> {
         let is_one_strip = places.is_empty();
         // Over several places the strips are many, but they come from a few frames.
         if places.len() > 1 {
-            match self.fill_of_sources(target_group, path, places.clone()) {
+            match self.fill_of_sources(target_group, path) {
                 Fill::Empty => return,
                 Fill::Full => {
                     target.fill = Fill::Full;
@@ -180,31 +187,19 @@ impl<'a> VerticalMoves<'a> {
         }
     }
 
-    /// The fill of all the frames that a path comes from, together. It brings one tile from some
-    /// varying `places` into the prefix, so there is a frame for each pair that is left.
+    /// The fill of all the frames that a path comes from, together.
     #[inline(always)]
-    fn fill_of_sources(
-        &self,
-        target_group: &TargetGroup,
-        path: &VerticalPath,
-        places: Range<usize>,
-    ) -> Fill {
+    fn fill_of_sources(&self, target_group: &TargetGroup, path: &VerticalPath) -> Fill {
         let geometry = self.geometry;
         let slots = geometry.slots(target_group.sources.depth);
-        let fill_with = |pair: u8| {
-            let mut source = target_group.sequence;
-            source[places.clone()].fill(pair);
-            geometry.undo(&path.moves, &mut source);
-            let (group, _) = geometry.group_of(&source);
-            target_group.sources.fills[group * slots + path.slot]
-        };
-        let together = |one, other| if one == other { one } else { Fill::Partial };
-        target_group
-            .left
-            .pairs()
-            .map(fill_with)
-            .reduce(together)
-            .unwrap_or_default()
+        let mut together = None;
+        geometry.source_groups(target_group.sequence, &path.moves, |group| {
+            let fill = target_group.sources.fills[group * slots + path.slot];
+            if *together.get_or_insert(fill) != fill {
+                together = Some(Fill::Partial);
+            }
+        });
+        together.unwrap_or_default()
     }
 
     /// ORs `from` into `into`, with some lane bits `flipped`. More than one is rare.
@@ -241,7 +236,7 @@ impl<'a> VerticalMoves<'a> {
 
     /// `left` is the multiset after the group's prefix.
     #[inline(always)]
-    fn rotate_blocks<W: Word>(
+    pub fn rotate_blocks<W: Word>(
         &self,
         left: Multiset,
         vertical: VerticalMove,
@@ -286,8 +281,8 @@ impl<'a> VerticalMoves<'a> {
             (block.compacted(), flips)
         });
         let plans = self.plans[compacted.index()].get_or_init(Box::default);
-        let direction = usize::from(vertical.from > vertical.to);
-        let plan = plans[vertical.first_place() - start][direction].get_or_init(|| {
+        let distance = MAX_REACH + vertical.to - vertical.from;
+        let plan = plans[vertical.first_place() - start][distance].get_or_init(|| {
             let places = self.geometry.tiles - start;
             RotationPlan::new::<W>(
                 compacted,

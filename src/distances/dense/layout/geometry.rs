@@ -1,4 +1,4 @@
-//! How the bit array of a whole puzzle is cut up. It depends on the board and the metric alone,
+//! How the bit array of a puzzle is cut up. It depends on the goal and the metric alone,
 //! and checkpoints depend on it: `docs/formats.md` defines it too.
 //!
 //! A layer has a word for each sequence of pair numbers and each **slot**, which says where the
@@ -6,14 +6,17 @@
 //! **group**. A group's words for one slot are a **frame**, the unit that is skipped, compressed
 //! and sent. The groups that share a shorter prefix are a **shard**, the unit of files and of
 //! ranks. A thread makes a batch of consecutive groups at a time.
+//!
+//! A partial goal has more words, and groups them in its own way ([`PartialLayout`]).
 
 use super::{
     multi_tile::Tracks,
+    partial::{GroupSets, PartialLayout},
     single_tile::{Colours, VerticalMove, VerticalPath},
 };
 use crate::{
-    puzzle::{Board, Metric, Size, Symmetry},
-    rank::{MAX_PAIRS, Multiset, Sequence, rotate},
+    puzzle::{GoalSet, Labels, Metric, Size, Symmetry},
+    rank::{Arrangements, MAX_PAIRS, Multiset, Sequence, rotate},
 };
 use std::{ops::Range, sync::OnceLock};
 
@@ -31,6 +34,18 @@ pub(in crate::distances) struct Shard {
     pub groups: Range<usize>,
     /// The shard's words for one slot.
     pub words: Range<usize>,
+    /// For a partial goal, the crossing frames of the even and the odd layers, which are slow to list.
+    crossing_frames: [OnceLock<Vec<usize>>; 2],
+}
+
+impl Shard {
+    fn new(groups: Range<usize>, words: Range<usize>) -> Shard {
+        Shard {
+            groups,
+            words,
+            crossing_frames: Default::default(),
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -57,12 +72,14 @@ pub(in crate::distances) struct Geometry {
     pub multiset: Multiset,
     pub shards: Vec<Shard>,
     pub(crate) tiles: usize,
-    /// The last pair has no lane bit, since its order follows from the permutation's parity.
+    /// For a whole goal, the last pair has no lane bit, since its order follows from the
+    /// permutation's parity.
     pub(crate) lane_bits: usize,
     /// The lengths of the prefixes that make a group, and a shard.
     pub(crate) group_places: usize,
     pub(crate) shard_places: usize,
     pub(crate) slot_layout: SlotLayout,
+    pub(crate) partial: Option<PartialLayout>,
     /// For each multiset that is left part of the way through a group's prefix.
     groups_before: Vec<GroupsBefore>,
     /// The groups are listed only for a count, since a plan does without them.
@@ -86,13 +103,14 @@ fn working_slots(size: Size, metric: Metric) -> usize {
 impl Geometry {
     pub const MAX_CELLS: usize = 16;
 
-    pub fn new(goal: &Board, metric: Metric) -> Geometry {
-        let turn = Symmetry {
-            transpose: goal.size().columns() > goal.size().rows(),
-            ..Symmetry::IDENTITY
-        };
+    /// The goal must have been found countable.
+    pub fn new(goal: &GoalSet, metric: Metric) -> Geometry {
+        let turn = Symmetry::upright(goal.size());
+        if let Some(labels) = goal.labels() {
+            return Geometry::of_labels(labels.turned(turn), turn);
+        }
         let size = turn.size(goal.size());
-        let home = turn.cell(goal.size(), goal.blank().index());
+        let home = turn.cell(goal.size(), goal.example().blank().index());
         let tiles = size.cells() - 1;
         let multiset = Multiset::of(tiles);
         let lane_bits = tiles / 2 - 1;
@@ -106,7 +124,7 @@ impl Geometry {
         let crossing_places = shard_places + size.columns() - 1;
         let group_places = tiles.saturating_sub(FRAME_PLACES).max(crossing_places);
 
-        let mut groups_before = vec![GroupsBefore::default(); Multiset::COUNT];
+        let mut groups_before = vec![GroupsBefore::default(); multiset.indices()];
         count_groups(multiset, group_places, &mut groups_before);
         Geometry {
             size,
@@ -122,9 +140,60 @@ impl Geometry {
                 Metric::SingleTile => SlotLayout::SingleTile(Colours::new(size, home)),
                 Metric::MultiTile => SlotLayout::MultiTile(Tracks::new(size, group_places)),
             },
+            partial: None,
             groups_before,
             groups: OnceLock::new(),
         }
+    }
+
+    /// Takes the `labels` once they have been turned.
+    fn of_labels(labels: Labels, turn: Symmetry) -> Geometry {
+        let size = labels.size;
+        let home = labels.blank_home;
+        let arrangements = Arrangements::new(&labels).expect("the goal is countable");
+        let Arrangements {
+            tiles, multiset, ..
+        } = arrangements;
+        let colours = if labels.has_parity() {
+            Colours::new(size, home)
+        } else {
+            Colours::together(size)
+        };
+        let slots = size.cells().div_ceil(colours.period());
+        let layout = PartialLayout::new(labels, arrangements, slots);
+        let shard_from = |first: usize| {
+            let end = layout.group_count().min(first + layout.groups_per_shard);
+            Shard::new(first..end, layout.first_word(first)..layout.first_word(end))
+        };
+        let firsts = (0..layout.group_count()).step_by(layout.groups_per_shard);
+        let mut groups_before = vec![GroupsBefore::default(); multiset.indices()];
+        count_groups(multiset, layout.group_places, &mut groups_before);
+        Geometry {
+            size,
+            turn,
+            home,
+            multiset,
+            shards: firsts.map(shard_from).collect(),
+            tiles,
+            lane_bits: layout.lane_bits,
+            group_places: layout.group_places,
+            shard_places: 0,
+            slot_layout: SlotLayout::SingleTile(colours),
+            partial: Some(layout),
+            groups_before,
+            groups: OnceLock::new(),
+        }
+    }
+
+    /// The words of each slot.
+    pub fn words(&self) -> usize {
+        self.shards.last().map_or(0, |last| last.words.end)
+    }
+
+    /// The bits that stand for one state are 2 to this power.
+    pub(crate) fn spare_lane_bits(&self) -> usize {
+        let partial = self.partial.as_ref();
+        partial.map_or(0, PartialLayout::spare_lane_bits)
     }
 
     pub fn cells(&self) -> usize {
@@ -133,7 +202,7 @@ impl Geometry {
 
     /// The most slots of a layer that the next one is made from.
     pub fn working_slots(&self) -> usize {
-        working_slots(self.size, self.metric())
+        self.read_slots(0).len().max(self.read_slots(1).len())
     }
 
     pub fn metric(&self) -> Metric {
@@ -159,7 +228,7 @@ impl Geometry {
     }
 
     pub fn group_count(&self) -> usize {
-        self.groups_before[self.multiset.index()][MAX_PAIRS] as usize
+        self.shards.last().map_or(0, |last| last.groups.end)
     }
 
     /// The memory of the groups, and of a byte for each frame of two layers.
@@ -225,9 +294,9 @@ impl Geometry {
 
     /// A layer has all the states of the one that is so many before it.
     pub(crate) fn period(&self) -> usize {
-        match self.metric() {
-            Metric::SingleTile => 2,
-            Metric::MultiTile => 1,
+        match &self.slot_layout {
+            SlotLayout::SingleTile(colours) => colours.period(),
+            SlotLayout::MultiTile(_) => 1,
         }
     }
 
@@ -239,9 +308,16 @@ impl Geometry {
         }
     }
 
-    /// The states that a layer has room for.
+    /// Whether half of the bits stand for states that cannot reach the goal.
+    pub(crate) fn has_unsolvable_states(&self) -> bool {
+        let partial = self.partial.as_ref();
+        partial.is_some_and(|partial| !partial.labels.is_always_solvable())
+    }
+
+    /// The states that a layer can come to hold.
     pub(crate) fn states(&self, depth: usize) -> u64 {
-        ((self.multiset.sequences() * self.state_slots(depth)) as u64) << self.lane_bits
+        let bits = ((self.words() * self.state_slots(depth)) as u64) << self.lane_bits;
+        bits >> (self.spare_lane_bits() + usize::from(self.has_unsolvable_states()))
     }
 
     /// Takes some moves back in a sequence, and returns the lane bits that they flip.
@@ -256,13 +332,14 @@ impl Geometry {
         flipped % (1 << self.lane_bits)
     }
 
-    /// The paths into a layer that start inside a shard's prefix.
+    /// The paths into a layer that may come from another shard. For a whole goal, those start
+    /// inside a shard's prefix.
     fn crossing_paths(&self, depth: usize) -> Vec<&VerticalPath> {
         let mut paths: Vec<&VerticalPath> = match &self.slot_layout {
             SlotLayout::SingleTile(colours) => colours.paths(depth).collect(),
             SlotLayout::MultiTile(tracks) => tracks.paths().collect(),
         };
-        paths.retain(|path| path.starts_within(self.shard_places));
+        paths.retain(|path| self.partial.is_some() || path.starts_within(self.shard_places));
         paths
     }
 
@@ -272,6 +349,14 @@ impl Geometry {
     }
 
     fn list_groups(&self) -> Vec<Group> {
+        if let Some(partial) = &self.partial {
+            let group = |group: usize| Group {
+                first_word: partial.first_word(group),
+                words: (partial.first_word(group + 1) - partial.first_word(group)) as u32,
+                shard: (group / partial.groups_per_shard) as u32,
+            };
+            return (0..self.group_count()).map(group).collect();
+        }
         let mut groups = Vec::with_capacity(self.group_count());
         let mut first_word = 0;
         let mut shard = 0;
@@ -289,7 +374,15 @@ impl Geometry {
         groups
     }
 
-    /// The group of a sequence, and what is left after the group's prefix.
+    /// The first sequence of a group.
+    #[inline(always)]
+    pub(crate) fn first_sequence(&self, group: usize) -> Sequence {
+        let first_word = self.groups()[group].first_word;
+        self.multiset.unrank(first_word % self.multiset.sequences())
+    }
+
+    /// The group of a sequence, and what is left after the group's prefix. For a partial goal, the
+    /// group is counted from the first of the sequence's set.
     #[inline(always)]
     pub(crate) fn group_of(&self, sequence: &Sequence) -> (usize, Multiset) {
         let mut group = 0;
@@ -320,7 +413,7 @@ impl Geometry {
 
     /// Cuts a shard's groups into batches.
     pub(crate) fn batches(&self, shard: usize) -> impl Iterator<Item = Range<usize>> {
-        let Shard { groups, words } = &self.shards[shard];
+        let Shard { groups, words, .. } = &self.shards[shard];
         let bytes = words.len() * self.word_bytes() * self.working_slots();
         let count = (bytes / BATCH_BYTES).max(BATCHES_PER_SHARD);
         let step = groups.len().div_ceil(count);
@@ -341,6 +434,69 @@ impl Geometry {
     /// The frames of layer `depth - 1`, outside `shard`, that layer `depth` of the shard is made
     /// from. Ascending.
     pub(crate) fn crossing_frames(&self, shard: usize, depth: usize) -> Vec<usize> {
+        let Some(partial) = &self.partial else {
+            return self.crossing_frames_of_sequences(shard, depth);
+        };
+        let known = &self.shards[shard].crossing_frames[depth % self.period()];
+        let list = || self.crossing_frames_of_sets(partial, shard, depth);
+        known.get_or_init(list).clone()
+    }
+
+    fn crossing_frames_of_sets(
+        &self,
+        partial: &PartialLayout,
+        shard: usize,
+        depth: usize,
+    ) -> Vec<usize> {
+        let own = &self.shards[shard].groups;
+        let mut sets = GroupSets::default();
+        let mut frames = Vec::new();
+        for group in own.clone() {
+            partial.list_sets(group, &mut sets);
+            let sequence = self.first_sequence(group);
+            for path in self.crossing_paths(depth) {
+                let mut add = |source: usize| {
+                    let frame = source * self.slots(depth - 1) + path.slot;
+                    if !own.contains(&source) && frames.last() != Some(&frame) {
+                        frames.push(frame);
+                    }
+                };
+                partial.runs(&sets, path.moves[0], |run| {
+                    let first_group = partial.first_group_of(run.source);
+                    self.source_groups(sequence, run.rotation.as_slice(), |source| {
+                        add(first_group + source)
+                    });
+                });
+            }
+        }
+        frames.sort_unstable();
+        frames.dedup();
+        frames
+    }
+
+    /// Visits the groups from which some `moves` make the group of a `sequence`. They bring at most
+    /// one tile into the prefix, so there is a group for each pair that is left after it.
+    #[inline(always)]
+    pub(crate) fn source_groups(
+        &self,
+        sequence: Sequence,
+        moves: &[VerticalMove],
+        mut visit: impl FnMut(usize),
+    ) {
+        let (group, left) = self.group_of(&sequence);
+        let changes_prefix = |first: &VerticalMove| first.first_place() < self.group_places;
+        if !moves.first().is_some_and(changes_prefix) {
+            return visit(group);
+        }
+        for pair in left.pairs() {
+            let mut source = sequence;
+            source[self.group_places..].fill(pair);
+            self.undo(moves, &mut source);
+            visit(self.group_of(&source).0);
+        }
+    }
+
+    fn crossing_frames_of_sequences(&self, shard: usize, depth: usize) -> Vec<usize> {
         let crossing = self.crossing_paths(depth);
         let own = &self.shards[shard].groups;
         let mut frames = Vec::new();
@@ -374,7 +530,7 @@ fn list_shards(multiset: Multiset, places: usize, groups_before: &[GroupsBefore]
         let words = word..word + left.sequences();
         group = groups.end;
         word = words.end;
-        shards.push(Shard { groups, words });
+        shards.push(Shard::new(groups, words));
     }
     shards
 }
@@ -406,8 +562,12 @@ pub(crate) struct Member {
     pub bit: usize,
 }
 
-/// The members of layer 0: the goal, and in the multi-tile metric its two tracks.
+/// The members of layer 0: the goal's states, and in the multi-tile metric its two tracks.
 pub(crate) fn first_members(geometry: &Geometry) -> Vec<Member> {
+    if let Some(partial) = &geometry.partial {
+        let members = |blank| members_of_goal(geometry, partial, blank);
+        return partial.labels.blank_cells().flat_map(members).collect();
+    }
     let Geometry { size, home, .. } = *geometry;
     // The goal's order is the first of all.
     let in_goals_order = |slot| Member {
@@ -423,6 +583,24 @@ pub(crate) fn first_members(geometry: &Geometry) -> Vec<Member> {
     let from_pivot = VerticalPath::new(tracks.column_slot(column), pivot, home, size.columns());
     let row_track = in_goals_order(tracks.row_slot(row));
     vec![goal, row_track, before_goal(geometry, &from_pivot)]
+}
+
+/// The bits of a partial goal's state that has the blank on a cell.
+fn members_of_goal(geometry: &Geometry, partial: &PartialLayout, blank: usize) -> Vec<Member> {
+    let arrangements = &partial.arrangements;
+    let rank = arrangements.rank(arrangements.of(&partial.labels.solved(blank)), blank);
+    let word = rank >> arrangements.lane_bits;
+    let own_lanes = 1 << arrangements.lane_bits;
+    let group = partial.group_of_word(word);
+    let slot = geometry
+        .blank_cells(0)
+        .partition_point(|&cell| cell < blank);
+    let member = |lane: usize| Member {
+        frame: group * geometry.slots(0) + slot,
+        bit: ((word - partial.first_word(group)) << geometry.lane_bits) + lane,
+    };
+    let lanes = (rank % own_lanes..1 << geometry.lane_bits).step_by(own_lanes);
+    lanes.map(member).collect()
 }
 
 /// The member that a path takes to the goal.

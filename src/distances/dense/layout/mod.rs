@@ -2,6 +2,7 @@
 
 pub(super) mod geometry;
 pub(super) mod multi_tile;
+pub(super) mod partial;
 pub(super) mod schedule;
 pub(super) mod single_tile;
 pub(super) mod unrank;

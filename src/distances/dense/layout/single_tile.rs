@@ -3,6 +3,9 @@
 //! Moves alternate between two colours: the blank's cells at an even, and at an odd, distance from
 //! home. Layer d holds every state of its colour within distance d, which is just the neighbours of
 //! layer d - 1. Its slots are the cells of that colour.
+//!
+//! The blank of a partial goal may end on both colours. Then layer d holds every state within
+//! distance d, which is layer d - 1 and its neighbours, and its slots are all the cells.
 
 use crate::puzzle::Size;
 
@@ -71,22 +74,21 @@ impl VerticalPath {
 /// The moves that bring the blank to one cell.
 pub(crate) struct IncomingMoves {
     pub cell: usize,
-    /// The blank's slots before the horizontal moves.
+    /// The blank's slots before the horizontal moves. Staying where it is may count as one.
     pub horizontal: Vec<usize>,
     /// The vertical moves, each as a path of one move.
     pub vertical: Vec<VerticalPath>,
 }
 
 impl IncomingMoves {
-    fn new(size: Size, cell: usize) -> IncomingMoves {
+    fn new(size: Size, cell: usize, slot_of: impl Fn(usize) -> usize) -> IncomingMoves {
         let mut incoming_moves = IncomingMoves {
             cell,
             horizontal: Vec::new(),
             vertical: Vec::new(),
         };
         for (way, before) in size.neighbours(cell) {
-            let same_colour = |&other: &usize| size.colour(other) == size.colour(before);
-            let slot = (0..before).filter(same_colour).count();
+            let slot = slot_of(before);
             if way.is_vertical() {
                 let path = VerticalPath::new(slot, before, cell, size.columns());
                 incoming_moves.vertical.push(path);
@@ -98,15 +100,37 @@ impl IncomingMoves {
     }
 }
 
-pub(crate) struct Colours([Vec<IncomingMoves>; 2]);
+/// The slots of the layers in turn: of two that alternate, or of one that repeats.
+pub(crate) struct Colours(Vec<Vec<IncomingMoves>>);
 
 impl Colours {
     pub fn new(size: Size, home: usize) -> Colours {
+        let slot_of = |cell: usize| {
+            let same_colour = |&other: &usize| size.colour(other) == size.colour(cell);
+            (0..cell).filter(same_colour).count()
+        };
         let cells_of_colour = |colour| {
             let cells = (0..size.cells()).filter(|&cell| size.distance(cell, home) % 2 == colour);
-            cells.map(|cell| IncomingMoves::new(size, cell)).collect()
+            cells
+                .map(|cell| IncomingMoves::new(size, cell, slot_of))
+                .collect()
         };
-        Colours([0, 1].map(cells_of_colour))
+        Colours([0, 1].map(cells_of_colour).into())
+    }
+
+    /// The slots of layers that have both colours.
+    pub fn together(size: Size) -> Colours {
+        let with_staying = |cell| {
+            let mut incoming_moves = IncomingMoves::new(size, cell, |cell| cell);
+            incoming_moves.horizontal.insert(0, cell);
+            incoming_moves
+        };
+        Colours(vec![(0..size.cells()).map(with_staying).collect()])
+    }
+
+    /// The number of layers after which the slots repeat.
+    pub fn period(&self) -> usize {
+        self.0.len()
     }
 
     /// The slots of the colour that has more.
@@ -117,7 +141,7 @@ impl Colours {
     /// The moves into each slot of a layer.
     #[inline(always)]
     pub fn incoming_moves(&self, depth: usize) -> &[IncomingMoves] {
-        &self.0[depth % 2]
+        &self.0[depth & (self.0.len() - 1)]
     }
 
     /// The vertical moves into a layer.

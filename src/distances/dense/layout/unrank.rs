@@ -1,22 +1,56 @@
 //! Turns the bits of a frame back into boards.
 
-use super::geometry::Geometry;
+use super::{geometry::Geometry, partial::PartialLayout};
 use crate::{
-    puzzle::{Board, Position, Size},
+    puzzle::{Board, GoalSet, Position},
     rank::{MAX_PAIRS, Sequence, members},
 };
 
-/// A board in 64 bits, as ranks and manifests hold it: each cell's tile, the first cell lowest.
+/// A board in 64 bits, as ranks and manifests hold it: each cell's tile, the first cell lowest. For
+/// a partial goal, it is the [state's number](PartialLayout::state_number).
 pub(crate) type PackedBoard = u64;
 const TILE_BITS: usize = 4;
 const TILE_MASK: u64 = (1 << TILE_BITS) - 1;
 
-/// The numbers on a board's tiles, by rows.
-pub(crate) fn numbers(size: Size, board: PackedBoard) -> impl Iterator<Item = usize> {
-    (0..size.cells()).map(move |cell| ((board >> (TILE_BITS * cell)) & TILE_MASK) as usize)
+/// The numbers on a board's tiles, by rows. A damaged board of a partial goal has none.
+#[inline]
+pub(crate) fn numbers(
+    geometry: &Geometry,
+    goal: &GoalSet,
+    board: PackedBoard,
+) -> impl Iterator<Item = usize> {
+    let (cells, of_partial) = match &geometry.partial {
+        Some(partial) => (0, numbers_of_partial(geometry, partial, goal, board)),
+        None => (geometry.cells(), None),
+    };
+    let of_whole = (0..cells).map(move |cell| ((board >> (TILE_BITS * cell)) & TILE_MASK) as usize);
+    of_whole.chain(of_partial.into_iter().flatten())
 }
 
-/// Unranks the states that have the blank on one cell, on the board as the user gave it.
+/// The tiles of each label get the numbers that they have in the goal's example, in order.
+fn numbers_of_partial(
+    geometry: &Geometry,
+    partial: &PartialLayout,
+    goal: &GoalSet,
+    board: PackedBoard,
+) -> Option<Vec<usize>> {
+    let position = partial.position(board)?;
+    let example = goal.example();
+    let turned = |cell| geometry.turn.cell(goal.size(), cell);
+    let mut homes: Vec<usize> = (0..geometry.cells()).collect();
+    let mut cells = homes.clone();
+    homes.retain(|&home| home != example.blank().index());
+    homes.sort_by_key(|&home| partial.labels.of(turned(home)));
+    cells.retain(|&cell| turned(cell) != position.blank);
+    cells.sort_by_key(|&cell| position.tiles[turned(cell)]);
+    let mut numbers = vec![0; geometry.cells()];
+    for (cell, home) in cells.into_iter().zip(homes) {
+        numbers[cell] = example.tiles()[home].number();
+    }
+    Some(numbers)
+}
+
+/// Unranks a whole goal's states that have the blank on one cell, on the board as the user gave it.
 pub(crate) struct Unranker {
     /// The number on each tile of an order.
     numbers: Vec<u64>,

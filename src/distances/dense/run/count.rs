@@ -31,7 +31,7 @@ use crate::{
     },
     error::{Error, ErrorKind, Result},
     machine::{Kernel, Pool},
-    puzzle::{Board, Metric},
+    puzzle::{Board, GoalSet, Metric},
     store::{Arena, CheckpointTimer, Directory},
 };
 use std::time::Instant;
@@ -41,7 +41,7 @@ const WORKERS_PER_READER: usize = 4;
 
 /// One count to make.
 pub(in crate::distances) struct DenseCount<'a> {
-    pub goal: &'a Board,
+    pub goal: &'a GoalSet,
     pub metric: Metric,
     /// No deeper layer is wanted.
     pub max_depth: usize,
@@ -60,6 +60,24 @@ impl DenseCount<'_> {
         listing: Option<&mut Listing>,
         reporter: &ProgressReporter,
     ) -> Result<Distribution> {
+        self.with_state(|shared| {
+            let manifest = self.search(shared, listing, reporter)?;
+            self.distribution(shared, manifest)
+        })
+    }
+
+    /// Writes the distances from a partial goal into a `table` of zeros, and returns the layers.
+    pub fn fill_table(&self, table: &mut [u8], reporter: &ProgressReporter) -> Result<Vec<u64>> {
+        self.with_state(|shared| {
+            let report = |layers: &[u64]| reporter.report(layers);
+            let mut counting = self.counting(shared, None, &report);
+            counting.table = Some(table);
+            let first = checkpoint::start(shared, FileKind::Count)?;
+            Ok(counting.run_from(first)?.layers)
+        })
+    }
+
+    fn with_state<T>(&self, work: impl FnOnce(&RankState) -> Result<T>) -> Result<T> {
         let geometry = Geometry::new(self.goal, self.metric);
         let workers = Pool::new(self.allocation.workers)?;
         let rank = self.exchange.rank();
@@ -76,8 +94,7 @@ impl DenseCount<'_> {
             readers: self.directory.map(|_| Pool::new(readers)).transpose()?,
             control: self.control,
         };
-        let manifest = self.search(&shared, listing, reporter)?;
-        self.distribution(&shared, manifest)
+        work(&shared)
     }
 
     fn search(
@@ -141,6 +158,7 @@ impl DenseCount<'_> {
             manifest: CountManifest::new(self.goal, shared.geometry),
             saving: None,
             listing,
+            table: None,
             report,
         }
     }
@@ -194,7 +212,8 @@ impl DenseCount<'_> {
         let farthest = manifest.antipodes.unwrap_or_default();
         layers.truncate(self.max_depth.saturating_add(1));
         let size = self.goal.size();
-        let board = |short| Board::new(size, &Vec::from_iter(unrank::numbers(size, short)));
+        let numbers = |packed| Vec::from_iter(unrank::numbers(shared.geometry, self.goal, packed));
+        let board = |packed| Board::with_repeats(size, &numbers(packed));
         let (read, written) = shared.files.as_ref().map_or((0, 0), Files::moved);
         Ok(Distribution {
             metric: self.metric,
@@ -228,12 +247,14 @@ pub(crate) struct CheckpointState {
 pub(crate) struct RunningCount<'a, 'l, 'v> {
     pub shared: &'a RankState<'a>,
     pub exchange: &'a dyn Communicator,
-    pub goal: &'a Board,
+    pub goal: &'a GoalSet,
     pub max_depth: usize,
     /// The manifest, with the layers so far.
     pub manifest: CountManifest,
     pub saving: Option<CheckpointState>,
     pub listing: Option<&'l mut Listing<'v>>,
+    /// A table that gets the distance of every state.
+    pub table: Option<&'l mut [u8]>,
     pub report: OnLayer<'l>,
 }
 
@@ -241,33 +262,34 @@ impl<'a> RunningCount<'a, '_, '_> {
     /// Makes the layers after `layer`, to the last that is wanted.
     pub fn run_from(mut self, mut layer: Layer<'a>) -> Result<CountManifest> {
         if self.manifest.layers.is_empty() {
-            self.record(&layer, None, 1)?;
+            let goal_states = self.goal.labels().map_or(1, |it| it.blank_cells().count());
+            self.record(&layer, None, goal_states as u64)?;
         }
         let mut builder = LayerBuilder::new(self.shared, self.exchange);
-        let metric = self.shared.geometry.metric();
-        // In the single-tile metric: the layer before `layer`, while the one after it is yet to be
-        // listed.
+        let geometry = self.shared.geometry;
+        let has_alternating_layers = geometry.period() > 1;
+        // If layers alternate: the one before `layer`, while the one after it is yet to be listed.
         let mut older: Option<Layer> = None;
         while layer.depth < self.max_depth {
             self.stop_if_cancelled(&mut layer)?;
             self.save_if_due(&mut layer)?;
             let options = self.options_after(layer.depth);
             let (next, reached) = builder.advance(&mut layer, options)?;
-            let states = self.growth(next.depth, reached)?;
+            let states = self.growth(next.depth, reached >> geometry.spare_lane_bits())?;
             let is_full = states == self.unreached(next.depth);
-            match metric {
-                Metric::SingleTile => self.record(&next, older.as_ref(), states)?,
-                Metric::MultiTile if is_full => {}
-                Metric::MultiTile => self.record(&next, Some(&layer), states)?,
+            if has_alternating_layers {
+                self.record(&next, older.as_ref(), states)?;
+            } else if !is_full {
+                self.record(&next, Some(&layer), states)?;
             }
             if let Some(older) = older.take() {
                 self.shared.discard(older)?;
             }
             if is_full {
-                self.finish(layer)?;
+                self.finish(layer, next)?;
                 return Ok(self.manifest);
             }
-            if metric == Metric::SingleTile && self.is_needed_for_list(layer.depth) {
+            if has_alternating_layers && self.is_needed_for_list(layer.depth) {
                 older = Some(layer);
             } else {
                 self.shared.discard(layer)?;
@@ -280,7 +302,7 @@ impl<'a> RunningCount<'a, '_, '_> {
 
     fn lists(&self, depth: usize) -> bool {
         let listing = self.listing.as_ref();
-        listing.is_some_and(|listing| listing.has(depth))
+        self.table.is_some() || listing.is_some_and(|listing| listing.has(depth))
     }
 
     /// Whether a later layer is to be listed as its growth over this one.
@@ -330,18 +352,21 @@ impl<'a> RunningCount<'a, '_, '_> {
 
     /// Lists and reports a new layer, which has so many states of its own.
     fn record(&mut self, layer: &Layer<'a>, older: Option<&Layer<'a>>, states: u64) -> Result<()> {
+        let list = LayerList {
+            newer: layer,
+            older,
+            may_stop: true,
+        };
+        if let Some(table) = &mut self.table {
+            list.write_residues(self.shared, table)?;
+        }
         if let Some(listing) = &mut self.listing
             && listing.has(layer.depth)
         {
-            let size = self.goal.size();
+            let numbers = |board| unrank::numbers(self.shared.geometry, self.goal, board);
             let on_boards: OnBoards = &mut |boards| {
-                let visit = |&board| listing.visit(layer.depth, unrank::numbers(size, board));
+                let visit = |&board| listing.visit(layer.depth, numbers(board));
                 boards.iter().try_for_each(visit)
-            };
-            let list = LayerList {
-                newer: layer,
-                older,
-                may_stop: true,
             };
             list.give(self.shared, self.exchange, self.goal, on_boards)?;
         }
@@ -350,14 +375,18 @@ impl<'a> RunningCount<'a, '_, '_> {
         Ok(())
     }
 
-    /// The layer after `layer` is full, so what `layer` lacks is the last layer.
-    fn finish(&mut self, layer: Layer<'a>) -> Result<()> {
+    /// The `next` layer after `layer` is full, so what `layer` lacks is the last layer.
+    fn finish(&mut self, layer: Layer<'a>, next: Layer<'a>) -> Result<()> {
         let depth = layer.depth + self.shared.geometry.period();
         let states = self.unreached(depth);
         if !(1..=MAX_ANTIPODES).contains(&states) {
             return Err(impossible(depth));
         }
-        let last = Layer::uniform(self.shared.geometry, depth, layer.kind, Fill::Full);
+        let last = if self.shared.geometry.has_unsolvable_states() {
+            next
+        } else {
+            Layer::uniform(self.shared.geometry, depth, layer.kind, Fill::Full)
+        };
         let mut farthest: Vec<PackedBoard> = Vec::new();
         let collect: OnBoards = &mut |boards| {
             farthest.extend(boards);
@@ -377,6 +406,7 @@ impl<'a> RunningCount<'a, '_, '_> {
         }
         self.record(&last, Some(&layer), states)?;
         self.shared.discard(layer)?;
+        self.shared.discard(last)?;
         self.manifest.antipodes = Some(farthest);
         self.manifest.checksums.clear();
         match self.saving {

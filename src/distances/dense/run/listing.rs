@@ -10,8 +10,8 @@ use crate::{
         },
     },
     error::Result,
-    puzzle::Board,
-    rank::Word,
+    puzzle::GoalSet,
+    rank::{Word, members},
 };
 use std::ops::Range;
 
@@ -35,15 +35,16 @@ impl<'a> LayerList<'a, '_> {
         &self,
         shared: &'a RankState,
         exchange: &dyn Communicator,
-        goal: &Board,
+        goal: &GoalSet,
         on_boards: OnBoards,
     ) -> Result<()> {
-        let cells = shared.geometry.blank_cells(self.newer.depth).into_iter();
-        let unrankers = cells.map(|cell| Unranker::new(shared.geometry, goal, cell));
+        let blank_cells = shared.geometry.blank_cells(self.newer.depth);
+        let unranker = |&cell: &usize| Some(Unranker::new(shared.geometry, goal.whole()?, cell));
         let mut lister = Lister {
             shared,
             slots: shared.geometry.slots(self.newer.depth),
-            unrankers: unrankers.collect(),
+            unrankers: blank_cells.iter().filter_map(unranker).collect(),
+            blank_cells,
             newer: LayerWindow::on(Some(self.newer)),
             older: LayerWindow::on(self.older),
             may_stop: self.may_stop,
@@ -74,14 +75,14 @@ impl<'a> LayerList<'a, '_> {
 }
 
 /// One batch of a layer at a time.
-struct LayerWindow<'a, 'l> {
+pub(super) struct LayerWindow<'a, 'l> {
     layer: Option<&'l Layer<'a>>,
     inputs: Inputs<'a>,
     scratch: Scratch,
 }
 
 impl<'a, 'l> LayerWindow<'a, 'l> {
-    fn on(layer: Option<&'l Layer<'a>>) -> Self {
+    pub fn on(layer: Option<&'l Layer<'a>>) -> Self {
         LayerWindow {
             layer,
             inputs: Inputs::default(),
@@ -89,12 +90,12 @@ impl<'a, 'l> LayerWindow<'a, 'l> {
         }
     }
 
-    fn fill(&self, frame: usize) -> Fill {
+    pub fn fill(&self, frame: usize) -> Fill {
         self.layer.map_or(Fill::Empty, |layer| layer.fills[frame])
     }
 
     /// Brings some frames into view, in place of the last.
-    fn move_to(&mut self, shared: &RankState, frames: &[usize]) -> Result<()> {
+    pub fn move_to(&mut self, shared: &RankState, frames: &[usize]) -> Result<()> {
         self.inputs.clear();
         let Some(layer) = self.layer else {
             return Ok(());
@@ -104,7 +105,7 @@ impl<'a, 'l> LayerWindow<'a, 'l> {
     }
 
     /// A frame that is in view, and has so many words.
-    fn words<W: Word>(&mut self, shared: &RankState, frame: usize, count: usize) -> &[W] {
+    pub fn words<W: Word>(&mut self, shared: &RankState, frame: usize, count: usize) -> &[W] {
         let lines = lines_for(count * size_of::<W>());
         let word = match self.fill(frame) {
             Fill::Empty => W::ZERO,
@@ -123,7 +124,9 @@ impl<'a, 'l> LayerWindow<'a, 'l> {
 struct Lister<'a, 'l> {
     shared: &'a RankState<'a>,
     slots: usize,
-    /// An unranker for each slot that holds states.
+    /// The blank's cell in each slot that holds states.
+    blank_cells: Vec<usize>,
+    /// For a whole goal, an unranker for each of those.
     unrankers: Vec<Unranker>,
     newer: LayerWindow<'a, 'l>,
     older: LayerWindow<'a, 'l>,
@@ -160,7 +163,7 @@ impl Lister<'_, '_> {
     fn frames_that_may_differ(&self, groups: Range<usize>) -> Vec<usize> {
         let slots = self.slots;
         let may_differ = |&frame: &usize| {
-            let has_states = frame % slots < self.unrankers.len();
+            let has_states = frame % slots < self.blank_cells.len();
             has_states
                 && self.newer.fill(frame) != Fill::Empty
                 && self.older.fill(frame) != Fill::Full
@@ -172,7 +175,7 @@ impl Lister<'_, '_> {
     fn unrank<W: Word>(&mut self, frame: usize, on_boards: OnBoards) -> Result<()> {
         let geometry = self.shared.geometry;
         let group = geometry.groups()[frame / self.slots];
-        let unranker = &self.unrankers[frame % self.slots];
+        let slot = frame % self.slots;
         let newer = self
             .newer
             .words::<W>(self.shared, frame, group.words as usize);
@@ -182,9 +185,17 @@ impl Lister<'_, '_> {
         let all_lanes = W::full(geometry.lane_bits);
         for (rank, (&newer, &older)) in (group.first_word..).zip(newer.iter().zip(older)) {
             let lanes = newer & !older & all_lanes;
-            if lanes != W::ZERO {
-                let sequence = geometry.multiset.unrank(rank);
-                unranker.unrank(&sequence, lanes.into(), &mut self.boards);
+            match &geometry.partial {
+                _ if lanes == W::ZERO => continue,
+                Some(partial) => {
+                    let number = |lane| partial.state_number(rank, lane, self.blank_cells[slot]);
+                    let own_lanes = members(lanes.into() & partial.own_lanes());
+                    self.boards.extend(own_lanes.map(number));
+                }
+                None => {
+                    let sequence = geometry.multiset.unrank(rank);
+                    self.unrankers[slot].unrank(&sequence, lanes.into(), &mut self.boards);
+                }
             }
             if self.boards.len() >= BOARDS_AT_ONCE {
                 on_boards(&self.boards)?;

@@ -33,7 +33,7 @@ fn count_of<'a>(
     control: &'a Control,
 ) -> DenseCount<'a> {
     DenseCount {
-        goal,
+        goal: Box::leak(Box::new(goal.into())),
         metric: Metric::SingleTile,
         max_depth: usize::MAX,
         directory: directory.map(|directory| directory as &dyn Directory),

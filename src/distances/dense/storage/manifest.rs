@@ -13,20 +13,27 @@ use crate::{
         dense::layout::{geometry::Geometry, unrank::PackedBoard},
     },
     error::{Detail, Error, Result},
-    puzzle::{Board, Metric},
+    puzzle::{GoalSet, Metric},
     store::{self, Directory, ManifestKind},
 };
 use serde::{Deserialize, Serialize};
 
-/// No layer of a board of 16 cells has so many states, and the sum of any such layers fits 64 bits.
+/// No layer of a count has so many states, and the sum of any such layers fits 64 bits.
 const ABSURD_STATES: u64 = 1 << 48;
 const ABSURD_LAYERS: usize = 1 << 12;
 
+/// Only a partial goal needs the newest version.
+const WHOLE_GOAL: ManifestKind = ManifestKind {
+    name: "distances",
+    version: 2,
+};
+
+/// The newest version for a metric.
 fn kind_for(metric: Metric) -> ManifestKind {
     match metric {
         Metric::SingleTile => ManifestKind {
             name: "distances",
-            version: 2,
+            version: 3,
         },
         Metric::MultiTile => ManifestKind {
             name: "distances-mtm",
@@ -40,11 +47,16 @@ fn kind_for(metric: Metric) -> ManifestKind {
 struct Prefixes {
     shard_pairs: usize,
     group_pairs: usize,
+    /// For a partial goal: the sets of a group, and the groups of a shard.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    partial: Option<[usize; 2]>,
 }
 
 impl Prefixes {
     fn of(geometry: &Geometry) -> Prefixes {
+        let partial = geometry.partial.as_ref();
         Prefixes {
+            partial: partial.map(|layout| [layout.sets_per_group, layout.groups_per_shard]),
             shard_pairs: geometry.shard_places,
             group_pairs: geometry.group_places,
         }
@@ -71,7 +83,7 @@ pub(crate) struct CountManifest {
 }
 
 impl CountManifest {
-    pub fn new(goal: &Board, geometry: &Geometry) -> CountManifest {
+    pub fn new(goal: &GoalSet, geometry: &Geometry) -> CountManifest {
         CountManifest {
             size: goal.size().to_string(),
             goal: goal.to_string(),
@@ -86,7 +98,7 @@ impl CountManifest {
     /// The folder's manifest, if it has one. Changes nothing.
     pub fn load(
         directory: &dyn Directory,
-        goal: &Board,
+        goal: &GoalSet,
         geometry: &Geometry,
     ) -> Result<Option<Self>> {
         let folder = directory.root();
@@ -129,7 +141,7 @@ impl CountManifest {
         let has_all_checksums = self.checksums.len() == geometry.shards.len();
         let is_cut_alike = match self.geometry {
             Some(cut) => cut == Prefixes::of(geometry),
-            None => self.metric == Metric::SingleTile,
+            None => self.metric == Metric::SingleTile && geometry.partial.is_none(),
         };
         (has_all_checksums || self.saved_depth().is_none())
             && is_cut_alike
@@ -154,8 +166,13 @@ impl CountManifest {
     /// does not refer to.
     pub fn commit(&self, directory: &dyn Directory, exchange: &dyn Communicator) -> Result<()> {
         exchange.barrier();
+        let is_partial = self.geometry.is_some_and(|cut| cut.partial.is_some());
+        let kind = match self.metric {
+            Metric::SingleTile if !is_partial => WHOLE_GOAL,
+            metric => kind_for(metric),
+        };
         if exchange.leads() {
-            store::commit(directory, kind_for(self.metric), self)?;
+            store::commit(directory, kind, self)?;
         }
         self.remove_stale_files(directory, exchange)
     }

@@ -227,7 +227,7 @@ fn a_search_that_is_stopped_again_and_again_gives_the_same_solutions() {
             let last: Option<Progress> = serde_json::from_str(&stored).unwrap();
             assert!(
                 last.iter()
-                    .all(|last| last.suits(&board, &goal, Metric::MultiTile))
+                    .all(|last| last.suits(&board, &(&goal).into(), Metric::MultiTile))
             );
             resumed_within_bound += last.iter().filter(|last| !last.done.is_empty()).count();
             let store = CheckpointStore::new(last, |_| Ok(()));

@@ -287,7 +287,7 @@ fn a_solution_that_a_beam_finds_early_is_saved_but_not_taken_for_a_proof() {
     let found_early = AtomicUsize::new(0);
     for board in cornered_boards(&goal, 12) {
         let store = CheckpointStore::new(None, |progress| {
-            assert!(progress.suits(&board, &goal, Metric::SingleTile));
+            assert!(progress.suits(&board, &(&goal).into(), Metric::SingleTile));
             let is_longer = |moves: &Vec<Move>| moves.len() > progress.bound;
             if progress.done.is_empty() && progress.solutions.iter().any(is_longer) {
                 found_early.fetch_add(1, Relaxed);
@@ -323,7 +323,7 @@ fn a_search_that_keeps_changing_its_tables_and_threads_loses_no_solution() {
                 let begun = last.iter().filter(|last| !last.done.is_empty());
                 resumed_ends.extend(begun.map(|last| last.ends.clone()));
                 let store = CheckpointStore::new(last, |progress| {
-                    assert!(progress.suits(&board, &goal, Metric::SingleTile));
+                    assert!(progress.suits(&board, &(&goal).into(), Metric::SingleTile));
                     assert!(progress.bound <= expected[0].len());
                     Ok(())
                 });
@@ -379,7 +379,7 @@ fn a_search_from_both_ends_keeps_its_division_across_stops_unless_its_views_are_
                 ..Setup::new(if has_views { PAIRS } else { ROWS_AND_COLUMNS }, pruning)
             };
             let store = CheckpointStore::new(serde_json::from_str(&stored).unwrap(), |progress| {
-                assert!(progress.suits(board, &goal, Metric::SingleTile));
+                assert!(progress.suits(board, &(&goal).into(), Metric::SingleTile));
                 assert!(!has_views || progress.ends == Ends::Both(both.division()));
                 Ok(())
             });

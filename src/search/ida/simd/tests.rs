@@ -55,6 +55,7 @@ pub(super) fn textbook_search(start: &Position, all: bool) -> SearchResult {
             Pruning::Duplicates
         },
         weight: Weight::ONE,
+        has_parity: true,
         all,
         node_limit: None,
     };

@@ -7,7 +7,7 @@ use crate::{
     exit::{Failure, FaultCounts, Result, cannot},
 };
 use slidetile::{
-    Board, Existing, Heuristic, Instance, Options, Partition, Reader, Solver,
+    Board, Existing, GoalSet, Heuristic, Instance, Options, Partition, Reader, Solver,
     pdb::{Pattern, TablePlan},
     results::Row,
     units,
@@ -37,7 +37,7 @@ pub struct Task {
     pub instance: Instance,
     position: u64,
     pub board: Board,
-    pub goal: Board,
+    pub goal: GoalSet,
 }
 
 pub struct PartitionComparison {
@@ -171,9 +171,10 @@ impl PartitionComparison {
     }
 
     /// A goal for each size and home of the blank, which is all that tables depend on.
-    fn goals(&self) -> impl Iterator<Item = &Board> {
+    fn goals(&self) -> impl Iterator<Item = &GoalSet> {
         let goals = self.tasks.iter().map(|task| &task.goal);
-        BTreeMap::from_iter(goals.map(|goal| ((goal.size(), goal.blank()), goal))).into_values()
+        BTreeMap::from_iter(goals.map(|goal| ((goal.size(), goal.example().blank()), goal)))
+            .into_values()
     }
 
     fn plan(&self, partition: &Partition) -> Result<TablePlans> {
