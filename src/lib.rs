@@ -46,6 +46,9 @@
 //! | count a whole state space, or plan to | [`distances()`], [`DistancePlan`] |
 //! | go through every board at some distances | [`list_states`] |
 //! | solve or count a top row, a fringe, or a puzzle with equal tiles | [`Goal`], [`GoalSet`] |
+//! | give tiles costs | [`Cost`] |
+//! | search with a heuristic of your own | [`CustomHeuristic`] |
+//! | set some moves beside the optimum | [`Reviewer`] |
 //! | count one push of several tiles as one move | [`Metric`] |
 //! | show progress, and cancel | [`Control`] |
 //! | act on the facts of an error | [`error::Detail`] |
@@ -61,19 +64,20 @@ pub use distances::{
     list_states,
 };
 pub use error::{Error, ErrorKind, Result};
-pub use heuristic::Heuristic;
+pub use heuristic::{CustomHeuristic, Heuristic};
 pub use input::{Columns, FieldChoice, Instance, ReadOptions, Reader, Remark, Topic};
 pub use machine::Resources;
 pub use pdb::Partition;
 pub use puzzle::{
-    Board, Cell, Goal, GoalSet, Metric, Move, MoveStyle, Notation, Scrambler, Size, Tile,
+    Amount, Board, Cell, Cost, Goal, GoalSet, Metric, Move, MoveStyle, Notation, Scrambler, Size,
+    Tile,
 };
 pub use results::Claim;
 pub use sampling::DistanceSample;
 pub use search::Iteration;
 #[cfg(feature = "fit-weights")]
 pub use search::beam::{FittedWeights, fit_weights};
-pub use solver::{Algorithm, Limit, Options, Outcome, Solver, Status};
+pub use solver::{Algorithm, Limit, Options, Outcome, Review, Reviewer, Solver, Status};
 pub use store::Existing;
 
 #[cfg(target_endian = "big")]

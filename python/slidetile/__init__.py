@@ -12,7 +12,21 @@ all cores without the interpreter's lock, and stops on Ctrl-C.
 """
 
 from ._errors import Error, InputError, LimitError, NotUniformWarning
-from ._functions import best_moves, distances, estimate, layers, lengths, scramble, solve
+from ._functions import (
+    apply,
+    best_moves,
+    check,
+    distances,
+    estimate,
+    goal,
+    layers,
+    lengths,
+    neighbours,
+    scramble,
+    solvable,
+    solve,
+    solve_all,
+)
 from ._native import VERSION as _VERSION
 from ._options import Options
 from ._results import Distribution, Outcome
@@ -29,11 +43,17 @@ __all__ = [
     "Options",
     "Outcome",
     "Solver",
+    "apply",
     "best_moves",
+    "check",
     "distances",
     "estimate",
+    "goal",
     "layers",
     "lengths",
+    "neighbours",
     "scramble",
+    "solvable",
     "solve",
+    "solve_all",
 ]

@@ -26,7 +26,11 @@ Tiles: TypeAlias = NDArray[np.uint8] | NDArray[np.uint16]
 PlainBoard: TypeAlias = str | tuple[int, ...] | tuple[tuple[int, ...], ...]
 """One board as the engine takes it: a text, or its tiles with 0 for the blank."""
 
+MovesLike: TypeAlias = ArrayLike | Sequence[str]
+"""For each board, the place of one move in `UDLR`, or a text of any moves."""
+
 FEWEST_CELLS = 4
+MOVES = 4
 
 
 def plain_board(board: BoardLike, blank: int | None) -> PlainBoard:
@@ -56,16 +60,56 @@ def stacked(boards: BoardsLike, keywords: Mapping[str, Any]) -> NDArray[np.uint1
     reading = _native.Reading(keywords)
     blank = keywords.get("blank")
     if isinstance(boards, str):
-        raise InputError("many boards are an array or a list, not one text")
+        raise InputError("many boards are an array or a list, not one text: for one board, give [board]")
     if isinstance(boards, Sequence) and not boards:
         return np.empty((0, *reading.flat_shape(FEWEST_CELLS)), np.uint16)
     if isinstance(boards, Sequence) and isinstance(boards[0], str):
         array = _integers([_read_row(row, board, reading, blank) for row, board in enumerate(boards)])
     else:
         array = _renumbered(_integers(boards), blank)
+        if _is_one_board(array):
+            raise InputError(
+                f"this is one board, of the shape {array.shape}, but many boards have the shape"
+                " (n, rows, columns) or (n, cells): give [board]"
+            )
     array = _shaped(array, reading, has_size="size" in keywords)
     _check_range(array)
     return np.require(array, np.uint16, ["C", "A"])
+
+
+def is_many_boards(boards: BoardLike | BoardsLike, blank: int | None) -> bool:
+    """Whether something that may be one board is several. Flat boards have a blank in every row."""
+    if isinstance(boards, str):
+        return False
+    if isinstance(boards, Sequence) and boards and isinstance(boards[0], str):
+        return True
+    array = _integers(boards)
+    return array.ndim == 3 or (array.ndim == 2 and bool(((array == (blank or 0)).sum(axis=1) == 1).all()))
+
+
+def plain_moves(moves: MovesLike, boards: int) -> list[str] | bytes:
+    """The moves for so many `boards`, as the engine takes them."""
+    if isinstance(moves, str):
+        raise InputError("moves are an array or a list with an item for each board, not one text")
+    # An array of texts would pad each to the longest.
+    has_texts = isinstance(moves, Sequence) and any(isinstance(item, str) for item in moves)
+    array = np.asarray(moves, dtype=object if has_texts else None)
+    if array.shape != (boards,):
+        raise InputError(f"the moves must have the shape ({boards},), an item for each board, not {array.shape}")
+    if array.dtype.kind in "iu":
+        strays = np.flatnonzero((array < 0) | (array >= MOVES))
+        if strays.size > 0:
+            raise InputError(f"row {strays[0]}: a move is 0 to 3, for UDLR, not {array[strays[0]]}")
+        return array.astype(np.uint8).tobytes()
+    texts: list[str] = array.tolist()
+    for row, text in enumerate(texts):
+        if not isinstance(text, str):
+            raise InputError(f"row {row}: moves are all integers or all texts, and {text!r} does not fit")
+    return texts
+
+
+def _is_one_board(array: NDArray[Any]) -> bool:
+    return array.ndim == 1 or (array.ndim == 2 and len(array) > 1 and array.size - np.count_nonzero(array) == 1)
 
 
 def _read_row(row: int, board: BoardLike, reading: _native.Reading, blank: int | None) -> Any:

@@ -9,7 +9,7 @@ from ._native import Engine, OpenTables
 
 KEPT_ENGINES = 8
 # An engine serves every value of these.
-KEYWORDS_OF_BOARDS = ("goal", "size", "blank")
+KEYWORDS_OF_BOARDS = ("goal", "goals", "size", "blank")
 
 _tables = OpenTables()
 _is_forked = False

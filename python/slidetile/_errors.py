@@ -1,5 +1,9 @@
 """The package's exceptions and warnings."""
 
+from typing import Any
+
+import numpy as np
+
 
 class Error(Exception):
     """A table, a file or the system is at fault. The other errors are kinds of this one."""
@@ -11,6 +15,9 @@ class InputError(Error, ValueError):
 
 class LimitError(Error):
     """A limit on time, nodes or memory came before the answer, or a table may not be built."""
+
+    partial: "np.ma.MaskedArray[Any, Any] | None" = None
+    """What `lengths` or `best_moves` finished. The rows that a limit stopped are masked."""
 
 
 class NotUniformWarning(UserWarning):

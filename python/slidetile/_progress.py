@@ -3,7 +3,7 @@
 import logging
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Generator
 from typing import TypeVar
 
 from ._native import Job
@@ -16,7 +16,7 @@ _logger = logging.getLogger("slidetile")
 Result = TypeVar("Result")
 
 
-def results(job: Job[Result], progress: Progress | None, total: int | None, unit: str) -> Iterator[Result]:
+def results(job: Job[Result], progress: Progress | None, total: int | None, unit: str) -> Generator[Result, None, None]:
     """Each result of a job as it comes. The job is stopped by any exception, Ctrl-C among them."""
     reporter = Reporter(progress, total, unit)
     try:

@@ -3,10 +3,11 @@
 use crate::errors::{Raised, Result};
 use numpy::{Element, IntoPyArray, PyArrayMethods, PyReadonlyArray3, PyUntypedArrayMethods};
 use pyo3::prelude::*;
-use slidetile::{Board, GoalSet, Size, Tile};
+use slidetile::{Board, Size, Tile};
 
 /// The tiles of boards of one size. In Python it has the shape `(n, rows, columns)`, and the
 /// smallest type that holds the tiles.
+#[derive(Clone)]
 pub struct BoardArray {
     pub size: Size,
     numbers: Vec<u16>,
@@ -24,6 +25,16 @@ impl BoardArray {
         array
     }
 
+    /// The boards of several arrays, one after another.
+    pub fn joined(size: Size, parts: &[BoardArray]) -> Result<BoardArray> {
+        let mut whole = BoardArray::new(size);
+        whole.reserve(parts.iter().map(BoardArray::count).sum())?;
+        parts
+            .iter()
+            .for_each(|part| whole.numbers.extend(&part.numbers));
+        Ok(whole)
+    }
+
     pub fn copy_of(array: &PyReadonlyArray3<u16>) -> Result<BoardArray> {
         let shape = array.shape();
         let mut copy = BoardArray::new(Size::new(shape[1], shape[2])?);
@@ -36,14 +47,11 @@ impl BoardArray {
         self.numbers.len() / self.size.cells()
     }
 
-    /// The board in a row, which must have the tiles of its `goal`.
-    pub fn board(&self, row: usize, goal: &GoalSet) -> Result<Board> {
+    pub fn board(&self, row: usize) -> slidetile::Result<Board> {
         let cells = self.size.cells();
         let numbers = self.numbers[row * cells..][..cells].iter();
         let numbers: Vec<usize> = numbers.map(|&number| number.into()).collect();
         Board::with_repeats(self.size, &numbers)
-            .and_then(|board| goal.check(&board).map(|()| board))
-            .map_err(|error| Raised::input(format!("row {row}: {error}")))
     }
 
     /// Makes room for so many `boards`. A failed allocation would end the interpreter.

@@ -1,26 +1,24 @@
 //! A solver, with the style of its rows. Each method starts a job.
 
 use crate::{
-    arrays::{BoardArray, Vector},
-    errors::{Raised, Result},
+    arrays::BoardArray,
+    callback::Callback,
+    errors::Result,
     job::{Job, Worker},
+    labels,
+    moves::{self, GivenMoves},
     reading::{GivenBoard, Reading},
     settings::Keywords,
 };
 use numpy::PyReadonlyArray3;
 use pyo3::{prelude::*, types::PyDict};
 use slidetile::{
-    GoalSet, Heuristic, Move, Notation, Outcome, Scrambler, Solver, Status,
+    Heuristic, Instance, Outcome, Scrambler, Solver,
     batch::RowStyle,
     pdb::SharedTables,
     results::{Format, Row},
 };
-use std::{ops::Range, panic::resume_unwind, sync::Arc, thread};
-
-/// The label of a board that cannot reach the goal.
-const UNSOLVABLE: i16 = -1;
-/// A thread takes at least so many boards to estimate.
-const ESTIMATES_PER_THREAD: usize = 256;
+use std::sync::Arc;
 
 /// The tables that the engines of one process have open.
 #[pyclass(frozen, module = "slidetile._native")]
@@ -57,24 +55,53 @@ impl Engine {
     /// The result is the board's row, as JSON.
     fn solve(&self, board: GivenBoard, reading: &Reading) -> Result<Job> {
         let instance = reading.instance(&board)?;
-        let (board, goal) = instance.boards.clone()?;
+        let style = self.style.clone();
+        self.start(move |solver, worker| solve_one(solver, &instance, &style, worker))
+    }
+
+    /// As `solve`, but first come arrays of boards, each of which needs a reply with their estimates.
+    fn solve_asking(
+        &self,
+        board: GivenBoard,
+        reading: &Reading,
+        batch_size: usize,
+        is_admissible: bool,
+    ) -> Result<Job> {
+        let instance = reading.instance(&board)?;
         let style = self.style.clone();
         self.start(move |solver, worker| {
-            let outcome = solver.solve(&board, &goal, &worker.control)?;
-            worker.add_done(1);
-            let row = style.row(solver.options(), &instance, 1, &outcome);
-            Ok(row.line(&Row::sheet_with_best_moves(Format::Json).with("metric")))
+            let mut options = solver.options().clone();
+            options.custom_heuristic = Some(Arc::new(Callback {
+                worker: worker.clone(),
+                batch_size,
+                is_admissible,
+            }));
+            solve_one(&Solver::new(options)?, &instance, &style, worker)
         })
     }
 
-    /// The result is the optimal lengths, and four flags for each board if the solver finds best
-    /// moves.
+    /// The result is a row for each board, as JSON.
+    fn solve_all(&self, boards: PyReadonlyArray3<u16>, reading: &Reading) -> Result<Job> {
+        let problems = reading.problems(&boards)?;
+        let style = self.style.clone();
+        self.start(move |solver, worker| {
+            let control = &worker.control;
+            let mut solved = (1..).zip(problems.checked(control)?);
+            let mut rows = Vec::new();
+            solver.solve_each(problems.checked(control)?, control, |outcome| {
+                let (position, (board, goal)) = solved.next().expect("an outcome has a board");
+                let instance = Instance::new(position.to_string(), board, goal);
+                rows.push(json_row(solver, &instance, position, &outcome, &style));
+                worker.add_done(1);
+            })?;
+            Ok(rows)
+        })
+    }
+
     fn label(&self, boards: PyReadonlyArray3<u16>, reading: &Reading) -> Result<Job> {
-        let boards = BoardArray::copy_of(&boards)?;
-        let goal = reading.goal(boards.size)?;
-        let style = self.style.notation;
-        let notation = style.notation().unwrap_or_default();
-        self.start(move |solver, worker| label_all(solver, &boards, &goal, notation, worker))
+        let problems = reading.problems(&boards)?;
+        let notation = self.style.notation.notation().unwrap_or_default();
+        self.start(move |solver, worker| labels::label(solver, &problems, notation, worker))
     }
 
     fn estimate(
@@ -83,23 +110,45 @@ impl Engine {
         heuristic: &str,
         reading: &Reading,
     ) -> Result<Job> {
-        let boards = BoardArray::copy_of(&boards)?;
-        let goal = reading.goal(boards.size)?;
+        let problems = reading.problems(&boards)?;
         let heuristic: Heuristic = heuristic.parse()?;
-        self.start(move |solver, worker| {
-            let estimate = |row| {
-                worker.control.check()?;
-                let board = boards.board(row, &goal)?;
-                worker.add_done(1);
-                if heuristic == Heuristic::Pdb && !board.can_reach(&goal) {
-                    return Ok(UNSOLVABLE);
-                }
-                let moves = solver.estimate(&board, &goal, heuristic, &worker.control)?;
-                narrowed(moves, row)
-            };
-            let threads = solver.resources().threads();
-            in_parts(boards.count(), threads, |rows| rows.map(estimate).collect())
-        })
+        self.start(move |solver, worker| labels::estimates(solver, &problems, heuristic, worker))
+    }
+
+    fn solvable(&self, boards: PyReadonlyArray3<u16>, reading: &Reading) -> Result<Job> {
+        let problems = reading.problems(&boards)?;
+        let threads = self.solver.resources().threads();
+        Job::start(move |worker| labels::solvable(&problems, threads, worker))
+    }
+
+    fn apply(
+        &self,
+        boards: PyReadonlyArray3<u16>,
+        moves: GivenMoves,
+        reading: &Reading,
+    ) -> Result<Job> {
+        let problems = reading.problems(&boards)?;
+        let style = self.style.notation;
+        let threads = self.solver.resources().threads();
+        Job::start(move |worker| moves::apply(&problems, &moves, style, threads, worker))
+    }
+
+    fn neighbours(&self, boards: PyReadonlyArray3<u16>, reading: &Reading) -> Result<Job> {
+        let problems = reading.problems(&boards)?;
+        let style = self.style.notation;
+        let threads = self.solver.resources().threads();
+        Job::start(move |worker| moves::neighbours(&problems, style, threads, worker))
+    }
+
+    fn check(
+        &self,
+        boards: PyReadonlyArray3<u16>,
+        moves: GivenMoves,
+        reading: &Reading,
+    ) -> Result<Job> {
+        let problems = reading.problems(&boards)?;
+        let style = self.style.notation;
+        self.start(move |solver, worker| moves::check(solver, &problems, &moves, style, worker))
     }
 
     /// `walk` has the least and the most moves.
@@ -160,79 +209,28 @@ impl Engine {
     }
 }
 
-fn label_all(
+fn solve_one(
     solver: &Solver,
-    boards: &BoardArray,
-    goal: &GoalSet,
-    notation: Notation,
+    instance: &Instance,
+    style: &RowStyle,
     worker: &Worker,
-) -> Result<(Vector<i16>, Vector<bool>)> {
-    let control = &worker.control;
-    // A faulty row is named before any time is spent on the others.
-    for row in 0..boards.count() {
-        control.check()?;
-        boards.board(row, goal)?;
-    }
-    let problems = (0..boards.count()).map_while(|row| Some((boards.board(row, goal).ok()?, goal)));
-    let mut lengths = Vec::new();
-    let mut best_moves = Vec::new();
-    let mut failure = None;
-    let solved = solver.solve_each(problems, control, |outcome| {
-        match optimal_length(&outcome, lengths.len()) {
-            Ok(length) => lengths.push(length),
-            Err(raised) => {
-                failure.get_or_insert(raised);
-                return control.cancel();
-            }
-        }
-        if solver.options().best_moves {
-            let best = outcome.best_moves.unwrap_or_default();
-            best_moves
-                .extend(Move::IN_LETTER_ORDER.map(|way| best.contains(&notation.translate(way))));
-        }
-        worker.add_done(1);
-    });
-    failure.map_or(Ok(()), Err)?;
-    solved?;
-    Ok((Vector(lengths), Vector(best_moves)))
+) -> Result<String> {
+    let (board, goal) = instance.boards.clone()?;
+    let outcome = solver.solve(&board, &goal, &worker.control)?;
+    worker.add_done(1);
+    Ok(json_row(solver, instance, 1, &outcome, style))
 }
 
-fn optimal_length(outcome: &Outcome, row: usize) -> Result<i16> {
-    match outcome.status {
-        Status::Unsolvable => Ok(UNSOLVABLE),
-        Status::Solved if outcome.optimal => narrowed(outcome.lower_bound, row),
-        _ => {
-            let reason = outcome.reason.as_deref();
-            let reason = reason.unwrap_or("it is not proven optimal");
-            Err(Raised::limit(format!("row {row}: {reason}")))
-        }
-    }
-}
-
-/// Shares so many `rows` among the `threads`, and joins what `work` makes of each share.
-fn in_parts(
-    rows: usize,
-    threads: usize,
-    work: impl Fn(Range<usize>) -> Result<Vec<i16>> + Sync,
-) -> Result<Vector<i16>> {
-    let share = rows.div_ceil(threads).max(ESTIMATES_PER_THREAD);
-    let work = &work;
-    thread::scope(|scope| {
-        let mut workers = Vec::new();
-        for first in (0..rows).step_by(share) {
-            let own = first..rows.min(first + share);
-            let started = thread::Builder::new().spawn_scoped(scope, move || work(own));
-            workers.push(started.map_err(Raised::no_thread)?);
-        }
-        let mut values = Vec::with_capacity(rows);
-        for worker in workers {
-            values.extend(worker.join().unwrap_or_else(|panic| resume_unwind(panic))?);
-        }
-        Ok(Vector(values))
-    })
-}
-
-fn narrowed(moves: usize, row: usize) -> Result<i16> {
-    let too_many = |_| Raised::input(format!("row {row}: {moves} moves do not fit in int16"));
-    moves.try_into().map_err(too_many)
+fn json_row(
+    solver: &Solver,
+    instance: &Instance,
+    position: u64,
+    outcome: &Outcome,
+    style: &RowStyle,
+) -> String {
+    let sheet = Row::sheet_with_best_moves(Format::Json);
+    let sheet = sheet.with("metric").with("cost").with("cost_kind");
+    style
+        .row(solver.options(), instance, position, outcome)
+        .line(&sheet)
 }

@@ -18,6 +18,11 @@ impl Raised {
         Raised(InputError::new_err(message.to_string()))
     }
 
+    /// A fault in one of many boards.
+    pub fn in_row(row: usize, message: impl Display) -> Raised {
+        Raised::input(format!("row {row}: {message}"))
+    }
+
     pub fn limit(message: impl Display) -> Raised {
         Raised(LimitError::new_err(message.to_string()))
     }

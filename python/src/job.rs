@@ -4,14 +4,18 @@
 //! runs below a Rust frame, which an interpreter that exits could not unwind. The thread ends with
 //! the job, so none is missing after a `fork`.
 
-use crate::errors::{Raised, Result};
+use crate::{
+    arrays::BoardArray,
+    errors::{Raised, Result},
+};
+use numpy::PyReadonlyArray1;
 use pyo3::{IntoPyObjectExt, prelude::*};
 use slidetile::{Control, Event, error::Detail};
 use std::{
     sync::{
         Arc, Mutex, MutexGuard, PoisonError,
         atomic::{AtomicU64, Ordering::Relaxed},
-        mpsc::{self, Receiver, RecvTimeoutError, SyncSender},
+        mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender},
     },
     thread::{self, JoinHandle},
     time::Duration,
@@ -29,11 +33,13 @@ struct Progress {
     notices: Mutex<Vec<String>>,
 }
 
-/// The handle by which a job sends its results, report progress, and learn that it should stop.
+/// The handle by which a job sends its results, reports progress, and learns that it should stop.
+#[derive(Clone)]
 pub struct Worker {
     pub control: Control,
     progress: Arc<Progress>,
     results: SyncSender<Item>,
+    replies: Arc<Mutex<Receiver<Vec<f64>>>>,
 }
 
 impl Worker {
@@ -60,6 +66,13 @@ impl Worker {
         let sent = self.results.send(Box::new(|py| result.into_py_any(py)));
         Ok(sent.map_err(|_| Detail::Cancelled)?)
     }
+
+    /// Sends some boards, and waits for Python's number for each. It fails once the job is closed.
+    pub fn ask(&self, boards: BoardArray) -> slidetile::Result<Vec<f64>> {
+        let replies = lock(&self.replies);
+        self.send(boards)?;
+        Ok(replies.recv().map_err(|_| Detail::Cancelled)?)
+    }
 }
 
 impl Progress {
@@ -72,6 +85,7 @@ impl Progress {
 
 struct Running {
     results: Receiver<Item>,
+    replies: Sender<Vec<f64>>,
     thread: JoinHandle<Result<()>>,
 }
 
@@ -99,15 +113,21 @@ impl Job {
         let for_events = progress.clone();
         let control = Control::new().on_event(move |event| for_events.keep_notice(event));
         let (sender, results) = mpsc::sync_channel(1);
+        let (replies, receiver) = mpsc::channel();
         let worker = Worker {
             control: control.clone(),
             progress: progress.clone(),
             results: sender,
+            replies: Arc::new(Mutex::new(receiver)),
         };
         let started = thread::Builder::new().spawn(move || work(&worker));
         let thread = started.map_err(Raised::no_thread)?;
         Ok(Job {
-            running: Mutex::new(Some(Running { results, thread })),
+            running: Mutex::new(Some(Running {
+                results,
+                replies,
+                thread,
+            })),
             control,
             progress,
             process: std::process::id(),
@@ -129,10 +149,15 @@ impl Job {
     }
 
     fn join(&self) -> Result<()> {
-        let Some(Running { results, thread }) = lock(&self.running).take() else {
+        let Some(Running {
+            results,
+            replies,
+            thread,
+        }) = lock(&self.running).take()
+        else {
             return Ok(());
         };
-        drop(results);
+        drop((results, replies));
         let ended = thread.join();
         ended.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     }
@@ -149,6 +174,13 @@ impl Job {
         }
         let item = py.detach(|| self.receive())?;
         Ok(item.map(|convert| convert(py)).transpose()?)
+    }
+
+    /// Answers the boards that the last poll gave.
+    fn reply(&self, estimates: PyReadonlyArray1<f64>) {
+        if let Some(running) = &*lock(&self.running) {
+            running.replies.send(estimates.as_array().to_vec()).ok();
+        }
     }
 
     fn is_running(&self) -> bool {

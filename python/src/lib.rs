@@ -2,10 +2,14 @@
 //! it check and shape the arguments, and are all that users call.
 
 mod arrays;
+mod callback;
 mod counts;
 mod engine;
 mod errors;
 mod job;
+mod labels;
+mod moves;
+mod problems;
 mod reading;
 mod settings;
 

@@ -3,10 +3,13 @@
 use crate::{
     arrays::BoardArray,
     errors::{Raised, Result},
+    problems::{Goals, Problems},
     settings::Keywords,
 };
+use numpy::PyReadonlyArray3;
 use pyo3::{prelude::*, types::PyDict};
-use slidetile::{Board, Goal, GoalSet, Instance, ReadOptions, Reader, Size};
+use slidetile::{Board, Goal, GoalSet, Instance, ReadOptions, Reader, Size, units};
+use std::sync::Arc;
 
 /// One board as a caller gives it.
 #[derive(FromPyObject)]
@@ -44,12 +47,14 @@ impl Tiles {
     }
 }
 
-/// The keywords that say what boards mean: `size`, `goal` and `blank`.
+/// The keywords that say what boards mean: `size`, `blank`, and `goal` or `goals`.
 #[pyclass(frozen, module = "slidetile._native")]
 pub struct Reading {
     /// The options, with the goal if that is text.
     options: ReadOptions,
     goal_tiles: Option<Tiles>,
+    /// A goal for each board.
+    goals: Option<Arc<BoardArray>>,
 }
 
 #[pymethods]
@@ -68,10 +73,14 @@ impl Reading {
             Some(GivenBoard::Tiles(tiles)) => goal_tiles = Some(tiles),
             None => {}
         }
+        let goals: Option<PyReadonlyArray3<u16>> = keywords.get("goals")?;
+        let goals = goals.as_ref().map(BoardArray::copy_of).transpose()?;
+        options.size = options.size.or(goals.as_ref().map(|goals| goals.size));
         options.check()?;
         Ok(Reading {
             options,
             goal_tiles,
+            goals: goals.map(Arc::new),
         })
     }
 
@@ -79,6 +88,20 @@ impl Reading {
     fn flat_shape(&self, cells: usize) -> Result<(usize, usize)> {
         let size = self.flat_size(cells)?;
         Ok((size.rows(), size.columns()))
+    }
+
+    /// The goal of boards of a size, as an array of one.
+    fn goal_board(&self, size: &str) -> Result<BoardArray> {
+        let goal = self.goal(size.parse()?)?;
+        if (0..goal.size().cells()).any(|cell| goal.is_open(cell)) {
+            return Err(Raised::input(format!(
+                "the goal {goal} is many boards, and no array"
+            )));
+        }
+        Ok(BoardArray::of(
+            goal.size(),
+            std::slice::from_ref(goal.example()),
+        ))
     }
 
     /// A board that is given as text, as an array of one.
@@ -91,6 +114,7 @@ impl Reading {
 impl Reading {
     /// The goal of boards of a size.
     pub fn goal(&self, size: Size) -> Result<GoalSet> {
+        self.check_has_one_goal()?;
         match (&self.goal_tiles, &self.options.goal) {
             (Some(tiles), _) => {
                 let in_goal = |error| Raised::input(format!("in the goal: {error}"));
@@ -101,7 +125,33 @@ impl Reading {
         }
     }
 
+    fn check_has_one_goal(&self) -> Result<()> {
+        match self.goals {
+            Some(_) => Err(Raised::input(
+                "a goal for each board needs many boards: give one goal here",
+            )),
+            None => Ok(()),
+        }
+    }
+
+    pub fn problems(&self, boards: &PyReadonlyArray3<u16>) -> Result<Problems> {
+        let boards = BoardArray::copy_of(boards)?;
+        let goals = match &self.goals {
+            None => Goals::ForAll(self.goal(boards.size)?),
+            Some(goals) if goals.count() == boards.count() => Goals::ForEach(goals.clone()),
+            Some(goals) => {
+                let goals = units::counted(goals.count() as u64, "goal");
+                let boards = units::counted(boards.count() as u64, "board");
+                return Err(Raised::input(format!(
+                    "{goals} for {boards}: give one for all, or one for each"
+                )));
+            }
+        };
+        Ok(Problems { boards, goals })
+    }
+
     pub fn instance(&self, given: &GivenBoard) -> Result<Instance> {
+        self.check_has_one_goal()?;
         let tiles = match given {
             GivenBoard::Text(text) => return self.instance_of_text(text),
             GivenBoard::Tiles(tiles) => tiles,

@@ -35,6 +35,7 @@ impl<'py> Keywords<'_, 'py> {
         let mut options = Options::default();
         options.algorithm = self.parsed("algorithm")?.unwrap_or_default();
         options.metric = self.parsed("metric")?.unwrap_or_default();
+        options.cost = self.parsed("cost")?.unwrap_or_default();
         options.heuristic = self.parsed("heuristic")?;
         let partition = self.get::<String>("partition")?;
         options.partition = partition
@@ -63,6 +64,7 @@ impl<'py> Keywords<'_, 'py> {
         let mut style = RowStyle::default();
         style.notation = self.parsed::<MoveStyle>("notation")?.unwrap_or_default();
         style.names_metric = true;
+        style.names_cost = true;
         style.compact = self.is_set("compact")?;
         Ok(style)
     }

@@ -165,6 +165,14 @@ def test_the_manual_labels_a_training_set(tmp_path, monkeypatch, truth):
     assert saved["best_moves"].shape == (50, 4)
 
 
+def test_the_manual_searches_with_a_model(truth):
+    (code,) = (code for code in examples("python.md") if "heuristic=model" in code)
+    names = {"np": np, "slidetile": slidetile}
+    exec(code.replace("4x4", "2x4"), names)  # noqa: S102
+    assert (names["verdicts"].status == "solved").all()
+    assert names["verdicts"].optimum.tolist() == truth.lengths(names["tests"])
+
+
 def test_the_manual_looks_up_an_exported_table(command, tmp_path, monkeypatch, truth):
     monkeypatch.chdir(tmp_path)
     table = json.loads(command("pdb", "build", "--size", "2x4", "--format", "json"))["path"]

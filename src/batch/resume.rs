@@ -4,7 +4,8 @@ use super::{checkpoints::BoardCheckpoints, output::Output, rows::Batch};
 use crate::{
     error::{Detail, Error, Result},
     input::Instance,
-    results::{Format, Journal, Row, RowStatus, StoredRow, Tally},
+    puzzle::Cost,
+    results::{COST, Format, Journal, Row, RowStatus, StoredRow, Tally},
     solver::Algorithm,
 };
 use std::path::Path;
@@ -135,7 +136,8 @@ impl Batch<'_> {
             status: stored.status().ok_or(RowMismatch::Damaged)?,
             length: stored.number("length"),
             optimal: matches!(stored.get("optimal"), "true" | "yes"),
-            lower_bound: stored.number("lower_bound"),
+            lower_bound: stored.amount("lower_bound"),
+            cost: stored.amount(COST),
             ..blank
         };
         if !self.is_consistent(&row, stored.get("moves"), instance) {
@@ -156,9 +158,15 @@ impl Batch<'_> {
             RowStatus::Limit | RowStatus::Solved => {
                 self.style.notation.read(board, moves).is_ok_and(|moves| {
                     let replays = board.play(&moves).is_ok_and(|end| goal.contains(&end));
-                    let meets_bound = row.lower_bound == row.length;
-                    let length = self.solver.options().metric.length(&moves);
-                    replays && row.length == Some(length) && (meets_bound || !row.optimal)
+                    let meets_bound = row.lower_bound == row.measure();
+                    let options = self.solver.options();
+                    let length = options.metric.length(&moves);
+                    let has_its_cost = options.cost == Cost::Unit
+                        || row.cost == options.cost.of(board, &moves).ok();
+                    replays
+                        && has_its_cost
+                        && row.length == Some(length)
+                        && (meets_bound || !row.optimal)
                 })
             }
         }

@@ -13,7 +13,7 @@ use crate::{
     input::Instance,
     machine::lock,
     puzzle::{Board, GoalSet, Metric},
-    results::{Format, METRIC, PartialAnswer, Row, Sheet, Tally},
+    results::{COST, COST_KIND, Format, METRIC, PartialAnswer, Row, Sheet, Tally},
     search::ida::{CheckpointStore, Progress},
     solver::{Limit, Solver, remove_checkpoint},
     store::Existing,
@@ -131,8 +131,8 @@ impl<'a> Batch<'a> {
         }
     }
 
-    /// The sheet of its rows, which has `best_moves` if its solver finds them, and `metric` if
-    /// they name that.
+    /// The sheet of its rows, which has `best_moves` if its solver finds them, and `metric`, `cost`
+    /// and `cost_kind` if they name those.
     pub fn sheet(&self, format: Format) -> Sheet {
         let options = self.solver.options();
         let sheet = if options.best_moves {
@@ -140,10 +140,10 @@ impl<'a> Batch<'a> {
         } else {
             Row::sheet(format)
         };
-        match self.style.metric_name(options) {
-            Some(_) => sheet.with(METRIC),
-            None => sheet,
-        }
+        let metric = self.style.metric_name(options).map(|_| METRIC);
+        let costs = self.style.cost_name(options).map(|_| [COST, COST_KIND]);
+        let further = metric.into_iter().chain(costs.into_iter().flatten());
+        further.fold(sheet, Sheet::with)
     }
 
     /// As [`Output::file`], in its own [`sheet`](Self::sheet).

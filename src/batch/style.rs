@@ -3,7 +3,7 @@
 use crate::{
     error::Error,
     input::Instance,
-    puzzle::{Board, Goal, Metric, Move, MoveStyle},
+    puzzle::{Board, Cost, Goal, Metric, Move, MoveStyle},
     results::{Row, RowIteration, RowStatus},
     search::Iteration,
     solver::{Options, Outcome, Status},
@@ -58,6 +58,8 @@ pub struct RowStyle {
     pub wording: Arc<dyn Wording>,
     /// Whether rows name their metric even if that is the single-tile one.
     pub names_metric: bool,
+    /// Whether rows have their cost and its kind even if that is the unit cost.
+    pub names_cost: bool,
 }
 
 impl Default for RowStyle {
@@ -67,6 +69,7 @@ impl Default for RowStyle {
             compact: false,
             wording: Arc::new(PlainWording),
             names_metric: false,
+            names_cost: false,
         }
     }
 }
@@ -97,12 +100,13 @@ impl RowStyle {
     pub fn blank_row(&self, options: &Options, instance: &Instance, position: u64) -> Row {
         let mut row = Row {
             id: instance.id.clone(),
-            expected: instance.expected_in(options.metric),
+            expected: instance.optimum(options.metric, options.cost),
             notation: self.notation.name().into(),
             weight: options.weight,
             position,
             version: Row::VERSION,
             metric: self.metric_name(options).map(String::from),
+            cost_kind: self.cost_name(options).map(String::from),
             ..Row::default()
         };
         match &instance.boards {
@@ -139,7 +143,10 @@ impl RowStyle {
         // Spaces part the solutions of a list.
         let listed = |moves: &Vec<Move>| self.write(board, moves).replace(' ', "-");
         let solutions = outcome.solutions.iter().map(listed);
-        let iteration = |&Iteration { bound, generated }| RowIteration { bound, generated };
+        let iteration = |&Iteration { bound, generated }| RowIteration {
+            bound: outcome.amount(bound),
+            generated,
+        };
         let iterations = outcome.iterations.iter().map(iteration);
         Row {
             status: match outcome.status {
@@ -151,11 +158,12 @@ impl RowStyle {
             length: outcome.length(),
             moves: outcome.moves().map(|moves| self.write(board, moves)),
             optimal: outcome.optimal,
-            lower_bound: was_searched.then_some(outcome.lower_bound),
+            lower_bound: was_searched.then(|| outcome.amount(outcome.lower_bound)),
             algorithm: was_searched.then(|| outcome.algorithm.name().into()),
             heuristic: outcome.heuristic.map(|heuristic| heuristic.name().into()),
             partition: outcome.partition.clone(),
-            initial_estimate: outcome.initial_estimate,
+            initial_estimate: outcome.initial_estimate.map(|it| outcome.amount(it)),
+            cost: outcome.cost.filter(|_| blank.cost_kind.is_some()),
             generated: Some(outcome.generated),
             expanded: Some(outcome.expanded),
             seconds: Some(outcome.time.as_micros() as f64 / MICROSECONDS_PER_SECOND),
@@ -173,6 +181,12 @@ impl RowStyle {
     pub(super) fn metric_name(&self, options: &Options) -> Option<&'static str> {
         let is_named = self.names_metric || options.metric != Metric::SingleTile;
         is_named.then_some(options.metric.name())
+    }
+
+    /// The value of the field `cost_kind`, if rows have it.
+    pub(super) fn cost_name(&self, options: &Options) -> Option<&'static str> {
+        let is_named = self.names_cost || options.cost != Cost::Unit;
+        is_named.then_some(options.cost.name())
     }
 
     /// Moves from `start`, as a row has them. They must be legal.
@@ -199,6 +213,7 @@ impl fmt::Debug for RowStyle {
             .field("notation", &self.notation)
             .field("compact", &self.compact)
             .field("names_metric", &self.names_metric)
+            .field("names_cost", &self.names_cost)
             .finish_non_exhaustive()
     }
 }

@@ -59,6 +59,8 @@ pub(crate) struct Budget<'a> {
     share: MemoryShare<'a>,
     /// Says whether a table has changed. It is asked with each report.
     is_outdated: &'a (dyn Fn() -> bool + Sync),
+    /// Reports divide the bound by this.
+    denominator: u64,
     started: Instant,
     /// Nanoseconds that do not count, because they went on tables or on waiting for memory.
     untimed: AtomicU64,
@@ -82,6 +84,7 @@ impl<'a> Budget<'a> {
             limits,
             share,
             is_outdated,
+            denominator: 1,
             started: Instant::now(),
             untimed: AtomicU64::new(0),
             generated: AtomicU64::new(0),
@@ -94,6 +97,14 @@ impl<'a> Budget<'a> {
     pub fn unreported(self) -> Self {
         Self {
             next_report: AtomicU64::new(u64::MAX),
+            ..self
+        }
+    }
+
+    /// The same budget, for a search whose bounds are in parts, of which `denominator` make one.
+    pub fn in_parts_of(self, denominator: u64) -> Self {
+        Self {
+            denominator,
             ..self
         }
     }
@@ -141,6 +152,11 @@ impl<'a> Budget<'a> {
     /// Whether a solution of this `length` is of any use.
     pub fn wants(&self, length: usize) -> bool {
         length <= self.limits.length
+    }
+
+    /// The length of the longest solution that is of any use.
+    pub fn longest(&self) -> usize {
+        self.limits.length
     }
 
     /// Whether any solution is wanted, and not just one up to some length.
@@ -214,7 +230,7 @@ impl<'a> Budget<'a> {
                 return Err(Stop::Outdated);
             }
             self.control.send(Event::Search {
-                bound,
+                bound: bound / self.denominator as usize,
                 generated: self.generated(),
                 seconds: elapsed.as_secs_f64(),
                 forecast,

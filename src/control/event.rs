@@ -30,7 +30,7 @@ pub enum Event<'a> {
     /// A search for a solution is under way. Sent a few times a second.
     #[non_exhaustive]
     Search {
-        /// No solution is shorter than this.
+        /// No solution is shorter than this, or with tile costs cheaper.
         bound: usize,
         /// The nodes generated so far.
         generated: u64,

@@ -164,7 +164,9 @@ pub enum Detail {
     #[non_exhaustive]
     CannotListAll,
     /// Optimal lengths were asked of a search that cannot prove them.
-    #[error("this needs optimal lengths, which neither the algorithm fast nor a weight gives")]
+    #[error(
+        "this needs optimal lengths, which neither the algorithm fast nor a weight gives, nor a heuristic that is not admissible"
+    )]
     #[non_exhaustive]
     CannotProve,
     /// A heuristic, a partition or a weight was given to a search that uses none.
@@ -194,6 +196,15 @@ pub enum Detail {
     WholeGoalOnly {
         /// The feature that was asked for, in words.
         feature: String,
+    },
+    /// Something that rests on every move costing one was asked for with tile costs.
+    #[error("{feature} cannot be used with the cost {cost}")]
+    #[non_exhaustive]
+    UnitCostOnly {
+        /// The feature that was asked for, in words.
+        feature: String,
+        /// The name of the cost.
+        cost: &'static str,
     },
     /// A board is too large for something in the multi-tile metric.
     #[error(
@@ -427,6 +438,7 @@ impl Detail {
             | PartitionUnused { .. }
             | SingleTileOnly { .. }
             | WholeGoalOnly { .. }
+            | UnitCostOnly { .. }
             | TooLargeForMetric { .. }
             | ForeignCount { .. }
             | ForeignMetric { .. }
@@ -470,6 +482,8 @@ pub struct WantedTables {
     pub folder: Option<PathBuf>,
     /// The metric's name, unless it is the default.
     pub metric: Option<&'static str>,
+    /// The cost's name, unless it is the default.
+    pub cost: Option<&'static str>,
 }
 
 /// The needs of a whole count when it works through files. It prints as a sentence.

@@ -16,9 +16,21 @@ pub(crate) trait Estimator {
     /// The state of `position`, which `slide` has just made from a position in `state`.
     fn after(&self, state: Self::State, position: &Position, slide: Slide) -> Self::State;
 
-    fn value(state: Self::State) -> u32;
+    fn value(state: Self::State) -> u64;
 
-    /// Whether its value is never more than the moves that are left.
+    /// The cost of the `moves` that have led to a state. Without tile costs, that is their number.
+    #[inline(always)]
+    fn spent(_state: &Self::State, moves: usize) -> u64 {
+        moves as u64
+    }
+
+    /// The cost of moving a tile.
+    #[inline(always)]
+    fn cost_of(&self, _tile: usize) -> u64 {
+        1
+    }
+
+    /// Whether its value is never more than the cost that is left.
     fn is_admissible(&self) -> bool {
         true
     }

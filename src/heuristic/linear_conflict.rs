@@ -136,7 +136,7 @@ impl Estimator for LinearConflict {
     }
 
     #[inline(always)]
-    fn value(state: u32) -> u32 {
-        state
+    fn value(state: u32) -> u64 {
+        state.into()
     }
 }

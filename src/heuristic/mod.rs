@@ -1,5 +1,8 @@
-//! Estimates of the moves left. All are admissible: none ever exceeds the true distance.
+//! Estimates of the moves left. All but a custom one are admissible: none ever exceeds the true
+//! distance.
 
+mod costs;
+mod custom;
 mod estimator;
 mod linear_conflict;
 mod named;
@@ -10,6 +13,11 @@ mod simple;
 pub(crate) mod tests;
 mod views;
 
+pub(crate) use costs::{
+    CostTables, CostView, MAX_COST_PARTS, MAX_COST_VIEWS, WeightedDistance, costs_by_home,
+};
+pub use custom::CustomHeuristic;
+pub(crate) use custom::{CustomEstimator, EstimateBatch};
 pub(crate) use estimator::Estimator;
 pub(crate) use linear_conflict::LinearConflict;
 pub use named::Heuristic;

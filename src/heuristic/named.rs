@@ -6,7 +6,7 @@ use crate::{
 };
 use std::str::FromStr;
 
-/// The estimates on offer, from weakest to strongest. All are admissible.
+/// The estimates on offer, from weakest to strongest. All of ours are admissible.
 ///
 /// ```
 /// use slidetile::Heuristic;
@@ -27,10 +27,13 @@ pub enum Heuristic {
     LinearConflict,
     /// Additive pattern databases: the exact moves of disjoint groups of tiles.
     Pdb,
+    /// Stands for a [`CustomHeuristic`](crate::CustomHeuristic) in outcomes. It is not among
+    /// [`ALL`](Self::ALL), and cannot be asked for by this name.
+    Custom,
 }
 
 impl Heuristic {
-    /// Every heuristic.
+    /// Every heuristic of ours.
     pub const ALL: &[Heuristic] = &[
         Self::Misplaced,
         Self::Manhattan,

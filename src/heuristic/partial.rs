@@ -95,8 +95,8 @@ impl Estimator for LabelDistance {
     }
 
     #[inline(always)]
-    fn value(state: LabelSum) -> u32 {
-        state.value
+    fn value(state: LabelSum) -> u64 {
+        state.value.into()
     }
 }
 
@@ -158,9 +158,9 @@ impl Estimator for PartialEstimator {
     }
 
     #[inline(always)]
-    fn value(state: PartialEstimate) -> u32 {
+    fn value(state: PartialEstimate) -> u64 {
         let distances = state.views.iter().map(|view| view.distance);
-        distances.fold(state.simple.value, u32::max)
+        distances.fold(state.simple.value, u32::max).into()
     }
 
     #[inline(always)]

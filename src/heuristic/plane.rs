@@ -190,7 +190,7 @@ impl Estimator for PlaneGroups {
     }
 
     #[inline(always)]
-    fn value([one, other]: [u32; 2]) -> u32 {
-        one.max(other)
+    fn value([one, other]: [u32; 2]) -> u64 {
+        one.max(other).into()
     }
 }

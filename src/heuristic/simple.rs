@@ -25,8 +25,8 @@ impl Estimator for Misplaced {
     }
 
     #[inline(always)]
-    fn value(state: u32) -> u32 {
-        state
+    fn value(state: u32) -> u64 {
+        state.into()
     }
 }
 
@@ -68,7 +68,7 @@ impl Estimator for Manhattan {
     }
 
     #[inline(always)]
-    fn value(state: u32) -> u32 {
-        state
+    fn value(state: u32) -> u64 {
+        state.into()
     }
 }

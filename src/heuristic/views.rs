@@ -55,6 +55,16 @@ impl Part {
         }
     }
 
+    /// The part's state in a position, if its table holds costs.
+    pub fn state_with_cost(&self, position: &Position) -> PartState {
+        let entry = self.projection.entry(position);
+        PartState {
+            cells: entry.cells,
+            order: entry.order,
+            distance: self.table.cost(self.table.index(entry)),
+        }
+    }
+
     /// The states of some `parts` in a solvable position.
     pub fn states<'a>(
         parts: impl Iterator<Item = &'a Part> + Clone,
@@ -130,6 +140,15 @@ impl PendingState<'_> {
     #[inline(always)]
     pub fn distance_after(&self, before: u16) -> u16 {
         next_distance(before, self.table.bit(self.index))
+    }
+
+    /// As [`finish`](Self::finish), if the table holds costs.
+    #[inline(always)]
+    pub fn finish_with_cost(self) -> PartState {
+        PartState {
+            distance: self.table.cost(self.index),
+            ..self.state
+        }
     }
 
     #[inline(always)]
@@ -269,7 +288,7 @@ impl Estimator for Views<'_> {
     }
 
     #[inline(always)]
-    fn value([one, other]: Self::State) -> u32 {
-        one.sum().max(other.sum())
+    fn value([one, other]: Self::State) -> u64 {
+        one.sum().max(other.sum()).into()
     }
 }

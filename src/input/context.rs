@@ -1,4 +1,4 @@
-//! What the caller and the input's comments say of every board: its size, its metric and its goal.
+//! What the caller and the input's comments say of every board: its size, its metric, its cost and its goal.
 
 use super::{
     columns::Columns,
@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     error::{Detail, Error, Result},
-    puzzle::{Goal, GoalSet, Metric, MoveStyle, Size, Tile},
+    puzzle::{Amount, Cost, Goal, GoalSet, Metric, MoveStyle, Size, Tile},
 };
 use std::collections::BTreeSet;
 
@@ -56,6 +56,7 @@ impl ReadOptions {
             move_style: self.notation,
             may_repeat: false,
             may_be_open: false,
+            cost: Cost::Unit,
         }
     }
 }
@@ -90,7 +91,7 @@ impl Context {
         self.stated_goal = Some(goal);
     }
 
-    /// Notes the goal, the size or the metric that a line states, if it is such a comment.
+    /// Notes the goal, the size, the metric or the cost that a line states, if it is such a comment.
     pub fn note_comment(&mut self, line: &str) {
         let comment = line.trim_start_matches([' ', '\t', '"']).strip_prefix('#');
         let statement = comment.and_then(|text| text.split_once([':', '=']));
@@ -101,6 +102,7 @@ impl Context {
             "goal" => self.state_goal(WrittenGoal::read(value, self.known)),
             "size" => self.known = self.known.preferring(written_size(value)),
             "metric" => self.metric = value.parse().ok(),
+            "cost" => self.known.cost = value.parse().unwrap_or_default(),
             _ => {}
         }
     }
@@ -131,11 +133,22 @@ impl Context {
             Ok((parsed.board, goal))
         };
         let metric = record.fields.get(FieldName::Metric);
+        let cost = record
+            .fields
+            .cost_kind()
+            .ok()
+            .flatten()
+            .unwrap_or(self.known.cost);
         Instance {
             id: record.id.unwrap_or_else(|| position.to_string()),
             line: record.line,
             boards: record.board.and_then(with_goal),
-            expected: record.expected,
+            expected: record
+                .expected
+                .filter(|_| cost == Cost::Unit)
+                .and_then(Amount::whole),
+            expected_cost: record.expected.filter(|_| cost != Cost::Unit),
+            cost_kind: cost,
             metric: metric.and_then(|it| it.trim().parse().ok()).or(self.metric),
             fields: record.fields,
         }
@@ -152,7 +165,9 @@ impl Context {
         let mut record = Record::of(self.board(&fields, goal.iter().flatten().next()));
         record.id = fields.get(FieldName::Id).map(String::from);
         record.goal = record.check(goal).flatten();
-        record.expected = record.check(fields.expected()).flatten();
+        let cost = record.check(fields.cost_kind()).flatten();
+        let expected = fields.expected(cost.unwrap_or(self.known.cost));
+        record.expected = record.check(expected).flatten();
         record.fields = fields;
         record
     }

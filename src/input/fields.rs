@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     error::{Error, Result, excerpt},
-    puzzle::{MoveStyle, Size},
+    puzzle::{Amount, Cost, MoveStyle, Size},
 };
 use FieldName::{Board, Expected, Goal, Length, Optimal, Unwanted};
 use serde::de::{self, Deserializer as _, MapAccess, Visitor};
@@ -42,10 +42,14 @@ fn whole_value(field: FieldName, value: &str) -> Result<Option<usize>> {
     }
 }
 
-/// A length, unless it is missing or is -1, which both mean that none is known.
-pub(super) fn known_length(value: &str) -> Result<Option<usize>> {
+/// A length or another `cost`, unless it is missing or is -1, which both mean that none is known.
+pub(super) fn known_value(value: &str, cost: Cost) -> Result<Option<Amount>> {
     let is_minus_one = value.contains('-') && value.trim().parse() == Ok(-1.0);
-    whole_value(Length, if is_minus_one { "" } else { value })
+    match cost {
+        _ if is_minus_one || is_missing(value) => Ok(None),
+        Cost::Inverse => value.parse().map(Some),
+        _ => Ok(whole_value(Length, value)?.map(Amount::from)),
+    }
 }
 
 /// `3x4`, `[3, 4]`, or a square's side, which a spreadsheet may have made `4.0`.
@@ -83,19 +87,32 @@ impl Fields {
         })
     }
 
-    /// The length that the board is known to need. A result's length counts only if it is called
-    /// optimal, and a field `optimal` that is no yes or no is a length itself.
-    pub fn expected(&self) -> Result<Option<usize>> {
+    /// The kind of cost that the record names.
+    pub fn cost_kind(&self) -> Result<Option<Cost>> {
+        let name = self.get(FieldName::CostKind);
+        name.map(|name| name.trim().parse()).transpose()
+    }
+
+    /// The length, or the other `cost`, that the board is known to need. A result's counts only if it is
+    /// called optimal, and a field `optimal` that is no yes or no is such a value itself.
+    pub fn expected(&self, cost: Cost) -> Result<Option<Amount>> {
+        let has = |field| self.written(field).is_some();
+        let own = match cost {
+            Cost::Unit if has(Length) => Length,
+            // Beside a cost, the length is only that of some cheapest solution.
+            _ if has(FieldName::Cost) || has(FieldName::CostKind) => FieldName::Cost,
+            _ => Length,
+        };
         let optimal = self.get(Optimal).map(|value| value.trim().to_lowercase());
         let candidates: &[FieldName] = match optimal.as_deref() {
             Some("false" | "no") => &[Expected],
-            Some("0") if self.get(Length).is_some() => &[Expected],
-            Some("true" | "yes") | None => &[Expected, Length],
-            Some(_) => &[Expected, Length, Optimal],
+            Some("0") if self.get(own).is_some() => &[Expected],
+            Some("true" | "yes") | None => &[Expected, own],
+            Some(_) => &[Expected, own, Optimal],
         };
         let mut first = None;
         for &field in candidates {
-            first = first.or(known_length(self.get(field).unwrap_or(""))?);
+            first = first.or(known_value(self.get(field).unwrap_or(""), cost)?);
         }
         Ok(first)
     }
@@ -205,6 +222,8 @@ pub(super) struct Schema {
     pub choices: Vec<FieldChoice>,
     pub names: Vec<String>,
     pub fields: Vec<Option<FieldName>>,
+    /// The kind of cost that the input has stated.
+    pub cost: Cost,
 }
 
 impl Schema {
@@ -266,7 +285,15 @@ impl Schema {
                 None if name.is_empty() && value.trim().is_empty() => {}
                 None if name.is_empty() => ignored.push(format!("column {}", index + 1)),
                 None => ignored.push(quoted.clone()),
-                Some(field) if plain(name) == field.to_string() => {}
+                Some(FieldName::Cost)
+                    if self.cost == Cost::Unit && !self.has(FieldName::CostKind) =>
+                {
+                    match self.has(Length) {
+                        true => ignored.push(quoted.clone()),
+                        false => taken.push(format!("{quoted} as the optimal length")),
+                    }
+                }
+                Some(field) if plain(name) == plain(&field.to_string()) => {}
                 Some(_) if is_chosen || FieldName::of(name).is_none() => {}
                 Some(Length | Expected) => taken.push(format!("{quoted} as the optimal length")),
                 Some(field) => taken.push(format!("{quoted} as the {field}")),

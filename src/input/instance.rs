@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     error::{Detail, Error, Location, Result, excerpt},
-    puzzle::{Board, Goal, GoalSet, Metric, Size},
+    puzzle::{Amount, Board, Cost, Goal, GoalSet, Metric, Size},
 };
 
 /// One record of an input.
@@ -25,6 +25,10 @@ pub struct Instance {
     pub expected: Option<usize>,
     /// The metric of the record's lengths, if the input names it. The default is single-tile moves.
     pub metric: Option<Metric>,
+    /// What it costs to move a tile, by the input's word.
+    pub cost_kind: Cost,
+    /// The optimal cost, if the input gives it and that kind is not the unit cost.
+    pub expected_cost: Option<Amount>,
     pub(crate) fields: Fields,
 }
 
@@ -37,6 +41,8 @@ impl Instance {
             boards: Ok((board, goal.into())),
             expected: None,
             metric: None,
+            cost_kind: Cost::Unit,
+            expected_cost: None,
             fields: Fields::default(),
         }
     }
@@ -56,14 +62,22 @@ impl Instance {
         let is_in_metric = self.metric.unwrap_or_default() == metric;
         self.expected.filter(|_| is_in_metric)
     }
+
+    /// The optimum in a metric and for a kind of `cost`, if the input gives that very one.
+    pub fn optimum(&self, metric: Metric, cost: Cost) -> Option<Amount> {
+        match cost {
+            Cost::Unit => self.expected_in(metric).map(Amount::from),
+            _ => self.expected_cost.filter(|_| self.cost_kind == cost),
+        }
+    }
 }
 
 /// One board of the input, before its goal is settled.
 pub(super) struct Record {
     pub board: Result<Parsed>,
     pub id: Option<String>,
-    /// The optimal length that the input gives.
-    pub expected: Option<usize>,
+    /// The optimal length or cost that the input gives.
+    pub expected: Option<Amount>,
     /// A goal that is this board's own.
     pub goal: Option<WrittenGoal>,
     /// Its values, if they have names.

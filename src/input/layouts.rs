@@ -2,7 +2,7 @@
 
 use super::{
     columns::Margins,
-    fields::{known_length, read_size},
+    fields::{known_value, read_size},
     groups::{AsRow, as_row, grid_rows},
     instance::Record,
     lines::{Ahead, Lines},
@@ -350,7 +350,7 @@ pub(super) fn read_line(line: &Line, margins: Margins, known: Known) -> Record {
     };
     let named_size = id.as_deref().and_then(written_size);
     let stated = named_size.filter(|size| size.cells() == range.len());
-    let length = known_length(row.part(range.end..row.len()).text());
+    let length = known_value(row.part(range.end..row.len()).text(), known.cost);
     let known = known.stating(line.tokens().tag.or(stated));
     let mut record = Record::of(known.and_then(|known| line_board(row.part(range), known)));
     record.id = id;

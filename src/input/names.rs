@@ -14,13 +14,15 @@ const MAX_NAME_CHARACTERS: usize = 64;
 pub(super) const MIN_CELLS: usize = 4;
 
 /// The names of the fields. Where two names suggest one field, the one in an earlier row counts.
-const NAMES: [(FieldName, &str); 16] = [
+const NAMES: [(FieldName, &str); 18] = [
     (Id, "id name label no number instanceid puzzleid boardid"),
     (Board, "board puzzle tiles state start scramble grid"),
     (Board, "initial"),
     (Goal, "goal target"),
     (Length, "length len optimallength solutionlength"),
-    (Length, "distance cost depth"),
+    (Length, "distance depth"),
+    (Cost, "cost optimalcost"),
+    (CostKind, "costkind"),
     (Expected, "expected expectedlength"),
     (Moves, "moves solution"),
     (Size, "size shape dims dimensions"),
@@ -56,6 +58,9 @@ pub(crate) enum FieldName {
     Rows,
     Columns,
     Length,
+    Cost,
+    #[strum(serialize = "cost_kind")]
+    CostKind,
     Expected,
     Optimal,
     /// A solution.

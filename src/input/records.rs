@@ -203,6 +203,7 @@ impl<'a> Records<'a> {
     fn skip_to(&mut self, is_wanted: impl Fn(&Line) -> bool) -> Option<Arc<Line>> {
         while !is_wanted(&*self.lines.peek(0)?) {
             self.context.note_comment(&self.lines.next()?.text);
+            self.schema.cost = self.context.known.cost;
         }
         self.lines.peek(0)
     }

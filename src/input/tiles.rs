@@ -5,7 +5,7 @@ use super::tokens::{
 };
 use crate::{
     error::{Detail, Error, Result, excerpt},
-    puzzle::{ANY_TILE, Board, Goal, GoalSet, MoveStyle, Size},
+    puzzle::{ANY_TILE, Board, Cost, Goal, GoalSet, MoveStyle, Size},
 };
 use std::{borrow::Borrow, ops::Range, ops::RangeInclusive};
 
@@ -32,6 +32,8 @@ pub(super) struct Known {
     pub may_repeat: bool,
     /// Whether it may have `?` cells: it is a goal, or its goal has them.
     pub may_be_open: bool,
+    /// The kind of cost that its known value is.
+    pub cost: Cost,
 }
 
 impl Known {

@@ -7,7 +7,7 @@ use super::{
     pattern::{Pattern, TableKind},
     plan::TablePlan,
     table::Table,
-    track_builder,
+    track_builder, weighted,
 };
 use crate::{
     control::{Control, Warning},
@@ -342,6 +342,9 @@ impl TableCache {
     fn build_in_memory(&self, pattern: Pattern, control: &Control) -> Result<Table> {
         match pattern.kind {
             TableKind::Additive => self.build_of(pattern, None, control).run()?.into_table(),
+            TableKind::Weighted(weights) => {
+                weighted::build(pattern, weights, self.resources.memory(), control)
+            }
             TableKind::Partial(labels) => partial::build(pattern, labels, self.resources, control),
             TableKind::MultiTile(labelling) => {
                 track_builder::build(pattern, labelling, self.resources.memory(), control)

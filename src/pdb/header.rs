@@ -1,6 +1,6 @@
 //! The header of a table file. `docs/formats.md` gives its layout.
 
-use super::pattern::{Pattern, TableKind};
+use super::pattern::{Pattern, TableKind, Weights};
 use crate::{
     error::{Error, Result},
     puzzle::{Labels, Size},
@@ -11,14 +11,16 @@ use bytemuck::{Pod, Zeroable};
 use std::{io::Read, path::Path};
 
 const MAGIC: [u8; 8] = *b"SLIDEPDB";
-/// Each kind of table has a version. Those after the first have the goal's labels after the preamble.
-const NEWEST_VERSION: u32 = 3;
+/// Each kind of table has a version. Those after the first have labels or weights after the preamble.
+const NEWEST_VERSION: u32 = 4;
 /// Every move of a pattern's tile costs one, and other moves nothing.
 const METRIC_SINGLE_TILE: u8 = 1;
 /// Every step from a track to one that crosses it costs one.
 const METRIC_MULTI_TILE: u8 = 2;
 /// Every move costs one.
 const METRIC_EVERY_MOVE: u8 = 3;
+/// Every move of a pattern's tile costs its weight, and other moves nothing.
+const METRIC_WEIGHTED: u8 = 4;
 /// The payload starts on a page, so that it is mapped aligned.
 const PAGE: usize = 4096;
 /// The payload has a checksum for each piece of this size.
@@ -69,7 +71,8 @@ fn checksums_offset(version: u32) -> usize {
     match version {
         1 => size_of::<Preamble>(),
         2 => size_of::<Preamble>() + size_of::<Labelling>(),
-        _ => size_of::<Preamble>() + MAX_ARRANGED_CELLS,
+        3 => size_of::<Preamble>() + MAX_ARRANGED_CELLS,
+        _ => size_of::<Preamble>() + size_of::<Weights>(),
     }
 }
 
@@ -120,6 +123,8 @@ impl Preamble {
         match self.version {
             1 => Pattern::new(size, self.cells, self.blank.into()),
             2 => Pattern::with_labels(size, blank, bytemuck::pod_read_unaligned(labels)),
+            4 => Pattern::new(size, self.cells, self.blank.into())?
+                .with_weights(bytemuck::pod_read_unaligned(labels)),
             _ if size.cells() > labels.len() || blank >= size.cells() => None,
             _ => Pattern::of_partial_goal(Labels::new(size, blank, |cell| labels[cell])),
         }
@@ -147,14 +152,15 @@ impl Header {
         self.pattern
     }
 
-    /// The number of entries at distance 0, 1, 2 and so on.
+    /// The number of entries at distance 0, 1, 2 and so on. For tile costs, it goes in larger
+    /// [steps](Pattern::histogram_step), and the greatest and the mean distance are rounded down so.
     pub fn histogram(&self) -> &[u64] {
         &self.histogram
     }
 
     /// The greatest distance.
     pub fn deepest(&self) -> usize {
-        self.histogram.len() - 1
+        (self.histogram.len() - 1) * self.pattern.histogram_step()
     }
 
     /// The entries that can reach the goal. That is fewer than [all](Pattern::entries) where the
@@ -169,7 +175,7 @@ impl Header {
         let moves: f64 = by_distance
             .map(|(distance, &count)| distance as f64 * count as f64)
             .sum();
-        moves / self.reachable() as f64
+        moves * self.pattern.histogram_step() as f64 / self.reachable() as f64
     }
 
     pub(super) fn to_bytes(&self) -> Vec<u8> {
@@ -188,6 +194,7 @@ impl Header {
                 TableKind::Additive => METRIC_SINGLE_TILE,
                 TableKind::MultiTile(_) => METRIC_MULTI_TILE,
                 TableKind::Partial(_) => METRIC_EVERY_MOVE,
+                TableKind::Weighted(_) => METRIC_WEIGHTED,
             },
             cells: pattern.cells,
             entry_bits: pattern.entry_bits() as u32,
@@ -200,6 +207,7 @@ impl Header {
         let mut bytes = bytemuck::bytes_of(&preamble).to_vec();
         match pattern.kind {
             TableKind::Additive => {}
+            TableKind::Weighted(weights) => bytes.extend(bytemuck::bytes_of(&weights)),
             TableKind::MultiTile(labelling) => bytes.extend(labelling.to_le_bytes()),
             TableKind::Partial(labels) => bytes.extend(labels.by_cell.iter().map(|&it| it as u8)),
         }

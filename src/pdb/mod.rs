@@ -41,6 +41,7 @@ mod tests;
 mod track_builder;
 mod value;
 mod verify;
+mod weighted;
 
 pub use cache::SharedTables;
 pub(crate) use cache::{Building, TableCache};
@@ -63,3 +64,4 @@ pub use table::Table;
 pub use value::PatternValue;
 pub(crate) use value::tiles_on;
 pub use verify::verify;
+pub(crate) use weighted::{groups_for_costs, weighted};

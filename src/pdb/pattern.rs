@@ -21,7 +21,14 @@ pub(super) enum TableKind {
     MultiTile(Labelling),
     /// All the moves to a partial goal. The pattern's `cells` are then not used.
     Partial(&'static Labels),
+    /// The cost of the moves of the pattern's own tiles, which have these weights in order.
+    Weighted(Weights),
 }
+
+/// The most tiles of a pattern that has weights.
+pub(super) const MAX_WEIGHTED_TILES: usize = 8;
+/// The weight of each of a pattern's tiles, and then zeros.
+pub(super) type Weights = [u16; MAX_WEIGHTED_TILES];
 
 /// The home cells of a group of tiles, and of the blank. Tile names play no part, so one table
 /// serves every goal.
@@ -110,6 +117,33 @@ impl Pattern {
         })
     }
 
+    /// The same tiles with `weights`, unless those are not one for each.
+    pub(super) fn with_weights(self, weights: Weights) -> Option<Pattern> {
+        let (own, rest) = weights.split_at_checked(self.tiles())?;
+        let kind = TableKind::Weighted(weights);
+        (!own.contains(&0) && rest.iter().all(|&it| it == 0)).then_some(Pattern { kind, ..self })
+    }
+
+    /// For a table of tile costs, what the move of each of its [`cells`](Self::cells)' tiles counts.
+    /// Its entries are then of sixteen bits.
+    pub fn weights(self) -> Option<Vec<u16>> {
+        match self.kind {
+            TableKind::Weighted(weights) => Some(weights[..self.tiles()].into()),
+            _ => None,
+        }
+    }
+
+    /// The distances that each number of a table's [histogram](super::Header::histogram) covers. It is
+    /// the greatest weight, and otherwise 1.
+    pub fn histogram_step(self) -> usize {
+        self.weights()
+            .into_iter()
+            .flatten()
+            .max()
+            .unwrap_or(1)
+            .into()
+    }
+
     /// Whether it is for a partial goal. Its entries are then of two bits, and count every move.
     pub fn is_partial(self) -> bool {
         matches!(self.kind, TableKind::Partial(_))
@@ -158,6 +192,7 @@ impl Pattern {
             TableKind::Additive => 1,
             TableKind::MultiTile(_) => 2,
             TableKind::Partial(_) => 3,
+            TableKind::Weighted(_) => 4,
         }
     }
 
@@ -193,7 +228,7 @@ impl Pattern {
     /// The number of entries.
     pub fn entries(self) -> u64 {
         match self.kind {
-            TableKind::Additive => {
+            TableKind::Additive | TableKind::Weighted(_) => {
                 let orders: u64 = (1..=self.tiles() as u64).product();
                 self.classes().count() as u64 * orders
             }
@@ -209,6 +244,7 @@ impl Pattern {
     pub fn entry_bits(self) -> u64 {
         match self.kind {
             TableKind::Partial(_) => ResidueLayout::BITS as u64,
+            TableKind::Weighted(_) => u16::BITS.into(),
             _ => 1,
         }
     }
@@ -223,6 +259,14 @@ impl Pattern {
             TableKind::Additive => format!("{}tiles-{cells:x}-{blank}", self.tiles()),
             TableKind::MultiTile(_) => format!("mtm-{}", letters()),
             TableKind::Partial(_) => format!("partial-{}-{blank}", letters()),
+            TableKind::Weighted(weights) => {
+                let weights = Vec::from_iter(weights[..self.tiles()].iter().map(u16::to_string));
+                format!(
+                    "{}tiles-{cells:x}-{blank}-{}",
+                    self.tiles(),
+                    weights.join("_")
+                )
+            }
         };
         format!("{size}-{subject}.v{}.pdb", self.version())
     }

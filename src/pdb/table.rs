@@ -36,7 +36,8 @@ enum Payload {
 
 /// The moves that a group of tiles needs from each of its states, in one bit for each. In the
 /// multi-tile [metric](Pattern::metric), the group is all the tiles, some of which look alike.
-/// For a [partial](Pattern::is_partial) goal, it has all the moves from each state, in two bits.
+/// For a [partial](Pattern::is_partial) goal, it has all the moves from each state, in two bits. With
+/// [weights](Pattern::weights), it has their cost, in sixteen.
 ///
 /// ```
 /// use slidetile::{Resources, pdb::Table};
@@ -71,7 +72,9 @@ impl Table {
         let pattern = header.pattern;
         Table {
             numbering: match pattern.kind {
-                TableKind::Additive => Numbering::SingleTile(pattern.classes(), pattern.orders()),
+                TableKind::Additive | TableKind::Weighted(_) => {
+                    Numbering::SingleTile(pattern.classes(), pattern.orders())
+                }
                 TableKind::Partial(_) => Numbering::Partial,
                 TableKind::MultiTile(labelling) => {
                     Numbering::MultiTile(Box::new(TrackIndex::new(pattern.size, labelling)))
@@ -212,6 +215,12 @@ impl Table {
     #[inline(always)]
     pub(crate) fn bit(&self, index: usize) -> u8 {
         bit_of(self.payload(), index)
+    }
+
+    /// The entry at `index` of a table of tile costs.
+    #[inline(always)]
+    pub(crate) fn cost(&self, index: usize) -> u16 {
+        u16::from_le_bytes(self.payload().as_chunks().0[index])
     }
 
     /// The distance of a reachable entry, modulo 4. Bit 0 is in its class's colour, and bit 1 in

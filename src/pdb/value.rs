@@ -2,7 +2,7 @@
 
 use super::{
     descent::Descent,
-    pattern::Pattern,
+    pattern::{Pattern, TableKind},
     projection::{Placed, Projection},
     table::Table,
 };
@@ -80,7 +80,7 @@ pub(crate) fn tiles_on(goal: &Board, cells: u32) -> Vec<Tile> {
 /// Each set of a board's tiles that is `pattern`, turned in some way.
 fn fits(pattern: Pattern, size: Size, home: usize) -> Vec<Placed> {
     let mut fits: Vec<Placed> = Vec::new();
-    if pattern.is_partial() {
+    if pattern.kind != TableKind::Additive {
         return fits;
     }
     for symmetry in Symmetry::all() {

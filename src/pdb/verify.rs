@@ -6,10 +6,10 @@ use super::{
     header::{self, CHUNK, Header},
     packed::is_packed,
     partial::{self, PartialView},
-    pattern::TableKind,
+    pattern::{TableKind, Weights},
     projection::Projection,
     table::Table,
-    track_builder,
+    track_builder, weighted,
 };
 use crate::{
     control::Control,
@@ -59,6 +59,9 @@ pub fn verify(path: &Path, resources: Resources, control: &Control) -> Result<He
             TableKind::MultiTile(labelling) => {
                 compared(track_builder::build(pattern, labelling, memory, control)?)?
             }
+            TableKind::Weighted(weights) => {
+                compared(weighted::build(pattern, weights, memory, control)?)?
+            }
             TableKind::Partial(labels) => {
                 compared(partial::build(pattern, labels, resources, control)?)?
             }
@@ -72,6 +75,7 @@ pub fn verify(path: &Path, resources: Resources, control: &Control) -> Result<He
         let table = Table::load(path)?;
         match pattern.kind {
             TableKind::Additive => check_sample(&table, path, control)?,
+            TableKind::Weighted(weights) => check_sample_of_costs(&table, weights, path, control)?,
             TableKind::MultiTile(_) => check_sample_of_tracks(&table, path, control)?,
             TableKind::Partial(labels) => check_sample_of_labels(table, labels, path, control)?,
         }
@@ -214,6 +218,33 @@ fn check_sample_of_labels(
             return Err(inconsistent(path));
         }
         distance = next;
+    }
+    Ok(())
+}
+
+/// Along a random walk, a move must change the cost by no more than its tile's weight. Each state is
+/// ranked from scratch.
+fn check_sample_of_costs(
+    table: &Table,
+    weights: Weights,
+    path: &Path,
+    control: &Control,
+) -> Result<()> {
+    let pattern = table.pattern();
+    let projection = Projection::direct(pattern);
+    let homes = pattern.cells();
+    let mut scrambler = Scrambler::new(&Goal::Last.board(pattern.size)?, SAMPLE_SEED);
+    let mut position = Position::solved(pattern.size, pattern.blank as usize);
+    let mut cost = 0;
+    for _ in 0..SAMPLE {
+        control.check()?;
+        let slide = position.slide(scrambler.any_move(pattern.size, position.blank, None));
+        let tile = homes.iter().position(|home| home.index() == slide.tile);
+        let next = table.cost(table.index(projection.entry(&position)));
+        if next.abs_diff(cost) > tile.map_or(0, |tile| weights[tile]) {
+            return Err(inconsistent(path));
+        }
+        cost = next;
     }
     Ok(())
 }

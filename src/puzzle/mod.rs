@@ -1,6 +1,7 @@
 //! The puzzle itself: sizes, boards, goals, moves, solvability and scrambles.
 
 mod board;
+mod cost;
 mod goal;
 mod goal_set;
 mod labels;
@@ -13,6 +14,8 @@ mod size;
 mod symmetry;
 
 pub use board::{Board, Tile};
+pub(crate) use cost::greatest_common_divisor;
+pub use cost::{Amount, Cost};
 pub use goal::Goal;
 pub(crate) use goal_set::ANY_TILE;
 pub use goal_set::GoalSet;

@@ -104,6 +104,19 @@ impl Orders {
         ((rank << self.lane_bits()) | lane) as u32
     }
 
+    /// The permutation of `0..k` that has a number.
+    pub fn unrank(&self, order: usize) -> Vec<u8> {
+        let sequence = Multiset::of(self.tiles).unrank(order >> self.lane_bits());
+        // For each pair, whether its next tile is the higher one.
+        let mut lane = order as u32 & self.lane_mask();
+        let tile = |&pair: &u8| {
+            let is_higher = (lane >> pair) as u8 & 1;
+            lane ^= 1 << pair;
+            2 * pair + is_higher
+        };
+        sequence[..self.tiles].iter().map(tile).collect()
+    }
+
     pub(super) fn all_rotated(&self) -> &[u32] {
         &self.rotated
     }

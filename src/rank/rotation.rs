@@ -24,6 +24,11 @@ impl Rotation {
         }
     }
 
+    /// The place that the tile leaves, and the one that it takes.
+    pub fn places(self) -> (usize, usize) {
+        (self.from.into(), self.to.into())
+    }
+
     #[inline(always)]
     pub fn keeps_order(self) -> bool {
         self.from == self.to

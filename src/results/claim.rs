@@ -3,7 +3,7 @@
 use crate::{
     error::Result,
     input::{FieldName, Instance},
-    puzzle::{Move, MoveStyle},
+    puzzle::{Amount, Move, MoveStyle},
 };
 
 /// The answer that a stored result gives for its board. None of it has been checked.
@@ -20,6 +20,8 @@ pub struct Claim {
     pub notation: Option<MoveStyle>,
     /// Whether it has a field for moves, even an empty one.
     pub has_moves_field: bool,
+    /// The cost that it gives, if it also names a kind of cost: [`Instance::cost_kind`].
+    pub cost: Option<Amount>,
 }
 
 impl Instance {
@@ -57,6 +59,9 @@ impl Instance {
             has_moves_field: self.fields.written(FieldName::Moves).is_some(),
             status: status.map(String::from),
             length: trimmed(FieldName::Length).and_then(|length| length.parse().ok()),
+            cost: field(FieldName::CostKind)
+                .and(field(FieldName::Cost))
+                .and_then(|it| it.parse().ok()),
             solutions: solutions.map(read).collect::<Result<_>>()?,
         })
     }

@@ -16,7 +16,7 @@ mod text;
 pub use crate::store::Draft;
 pub use claim::Claim;
 pub(crate) use journal::Journal;
-pub(crate) use row::METRIC;
+pub(crate) use row::{COST, COST_KIND, METRIC};
 pub use row::{Row, RowIteration, RowStatus};
 pub use sheet::{Format, Sheet};
 pub(crate) use stored::{PartialAnswer, StoredRow};

@@ -4,7 +4,7 @@ use super::sheet::{FieldValue, Format, Sheet};
 use crate::{
     choice,
     error::{Error, Result},
-    puzzle::{Goal, Metric},
+    puzzle::{Amount, Cost, Goal, Metric},
 };
 use serde::{Deserialize, Serialize};
 use std::str::FromStr;
@@ -62,7 +62,7 @@ impl FromStr for RowStatus {
 #[non_exhaustive]
 pub struct RowIteration {
     /// The iteration's bound.
-    pub bound: usize,
+    pub bound: Amount,
     /// The nodes that it generated.
     pub generated: u64,
 }
@@ -90,12 +90,12 @@ pub struct Row {
     pub moves: Option<String>,
     /// The name of the [`MoveStyle`](crate::MoveStyle) that it is in.
     pub notation: String,
-    /// Whether it is proven shortest.
+    /// Whether it is proven shortest, or with tile costs cheapest.
     pub optimal: bool,
-    /// No solution is shorter.
-    pub lower_bound: Option<usize>,
-    /// The optimal length that the input gave.
-    pub expected: Option<usize>,
+    /// No solution is shorter, or with tile costs cheaper.
+    pub lower_bound: Option<Amount>,
+    /// The optimal length or cost that the input gave.
+    pub expected: Option<Amount>,
     /// The name of the search that gave the answer.
     pub algorithm: Option<String>,
     /// The name of the search's heuristic.
@@ -103,7 +103,7 @@ pub struct Row {
     /// The name of the search's partition.
     pub partition: Option<String>,
     /// The heuristic's value for the start.
-    pub initial_estimate: Option<usize>,
+    pub initial_estimate: Option<Amount>,
     /// Children made after move pruning.
     pub generated: Option<u64>,
     /// Nodes whose children were listed.
@@ -129,6 +129,12 @@ pub struct Row {
     /// moves.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub metric: Option<String>,
+    /// The solution's cost, if the row names its kind.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cost: Option<Amount>,
+    /// The name of the [`Cost`] of moving a tile. Without one, every move costs one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cost_kind: Option<String>,
 }
 
 /// New columns only ever go at the end.
@@ -162,6 +168,11 @@ const COLUMNS: [&str; 24] = [
 /// These columns follow the others, where they are asked for.
 pub(super) const BEST_MOVES: &str = "best_moves";
 pub(crate) const METRIC: &str = "metric";
+pub(crate) const COST: &str = "cost";
+pub(crate) const COST_KIND: &str = "cost_kind";
+
+/// An inverse cost that an input gives may be rounded, and so be this far from the truth.
+const INVERSE_TOLERANCE: f64 = 1e-4;
 
 /// The columns that people look for come first.
 const TEXT_COLUMNS: [&str; 18] = [
@@ -235,6 +246,8 @@ impl Row {
             "goal_name" => FieldValue::text(self.goal_name.as_deref()),
             BEST_MOVES => FieldValue::text(self.best_moves.as_deref()),
             METRIC => FieldValue::text(self.metric.as_deref()),
+            COST => FieldValue::of(self.cost),
+            COST_KIND => FieldValue::text(self.cost_kind.as_deref()),
             _ => FieldValue::text(None),
         }
     }
@@ -246,29 +259,46 @@ impl Row {
             .or(self.goal.as_deref())
     }
 
-    /// How the answer contradicts the length that the input gave, if it does.
+    /// What its search made least: the solution's cost if the row has one, and otherwise its length.
+    pub fn measure(&self) -> Option<Amount> {
+        self.cost.or(self.length.map(Amount::from))
+    }
+
+    /// How the answer contradicts the length or the cost that the input gave, if it does.
     pub fn contradiction(&self) -> Option<String> {
         let expected = self.expected?;
+        let kind = self.cost_kind.as_deref().and_then(|name| name.parse().ok());
+        let kind: Cost = kind.unwrap_or_default();
+        let tolerance = if kind == Cost::Inverse {
+            INVERSE_TOLERANCE
+        } else {
+            0.0
+        };
+        let exceeds = |one: Amount, other| one.saturating_sub(other).to_f64() > tolerance;
         // All solutions of a board have one parity, in single-tile moves to a whole goal.
         let is_whole = |goal: &String| matches!(goal.parse(), Ok(Goal::Board(_)));
         let has_parity = || {
-            self.metric.as_deref() != Some(Metric::MultiTile.name())
-                && self.goal.iter().all(is_whole)
+            let is_single_tile = self.metric.as_deref() != Some(Metric::MultiTile.name());
+            kind == Cost::Unit && is_single_tile && self.goal.iter().all(is_whole)
         };
-        let is_impossible = |&length: &usize| {
-            length < expected
-                || (length % 2 != expected % 2 && has_parity())
-                || (self.optimal && length > expected)
+        let is_impossible = |&found: &Amount| {
+            let is_odd = (found + expected).whole().is_some_and(|sum| sum % 2 == 1);
+            exceeds(expected, found)
+                || (self.optimal && exceeds(found, expected))
+                || (is_odd && has_parity())
         };
         let found = if self.status == RowStatus::Unsolvable {
             "the board is unsolvable".into()
-        } else if let Some(length) = self.length.filter(is_impossible) {
-            format!("found {length}")
+        } else if let Some(found) = self.measure().filter(is_impossible) {
+            format!("found {found}")
         } else {
-            let bound = self.lower_bound.filter(|&bound| bound > expected)?;
+            let bound = self.lower_bound.filter(|&bound| exceeds(bound, expected))?;
             format!("at least {bound} are needed")
         };
-        Some(format!("expected {expected} moves, but {found}"))
+        Some(match kind {
+            Cost::Unit => format!("expected {expected} moves, but {found}"),
+            _ => format!("expected a cost of {expected}, but {found}"),
+        })
     }
 }
 
@@ -286,14 +316,20 @@ mod tests {
             "generated": 5, "expanded": 6, "seconds": 0.000007, "solutions": ["R", "L"],
             "iterations": [{ "bound": 8, "generated": 9 }], "weight": 1.5, "position": 10,
             "version": 11, "goal_name": "last", "best_moves": "UL", "metric": "mtm",
+            "cost": 12.5, "cost_kind": "inverse",
         }))
         .unwrap();
         for format in [Format::Json, Format::Csv] {
             let sheet = Sheet::new(
                 format,
-                COLUMNS
-                    .into_iter()
-                    .chain(["goal_name", BEST_MOVES, METRIC, "other"]),
+                COLUMNS.into_iter().chain([
+                    "goal_name",
+                    BEST_MOVES,
+                    METRIC,
+                    COST,
+                    COST_KIND,
+                    "other",
+                ]),
             );
             assert_eq!(row.line(&sheet), sheet.line(&row));
             assert_eq!(Row::default().line(&sheet), sheet.line(&Row::default()));

@@ -1,10 +1,10 @@
 //! Reads back the lines of a result file.
 
 use super::{
-    row::{METRIC, Row, RowStatus},
+    row::{COST, COST_KIND, METRIC, Row, RowStatus},
     sheet::{Format, Sheet},
 };
-use crate::store::checksum;
+use crate::{puzzle::Amount, store::checksum};
 use csv_core::ReadRecordResult;
 use serde::de::{Deserializer as _, Error as _, MapAccess, Visitor};
 use serde_json::value::RawValue;
@@ -115,6 +115,15 @@ impl StoredRow {
         self.get(name).parse().ok()
     }
 
+    pub fn amount(&self, name: &str) -> Option<Amount> {
+        self.get(name).parse().ok()
+    }
+
+    /// As [`Row::measure`].
+    fn measure(&self) -> Option<Amount> {
+        self.amount(COST).or_else(|| self.amount("length"))
+    }
+
     pub(super) fn conclusion(&self) -> Conclusion {
         let question = [self.get("board"), self.get("goal")].join("\n");
         Conclusion {
@@ -133,6 +142,7 @@ impl StoredRow {
         let agreements = [
             ("version", self.get("version").parse() == Ok(blank.version)),
             (METRIC, has(METRIC, blank.metric.as_deref())),
+            (COST_KIND, has(COST_KIND, blank.cost_kind.as_deref())),
             ("board", has("board", blank.board.as_deref())),
             ("goal", has("goal", blank.goal_in(&self.sheet))),
             ("id", has_no_id || has("id", Some(&blank.id))),
@@ -175,9 +185,9 @@ impl<'line> Visitor<'line> for ByColumn<'_> {
 /// The bound and the solution of a row that does not settle its board.
 #[derive(Clone, Copy)]
 pub(crate) struct PartialAnswer {
-    lower_bound: Option<usize>,
-    /// The length of the best solution that was found before a limit.
-    length: Option<usize>,
+    lower_bound: Option<Amount>,
+    /// The length or the cost of the best solution that was found before a limit.
+    measure: Option<Amount>,
 }
 
 impl PartialAnswer {
@@ -186,14 +196,15 @@ impl PartialAnswer {
         let is_unsettled = matches!(row.status, RowStatus::Limit | RowStatus::Invalid);
         is_unsettled.then_some(PartialAnswer {
             lower_bound: row.lower_bound,
-            length: row.length,
+            measure: row.measure(),
         })
     }
 
     /// Whether it proves less than a `stored` row, or has a worse solution.
     pub(super) fn falls_short_of(self, stored: &StoredRow) -> bool {
-        let is_shorter = |length| self.length.is_none_or(|own| length < own);
-        let proves_less = self.lower_bound.unwrap_or(0) < stored.number("lower_bound").unwrap_or(0);
-        proves_less || stored.number("length").is_some_and(is_shorter)
+        let is_better = |measure| self.measure.is_none_or(|own| measure < own);
+        let stored_bound = stored.amount("lower_bound").unwrap_or_default();
+        let proves_less = self.lower_bound.unwrap_or_default() < stored_bound;
+        proves_less || stored.measure().is_some_and(is_better)
     }
 }

@@ -1,6 +1,7 @@
 //! The running totals of a batch.
 
 use super::row::{Row, RowStatus};
+use crate::puzzle::Amount;
 
 /// The totals of a batch so far, with the rows of a resumed file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -26,6 +27,8 @@ pub struct Tally {
     pub moves: u64,
     /// The nodes generated in this run.
     pub generated: u64,
+    /// The sum of the solved boards' costs, if their rows have those.
+    pub cost: Option<Amount>,
 }
 
 impl Tally {
@@ -42,6 +45,9 @@ impl Tally {
         self.contradicted += u64::from(row.contradiction().is_some());
         let solved_length = row.length.filter(|_| row.status == RowStatus::Solved);
         self.moves = self.moves.saturating_add(solved_length.unwrap_or(0) as u64);
+        if let Some(cost) = row.cost.filter(|_| row.status == RowStatus::Solved) {
+            self.cost = Some(self.cost.unwrap_or_default() + cost);
+        }
         self.generated += row.generated.unwrap_or(0);
     }
 

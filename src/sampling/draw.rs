@@ -66,6 +66,9 @@ impl Solver {
         self.options()
             .metric
             .admit(SingleTileFeature::ExactDistance)?;
+        self.options()
+            .cost
+            .admit(SingleTileFeature::ExactDistance)?;
         self.options().check_is_exact()?;
         check_is_possible(goal, distance)?;
         let board_bytes = size_of_val(goal.tiles()) + BOARD_OVERHEAD;

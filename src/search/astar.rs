@@ -2,12 +2,18 @@
 //!
 //! A node holds no board, only its parent and its move. One working board walks the tree from node
 //! to node.
+//!
+//! Of the open nodes with the least cost, it takes one with the least estimate, and of those the
+//! newest. A board that is reached again more cheaply is opened again.
 
-use super::{result::SearchResult, weight::Weight};
+use super::{
+    result::{Interruption, SearchResult},
+    weight::Weight,
+};
 use crate::{
     control::{Budget, NodeCounter, Reservation, Stop},
     error::Result,
-    heuristic::Estimator,
+    heuristic::{CustomEstimator, EstimateBatch, Estimator},
     puzzle::{Move, Position},
 };
 use hashbrown::HashTable;
@@ -17,6 +23,8 @@ use std::collections::BTreeMap;
 const POLL_NODES: u64 = 1024;
 /// A hash table that grows holds its old buckets, and twice as many new ones.
 const GROWING_TABLE_FACTOR: usize = 3;
+/// The memory of each priority on the open list, apart from its nodes.
+const PRIORITY_BYTES: usize = 96;
 
 /// An index into the tree's nodes.
 type NodeId = u32;
@@ -32,7 +40,7 @@ struct TreeNode<S> {
     estimate: S,
 }
 
-/// A node is superseded when a shorter path to its board turns up.
+/// A node is superseded when a cheaper path to its board turns up.
 const SUPERSEDED: u32 = 1 << Move::BITS;
 const DEPTH_SHIFT: u32 = Move::BITS + 1;
 
@@ -116,7 +124,7 @@ impl Walker {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Priority {
     cost: u64,
-    estimate: u32,
+    estimate: u64,
 }
 
 struct AStar<'a, E: Estimator> {
@@ -127,6 +135,10 @@ struct AStar<'a, E: Estimator> {
     /// The best node of each board that has been seen.
     seen: HashTable<NodeId>,
     open: BTreeMap<Priority, Vec<NodeId>>,
+    /// If there is a batch, it gives the estimates, and the estimator only tells the goal.
+    batch: Option<EstimateBatch<'a>>,
+    /// The nodes whose boards are in the batch.
+    waiting: Vec<NodeId>,
     walker: Walker,
     /// The node that the walker is at.
     current: NodeId,
@@ -142,50 +154,93 @@ pub(crate) fn search<E: Estimator>(
     most_nodes: usize,
     budget: &Budget,
 ) -> Result<SearchResult> {
-    let estimate = estimator.start(start)?;
-    let mut found = SearchResult::starting_at(E::value(estimate) as usize);
-    if !estimator.is_admissible() {
-        found.lower_bound = 0;
-    }
-    let mut search = AStar {
-        estimator,
-        weight,
-        most_nodes,
-        nodes: Vec::new(),
-        seen: HashTable::new(),
-        open: BTreeMap::new(),
-        walker: Walker {
-            position: start.clone(),
-            route: Vec::new(),
-            descent: Vec::new(),
-            crossed: Vec::new(),
-        },
-        current: ROOT,
-        counter: NodeCounter::new(budget),
-        reservation: budget.reserve(),
-    };
-    let root = TreeNode {
-        parent: ROOT,
-        hash: 0,
-        packed: 0,
-        estimate,
-    };
-    search.seen.insert_unique(widen(root.hash), ROOT, |_| 0);
-    search.add(root);
-    match search.run(budget, &mut found.lower_bound) {
-        Ok(moves) => found.solutions.push(moves),
-        Err(stop) => found.stop = Some(stop),
-    }
-    Ok(found)
+    let mut search = AStar::new(start, estimator, weight, budget);
+    search.most_nodes = most_nodes;
+    search.run(budget)
 }
 
-impl<E: Estimator> AStar<'_, E> {
+/// A* that asks a custom heuristic about many boards at a time.
+pub(crate) fn search_in_batches(
+    start: &Position,
+    estimator: &CustomEstimator,
+    weight: Weight,
+    budget: &Budget,
+) -> Result<SearchResult> {
+    let mut search = AStar::new(start, &estimator.misplaced, weight, budget);
+    search.batch = Some(EstimateBatch::new(estimator));
+    search.run(budget)
+}
+
+impl<'a, E: Estimator> AStar<'a, E> {
+    fn new(start: &Position, estimator: &'a E, weight: Weight, budget: &'a Budget) -> Self {
+        AStar {
+            estimator,
+            weight,
+            most_nodes: usize::MAX,
+            nodes: Vec::new(),
+            seen: HashTable::new(),
+            open: BTreeMap::new(),
+            batch: None,
+            waiting: Vec::new(),
+            walker: Walker {
+                position: start.clone(),
+                route: Vec::new(),
+                descent: Vec::new(),
+                crossed: Vec::new(),
+            },
+            current: ROOT,
+            counter: NodeCounter::new(budget),
+            reservation: budget.reserve(),
+        }
+    }
+
+    fn run(mut self, budget: &Budget) -> Result<SearchResult> {
+        let root = TreeNode {
+            parent: ROOT,
+            hash: 0,
+            packed: 0,
+            estimate: self.estimator.start(&self.walker.position)?,
+        };
+        self.seen.insert_unique(widen(root.hash), ROOT, |_| 0);
+        self.add(root);
+        self.open_waiting()?;
+        let mut found = SearchResult {
+            initial_estimate: self.open.keys().next().map(|root| root.estimate as usize),
+            ..SearchResult::default()
+        };
+        match self.find_solution(budget, &mut found.lower_bound) {
+            Ok(moves) => found.solutions.push(moves),
+            Err(interruption) => found.stop = Some(interruption.into_stop()?),
+        }
+        Ok(found)
+    }
+
     /// Finds a solution, raising `lower_bound` on the way.
-    fn run(&mut self, budget: &Budget, lower_bound: &mut usize) -> Result<Vec<Move>, Stop> {
+    fn find_solution(
+        &mut self,
+        budget: &Budget,
+        lower_bound: &mut usize,
+    ) -> Result<Vec<Move>, Interruption> {
+        let is_admissible = match &self.batch {
+            Some(batch) => batch.estimator.is_admissible(),
+            None => self.estimator.is_admissible(),
+        };
         let mut allowed = 0;
         loop {
-            let (priority, id) = self.take_best();
-            if self.estimator.is_admissible() {
+            let best = self.take_best();
+            // A waiting node may be better than the best open one.
+            let is_best_of_all = self.waiting.is_empty();
+            let Some((priority, id)) = best.filter(|(it, _)| is_best_of_all || it.estimate > 0)
+            else {
+                assert!(
+                    !is_best_of_all,
+                    "a solvable board has an open node until its goal is taken"
+                );
+                best.into_iter().for_each(|(_, goal)| self.open(goal, 0));
+                self.open_waiting()?;
+                continue;
+            };
+            if is_admissible && is_best_of_all {
                 *lower_bound = self.weight.length_bound(priority.cost).max(*lower_bound);
             }
             if priority.estimate == 0 {
@@ -196,35 +251,67 @@ impl<E: Estimator> AStar<'_, E> {
                 self.counter.flush();
                 budget.poll(*lower_bound, None)?;
                 if self.nodes.len() > self.most_nodes {
-                    return Err(Stop::OutOfReach);
+                    return Err(Stop::OutOfReach.into());
                 }
                 self.make_room()?;
                 allowed = POLL_NODES.min(budget.nodes_left());
             }
             self.expand(id);
+            if self.batch.as_ref().is_some_and(EstimateBatch::is_full) {
+                self.open_waiting()?;
+            }
+        }
+    }
+
+    /// Adds the node of the walker's board.
+    #[inline(always)]
+    fn add(&mut self, node: TreeNode<E::State>) {
+        let id = self.nodes.len() as NodeId;
+        let estimate = E::value(node.estimate);
+        self.nodes.push(node);
+        match &mut self.batch {
+            Some(batch) if estimate > 0 => {
+                batch.add(&self.walker.position);
+                self.waiting.push(id);
+            }
+            _ => self.open(id, estimate),
         }
     }
 
     #[inline(always)]
-    fn add(&mut self, node: TreeNode<E::State>) {
-        let estimate = E::value(node.estimate);
-        let cost = self.weight.cost(node.depth(), estimate);
+    fn open(&mut self, id: NodeId, estimate: u64) {
+        let cost = self
+            .weight
+            .cost(Self::spent(&self.nodes[id as usize]), estimate);
         let equals = self.open.entry(Priority { cost, estimate }).or_default();
-        equals.push(self.nodes.len() as NodeId);
-        self.nodes.push(node);
+        equals.push(id);
+    }
+
+    /// Gets the estimates of the waiting nodes, and puts those on the open list.
+    fn open_waiting(&mut self) -> Result<()> {
+        let waiting = std::mem::take(&mut self.waiting);
+        if let Some(batch) = self.batch.as_mut().filter(|_| !waiting.is_empty()) {
+            for (id, estimate) in waiting.into_iter().zip(batch.estimate()?) {
+                self.open(id, estimate);
+            }
+        }
+        Ok(())
+    }
+
+    /// The cost of the path to a node.
+    #[inline(always)]
+    fn spent(node: &TreeNode<E::State>) -> u64 {
+        E::spent(&node.estimate, node.depth() as usize)
     }
 
     #[inline(always)]
-    fn take_best(&mut self) -> (Priority, NodeId) {
+    fn take_best(&mut self) -> Option<(Priority, NodeId)> {
         loop {
-            let mut best = self
-                .open
-                .first_entry()
-                .expect("a solvable board has an open node until its goal is taken");
+            let mut best = self.open.first_entry()?;
             match best.get_mut().pop() {
                 None => drop(best.remove()),
                 Some(id) if self.nodes[id as usize].is_superseded() => {}
-                Some(id) => return (*best.key(), id),
+                Some(id) => return Some((*best.key(), id)),
             }
         }
     }
@@ -246,7 +333,8 @@ impl<E: Estimator> AStar<'_, E> {
             let slide = self.walker.position.slide(way);
             let hash = parent.hash ^ (slide.hash() >> u32::BITS) as u32;
             let depth = parent.depth() + 1;
-            if self.claim_board(hash, way, depth) {
+            let spent = Self::spent(&parent) + self.estimator.cost_of(slide.tile);
+            if self.claim_board(hash, way, spent) {
                 self.add(TreeNode {
                     parent: id,
                     hash,
@@ -261,9 +349,9 @@ impl<E: Estimator> AStar<'_, E> {
     }
 
     /// Gives the walker's board, one move `way` from the current node, to the next node that is
-    /// added. Refuses if a node has reached it in `depth` moves or fewer.
+    /// added. Refuses if a node has reached it at a cost of `spent` or less.
     #[inline(always)]
-    fn claim_board(&mut self, hash: u32, way: Move, depth: u32) -> bool {
+    fn claim_board(&mut self, hash: u32, way: Move, spent: u64) -> bool {
         let AStar {
             nodes,
             seen,
@@ -282,7 +370,7 @@ impl<E: Estimator> AStar<'_, E> {
             walker.route_is_round_trip()
         };
         match seen.find_mut(widen(hash), has_board) {
-            Some(known) if nodes[*known as usize].depth() <= depth => return false,
+            Some(known) if Self::spent(&nodes[*known as usize]) <= spent => return false,
             Some(known) => {
                 nodes[*known as usize].packed |= SUPERSEDED;
                 *known = new_id;
@@ -299,6 +387,7 @@ impl<E: Estimator> AStar<'_, E> {
         let AStar {
             nodes,
             seen,
+            open,
             reservation,
             ..
         } = self;
@@ -313,7 +402,8 @@ impl<E: Estimator> AStar<'_, E> {
         }
         // Each node may be on the open list too.
         let node_bytes = size_of::<TreeNode<E::State>>() + size_of::<NodeId>();
-        reservation.resize((count * node_bytes + table_bytes) as u64)?;
+        reservation
+            .resize((count * node_bytes + table_bytes + open.len() * PRIORITY_BYTES) as u64)?;
         nodes.try_reserve(more).map_err(|_| Stop::Memory)?;
         seen.try_reserve(more, |&id| widen(nodes[id as usize].hash))
             .map_err(|_| Stop::Memory)

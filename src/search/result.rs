@@ -1,7 +1,8 @@
-//! The result of a search.
+//! The result of a search, and the ways in which it is interrupted.
 
 use crate::{
     control::Stop,
+    error::{Error, ErrorKind},
     puzzle::{Metric, Move},
 };
 use std::ops::RangeInclusive;
@@ -18,7 +19,8 @@ const GROWTHS: RangeInclusive<f64> = 2.0..=12.0;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Iteration {
-    /// No node with more moves made plus moves estimated was expanded.
+    /// No node with more moves made plus moves estimated was expanded. With tile costs, it is in
+    /// [parts](crate::Cost::denominator) of a cost.
     pub bound: usize,
     /// The nodes generated in this pass.
     pub generated: u64,
@@ -66,8 +68,13 @@ impl SearchResult {
 
     /// Takes a `solution` in place of its own, if it has none as short.
     pub fn keep_shorter(&mut self, solution: Option<Vec<Move>>, metric: Metric) {
+        self.keep_least(solution, |moves| metric.length(moves));
+    }
+
+    /// The same, by any `measure`.
+    pub fn keep_least(&mut self, solution: Option<Vec<Move>>, measure: impl Fn(&[Move]) -> usize) {
         self.solutions.extend(solution);
-        self.solutions.sort_by_key(|moves| metric.length(moves));
+        self.solutions.sort_by_key(|moves| measure(moves));
         self.solutions.truncate(1);
     }
 
@@ -104,4 +111,35 @@ pub(crate) fn likely_lower_bound(length: usize) -> usize {
 /// The memory of `count` solutions of one length.
 pub(super) fn solution_bytes(count: usize, length: usize) -> u64 {
     (count * (length + SOLUTION_OVERHEAD)) as u64
+}
+
+/// Why a search ended early. A stop is an outcome of the search, and a failure is not.
+#[derive(Debug)]
+pub(crate) enum Interruption {
+    Stopped(Stop),
+    Failed(Error),
+}
+
+impl Interruption {
+    pub fn into_stop(self) -> Result<Stop, Error> {
+        match self {
+            Interruption::Stopped(stop) => Ok(stop),
+            Interruption::Failed(error) if error.kind() == ErrorKind::Cancelled => {
+                Ok(Stop::Cancelled)
+            }
+            Interruption::Failed(error) => Err(error),
+        }
+    }
+}
+
+impl From<Stop> for Interruption {
+    fn from(stop: Stop) -> Interruption {
+        Interruption::Stopped(stop)
+    }
+}
+
+impl From<Error> for Interruption {
+    fn from(error: Error) -> Interruption {
+        Interruption::Failed(error)
+    }
 }

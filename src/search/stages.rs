@@ -246,8 +246,8 @@ impl Estimator for Stage<'_> {
         self.with_steps(steps, position)
     }
 
-    fn value(state: StageEstimate) -> u32 {
-        state.moves
+    fn value(state: StageEstimate) -> u64 {
+        state.moves.into()
     }
 
     fn is_admissible(&self) -> bool {

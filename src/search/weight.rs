@@ -1,4 +1,4 @@
-//! The cost of a node: its moves, and a multiple of its estimate.
+//! The cost of a node: what its moves have cost, and a multiple of its estimate.
 
 /// Costs are in thousandths of a move, so that they compare exactly.
 const SCALE: u64 = 1000;
@@ -15,8 +15,13 @@ impl Weight {
     }
 
     #[inline(always)]
-    pub fn cost(self, moves: u32, estimate: u32) -> u64 {
-        u64::from(moves) * SCALE + u64::from(estimate) * self.0
+    pub fn cost(self, spent: u64, estimate: u64) -> u64 {
+        spent * SCALE + estimate * self.0
+    }
+
+    /// The most moves, or parts of a cost, that a solution within a `limit` can have.
+    pub fn moves_within(self, limit: u64) -> usize {
+        (limit / self.0) as usize
     }
 
     /// If every solution passes through a node of at least this `cost`, none is shorter than this.

@@ -7,7 +7,7 @@ use super::{
 use crate::{
     error::{Error, Result},
     heuristic::Heuristic,
-    puzzle::{Board, GoalSet, Move},
+    puzzle::{Amount, Board, Cost, GoalSet, Move},
     search::{SearchResult, ida::Spent},
     units,
 };
@@ -73,6 +73,9 @@ impl OutcomeBuilder<'_> {
             limit: None,
             best_moves: None,
             metric: self.options.metric,
+            cost: None,
+            cost_kind: self.options.cost,
+            denominator: self.options.cost.denominator(self.board.size()),
         }
     }
 
@@ -85,23 +88,44 @@ impl OutcomeBuilder<'_> {
     }
 
     pub fn limited(&self, mut answer: Answer, limit: Limit) -> Result<Outcome> {
-        let moves = units::counted(answer.found.lower_bound as u64, "move");
+        let bound = answer.found.lower_bound;
         let stopped = limit.stopped();
-        let mut reason = format!("{stopped}, having proved that at least {moves} are needed");
+        let proven = match self.options.cost {
+            Cost::Unit => format!(
+                "at least {} are needed",
+                units::counted(bound as u64, "move")
+            ),
+            _ => format!("the cost is at least {}", self.in_words(bound)),
+        };
+        let mut reason = format!("{stopped}, having proved that {proven}");
         let mut solutions = Vec::new();
         if !answer.found.solutions.is_empty() {
             solutions = self.replayed(&mut answer)?;
             solutions.truncate(1);
-            let length = units::grouped(self.options.metric.length(&solutions[0]) as u64);
+            let length = self.in_words(self.options.measure(self.board, &solutions[0]));
             reason += &format!(", and found a solution of {length}");
         }
         Ok(Outcome {
             reason: Some(reason),
             optimal: self.is_optimal(&answer, &solutions),
+            cost: self.cost_of(&solutions),
             solutions,
             limit: Some(limit),
             ..self.outcome(Status::Limit, answer)
         })
+    }
+
+    /// A length, or the cost of so many `parts`.
+    fn in_words(&self, parts: usize) -> String {
+        match self.options.cost {
+            Cost::Inverse => format!("{:.4}", Cost::Inverse.amount(self.board.size(), parts)),
+            _ => units::grouped(parts as u64),
+        }
+    }
+
+    fn cost_of(&self, solutions: &[Vec<Move>]) -> Option<Amount> {
+        let parts = self.options.measure(self.board, solutions.first()?);
+        Some(self.options.cost.amount(self.board.size(), parts))
     }
 
     /// Takes an answer's solutions, sorted. There must be some, and none is let out unreplayed.
@@ -120,12 +144,12 @@ impl OutcomeBuilder<'_> {
         Ok(solutions)
     }
 
-    /// A weighted or a fast answer is not called optimal, even where it meets its lower bound.
+    /// Only an exact search's answer is called optimal, even where another meets its lower bound.
     fn is_optimal(&self, answer: &Answer, solutions: &[Vec<Move>]) -> bool {
-        let is_exact = answer.algorithm != Algorithm::Fast && !self.options.is_weighted();
+        let is_exact = answer.algorithm != Algorithm::Fast && self.options.is_exact();
         let length = solutions
             .first()
-            .map(|moves| self.options.metric.length(moves));
+            .map(|moves| self.options.measure(self.board, moves));
         length == Some(0) || (is_exact && length == Some(answer.found.lower_bound))
     }
 
@@ -133,6 +157,7 @@ impl OutcomeBuilder<'_> {
         let solutions = self.replayed(&mut answer)?;
         Ok(Outcome {
             optimal: self.is_optimal(&answer, &solutions),
+            cost: self.cost_of(&solutions),
             solutions,
             ..self.outcome(Status::Solved, answer)
         })

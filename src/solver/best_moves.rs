@@ -2,13 +2,14 @@
 //!
 //! A move changes a board's distance by one at most. So if the board needs L moves, a neighbour
 //! needs L - 1 or more, and a search that stops after the bound L - 1 tells which. It also stops
-//! at its first solution, and prunes duplicate paths, as a list of all solutions cannot.
+//! at its first solution, and prunes duplicate paths, as a list of all solutions cannot. With tile
+//! costs, the move's own cost takes the place of 1.
 
 use super::outcome::{Limit, Outcome, Status};
 use crate::{
     control::Limits,
     error::Result,
-    puzzle::{Board, Move},
+    puzzle::{Board, Cost, Move},
 };
 
 /// Adds them to the optimal `outcome` of `board`, unless a limit comes first. `search` solves a
@@ -28,21 +29,23 @@ pub(super) fn add_to(
             best.push(way);
             continue;
         }
-        let is_open = length > 0 && !is_every_solution_known;
-        let Some(neighbour) = board.moved(way).filter(|_| is_open) else {
+        let Some(neighbour) = board.moved(way).filter(|_| !is_every_solution_known) else {
+            continue;
+        };
+        let Some(rest) = length.checked_sub(outcome.cost_kind.parts_of(board, &[way])) else {
             continue;
         };
         let left = Limits {
             nodes: limits.nodes.saturating_sub(outcome.generated),
             time: limits.time.saturating_sub(outcome.time),
-            length: length - 1,
+            length: rest,
         };
         let onward = search(&neighbour, left)?;
         outcome.generated += onward.generated;
         outcome.expanded += onward.expanded;
         outcome.time += onward.time;
         match onward.limit {
-            _ if onward.lower_bound >= length => {}
+            _ if onward.lower_bound > rest => {}
             None => best.push(way),
             Some(limit) => return Ok(stopped(outcome, limit)),
         }
@@ -52,11 +55,16 @@ pub(super) fn add_to(
 }
 
 fn stopped(outcome: Outcome, limit: Limit) -> Outcome {
-    let length = outcome.lower_bound;
+    let optimum = outcome.amount(outcome.lower_bound);
+    let noun = if outcome.cost_kind == Cost::Unit {
+        "length"
+    } else {
+        "cost"
+    };
     Outcome {
         status: Status::Limit,
         reason: Some(format!(
-            "{}, having proved that the optimal length is {length}, but not which moves are best",
+            "{}, having proved that the optimal {noun} is {optimum}, but not which moves are best",
             limit.stopped()
         )),
         limit: Some(limit),

@@ -3,6 +3,7 @@
 use super::{
     answer::{Answer, OutcomeBuilder},
     change_detector::ChangeDetector,
+    cost_search::CostSearch,
     options::{Algorithm, Options},
     outcome::{Limit, Outcome},
     partial_search::PartialSearch,
@@ -16,7 +17,7 @@ use crate::{
     heuristic::{
         Estimator, Heuristic, LinearConflict, Manhattan, Misplaced, PlaneGroups, View, Views,
     },
-    puzzle::{Board, GoalSet, Metric, Move, Position},
+    puzzle::{Board, Cost, GoalSet, Metric, Move, Position},
     rank::MAX_CELLS,
     search::{
         Pruner, Pruning, SearchResult, Weight, astar,
@@ -67,6 +68,10 @@ pub(super) struct BoardSearch<'a> {
     spent_before: Spent,
 }
 
+#[expect(
+    clippy::large_enum_variant,
+    reason = "it is returned, and never stored"
+)]
 pub(super) enum SearchEnd {
     Over(Outcome),
     /// The search gave up its memory for another search, and must be made again.
@@ -90,7 +95,7 @@ impl<'a> BoardSearch<'a> {
             board,
             goal,
             start: goal.position(board),
-            budget,
+            budget: budget.in_parts_of(shared.options.cost.denominator(board.size())),
             checkpoint_store,
             spent_before: resumed.map(|progress| progress.spent).unwrap_or_default(),
         }
@@ -145,9 +150,13 @@ impl<'a> BoardSearch<'a> {
             let effort = self.effort_after(limit);
             self.budget = self.budget.after_stop(TIME_AFTER_STOP);
             let solution = self.beam(effort, answer.found.lower_bound)?;
-            answer.found.keep_shorter(solution, self.options.metric);
+            self.keep_better(&mut answer.found, solution);
         }
         builder.limited(answer, limit).map(SearchEnd::Over)
+    }
+
+    fn keep_better(&self, found: &mut SearchResult, solution: Option<Vec<Move>>) {
+        found.keep_least(solution, |moves| self.options.measure(self.board, moves));
     }
 
     /// The effort of the beam that follows a stop at a `limit`.
@@ -207,6 +216,9 @@ impl<'a> BoardSearch<'a> {
         if let Some(partial) = self.partial() {
             return partial.search();
         }
+        if self.options.cost != Cost::Unit || self.options.custom_heuristic.is_some() {
+            return self.search_with_costs();
+        }
         match self.options.resolved_algorithm() {
             Algorithm::Auto => self.auto(),
             Algorithm::Fast => {
@@ -219,6 +231,26 @@ impl<'a> BoardSearch<'a> {
                 Ok(Answer::uninformed(found, Algorithm::Bfs))
             }
             algorithm @ (Algorithm::IdaStar | Algorithm::AStar) => self.informed(algorithm),
+        }
+    }
+
+    fn search_with_costs(&self) -> Result<Answer> {
+        let search = CostSearch {
+            shared: self.shared,
+            detector: self.detector,
+            goal: self.goal.example(),
+            start: &self.start,
+            budget: &self.budget,
+            settings: self.settings(),
+        };
+        let answer = match self.options.resolved_algorithm() {
+            Algorithm::Auto => search.auto(self.may_give_up_on_proof())?,
+            Algorithm::Fast => return self.fast(SearchResult::starting_at(search.simple_bound()?)),
+            algorithm => search.informed(algorithm)?,
+        };
+        match answer.found.stop {
+            Some(Stop::OutOfReach) => self.fast(answer.found),
+            _ => Ok(answer),
         }
     }
 
@@ -367,9 +399,10 @@ impl<'a> BoardSearch<'a> {
         };
         let mut found = SearchResult {
             initial_estimate: known.initial_estimate,
+            lower_bound: known.lower_bound,
             ..search.run()?
         };
-        found.keep_shorter(known.solutions.pop(), self.options.metric);
+        self.keep_better(&mut found, known.solutions.pop());
         Ok(Answer::uninformed(found, Algorithm::Fast))
     }
 
@@ -388,7 +421,12 @@ impl<'a> BoardSearch<'a> {
             effort,
             every_round: false,
             metric: self.options.metric,
-            bound,
+            // A beam counts moves, whatever they cost.
+            bound: if self.options.cost == Cost::Unit {
+                bound
+            } else {
+                0
+            },
             views: &|| Ok(None),
             budget: &self.budget,
             cores: &self.shared.cores,
@@ -442,7 +480,7 @@ impl<'a> BoardSearch<'a> {
                 let found = self.plain(algorithm, &*groups)?;
                 return Ok(Answer::from_tables(found, algorithm, PlaneGroups::NAME));
             }
-            Heuristic::Pdb => return self.with_tables(algorithm, &*self.fit()?),
+            _ => return self.with_tables(algorithm, &*self.fit()?),
         };
         Ok(Answer::informed(found, algorithm, heuristic))
     }

@@ -5,12 +5,13 @@ use super::{
 };
 use crate::{
     control::Control,
-    error::{Result, SingleTileFeature},
+    error::{Error, Result, SingleTileFeature},
     heuristic::{
-        Estimator, Heuristic, LinearConflict, Misplaced, PartState, PartialEstimator, View,
+        CostTables, Estimator, Heuristic, LinearConflict, Misplaced, PartState, PartialEstimator,
+        View, WeightedDistance, costs_by_home,
     },
     pdb::{Abstraction, Pattern, PatternValue, TablePlan, tiles_on},
-    puzzle::{Board, GoalSet, Metric, Position, Tile},
+    puzzle::{Board, Cost, GoalSet, Metric, Position, Tile},
     search::ida::Tree,
 };
 use std::{collections::BTreeSet, sync::Arc};
@@ -18,7 +19,7 @@ use std::{collections::BTreeSet, sync::Arc};
 impl Solver {
     /// A heuristic's lower bound on the moves from `board` to `goal`. Pattern databases have none
     /// for a board that cannot reach the goal, so that is an error. The multi-tile metric has no
-    /// other heuristic.
+    /// other heuristic. With tile costs it bounds the cost, in [parts](Cost::amount).
     pub fn estimate(
         &self,
         board: &Board,
@@ -40,6 +41,12 @@ impl Solver {
                     .estimate(&start)
             });
         };
+        if heuristic == Heuristic::Custom {
+            return Err(Error::input("a custom heuristic gives its own estimates"));
+        }
+        if self.options().cost != Cost::Unit {
+            return self.estimate_cost(&start, goal, heuristic, control);
+        }
         let metric = self.options().metric;
         if heuristic != Heuristic::Pdb {
             metric.admit(SingleTileFeature::Heuristic(heuristic.name()))?;
@@ -51,7 +58,7 @@ impl Solver {
             Heuristic::Misplaced => Misplaced.estimate(&start),
             Heuristic::Manhattan => Ok(start.manhattan()),
             Heuristic::LinearConflict => LinearConflict::new(start.size).estimate(&start),
-            Heuristic::Pdb => self.estimate_by_tables(&start, goal, control),
+            _ => self.estimate_by_tables(&start, goal, control),
         }
     }
 
@@ -71,6 +78,28 @@ impl Solver {
             _ => Arc::default(),
         };
         Ok(PartialEstimator::new(labels, measure_of(heuristic)?, views))
+    }
+
+    fn estimate_cost(
+        &self,
+        start: &Position,
+        goal: &Board,
+        heuristic: Heuristic,
+        control: &Control,
+    ) -> Result<usize> {
+        let cost = self.options().cost;
+        match heuristic {
+            Heuristic::Misplaced => return WeightedDistance::misplaced(cost, goal).estimate(start),
+            Heuristic::Manhattan => return WeightedDistance::manhattan(cost, goal).estimate(start),
+            Heuristic::Pdb => start.check_solvable()?,
+            _ => cost.admit(format!("the heuristic {heuristic}"))?,
+        }
+        ChangeDetector::over(&self.0.tables, control, |detector| {
+            detector.begin();
+            let costs = costs_by_home(cost, goal);
+            let views = self.0.tables.cost_views(goal, control)?;
+            CostTables { costs, views }.estimate(start)
+        })
     }
 
     fn estimate_multi_tile(
@@ -125,7 +154,9 @@ impl Solver {
     ) -> Result<Vec<Vec<PatternValue>>> {
         let set = goal.into();
         set.check(board)?;
-        let goal = set.whole_for("the value of each pattern")?;
+        let feature = "the value of each pattern";
+        let goal = set.whole_for(feature)?;
+        self.options().cost.admit(feature)?;
         self.options().metric.admit(SingleTileFeature::Partition)?;
         let start = Position::new(board, goal);
         start.check_solvable()?;
@@ -169,6 +200,11 @@ impl Solver {
     fn patterns(&self, goal: &GoalSet) -> Result<Vec<Pattern>> {
         self.options().check_suit(goal)?;
         let tables = &self.0.tables;
+        if self.options().cost != Cost::Unit {
+            let placed = tables.cost_patterns(goal.example())?.concat().into_iter();
+            let patterns = BTreeSet::from_iter(placed.map(|(placed, _)| placed.pattern));
+            return Ok(patterns.into_iter().collect());
+        }
         let Some(labels) = goal.labels() else {
             return tables.patterns(GoalKind::of(goal.example()));
         };
@@ -180,6 +216,11 @@ impl Solver {
     fn groups_served(&self, goal: &GoalSet, pattern: Pattern) -> Result<Vec<Vec<Tile>>> {
         let tables = &self.0.tables;
         let example = goal.example();
+        if self.options().cost != Cost::Unit {
+            let placed = tables.cost_patterns(example)?.concat().into_iter();
+            let served = placed.filter(|(placed, _)| placed.pattern == pattern);
+            return Ok(served.map(|(it, _)| tiles_on(example, it.cells)).collect());
+        }
         let Some(labels) = goal.labels() else {
             let groups = tables.groups_served(GoalKind::of(example), pattern)?;
             return Ok(groups

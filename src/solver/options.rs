@@ -3,16 +3,16 @@
 use crate::{
     choice,
     error::{Detail, Error, Result, SingleTileFeature},
-    heuristic::Heuristic,
+    heuristic::{CustomHeuristic, Heuristic},
     pdb::{Partition, SharedTables},
-    puzzle::{GoalSet, Metric},
+    puzzle::{Board, Cost, GoalSet, Metric, Move},
     rank::MAX_CELLS,
     search::{
         Pruning,
         beam::{DEFAULT_EFFORT, MAX_EFFORT},
     },
 };
-use std::{path::PathBuf, str::FromStr, time::Duration};
+use std::{path::PathBuf, str::FromStr, sync::Arc, time::Duration};
 
 /// The searches on offer.
 ///
@@ -147,6 +147,13 @@ pub struct Options {
     /// A folder in which the long searches of boards above 16 cells are saved, unless they are given
     /// a checkpoint of their own. The same board goes on from there until it is solved.
     pub checkpoints: Option<PathBuf>,
+    /// What it costs to move a tile. With any but the default, the best solution is the cheapest. That
+    /// is for whole goals in single-tile moves, and has no BFS, linear conflict, forecasts or
+    /// checkpoints.
+    pub cost: Cost,
+    /// A heuristic of your own, in place of `heuristic` and `partition`. It is for whole goals in
+    /// single-tile moves. With it, [`Algorithm::Auto`] means A\*.
+    pub custom_heuristic: Option<Arc<dyn CustomHeuristic>>,
 }
 
 impl Default for Options {
@@ -173,6 +180,8 @@ impl Default for Options {
             copy_tables: true,
             answer_when_stopped: false,
             checkpoints: None,
+            cost: Cost::Unit,
+            custom_heuristic: None,
         }
     }
 }
@@ -182,13 +191,32 @@ impl Options {
         self.weight != 1.0
     }
 
+    /// Whether a search that ends has the best solution, unless it is `fast`.
+    pub(super) fn is_exact(&self) -> bool {
+        let is_admissible = self.custom_heuristic.iter().all(|it| it.is_admissible());
+        is_admissible && !self.is_weighted()
+    }
+
+    /// What a search makes least: the length of some legal moves, or the parts of their cost.
+    pub(super) fn measure(&self, board: &Board, moves: &[Move]) -> usize {
+        match self.cost {
+            Cost::Unit => self.metric.length(moves),
+            cost => cost.parts_of(board, moves),
+        }
+    }
+
+    /// The partition, unless it is left to the solver.
+    pub(super) fn own_partition(&self) -> Option<&Partition> {
+        self.partition.as_ref().filter(|it| !it.is_auto())
+    }
+
     pub(super) fn needs_proof(&self) -> bool {
         self.optimal || self.best_moves
     }
 
     /// An error if they ask for a search whose answers are not proven shortest.
     pub(crate) fn check_is_exact(&self) -> Result<()> {
-        if self.algorithm == Algorithm::Fast || self.is_weighted() {
+        if self.algorithm == Algorithm::Fast || !self.is_exact() {
             return Err(Detail::CannotProve.into());
         }
         Ok(())
@@ -204,44 +232,49 @@ impl Options {
 
     /// An error unless they ask for unweighted IDA* on pattern databases, and the `goal` has those.
     pub(super) fn check_is_table_search(&self, goal: &GoalSet) -> Result<()> {
+        self.cost.admit("a forecast or a checkpoint")?;
         let size = goal.size();
         let is_too_large = size.cells() > MAX_CELLS && goal.whole().is_some();
         let is_idastar = match self.resolved_algorithm() {
             Algorithm::Auto => self.needs_proof() || size.cells() <= Algorithm::AUTO_OPTIMAL_CELLS,
             named => named == Algorithm::IdaStar,
         };
-        let has_tables = self.heuristic.is_none_or(|named| named == Heuristic::Pdb);
+        let has_tables = self.heuristic.is_none_or(|named| named == Heuristic::Pdb)
+            && self.custom_heuristic.is_none();
         if !is_idastar || !has_tables || self.is_weighted() || is_too_large {
             return Err(Detail::NotTableSearch.into());
         }
         Ok(())
     }
 
-    /// An error if they ask for something that the `goal` cannot have, because it is partial.
+    /// An error if they ask for something that the `goal` cannot have.
     pub(super) fn check_suit(&self, goal: &GoalSet) -> Result<()> {
         if self.metric == Metric::MultiTile {
             goal.whole_for("the multi-tile metric")?;
         }
-        if self
-            .partition
-            .as_ref()
-            .is_some_and(|it| it.name() != "auto")
-        {
+        if self.own_partition().is_some() {
             goal.whole_for("a partition")?;
         }
-        Ok(())
+        if self.custom_heuristic.is_some() {
+            goal.whole_for("a custom heuristic")?;
+        }
+        if self.cost != Cost::Unit {
+            goal.whole_for("a tile cost")?;
+        }
+        self.cost.check_suits(goal.size())
     }
 
     pub(super) fn names_an_estimate(&self) -> bool {
         self.heuristic.is_some() || self.partition.is_some()
     }
 
-    /// The algorithm, once the other options have had their say: a weight turns `Auto` into A\*,
-    /// and a heuristic, a partition or `all` turns it into IDA\*.
+    /// The algorithm, once the other options have had their say: a weight or a custom heuristic
+    /// turns `Auto` into A\*, and a named heuristic, a partition or `all` turns it into IDA\*.
     pub fn resolved_algorithm(&self) -> Algorithm {
         match self.algorithm {
             Algorithm::Auto if self.is_weighted() => Algorithm::AStar,
             Algorithm::Auto if self.all || self.names_an_estimate() => Algorithm::IdaStar,
+            Algorithm::Auto if self.custom_heuristic.is_some() => Algorithm::AStar,
             named => named,
         }
     }
@@ -249,7 +282,8 @@ impl Options {
     /// The first thing that they ask for which rests on single-tile moves.
     fn single_tile_feature(&self) -> Option<SingleTileFeature> {
         let is_textbook = matches!(self.algorithm, Algorithm::AStar | Algorithm::Bfs);
-        let heuristic = self.heuristic.filter(|&named| named != Heuristic::Pdb);
+        let custom = self.custom_heuristic.as_ref().map(|_| Heuristic::Custom);
+        let heuristic = custom.or(self.heuristic.filter(|&named| named != Heuristic::Pdb));
         let features = [
             is_textbook.then_some(SingleTileFeature::Algorithm(self.algorithm.name())),
             heuristic.map(|named| SingleTileFeature::Heuristic(named.name())),
@@ -260,6 +294,21 @@ impl Options {
             self.best_moves.then_some(SingleTileFeature::BestMoves),
         ];
         features.into_iter().flatten().next()
+    }
+
+    /// An error if they ask for something that rests on every move costing one, and moves do not.
+    fn check_cost(&self) -> Result<()> {
+        if self.metric == Metric::MultiTile {
+            self.cost.admit("the multi-tile metric")?;
+        }
+        if self.algorithm == Algorithm::Bfs {
+            self.cost
+                .admit(format!("the algorithm {}", self.algorithm))?;
+        }
+        if let Some(heuristic @ Heuristic::LinearConflict) = self.heuristic {
+            self.cost.admit(format!("the heuristic {heuristic}"))?;
+        }
+        Ok(())
     }
 
     pub(super) fn check(&self) -> Result<()> {
@@ -275,15 +324,21 @@ impl Options {
         if let Some(feature) = self.single_tile_feature() {
             self.metric.admit(feature)?;
         }
+        self.check_cost()?;
+        let is_custom = self.custom_heuristic.is_some();
+        if (is_custom && self.names_an_estimate()) || self.heuristic == Some(Heuristic::Custom) {
+            let fault = "a custom heuristic takes the place of a named heuristic or a partition";
+            return Err(Error::input(fault));
+        }
         let algorithm = self.resolved_algorithm();
         if self.all && (algorithm != Algorithm::IdaStar || self.is_weighted()) {
             return Err(Detail::CannotListAll.into());
         }
-        if self.needs_proof() {
+        if self.needs_proof() || self.all {
             self.check_is_exact()?;
         }
         let is_uninformed = matches!(algorithm, Algorithm::Bfs | Algorithm::Fast);
-        if is_uninformed && (self.names_an_estimate() || self.is_weighted()) {
+        if is_uninformed && (self.names_an_estimate() || self.is_weighted() || is_custom) {
             let algorithm = algorithm.name();
             return Err(Detail::UninformedAlgorithm { algorithm }.into());
         }

@@ -5,7 +5,7 @@ use crate::{
     choice,
     error::{Error, Result},
     heuristic::Heuristic,
-    puzzle::{Metric, Move},
+    puzzle::{Amount, Cost, Metric, Move},
     search::{Iteration, ida::simd::MAX_BOUND},
     units,
 };
@@ -115,9 +115,11 @@ pub struct Outcome {
     /// One solution; with [`Options::all`](crate::Options::all), every optimal one, sorted. Empty
     /// unless solved, or stopped at a [limit](Status::Limit) after finding one.
     pub solutions: Vec<Vec<Move>>,
-    /// Whether the solution is proven shortest. That can be so at a limit too.
+    /// Whether the solution is proven shortest, or with tile costs cheapest. That can be so at a limit
+    /// too.
     pub optimal: bool,
-    /// No solution is shorter than this.
+    /// No solution is shorter than this. With tile costs it bounds the cost, and like the estimate it
+    /// is in parts: see [`amount`](Self::amount).
     pub lower_bound: usize,
     /// The search that gave the answer. [`Algorithm::Auto`] only if none was needed.
     pub algorithm: Algorithm,
@@ -143,12 +145,23 @@ pub struct Outcome {
     /// The metric of the lengths, bounds and estimates. Solutions have single-tile moves in any
     /// case.
     pub metric: Metric,
+    /// The cost of the first solution. With unit costs, that is its length.
+    pub cost: Option<Amount>,
+    /// What it costs to move a tile.
+    pub cost_kind: Cost,
+    pub(super) denominator: u64,
 }
 
 impl Outcome {
     /// The first solution.
     pub fn moves(&self) -> Option<&[Move]> {
         self.solutions.first().map(Vec::as_slice)
+    }
+
+    /// The length or the cost that its lower bound, its estimate or an iteration's bound stands for.
+    /// Only inverse costs make that another number.
+    pub fn amount(&self, parts: usize) -> Amount {
+        Amount::of_parts(parts, self.denominator)
     }
 
     /// The outcome as it would be if a limit had come before any solution.
@@ -161,6 +174,7 @@ impl Outcome {
             partition: self.partition.clone(),
             iterations: self.iterations.clone(),
             best_moves: None,
+            cost: None,
             ..*self
         }
     }

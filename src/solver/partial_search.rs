@@ -50,7 +50,7 @@ pub(super) fn measure_of(heuristic: Heuristic) -> Result<TileMeasure> {
     match heuristic {
         Heuristic::Misplaced => Ok(TileMeasure::Misplaced),
         Heuristic::Manhattan | Heuristic::Pdb => Ok(TileMeasure::Steps),
-        Heuristic::LinearConflict => {
+        Heuristic::LinearConflict | Heuristic::Custom => {
             let feature = format!("the heuristic {heuristic}");
             Err(Detail::WholeGoalOnly { feature }.into())
         }

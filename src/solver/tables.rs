@@ -1,6 +1,7 @@
 //! The views that a solver has for each size and home of the blank.
 
 use super::{
+    cost_tables::{self, WeightedPatterns},
     nine_tiles::{Advice, NINE_TILES, NineTileGain},
     options::{Algorithm, Options},
     partial_tables::PartialTables,
@@ -9,20 +10,20 @@ use super::{
 use crate::{
     control::Control,
     error::{Detail, Error, Result, WantedTables},
-    heuristic::{PlaneGroups, View},
+    heuristic::{CostView, PlaneGroups, View},
     machine::{Resources, lock, read, write},
     pdb::{
         Building, LABELLINGS, Mirror, PartialView, Partition, Pattern, Placed, Table, TableCache,
         TableFolder, file_bytes,
     },
-    puzzle::{Board, Goal, GoalSet, Labels, Metric, Position, Size, Symmetry},
+    puzzle::{Board, Cost, Goal, GoalSet, Labels, Metric, Position, Size, Symmetry},
     rank::{Axis, MAX_CELLS, MAX_TRACK_CELLS},
     search::ida::multi_tile::{AxisTree, MultiTileTree},
     store::Copying,
     units,
 };
 use std::{
-    collections::{BTreeMap, BTreeSet},
+    collections::{BTreeMap, BTreeSet, HashMap},
     sync::{
         Arc, Mutex, OnceLock, RwLock,
         atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
@@ -127,6 +128,8 @@ pub(super) struct Tables {
     memory: u64,
     placement: RwLock<BTreeMap<GoalKind, Arc<PlacedPartition>>>,
     partial: RwLock<BTreeMap<Labels, Arc<PartialTables>>>,
+    /// With tile costs, the views of each goal.
+    cost_views: RwLock<HashMap<Board, Arc<[CostView]>>>,
     /// The times that tables have been forgotten. It is locked while they are looked at.
     generation: RwLock<u64>,
     /// Only the last is kept, since there is no end to the kinds of goal on large boards.
@@ -150,6 +153,7 @@ impl Tables {
             memory: resources.memory(),
             placement: RwLock::default(),
             partial: RwLock::default(),
+            cost_views: RwLock::default(),
             generation: RwLock::default(),
             plane: Mutex::default(),
             nodes_with: AtomicU64::new(0),
@@ -171,6 +175,7 @@ impl Tables {
         if self.cache.forget_changed(control) {
             write(&self.placement).clear();
             write(&self.partial).clear();
+            write(&self.cost_views).clear();
             *generation += 1;
         }
         *generation
@@ -263,6 +268,29 @@ impl Tables {
         let pairs = tables.abstractions.iter().zip(open);
         let views = pairs.map(|(abstraction, table)| PartialView::new(abstraction, table));
         Ok(tables.views.get_or_init(|| views.collect()).clone())
+    }
+
+    /// The patterns of each view for a `goal` whose tiles have costs.
+    pub fn cost_patterns(&self, goal: &Board) -> Result<Vec<WeightedPatterns>> {
+        cost_tables::views(&self.options, goal, self.mirror())
+    }
+
+    pub fn has_cost_views(&self, goal: &Board) -> bool {
+        read(&self.cost_views).contains_key(goal)
+    }
+
+    /// Those views, once their tables are opened or built.
+    pub fn cost_views(&self, goal: &Board, control: &Control) -> Result<Arc<[CostView]>> {
+        if let Some(views) = read(&self.cost_views).get(goal) {
+            return Ok(views.clone());
+        }
+        let patterns = self.cost_patterns(goal)?.into_iter();
+        let (placed, scales): (Vec<Vec<Placed>>, Vec<Vec<u64>>) =
+            patterns.map(|view| view.into_iter().unzip()).unzip();
+        let views = self.open(&placed, goal, control)?.into_iter().zip(scales);
+        let views = views.map(|(view, scales)| CostView { view, scales });
+        let mut known = write(&self.cost_views);
+        Ok(known.entry(goal.clone()).or_insert(views.collect()).clone())
     }
 
     fn counts_as_papers_do(&self) -> bool {
@@ -430,13 +458,14 @@ impl Tables {
     ) -> Result<Vec<Arc<Table>>> {
         let goal = goal.into();
         let partition = self.options.partition.as_ref();
-        let metric = self.options.metric;
+        let Options { metric, cost, .. } = self.options;
         let wanted = WantedTables {
             size: goal.size().to_string(),
             goal: Goal::of(goal).to_string(),
             partition: partition.map(|partition| partition.name().into()),
             folder: self.options.tables.clone(),
             metric: (metric != Metric::default()).then_some(metric.name()),
+            cost: (cost != Cost::default()).then_some(cost.name()),
         };
         let building = if self.options.build_tables {
             Building::Automatic(&wanted)

@@ -1,4 +1,4 @@
-//! Comparisons of partitions: resuming, repeating, and the named partitions against their papers.
+//! Comparisons on a file: resuming, repeating, and the named partitions against their papers.
 
 use crate::common::{BAD_INPUT, DONE, Place, Ran, WEAK_PARTITION, signal, wait_until};
 use rustix::process::Signal;
@@ -66,4 +66,37 @@ fn the_named_partitions_of_the_4x4_are_as_strong_as_their_paper_s() {
             "{partition}: {sum}"
         );
     }
+}
+
+#[test]
+fn heuristics_algorithms_and_weights_are_compared_on_a_file() {
+    let place = Place::new();
+    let boards = place.output("scramble 3x3 --count 9 --seed 1 --distance 24");
+    place.write("boards", boards);
+    let flags = "--heuristic manhattan,pdb --algorithm astar,idastar --weight 1,3";
+    let ran = place.run(&format!("compare boards {flags} --format json"));
+    let summary = ran.exits(DONE).rows();
+    assert_eq!(summary.len(), 8);
+    for row in summary {
+        let name = |field: &str| row[field].as_str().unwrap();
+        let alone = place.run(&format!(
+            "batch boards --heuristic {} --algorithm {} --weight {} --threads 1 --format json",
+            name("heuristic"),
+            name("algorithm"),
+            row["weight"]
+        ));
+        let rows = alone.exits(DONE).rows();
+        let mean = |field: &str| {
+            let values = rows.iter().filter_map(|row| row[field].as_f64());
+            values.sum::<f64>() / rows.len() as f64
+        };
+        assert_eq!(row["mean_generated"], mean("generated").round() as u64);
+        assert!((row["mean_length"].as_f64().unwrap() - mean("length")).abs() < 0.01);
+        assert!(row["weight"] != 1.0 || mean("length") == 24.0);
+    }
+    assert!(place.read("comparison/lengths.svg").contains("w=3"));
+    let report = place.read("comparison/report.html");
+    assert!(report.contains("manhattan idastar w=3") && report.contains("--weight=1,3"));
+    let refused = place.run("compare boards --heuristic manhattan --weight 0.5 --out other");
+    refused.refuses(BAD_INPUT, "weight");
 }

@@ -85,6 +85,15 @@ fn what_partial_goals_have_stored_opens() {
 }
 
 #[test]
+fn what_tile_costs_have_stored_opens() {
+    verify_all(&fixtures_of("v4"), "tables");
+    fixtures()
+        .run("batch boards.txt --cost inverse --output results-inverse.csv --resume")
+        .exits(DONE)
+        .reports("2 from the earlier run");
+}
+
+#[test]
 fn a_version_1_search_goes_on() {
     let solve = format!("solve '{LONG_BOARD}' --partition 5-5-5 --dir search --format json");
     let resumed = fixtures().run(&solve).exits(DONE).reports("bound 70");

@@ -266,6 +266,7 @@ fn partitions_are_compared_on_the_boards_of_a_file() {
         [
             "compared-boards.csv",
             "estimates.svg",
+            "lengths.svg",
             "nodes.svg",
             "report.html",
             "results.csv",

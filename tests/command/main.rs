@@ -3,6 +3,7 @@
 mod basics;
 mod common;
 mod comparisons;
+mod costs;
 mod fast;
 mod faults;
 mod formats;

@@ -80,10 +80,6 @@ fn a_goal_that_does_not_suit_is_refused_with_its_cause() {
             "the multi-tile metric needs",
         ),
         (
-            format!("solve {board} --goal rows --plan"),
-            "a forecast needs",
-        ),
-        (
             "scramble 3x3 --seed 1 --goal rows --distance 3".into(),
             "an exact distance needs",
         ),
@@ -94,6 +90,8 @@ fn a_goal_that_does_not_suit_is_refused_with_its_cause() {
     ] {
         place.run(&line).refuses(BAD_INPUT, cause);
     }
+    let plan = place.run(&format!("solve {board} --goal rows --plan"));
+    plan.exits(BAD_INPUT).reports("a forecast needs");
     place
         .run("distances 8x8 --goal top-row")
         .refuses(LIMIT, "about 10^16 states");
@@ -157,11 +155,13 @@ fn a_batch_resumes_and_its_tables_are_kept_and_checked() {
 
 #[test]
 fn a_search_goes_on_from_each_limit() {
+    const MOST_RUNS: usize = 20;
+
     let place = Place::new();
     let limited = format!("{PARTIAL_SEARCH} --dir run --node-limit 1000000");
     let stopped = place.run(&limited).exits(LIMIT);
     assert!(stopped.rows()[0]["length"].as_u64() >= Some(PARTIAL_LENGTH));
-    let mut runs = std::iter::repeat_with(|| place.run(&limited).reports("going on from"));
+    let mut runs = (0..MOST_RUNS).map(|_| place.run(&limited).reports("going on from"));
     let last = runs.find(|ran| ran.code != Some(LIMIT)).unwrap();
     assert_eq!(last.exits(DONE).column("length"), [PARTIAL_LENGTH]);
 }

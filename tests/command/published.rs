@@ -70,6 +70,18 @@ fn the_15_puzzle() {
 
 #[test]
 #[ignore = "needs SLIDETILE_DATA"]
+fn the_15_puzzle_with_heavy_tiles() {
+    let place = Place::new();
+    let boards = format!("# cost: heavy\n{}", data("korf100-heavy.txt").join("\n"));
+    let ran = place.feed("batch - --goal first --cost heavy --format json", &boards);
+    let ran = ran.exits(DONE).reports("100 optimal; costs sum to 40416");
+    assert_eq!(ran.column("cost"), ran.column("expected"));
+    let checked = place.feed("check --file -", &ran.out);
+    checked.exits(DONE).reports("100 replayed");
+}
+
+#[test]
+#[ignore = "needs SLIDETILE_DATA"]
 fn the_24_puzzle() {
     let easiest = &data("korf-felner-easy10.txt")[..3];
     let total = solve(&Place::new(), easiest, "--algorithm idastar");

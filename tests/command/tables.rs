@@ -62,14 +62,14 @@ fn a_bad_table_never_answers() {
     let sound = place.bytes(TABLE);
     let changed = |at: usize| {
         let mut bytes = sound.clone();
-        bytes[at] ^= 2;
+        bytes[at] ^= 8;
         bytes
     };
     // The foreign table is sound in itself, so `info` has nothing against it.
     for (bytes, cause, code_of_info) in [
         (sound[..WITHIN_THE_BITS].to_vec(), "truncated", FAULT),
         (changed(WITHIN_THE_BITS), "checksum", FAULT),
-        (changed(VERSION_AT), "format version 3", FAULT),
+        (changed(VERSION_AT), "format version 9", FAULT),
         (Vec::new(), "not a slidetile table", FAULT),
         (foreign, "another pattern", DONE),
     ] {

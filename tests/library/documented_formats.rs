@@ -210,7 +210,8 @@ impl StoredTable {
         assert_eq!(&bytes[..8], b"SLIDEPDB");
         assert_eq!(checksum, xxh3_64(checked).to_le_bytes());
         assert_eq!(payload.len(), field(40, 8));
-        assert_eq!(xxh3_64(payload), field(2104, 8) as u64);
+        let weight_bytes = if field(8, 4) == 4 { 16 } else { 0 };
+        assert_eq!(xxh3_64(payload), field(2104 + weight_bytes, 8) as u64);
         let shape = Shape {
             rows: field(12, 1),
             columns: field(13, 1),
@@ -258,6 +259,26 @@ fn manifest(folder: &Path, kind_and_version: &str) -> Value {
 #[test]
 fn a_released_table_gives_every_distance() {
     StoredTable::read(&fixture("v1/tables/4x2-3tiles-7-3.v1.pdb")).assert_gives_every_distance();
+}
+
+/// The entries are right if the goal's is 0, and each other is the least over its moves.
+#[test]
+fn a_table_of_version_4_has_each_states_cost() {
+    let path = fixture("v4/tables/3x2-3tiles-7-3-1_4_2.v4.pdb");
+    let bytes = fs::read(&path).unwrap();
+    let StoredTable { ranking, payload } = StoredTable::read(&path);
+    let weight = |tile: usize| number(&bytes, 2104 + 2 * tile, 2);
+    let cost = |state: &State| number(&payload, 2 * ranking.entry(state), 2);
+    assert_eq!(cost(&ranking.goal), 0);
+    let states = ranking.shape.plain_search(&ranking.goal).into_keys();
+    for state in states.filter(|state| *state != ranking.goal) {
+        let by_way_of = |next: &State| {
+            let moved = (0..).find(|&tile| next.cells[tile] != state.cells[tile]);
+            cost(next) + weight(moved.unwrap())
+        };
+        let least = ranking.shape.neighbours(&state).iter().map(by_way_of).min();
+        assert_eq!(Some(cost(&state)), least, "{state:?}");
+    }
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Tests of the library through its public interface. They are one program, which compiles faster
 //! than many.
 
+mod costs;
 mod documented_formats;
 mod golden_tables;
 mod input_forms;

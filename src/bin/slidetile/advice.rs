@@ -1,8 +1,8 @@
 //! The library's facts in the command's words: which flag to give, or which command to run.
 
 use slidetile::{
-    Algorithm, Board, Error, Goal, Instance, Limit, Metric, Outcome, Remark, Status, Topic,
-    Warning,
+    Algorithm, Amount, Board, Cost, Error, Goal, Instance, Limit, Metric, Options, Outcome, Remark,
+    Status, Topic, Warning,
     batch::{RowStyle, Wording},
     error::{Detail, SingleTileFeature, WantedTables},
     units,
@@ -201,6 +201,9 @@ fn build_command(wanted: &WantedTables) -> String {
     if let Some(metric) = wanted.metric {
         words.extend(["--metric", metric]);
     }
+    if let Some(cost) = wanted.cost {
+        words.extend(["--cost", cost]);
+    }
     if let Some(folder) = &folder {
         words.extend(["--tables", folder]);
     }
@@ -221,10 +224,11 @@ pub fn command_line<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
 }
 
 /// The advice for an answer that `auto` has left unproven.
-pub fn proof_advice(metric: Metric) -> &'static str {
-    match metric {
-        Metric::MultiTile => "multi-tile optima stop at 16 cells",
-        _ => "--optimal proves the shortest, and says how long that will take",
+pub fn proof_advice(options: &Options) -> &'static str {
+    match (options.metric, options.cost) {
+        (Metric::MultiTile, _) => "multi-tile optima stop at 16 cells",
+        (_, Cost::Unit) => "--optimal proves the shortest, and says how long that will take",
+        _ => "--optimal searches for the cheapest, which above 16 cells may take very long",
     }
 }
 
@@ -299,8 +303,38 @@ pub fn metric_line(metric: Metric) -> String {
     }
 }
 
-/// The notice for an instance whose length is not in the metric that it is solved in.
-pub fn unchecked_length(instance: &Instance, solved_in: Metric) -> Option<String> {
+/// `461`, or `4501/360 (12.5028)`
+pub fn amount_in_words(amount: Amount) -> String {
+    match amount.fraction() {
+        (_, 1) => amount.to_string(),
+        (numerator, denominator) => format!("{numerator}/{denominator} ({amount:.4})"),
+    }
+}
+
+/// A whole number, or a decimal of four places.
+pub fn amount_in_brief(amount: Amount) -> String {
+    match amount.whole() {
+        Some(whole) => whole.to_string(),
+        None => format!("{amount:.4}"),
+    }
+}
+
+/// The notice for an instance whose known value is not what `options` make least.
+pub fn unchecked_length(instance: &Instance, options: &Options) -> Option<String> {
+    let kind = instance.cost_kind;
+    if instance.expected_cost.is_some() && kind != options.cost {
+        return Some(format!(
+            "the input's values are {kind} costs, and are not checked; --cost {kind} solves for those"
+        ));
+    }
+    if instance.expected.is_some() && options.cost != Cost::Unit {
+        return Some(format!(
+            "the input's values are taken for lengths, and are not checked; a first line \
+             \"# cost: {}\" says otherwise",
+            options.cost
+        ));
+    }
+    let solved_in = options.metric;
     let given_in = instance.metric.unwrap_or_default();
     instance.expected.filter(|_| given_in != solved_in)?;
     Some(match instance.metric {

@@ -1,10 +1,11 @@
 //! `slidetile evaluate`
 
 use crate::{
+    advice::amount_in_brief,
     aligned::{AlignedTable, Column, cell},
     console::Console,
     exit::{Exit, Failure, FaultCounts, Result},
-    flags::{BoardFlags, FieldsFlag, TableFlags},
+    flags::{BoardFlags, CostFlag, FieldsFlag, TableFlags},
     pdb::tile_group,
     source::Source,
     values,
@@ -12,7 +13,7 @@ use crate::{
 use serde::Serialize;
 use serde_json::Value;
 use slidetile::{
-    Board, Control, ErrorKind, Goal, GoalSet, Heuristic, Metric, Reader, Solver,
+    Amount, Board, Control, Cost, ErrorKind, Goal, GoalSet, Heuristic, Metric, Reader, Solver,
     pdb::PatternValue,
     results::{Format, Sheet},
 };
@@ -40,6 +41,8 @@ pub struct EvaluateArgs {
     #[arg(long, ignore_case = true, default_value = "text", value_parser = values::format())]
     format: Format,
     #[command(flatten)]
+    cost: CostFlag,
+    #[command(flatten)]
     fields: FieldsFlag,
     #[command(flatten)]
     boards: BoardFlags,
@@ -52,8 +55,8 @@ struct Evaluation {
     id: String,
     /// Each heuristic's estimate, by its name.
     #[serde(flatten)]
-    estimates: BTreeMap<&'static str, usize>,
-    expected: Option<usize>,
+    estimates: BTreeMap<&'static str, Amount>,
+    expected: Option<Amount>,
     status: &'static str,
     size: Option<String>,
     goal: Option<String>,
@@ -66,7 +69,7 @@ struct Evaluation {
 struct EvaluationScreen {
     table: AlignedTable,
     /// Each heuristic's name, and the sum of its estimates.
-    sums: Vec<(&'static str, usize)>,
+    sums: Vec<(&'static str, f64)>,
     solvable: usize,
 }
 
@@ -85,7 +88,7 @@ impl EvaluationScreen {
         columns.extend([Column::number("expected"), Column::text("")]);
         EvaluationScreen {
             table: AlignedTable::new(columns),
-            sums: names.map(|name| (name, 0)).collect(),
+            sums: names.map(|name| (name, 0.0)).collect(),
             solvable: 0,
         }
     }
@@ -95,9 +98,9 @@ impl EvaluationScreen {
         self.solvable += usize::from(is_solvable);
         let mut cells = vec![evaluation.id.clone()];
         for (name, sum) in &mut self.sums {
-            let estimate = evaluation.estimates.get(name);
-            *sum += estimate.filter(|_| is_solvable).unwrap_or(&0);
-            cells.push(cell(estimate));
+            let estimate = evaluation.estimates.get(name).copied();
+            *sum += estimate.filter(|_| is_solvable).map_or(0.0, Amount::to_f64);
+            cells.push(cell(estimate.map(amount_in_brief)));
         }
         let views = evaluation
             .parts
@@ -110,7 +113,7 @@ impl EvaluationScreen {
         } else {
             evaluation.status.into()
         };
-        cells.extend([cell(evaluation.expected), note]);
+        cells.extend([cell(evaluation.expected.map(amount_in_brief)), note]);
         self.table.line(cells)
     }
 
@@ -118,7 +121,7 @@ impl EvaluationScreen {
         if self.solvable == 0 {
             return String::new();
         }
-        let mean = |&(_, sum): &(_, usize)| format!("{:.2}", sum as f64 / self.solvable as f64);
+        let mean = |&(_, sum): &(_, f64)| format!("{:.2}", sum / self.solvable as f64);
         self.table.line(
             ["mean".into()]
                 .into_iter()
@@ -142,10 +145,14 @@ struct Evaluator<'a> {
 
 impl EvaluateArgs {
     pub fn run(self, console: &Console) -> Result<Exit> {
+        let cost = self.cost.get();
+        let mut options = self.tables.options();
+        options.cost = cost;
+        let applies = |&it: &Heuristic| it != Heuristic::LinearConflict || cost == Cost::Unit;
         let mut evaluator = Evaluator {
-            solver: Solver::new(self.tables.options())?,
+            solver: Solver::new(options)?,
             heuristics: match self.heuristic[..] {
-                [] => Heuristic::ALL.into(),
+                [] => Heuristic::ALL.iter().copied().filter(applies).collect(),
                 _ => values::distinct(&self.heuristic),
             },
             are_named: !self.heuristic.is_empty(),
@@ -170,7 +177,7 @@ impl EvaluateArgs {
         for instance in instances {
             let instance = instance?;
             let mut evaluation = Evaluation {
-                expected: instance.expected_in(Metric::SingleTile),
+                expected: instance.optimum(Metric::SingleTile, cost),
                 id: instance.id,
                 ..Evaluation::default()
             };
@@ -226,6 +233,7 @@ impl Evaluator<'_> {
                 let estimate = self
                     .solver
                     .estimate(board, goal, heuristic, &self.control)?;
+                let estimate = self.solver.options().cost.amount(board.size(), estimate);
                 evaluation.estimates.insert(heuristic.name(), estimate);
             }
         }

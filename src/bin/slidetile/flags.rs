@@ -4,8 +4,8 @@
 
 use crate::{advice::advising_style, console::Console, exit::Result, values};
 use slidetile::{
-    Algorithm, Columns, FieldChoice, Heuristic, Metric, MoveStyle, Options, Partition, ReadOptions,
-    Resources, Size, Solver,
+    Algorithm, Columns, Cost, FieldChoice, Heuristic, Metric, MoveStyle, Options, Partition,
+    ReadOptions, Resources, Size, Solver,
     batch::RowStyle,
     pdb::TableFolder,
     results::{Format, Row, Sheet},
@@ -116,6 +116,7 @@ impl FieldsFlag {
     pub fn of_rows(&self, format: Format) -> Result<Option<Sheet>> {
         // Text leaves some fields out, but any may be chosen.
         let every = Row::sheet_with_best_moves(Format::Csv).with(MetricFlag::FIELD);
+        let every = CostFlag::FIELDS.into_iter().fold(every, Sheet::with);
         let every = Sheet::new(format, every.columns().iter().copied());
         self.is_given().then(|| self.of(every)).transpose()
     }
@@ -154,6 +155,38 @@ impl MetricFlag {
     pub fn provide(&mut self, fields: &FieldsFlag) {
         if fields.has(MetricFlag::FIELD) {
             self.metric.get_or_insert_default();
+        }
+    }
+}
+
+#[derive(Clone, Copy, clap::Args)]
+pub struct CostFlag {
+    /// What it costs to move a tile
+    ///
+    /// The default is unit. With any other, the best solution is the cheapest. Giving this flag adds
+    /// the fields cost and cost_kind to solutions.
+    #[arg(long, ignore_case = true, value_parser = values::cost())]
+    #[arg(hide_short_help = true)]
+    pub cost: Option<Cost>,
+}
+
+impl CostFlag {
+    const FIELDS: [&str; 2] = ["cost", "cost_kind"];
+
+    pub fn get(self) -> Cost {
+        self.cost.unwrap_or_default()
+    }
+
+    /// A sheet, with those fields if there are any.
+    pub fn add_to(self, sheet: Sheet) -> Sheet {
+        let fields = CostFlag::FIELDS.into_iter().filter(|_| self.cost.is_some());
+        fields.fold(sheet, Sheet::with)
+    }
+
+    /// Makes sure of the fields if one is among the chosen `fields`.
+    pub fn provide(&mut self, fields: &FieldsFlag) {
+        if CostFlag::FIELDS.iter().any(|field| fields.has(field)) {
+            self.cost.get_or_insert_default();
         }
     }
 }
@@ -303,6 +336,8 @@ pub struct SearchFlags {
     algorithm: Algorithm,
     #[command(flatten)]
     metric: MetricFlag,
+    #[command(flatten)]
+    cost: CostFlag,
     /// The estimate for idastar and astar
     ///
     /// The default is pdb up to 25 cells, and linear-conflict above.
@@ -348,6 +383,7 @@ impl SearchFlags {
         let mut options = self.tables.options();
         options.algorithm = self.algorithm;
         options.metric = self.metric.get();
+        options.cost = self.cost.get();
         options.heuristic = self.heuristic;
         options.all = self.all;
         options.weight = self.weight;
@@ -369,10 +405,11 @@ impl SearchFlags {
         }
     }
 
-    /// Finds best moves, and names the metric, if they are among the chosen `fields`.
+    /// Finds best moves, and names the metric and the cost, if they are among the chosen `fields`.
     pub fn provide(&mut self, fields: &FieldsFlag) {
         self.best_moves |= fields.has("best_moves");
         self.metric.provide(fields);
+        self.cost.provide(fields);
     }
 
     /// The solver, after a notice of any flag that it will ignore.
@@ -410,6 +447,7 @@ impl SearchFlags {
         style.notation = notation;
         style.compact = self.compact;
         style.names_metric = self.metric.name().is_some();
+        style.names_cost = self.cost.cost.is_some();
         style
     }
 }

@@ -3,8 +3,8 @@
 use crate::exit::{Failure, Result};
 use clap::builder::{PathBufValueParser, PossibleValue, PossibleValuesParser, TypedValueParser};
 use slidetile::{
-    Algorithm, Error, Existing, Heuristic, Metric, MoveStyle, Partition, ReadOptions, Resources,
-    results::Format,
+    Algorithm, Cost, Error, Existing, Heuristic, Metric, MoveStyle, Partition, ReadOptions,
+    Resources, results::Format,
 };
 use std::{
     ffi::OsString,
@@ -20,9 +20,6 @@ const MAX_WALK: usize = 1_000_000_000;
 
 /// The path that stands for standard input or output.
 pub const STANDARD_STREAM: &str = "-";
-
-/// The default of a flag that lists heuristics.
-pub const EVERY_HEURISTIC: &str = "misplaced,manhattan,linear-conflict,pdb";
 
 /// The command line. A board that starts with the blank `-` would be taken for a flag, so it gets
 /// another mark for the blank.
@@ -73,6 +70,14 @@ pub fn metric() -> impl TypedValueParser<Value = Metric> {
     one_of([
         PossibleValue::new(Metric::SingleTile.name()).help("A move slides one tile"),
         PossibleValue::new(Metric::MultiTile.name()).help("A move pushes any tiles of one line"),
+    ])
+}
+
+pub fn cost() -> impl TypedValueParser<Value = Cost> {
+    one_of([
+        PossibleValue::new(Cost::Unit.name()).help("Every move costs 1"),
+        PossibleValue::new(Cost::Heavy.name()).help("Moving tile t costs t"),
+        PossibleValue::new(Cost::Inverse.name()).help("Moving tile t costs 1/t"),
     ])
 }
 

@@ -54,6 +54,13 @@ impl BuildNeeds {
             };
         }
         let classes = pattern.classes().count() as u64;
+        if let TableKind::Weighted(_) = pattern.kind {
+            return BuildNeeds {
+                fixed: BASE_MEMORY + classes * CLASS_BYTES + payload_bytes(pattern) as u64,
+                blocks: 0,
+                window: 0,
+            };
+        }
         let block = block_bytes(pattern) as u64;
         let orders = Orders::bytes(pattern.size, pattern.tiles());
         BuildNeeds {

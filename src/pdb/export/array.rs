@@ -49,6 +49,9 @@ pub fn export(
             let feature = SingleTileFeature::Export.to_string();
             return Err(Detail::WholeGoalOnly { feature }.into());
         }
+        if table.pattern().weights().is_some() {
+            return Err(Error::input("a table of tile costs cannot be exported"));
+        }
         let placements = Placements::of(table.pattern());
         let blocks_at_once = blocks_that_fit(&table, &placements, resources)?;
         let tree = ClassTree::of(&table)?;

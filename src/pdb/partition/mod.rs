@@ -166,7 +166,7 @@ impl Partition {
 
     /// The partition itself, unless it is `auto`, which stands for the board's default.
     pub(crate) fn for_board(&self, size: Size, home: usize) -> Result<Partition> {
-        if Partition::named(AUTO).is_ok_and(|auto| *self == auto) {
+        if self.is_auto() {
             return Partition::default_for(size, home);
         }
         Ok(self.clone())
@@ -247,6 +247,11 @@ impl Partition {
 
     pub(crate) fn has_pool(&self) -> bool {
         self.has_pool
+    }
+
+    /// Whether it is the one that is chosen for each board.
+    pub(crate) fn is_auto(&self) -> bool {
+        self.name == AUTO && Partition::named(AUTO).is_ok_and(|auto| *self == auto)
     }
 
     /// The patterns of each view in its **pool**, for a board that it fits. Those of its grids are

@@ -1,8 +1,7 @@
-//! What every part of a running IDA* search needs, and the ways in which it is interrupted.
+//! What every part of a running IDA* search needs.
 
 use crate::{
     control::{Budget, Stop},
-    error::{Error, ErrorKind},
     machine::{Cores, Kernel},
 };
 
@@ -34,36 +33,5 @@ impl<'a> Context<'a> {
     /// Checks the limits, and now and then reports progress.
     pub fn poll(&self) -> Result<(), Stop> {
         self.budget.poll(self.lower_bound, self.forecast)
-    }
-}
-
-/// Why an iteration ended early. A stop is an outcome of the search, and a failure is not.
-#[derive(Debug)]
-pub(crate) enum Interruption {
-    Stopped(Stop),
-    Failed(Error),
-}
-
-impl Interruption {
-    pub fn into_stop(self) -> Result<Stop, Error> {
-        match self {
-            Interruption::Stopped(stop) => Ok(stop),
-            Interruption::Failed(error) if error.kind() == ErrorKind::Cancelled => {
-                Ok(Stop::Cancelled)
-            }
-            Interruption::Failed(error) => Err(error),
-        }
-    }
-}
-
-impl From<Stop> for Interruption {
-    fn from(stop: Stop) -> Interruption {
-        Interruption::Stopped(stop)
-    }
-}
-
-impl From<Error> for Interruption {
-    fn from(error: Error) -> Interruption {
-        Interruption::Failed(error)
     }
 }

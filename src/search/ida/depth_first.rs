@@ -8,7 +8,13 @@ use crate::{
     puzzle::{Move, Position},
     search::{pruner::Pruner, result::solution_bytes, weight::Weight},
 };
-use std::{ops::ControlFlow, sync::Mutex};
+use std::{
+    ops::ControlFlow,
+    sync::{
+        Mutex,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
+};
 
 /// The root of a tree, and how the tree grows from it.
 pub(super) struct Root<'a, E: Estimator> {
@@ -24,9 +30,13 @@ pub(super) struct Root<'a, E: Estimator> {
 pub(super) struct Pass<'a, E: Estimator> {
     root: Root<'a, E>,
     /// The highest cost that is expanded.
-    limit: u64,
-    /// Whether to go on after the first solution.
+    limit: AtomicU64,
+    /// The least cost that was over the limit, on the threads that have finished.
+    next_limit: AtomicU64,
+    /// Whether to keep every solution, and not just one.
     all: bool,
+    /// Whether a solution lowers the limit to its own cost, so that the pass goes on for cheaper ones.
+    pub is_branch_and_bound: bool,
     /// A path of this length is taken for a solution. That cuts the tree into subtrees.
     pub depth: usize,
     pub transpositions: Option<&'a Transpositions>,
@@ -37,12 +47,18 @@ impl<'a, E: Estimator> Pass<'a, E> {
     pub fn new(root: Root<'a, E>, limit: u64, all: bool, budget: &'a Budget) -> Self {
         Pass {
             root,
-            limit,
+            limit: limit.into(),
+            next_limit: u64::MAX.into(),
             all,
+            is_branch_and_bound: false,
             depth: usize::MAX,
             transpositions: None,
             solutions: Mutex::new((Vec::new(), budget.reserve())),
         }
+    }
+
+    pub fn next_limit(&self) -> u64 {
+        self.next_limit.load(Relaxed)
     }
 
     pub fn into_solutions(self) -> Vec<Vec<Move>> {
@@ -50,10 +66,21 @@ impl<'a, E: Estimator> Pass<'a, E> {
     }
 
     #[cold]
-    fn record(&self, path: &[Move]) -> Result<ControlFlow<()>, Stop> {
+    fn record(&self, path: &[Move], cost: u64) -> Result<ControlFlow<()>, Stop> {
         let (solutions, memory) = &mut *lock(&self.solutions);
+        let limit = self.limit.load(Relaxed);
+        if cost > limit {
+            // Another thread has just found a cheaper one.
+            return Ok(ControlFlow::Continue(()));
+        }
+        if self.is_branch_and_bound {
+            if cost < limit || !self.all {
+                solutions.clear();
+            }
+            self.limit.store(cost - u64::from(!self.all), Relaxed);
+        }
         solutions.push(path.to_vec());
-        if !self.all {
+        if !self.all && !self.is_branch_and_bound {
             return Ok(ControlFlow::Break(()));
         }
         memory.resize(solution_bytes(solutions.len(), path.len()))?;
@@ -69,7 +96,7 @@ impl<'a, E: Estimator> Pass<'a, E> {
         let Some(key) = self.root.estimator.key(estimate, blank) else {
             return true;
         };
-        let bound = Weight::ONE.length_bound(self.limit);
+        let bound = Weight::ONE.length_bound(self.limit.load(Relaxed));
         table.claim(key, depth, bound, self.all)
     }
 
@@ -142,7 +169,7 @@ pub(super) struct DepthFirst<'p, 'a, E: Estimator> {
     /// A visit for the root and for each move of the path, unless it is idle.
     visits: Vec<Visit<E::State>>,
     /// The least cost that was over the limit.
-    pub next_limit: u64,
+    next_limit: u64,
 }
 
 impl<'p, 'a, E: Estimator> DepthFirst<'p, 'a, E> {
@@ -158,6 +185,11 @@ impl<'p, 'a, E: Estimator> DepthFirst<'p, 'a, E> {
 
     pub fn is_done(&self) -> bool {
         self.visits.is_empty()
+    }
+
+    /// Tells the pass the least cost that it found over the limit.
+    pub fn end(self) {
+        self.pass.next_limit.fetch_min(self.next_limit, Relaxed);
     }
 
     /// Starts on the paths that begin with a `prefix`. All but its last move are within the limit.
@@ -213,13 +245,13 @@ impl<'p, 'a, E: Estimator> DepthFirst<'p, 'a, E> {
             let slide = position.slide(way);
             counter.generated += 1;
             let estimate = estimator.after(visit.estimate, position, slide);
-            let moves_left = E::value(estimate);
+            let left = E::value(estimate);
             let depth = path.len() + 1;
-            let cost = weight.cost(depth as u32, moves_left);
-            if cost > pass.limit {
+            let cost = weight.cost(E::spent(&estimate, depth), left);
+            if cost > pass.limit.load(Relaxed) {
                 *next_limit = cost.min(*next_limit);
-            } else if moves_left == 0 || depth == pass.depth {
-                if pass.record(&[&path[..], &[way]].concat())?.is_break() {
+            } else if left == 0 || depth == pass.depth {
+                if pass.record(&[&path[..], &[way]].concat(), cost)?.is_break() {
                     visits.clear();
                     return Ok(ControlFlow::Break(()));
                 }
@@ -256,5 +288,9 @@ impl<E: Estimator<State: Send + Sync> + Sync> Worker for DepthFirst<'_, '_, E> {
         let depth = above.iter().position(|visit| visit.count > 0)?;
         let (way, _) = above[depth].take()?;
         Some([&self.path[..depth], &[way]].concat())
+    }
+
+    fn finish(self) {
+        self.end();
     }
 }

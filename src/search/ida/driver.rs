@@ -4,7 +4,7 @@
 //! of those the driver can save a checkpoint.
 
 use super::{
-    context::{Context, Interruption},
+    context::Context,
     progress::{CheckpointStore, Progress, Spent},
     spans::Span,
     work_units::{Split, WorkQueue},
@@ -13,7 +13,7 @@ use crate::{
     control::{Event, Forecast, Stop},
     error::Result,
     puzzle::Move,
-    search::result::{SearchResult, likely_lower_bound, solution_bytes},
+    search::result::{Interruption, SearchResult, likely_lower_bound, solution_bytes},
 };
 use std::{sync::Arc, thread, time::Duration};
 

@@ -1,4 +1,4 @@
-//! IDA* (Korf, 1985): one driver, and four trees that it can search.
+//! IDA* (Korf, 1985): one driver, and five trees that it can search.
 //!
 //! | Module | Job |
 //! |---|---|
@@ -8,11 +8,13 @@
 //! | [`threads`] | shares some subtrees among idle threads |
 //! | [`scalar`] | the tree for any heuristic, searched a node at a time |
 //! | [`partial`] | the tree for a partial goal, which adds threads and [`transpositions`] to that |
-//! | [`depth_first`] | the search that those two share |
+//! | [`costs`] | the tree for tiles that have costs |
+//! | [`depth_first`] | the search that those three share |
 //! | [`simd`] | the tree for pattern databases, searched a vector of nodes at a time |
 //! | [`multi_tile`] | the tree for the multi-tile metric |
 
 mod context;
+pub(crate) mod costs;
 mod depth_first;
 mod driver;
 mod ends;

@@ -1,7 +1,7 @@
 //! IDA*'s tree for a partial goal: a node at a time, with a transposition table, on all threads.
 
 use super::{
-    context::{Context, Interruption},
+    context::Context,
     depth_first::{DepthFirst, Pass, Root},
     driver::{Searched, Tree},
     ends::{Direction, Ends},
@@ -19,6 +19,7 @@ use crate::{
     machine::lock,
     puzzle::{Move, Position},
     rank::MAX_CELLS,
+    search::result::Interruption,
     search::{Pruner, Pruning, Weight},
 };
 use std::sync::{Arc, Mutex};
@@ -90,7 +91,7 @@ impl PartialSubtrees {
             pruner: self.pruner,
             weight: Weight::ONE,
         };
-        Pass::new(root, Weight::ONE.cost(bound as u32, 0), all, budget)
+        Pass::new(root, Weight::ONE.cost(bound as u64, 0), all, budget)
     }
 
     /// The paths of one length that are within the `bound`, in order. They are many, if the tree has
@@ -157,7 +158,12 @@ impl<'a> PartialTree<'a> {
         let wanted = entries * Transpositions::ENTRY_BYTES * TABLE_MEMORY_PARTS;
         let granted = self.reservation.resize_towards(wanted.min(budget.memory()));
         let entries = granted / TABLE_MEMORY_PARTS / Transpositions::ENTRY_BYTES;
-        self.subtrees.make_room(entries)
+        self.subtrees.make_room(entries)?;
+        // The earlier table is gone, and lists of paths need room too.
+        let table = self.subtrees.transpositions.as_deref();
+        let bytes = table.map_or(0, |table| Transpositions::ENTRY_BYTES << table.bits());
+        self.reservation.resize_towards(bytes);
+        Ok(())
     }
 }
 

@@ -3,7 +3,7 @@
 //! It is never split among threads, so that its node counts are those of a paper's.
 
 use super::{
-    context::{Context, Interruption},
+    context::Context,
     depth_first::{DepthFirst, Pass, Root},
     driver::{Searched, Tree},
     progress::Progress,
@@ -14,6 +14,7 @@ use crate::{
     heuristic::Estimator,
     puzzle::{Move, Position},
     rank::MAX_CELLS,
+    search::result::Interruption,
     search::{
         pruner::{Pruner, Pruning},
         weight::Weight,
@@ -92,7 +93,7 @@ impl<'a, E: Estimator> ScalarTree<'a, E> {
     /// The highest cost that the iteration for a `bound` expands.
     fn cost_limit(&self, bound: usize) -> u64 {
         match self.settings.weight {
-            Weight::ONE => Weight::ONE.cost(bound as u32, 0),
+            Weight::ONE => Weight::ONE.cost(bound as u64, 0),
             _ => self.next_cost,
         }
     }
@@ -134,7 +135,8 @@ impl<'a, E: Estimator> ScalarTree<'a, E> {
             let allowed = self.poll(context)?;
             let _ = search.search(allowed, &mut NodeCounter::new(context.budget))?;
         }
-        let next_limit = search.next_limit;
+        search.end();
+        let next_limit = pass.next_limit();
         Ok((pass.into_solutions(), next_limit))
     }
 }

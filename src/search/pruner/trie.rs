@@ -19,7 +19,13 @@ pub(crate) enum Pruning {
     Longer,
     /// Also all but the first of equally long substrings. One optimal solution is kept.
     Duplicates,
+    /// Of those, only the paths whose replacement moves no tile more often. One cheapest solution is
+    /// kept, whatever the tiles cost.
+    NoCheaper,
 }
+
+/// For each cell, how often a substring moves the tile that starts there.
+type MoveCounts = [u8; PADDED_CELLS];
 
 /// The effect of a substring on a board: for each cell, the cell that its tile started on.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -89,6 +95,8 @@ pub(super) struct Trie {
     substrings: Vec<Substring>,
     /// The effects of the substrings that could replace one in the generation being made.
     replacements: HashMap<Effect, Replacement>,
+    /// For [`Pruning::NoCheaper`], the move counts of each such substring.
+    move_counts: HashMap<Effect, Vec<MoveCounts>>,
 }
 
 impl Trie {
@@ -106,6 +114,7 @@ impl Trie {
             pruning,
             substrings: (0..size.cells()).map(empty).collect(),
             replacements: HashMap::new(),
+            move_counts: HashMap::new(),
         };
         // For each cell of origin, the generations of the last two lengths.
         let first = |cell| {
@@ -141,6 +150,13 @@ impl Trie {
                 .iter()
                 .map(|&(_, effect)| (effect, Replacement::Shorter)),
         );
+        self.move_counts.clear();
+        if self.pruning == Pruning::NoCheaper {
+            for &(link, effect) in older {
+                let counts = self.count_moves(link, None);
+                self.move_counts.entry(effect).or_default().push(counts);
+            }
+        }
         for &(link, effect) in newer {
             let cell = usize::from(self.substrings[link.index()].cell);
             for (way, to) in self.size.neighbours(cell) {
@@ -148,7 +164,7 @@ impl Trie {
                 let effect = effect.swapped(cell, to);
                 let next = if suffix == Link::REFUSED {
                     Link::REFUSED
-                } else if self.is_replaced(effect) {
+                } else if self.is_replaced(effect, link, to) {
                     self.mark_needed(link);
                     Link::REFUSED
                 } else if let Some(longer) = &mut longer {
@@ -181,14 +197,41 @@ impl Trie {
     }
 
     /// Whether an earlier substring makes one with this effect needless. If there is none, this one
-    /// may replace later ones.
-    fn is_replaced(&mut self, effect: Effect) -> bool {
+    /// may replace later ones. It is `link`, with one more move to the cell `to`.
+    fn is_replaced(&mut self, effect: Effect, link: Link, to: usize) -> bool {
+        if self.pruning == Pruning::NoCheaper {
+            let own = self.count_moves(link, Some(to));
+            let earlier = self.move_counts.entry(effect).or_default();
+            let is_no_dearer =
+                |other: &MoveCounts| other.iter().zip(own).all(|(&it, own)| it <= own);
+            let is_replaced = earlier.iter().any(is_no_dearer);
+            earlier.extend((!is_replaced).then_some(own));
+            return is_replaced;
+        }
         match self.replacements.try_insert(effect, Replacement::AsLong) {
             Ok(_) => false,
             Err(known) => {
                 *known.entry.get() == Replacement::Shorter || self.pruning != Pruning::Longer
             }
         }
+    }
+
+    /// The move counts of a substring, which may go on to one more cell.
+    fn count_moves(&self, link: Link, last_cell: Option<usize>) -> MoveCounts {
+        let prefix = |link: &Link| {
+            let is_empty = link.index() < self.size.cells();
+            (!is_empty).then(|| self.substrings[link.index()].prefix)
+        };
+        let links = std::iter::successors(Some(link), prefix);
+        let cells = links.map(|link| usize::from(self.substrings[link.index()].cell));
+        let backwards: Vec<usize> = last_cell.into_iter().chain(cells).collect();
+        let mut origins: [usize; PADDED_CELLS] = std::array::from_fn(|cell| cell);
+        let mut counts = MoveCounts::default();
+        for step in backwards.windows(2).rev() {
+            counts[origins[step[0]]] += 1;
+            origins.swap(step[0], step[1]);
+        }
+        counts
     }
 
     fn mark_needed(&mut self, mut link: Link) {

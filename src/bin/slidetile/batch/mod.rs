@@ -4,7 +4,7 @@ mod progress;
 mod screen;
 
 use crate::{
-    advice::{explain, proof_advice, unchecked_length},
+    advice::{amount_in_words, explain, proof_advice, unchecked_length},
     console::Console,
     exit::{Exit, Failure, FaultCounts, Result, cannot},
     flags::{BoardFlags, FieldsFlag, SearchFlags},
@@ -132,7 +132,7 @@ impl BatchArgs {
         let instances = instances.inspect(|instance| {
             if !is_remarked
                 && let Ok(instance) = instance
-                && let Some(notice) = unchecked_length(instance, solver.options().metric)
+                && let Some(notice) = unchecked_length(instance, solver.options())
             {
                 console.notice(&notice);
                 is_remarked = true;
@@ -152,7 +152,7 @@ impl BatchArgs {
             None => console.notice(&summary.join("; ")),
         }
         if tally.optimal < tally.solved && may_leave_unproven(solver.options()) {
-            let remedy = proof_advice(solver.options().metric);
+            let remedy = proof_advice(solver.options());
             console.notice(&format!("some answers are not proven optimal; {remedy}"));
         }
         let faults = FaultCounts {
@@ -326,14 +326,21 @@ fn summary(tally: &Tally, seconds: f64) -> [String; 2] {
     let solved = units::grouped(tally.solved);
     let optimal = units::grouped(tally.optimal);
     let moves = tally.moves;
-    let mut text = format!(
-        "{boards} in {seconds:.2} s: {solved} solved ({optimal} optimal; lengths sum to {moves})"
-    );
+    let sum = match tally.cost {
+        Some(cost) => format!("costs sum to {}", amount_in_words(cost)),
+        None => format!("lengths sum to {moves}"),
+    };
+    let mut text =
+        format!("{boards} in {seconds:.2} s: {solved} solved ({optimal} optimal; {sum})");
+    let checked = match tally.cost {
+        Some(_) => "checked against an expected cost",
+        None => "checked against an expected length",
+    };
     let others = [
         (tally.unsolvable, "unsolvable"),
         (tally.limited, "stopped at a limit"),
         (tally.invalid, "invalid"),
-        (tally.checked, "checked against an expected length"),
+        (tally.checked, checked),
         (tally.contradicted, "contradicting it"),
         (tally.resumed, "from the earlier run"),
     ];

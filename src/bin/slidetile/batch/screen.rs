@@ -1,12 +1,13 @@
 //! A batch's rows on a terminal: the fields that people look for, a line for each board.
 
 use crate::{
+    advice::amount_in_brief,
     aligned::{AlignedTable, Column, cell},
     console::Console,
     quantities::{duration, short},
 };
 use slidetile::{
-    Options,
+    Cost, Options,
     batch::Output,
     results::{Row, RowStatus},
 };
@@ -18,11 +19,15 @@ use std::{
 const ID_WIDTH: usize = 5;
 const TIME_WIDTH: usize = 7;
 const BEST_MOVES_WIDTH: usize = 8;
+/// The cost comes after the id and the length.
+const COST_COLUMN: usize = 2;
+const COST_WIDTH: usize = 7;
 
 pub struct BatchScreen {
     table: AlignedTable,
     width: usize,
     has_best_moves: bool,
+    has_costs: bool,
     has_cut_moves: AtomicBool,
 }
 
@@ -35,6 +40,10 @@ impl BatchScreen {
             Column::number("nodes"),
             Column::number("time").at_least(TIME_WIDTH),
         ];
+        let has_costs = options.cost != Cost::Unit;
+        if has_costs {
+            columns.insert(COST_COLUMN, Column::number("cost").at_least(COST_WIDTH));
+        }
         columns.extend(
             options
                 .best_moves
@@ -45,6 +54,7 @@ impl BatchScreen {
             table: AlignedTable::new(columns),
             width,
             has_best_moves: options.best_moves,
+            has_costs,
             has_cut_moves: AtomicBool::new(false),
         }
     }
@@ -68,6 +78,9 @@ impl BatchScreen {
             cell(row.generated.map(|nodes| short(nodes as f64))),
             cell(row.seconds.map(duration)),
         ];
+        if self.has_costs {
+            cells.insert(COST_COLUMN, cell(row.cost.map(amount_in_brief)));
+        }
         cells.extend(self.has_best_moves.then(|| cell(row.best_moves.as_ref())));
         let moves = match &row.solutions {
             Some(solutions) => format!("({}) {}", solutions.len(), solutions.join(" ")),

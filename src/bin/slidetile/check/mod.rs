@@ -1,13 +1,12 @@
 //! `slidetile check`
 
 mod report;
-mod review;
 mod verdict;
 
 use crate::{
     console::Console,
     exit::{Exit, Failure, Result},
-    flags::{BoardFlags, FieldsFlag, LimitFlags, MetricFlag, TableFlags},
+    flags::{BoardFlags, CostFlag, FieldsFlag, LimitFlags, MetricFlag, TableFlags},
     output_file::OutputFile,
     player::Playback,
     source::Source,
@@ -15,9 +14,9 @@ use crate::{
 };
 use rayon::prelude::*;
 use report::{Finding, Report, Score, Subject};
-use review::Reviewer;
 use slidetile::{
-    Control, Error, ErrorKind, Goal, Instance, Reader, Solver, results::Format, units,
+    Control, Cost, Error, ErrorKind, Goal, Instance, Reader, Review, Reviewer, Solver,
+    results::Format, units,
 };
 use std::{
     iter::Peekable,
@@ -71,6 +70,8 @@ pub struct CheckArgs {
     #[command(flatten)]
     metric: MetricFlag,
     #[command(flatten)]
+    cost: CostFlag,
+    #[command(flatten)]
     limits: LimitFlags,
     #[command(flatten)]
     boards: BoardFlags,
@@ -98,20 +99,25 @@ impl CheckArgs {
         self.limits.apply(&mut options);
         options.optimal = self.optimal;
         options.metric = self.metric.get();
-        let is_reviewed = self.optimal || self.html.is_some();
-        Ok(is_reviewed.then(|| Solver::new(options)).transpose()?)
+        options.cost = self.cost.get();
+        // Making it checks the options.
+        let solver = Solver::new(options)?;
+        Ok((self.optimal || self.html.is_some()).then_some(solver))
     }
 
     fn conventions(&self) -> Conventions {
         Conventions {
             style: self.boards.notation,
             metric: self.metric.get(),
+            cost: self.cost.get(),
         }
     }
 
     fn report<'a>(&self, solver: Option<&Solver>, console: &'a Console) -> Result<Report<'a>> {
         let mut metric = self.metric;
         metric.provide(&self.fields);
+        let mut cost = self.cost;
+        cost.provide(&self.fields);
         let subject = if self.file.is_some() {
             Subject::File
         } else {
@@ -122,7 +128,7 @@ impl CheckArgs {
             self.format,
             &self.fields,
             solver.is_some(),
-            metric,
+            (metric, cost),
             console,
         )
     }
@@ -132,6 +138,8 @@ impl CheckArgs {
         let mut instances = console.remarking(reader).peekable();
         if let Some(Ok(first)) = instances.peek() {
             self.metric.metric = self.metric.metric.or(first.metric);
+            let stated = Some(first.cost_kind).filter(|&kind| kind != Cost::Unit);
+            self.cost.cost = self.cost.cost.or(stated);
         }
         let solver = self.solver()?;
         let solver = solver.as_ref();
@@ -207,9 +215,9 @@ impl CheckArgs {
         let reader = Reader::typed(text, self.boards.options());
         let instance = console.remarking(reader).start_and_goal()?;
         let (board, goal) = instance.boards.as_ref().map_err(Error::clone)?;
-        let Conventions { style, metric } = self.conventions();
+        let conventions @ Conventions { style, metric, .. } = self.conventions();
         let judgement = match style.read(board, &self.moves.join(" ")) {
-            Ok(moves) => replay(board, goal, moves, ReadIn::ByFlag(style), metric),
+            Ok(moves) => replay(board, goal, moves, ReadIn::ByFlag(style), conventions),
             Err(error) => of_unread(error)?,
         };
         let existing = values::existing(self.force);
@@ -236,7 +244,7 @@ impl CheckArgs {
                     moves: &moves,
                     metric,
                     style,
-                    verdict: &format!("Checked: {}", finding.in_brief(metric)),
+                    verdict: &format!("Checked: {}", finding.in_brief(metric, conventions.cost)),
                     wasted: finding.wasted().unwrap_or_default(),
                     better_moves: finding.better_moves(),
                 };
@@ -265,13 +273,10 @@ impl CheckArgs {
         if let (Some(solver), Ok((board, goal))) = (solver, &instance.boards)
             && board.can_reach(goal)
         {
-            let reviewer = Reviewer {
-                solver,
-                goal,
-                control,
-                wants_better_moves: self.html.is_some(),
-            };
-            match reviewer.review(board, judgement.moves.as_deref()) {
+            let mut reviewer = Reviewer::new(solver, goal, control);
+            reviewer.wants_better_moves = self.html.is_some();
+            let review = reviewer.review(board, judgement.moves.as_deref());
+            match review.map(with_advice).map_err(Failure::from) {
                 // The partition may not fit this board.
                 Err(failure) if failure.kind() == ErrorKind::Input => {
                     finding.verdict =
@@ -282,4 +287,15 @@ impl CheckArgs {
         }
         Ok(finding)
     }
+}
+
+fn with_advice(mut review: Review) -> Review {
+    if let Some(shortfall) = review
+        .shortfall
+        .as_mut()
+        .filter(|_| review.was_proof_skipped)
+    {
+        *shortfall += "; --optimal asks for it";
+    }
+    review
 }

@@ -1,16 +1,16 @@
 //! Prints verdicts, and sums them up.
 
-use super::{review::Review, verdict::Verdict};
+use super::verdict::Verdict;
 use crate::{
-    advice::counted_moves,
+    advice::{amount_in_brief, counted_moves},
     aligned::{AlignedTable, Column, cell},
     console::Console,
     exit::{FaultCounts, Result},
-    flags::{FieldsFlag, MetricFlag},
+    flags::{CostFlag, FieldsFlag, MetricFlag},
 };
 use serde::Serialize;
 use slidetile::{
-    Metric, Move,
+    Amount, Cost, Metric, Move, Review,
     results::{Format, Sheet, printable},
     units,
 };
@@ -18,6 +18,7 @@ use slidetile::{
 const COLUMNS: [&str; 4] = ["id", "status", "length", "error"];
 const ID_WIDTH: usize = 5;
 const STATUS_WIDTH: usize = 7;
+const COST_WIDTH: usize = 7;
 /// A line on a terminal names no more wasted moves than this.
 const MAX_LISTED_MOVES: usize = 6;
 const REVIEW_COLUMNS: [&str; 3] = ["optimum", "excess", "wasted"];
@@ -34,17 +35,24 @@ pub struct Finding {
 impl Finding {
     fn length(&self) -> Option<usize> {
         match self.verdict {
-            Verdict::Reaches { length } => Some(length),
+            Verdict::Reaches { length, .. } => Some(length),
             _ => None,
         }
     }
 
-    fn optimum(&self) -> Option<usize> {
+    fn cost(&self) -> Option<Amount> {
+        match self.verdict {
+            Verdict::Reaches { cost, .. } => Some(cost),
+            _ => None,
+        }
+    }
+
+    fn optimum(&self) -> Option<Amount> {
         self.review.as_ref()?.optimum
     }
 
-    fn excess(&self) -> Option<usize> {
-        Some(self.length()? - self.optimum()?)
+    fn excess(&self) -> Option<Amount> {
+        Some(self.cost()?.saturating_sub(self.optimum()?))
     }
 
     pub fn better_moves(&self) -> Option<&[Move]> {
@@ -69,17 +77,23 @@ impl Finding {
     }
 
     /// `reaches the goal in 4 moves, 2 more than the optimum of 2`
-    pub fn in_brief(&self, metric: Metric) -> String {
+    pub fn in_brief(&self, metric: Metric, kind: Cost) -> String {
         let mut words = match self.length() {
             Some(length) => format!("reaches the goal in {}", counted_moves(length, metric)),
             None => self.fault().unwrap_or_default().into(),
         };
-        words += &match (self.optimum(), self.excess()) {
+        if let Some(cost) = self.cost().filter(|_| kind != Cost::Unit) {
+            words += &format!(" at a cost of {}", amount_in_brief(cost));
+        }
+        words += &match (self.optimum().map(amount_in_brief), self.excess()) {
             (None, _) => String::new(),
             (Some(optimum), None) => format!("; the optimum is {optimum}"),
-            (Some(_), Some(0)) => ", which is optimal".into(),
+            (Some(_), Some(excess)) if excess == Amount::default() => ", which is optimal".into(),
             (Some(optimum), Some(excess)) => {
-                format!(", {excess} more than the optimum of {optimum}")
+                format!(
+                    ", {} more than the optimum of {optimum}",
+                    amount_in_brief(excess)
+                )
             }
         };
         words
@@ -97,8 +111,8 @@ impl Finding {
     }
 
     /// The brief sentence, with the wasted moves.
-    fn in_words(&self, metric: Metric) -> String {
-        let mut words = self.in_brief(metric);
+    fn in_words(&self, metric: Metric, kind: Cost) -> String {
+        let mut words = self.in_brief(metric, kind);
         match self.wasted().unwrap_or_default() {
             [] => {}
             many if many.len() > MAX_NAMED_MOVES => {
@@ -123,10 +137,12 @@ struct VerdictRecord<'a> {
     status: &'static str,
     length: Option<usize>,
     error: Option<&'a str>,
-    optimum: Option<usize>,
-    excess: Option<usize>,
+    optimum: Option<Amount>,
+    excess: Option<Amount>,
     wasted: Option<&'a [usize]>,
     metric: &'static str,
+    cost: Option<Amount>,
+    cost_kind: &'static str,
 }
 
 /// How many records there are of each kind.
@@ -141,7 +157,9 @@ pub struct Score {
     /// The right ones whose optimum is known, those that meet it, and the moves of all beyond it.
     measured: u64,
     optimal: u64,
-    excess: u64,
+    excess: Amount,
+    /// Whether that is a cost, and no number of moves.
+    has_costs: bool,
     limited: u64,
 }
 
@@ -183,8 +201,9 @@ impl Score {
         let optimal = share(self.optimal, "optimal");
         let mut text = format!("{}: {solved}, {optimal}", units::counted(answers, "answer"));
         if self.measured > 0 {
-            let mean = self.excess as f64 / self.measured as f64;
-            text += &format!(", mean excess {mean:.2} moves");
+            let mean = self.excess.to_f64() / self.measured as f64;
+            let unit = if self.has_costs { "in cost" } else { "moves" };
+            text += &format!(", mean excess {mean:.2} {unit}");
         }
         let left_out = [
             (self.right - self.measured, "solved with no known optimum"),
@@ -215,6 +234,7 @@ pub struct Report<'a> {
     layout: Layout,
     is_reviewed: bool,
     metric: Metric,
+    cost: Cost,
     console: &'a Console,
     pub score: Score,
 }
@@ -225,17 +245,17 @@ impl<'a> Report<'a> {
         format: Format,
         fields: &FieldsFlag,
         is_reviewed: bool,
-        metric: MetricFlag,
+        (metric, cost): (MetricFlag, CostFlag),
         console: &'a Console,
     ) -> Result<Self> {
         let further = REVIEW_COLUMNS.into_iter().filter(|_| is_reviewed);
         let sheet = Sheet::new(format, COLUMNS.into_iter().chain(further));
-        let sheet = fields.of(metric.add_to(sheet))?;
+        let sheet = fields.of(cost.add_to(metric.add_to(sheet)))?;
         let layout = if format != Format::Text || fields.is_given() {
             console.print(&sheet.header())?;
             Layout::Sheet(sheet)
         } else if subject == Subject::File && console.screen_width(format).is_some() {
-            let table = screen_table(is_reviewed);
+            let table = screen_table(is_reviewed, cost.get());
             console.print(&table.header())?;
             Layout::Screen(table)
         } else {
@@ -246,7 +266,11 @@ impl<'a> Report<'a> {
             is_reviewed,
             metric: metric.get(),
             console,
-            score: Score::default(),
+            cost: cost.get(),
+            score: Score {
+                has_costs: cost.get() != Cost::Unit,
+                ..Score::default()
+            },
         })
     }
 
@@ -265,19 +289,21 @@ impl<'a> Report<'a> {
         score.limited += u64::from(finding.shortfall().is_some());
         if let Some(excess) = finding.excess() {
             score.measured += 1;
-            score.optimal += u64::from(excess == 0);
-            score.excess += excess as u64;
+            score.optimal += u64::from(excess == Amount::default());
+            score.excess = score.excess + excess;
         }
 
         self.console.print(&match &self.layout {
             Layout::Sentence => {
-                let words = finding.in_words(self.metric);
+                let words = finding.in_words(self.metric, self.cost);
                 format!("{}: {}\n", printable(label), printable(&words))
             }
             Layout::Screen(table) => {
                 let mut cells = vec![id.into(), status.into(), cell(finding.length())];
+                let amount = |amount: Option<Amount>| cell(amount.map(amount_in_brief));
+                cells.extend((self.cost != Cost::Unit).then(|| amount(finding.cost())));
                 if self.is_reviewed {
-                    cells.extend([finding.optimum(), finding.excess()].map(cell));
+                    cells.extend([finding.optimum(), finding.excess()].map(amount));
                 }
                 cells.push(finding.note());
                 table.line(cells)
@@ -291,17 +317,20 @@ impl<'a> Report<'a> {
                 excess: finding.excess(),
                 wasted: finding.wasted(),
                 metric: self.metric.name(),
+                cost: finding.cost(),
+                cost_kind: self.cost.name(),
             }),
         })
     }
 }
 
-fn screen_table(is_reviewed: bool) -> AlignedTable {
+fn screen_table(is_reviewed: bool, cost: Cost) -> AlignedTable {
     let mut columns = vec![
         Column::text("id").at_least(ID_WIDTH),
         Column::text("status").at_least(STATUS_WIDTH),
         Column::number("length"),
     ];
+    columns.extend((cost != Cost::Unit).then(|| Column::number("cost").at_least(COST_WIDTH)));
     if is_reviewed {
         columns.extend(["optimum", "excess"].map(Column::number));
     }

@@ -5,7 +5,8 @@ use crate::{
     exit::{Failure, Result},
 };
 use slidetile::{
-    Board, Claim, Error, Goal, GoalSet, Instance, Metric, Move, MoveStyle, Notation, error::Detail,
+    Amount, Board, Claim, Cost, Error, Goal, GoalSet, Instance, Metric, Move, MoveStyle, Notation,
+    error::Detail,
 };
 
 /// A larger board is too long to show in a message.
@@ -13,7 +14,11 @@ const MAX_SHOWN_CELLS: usize = 100;
 
 /// The verdict on one record. Each variant but the first has the reason.
 pub enum Verdict {
-    Reaches { length: usize },
+    /// The `cost` is the length too, unless tiles have costs.
+    Reaches {
+        length: usize,
+        cost: Amount,
+    },
     Skipped(String),
     Wrong(String),
     Invalid(String),
@@ -72,6 +77,7 @@ impl ReadIn {
 pub struct Conventions {
     pub style: MoveStyle,
     pub metric: Metric,
+    pub cost: Cost,
 }
 
 pub fn replay(
@@ -79,13 +85,23 @@ pub fn replay(
     goal: &GoalSet,
     moves: Vec<Move>,
     read_in: ReadIn,
-    metric: Metric,
+    conventions: Conventions,
 ) -> Judgement {
     let played = board.play(&moves);
     let verdict = match &played {
-        Ok(end) if goal.contains(end) => Verdict::Reaches {
-            length: metric.length(&moves),
-        },
+        Ok(end) if goal.contains(end) => {
+            let length = conventions.metric.length(&moves);
+            match conventions.cost {
+                Cost::Unit => Verdict::Reaches {
+                    length,
+                    cost: length.into(),
+                },
+                kind => match kind.of(board, &moves) {
+                    Ok(cost) => Verdict::Reaches { length, cost },
+                    Err(error) => Verdict::Invalid(error.to_string()),
+                },
+            }
+        }
         Ok(_) if moves.is_empty() => {
             Verdict::Wrong("there are no moves, and the board is not the goal".into())
         }
@@ -168,6 +184,7 @@ fn judge_claim(
 
     if records == Records::Answers {
         claim.length = None;
+        claim.cost = None;
         if claim.solutions.is_empty() && claim.has_moves_field {
             claim.solutions.push(Vec::new());
         }
@@ -182,11 +199,21 @@ fn judge_claim(
             .metric
             .map_or([conventions.metric, Metric::default()], |own| [own; 2]);
         let lengths = metrics.map(|metric| metric.length(&moves));
-        let judgement = replay(board, goal, moves, read_in, conventions.metric);
+        let has_costs = instance.cost_kind != Cost::Unit;
+        let cost = has_costs
+            .then(|| instance.cost_kind.of(board, &moves).ok())
+            .flatten();
+        let judgement = replay(board, goal, moves, read_in, conventions);
         if !matches!(judgement.verdict, Verdict::Reaches { .. }) {
             return Ok(judgement);
         }
-        if let Some(claimed) = claim.length.filter(|claimed| !lengths.contains(claimed)) {
+        if let Some((cost, claimed)) = cost.zip(claim.cost).filter(|(own, claimed)| own != claimed)
+        {
+            return Ok(Verdict::Wrong(format!("it costs {cost}, not {claimed}")).into());
+        }
+        // Equally cheap solutions may differ in length.
+        let claimed_length = claim.length.filter(|_| first.is_none() || !has_costs);
+        if let Some(claimed) = claimed_length.filter(|claimed| !lengths.contains(claimed)) {
             let moves = counted_moves(lengths[0], metrics[0]);
             return Ok(Verdict::Wrong(format!("it has {moves}, not {claimed}")).into());
         }

@@ -22,7 +22,7 @@ pub fn on_heuristics(comparison: &Comparison) -> Vec<String> {
     sentences
 }
 
-pub fn on_partitions(ranking: Ranking) -> Vec<String> {
+pub fn on_methods(ranking: Ranking) -> Vec<String> {
     let mut sentences = vec![format!(
         "On these boards, {}",
         on_winners(&ranking, Measure::Generated)
@@ -67,7 +67,7 @@ fn on_winners(ranking: &Ranking, nodes: Measure) -> String {
         // Ratios are of the figures as the table rounds them.
         let ratio = other.mean(nodes).value.round() / fewest.value.round();
         text += &format!(
-            "{separator} {} {qualifier}{ratio:.1} times as many",
+            "{separator} {} needed {qualifier}{ratio:.1} times as many",
             other.name
         );
         separator = ",";
@@ -176,6 +176,6 @@ fn on_lengths(rankings: &[Ranking]) -> Option<String> {
         }
     }
     (compared > 0).then(|| {
-        format!("All gave the same length on {agreed} of the {compared} boards that more than one solved.")
+        format!("All gave the same length on {agreed} of the {compared} boards that more than one solved optimally.")
     })
 }

@@ -2,7 +2,7 @@
 
 mod conclusions;
 mod experiment;
-mod partitions;
+mod file;
 mod plot;
 mod report;
 mod series;
@@ -17,8 +17,8 @@ use crate::{
     values,
 };
 use experiment::{Comparison, Experiment};
-use partitions::PartitionComparison;
-use series::Measure;
+use file::{Estimate, FileComparison, Method};
+use series::{DEFAULT_NODE_LIMIT, Measure};
 use slidetile::{
     Algorithm, Goal, Heuristic, Options, Partition, Reader, Size,
     results::{Draft, Format},
@@ -32,33 +32,32 @@ use std::{
 
 const MAX_SIZES: usize = 100;
 const MAX_STARTS: i64 = 10_000;
-/// The node limit of a run with a heuristic, since the weakest would not end.
-const DEFAULT_NODE_LIMIT: u64 = 3_000_000;
-/// The flags that make boards, and choose what to run on them.
-const FLAGS_OF_HEURISTICS: [&str; 6] =
-    ["sizes", "starts", "seed", "walk", "algorithm", "heuristic"];
+/// The flags that make random boards.
+const FLAGS_OF_RANDOM_BOARDS: [&str; 4] = ["sizes", "starts", "seed", "walk"];
 
 const RESULTS_FILE: &str = "results.csv";
 const TIME_FILE: &str = "time.svg";
 const NODES_FILE: &str = "nodes.svg";
+const LENGTHS_FILE: &str = "lengths.svg";
 const ESTIMATES_FILE: &str = "estimates.svg";
 /// The folder, within that of a report, for a repeat of its comparison.
 const REPEAT_FOLDER: &str = "repeat";
 const BOARDS_FILE: &str = "compared-boards.csv";
 const REPORT_FILE: &str = "report.html";
 
-/// Compare heuristics or partitions, and write a report
+/// Compare heuristics, searches or partitions, and write a report
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   slidetile compare --seed 1
   slidetile compare --sizes 3,4 --starts 20 --walk 30 --out small
-  slidetile compare boards.txt --partition 7-8 --partition 6-6-3")]
+  slidetile compare boards.txt --partition 7-8 --partition 6-6-3
+  slidetile compare boards.txt --heuristic manhattan --weight 1,2,5")]
 pub struct CompareArgs {
-    /// Boards to compare partitions on
+    /// Boards to compare on [default: random ones]
     ///
     /// - is standard input. If the comparison is stopped, the same command resumes it.
-    #[arg(requires = "partition", conflicts_with_all = FLAGS_OF_HEURISTICS)]
+    #[arg(conflicts_with_all = FLAGS_OF_RANDOM_BOARDS)]
     file: Option<PathBuf>,
     /// A partition; give one flag for each
     ///
@@ -91,19 +90,25 @@ pub struct CompareArgs {
     #[arg(value_parser = values::walk)]
     #[arg(hide_short_help = true)]
     walk: RangeInclusive<usize>,
-    /// The search for the random boards
-    #[arg(long, default_value = "astar", ignore_case = true)]
+    /// The searches, separated by commas
+    ///
+    /// Random boards take only one. The default is astar for those and for weights, and otherwise
+    /// idastar.
+    #[arg(long, value_delimiter = ',', ignore_case = true)]
     #[arg(value_parser = values::informed_algorithm())]
     #[arg(hide_short_help = true)]
-    algorithm: Algorithm,
+    algorithm: Vec<Algorithm>,
     /// The heuristics, separated by commas
+    ///
+    /// The default is all of them for random boards, and pdb for a file with no --partition.
     #[arg(long, value_delimiter = ',', ignore_case = true, value_parser = values::heuristic())]
-    #[arg(default_value = values::EVERY_HEURISTIC)]
-    #[arg(hide_short_help = true)]
     heuristic: Vec<Heuristic>,
+    /// The weights on a file's estimates, separated by commas
+    #[arg(long, value_name = "W", value_delimiter = ',', requires = "file")]
+    weight: Vec<f64>,
     /// Stop a run after generating this many nodes
     ///
-    /// The default is 3000000 for heuristics. Partitions have no limit by default.
+    /// The default is 3000000, except that tables have no limit on the boards of a file.
     #[arg(long, value_name = "NODES")]
     #[arg(hide_short_help = true)]
     node_limit: Option<u64>,
@@ -134,7 +139,7 @@ pub struct CompareArgs {
 impl CompareArgs {
     pub fn run(self, console: &Console) -> Result<Exit> {
         let exit = match &self.file {
-            Some(path) => self.compare_partitions(path, console)?,
+            Some(path) => self.compare_on_file(path, console)?,
             None => self.compare_heuristics(console)?,
         };
         console.notice(&format!(
@@ -144,59 +149,91 @@ impl CompareArgs {
         Ok(exit)
     }
 
-    fn compare_partitions(&self, path: &Path, console: &Console) -> Result<Exit> {
+    fn compare_on_file(&self, path: &Path, console: &Console) -> Result<Exit> {
+        let methods = self.methods()?;
         let source = Source::open(path, console)?;
         for name in [RESULTS_FILE, BOARDS_FILE] {
             source.check_apart(&self.out.join(name))?;
         }
         let instances = console.remarking(Reader::new(source, self.boards.options()));
         let mut options = self.options();
-        options.algorithm = Algorithm::IdaStar;
-        options.node_limit = self.node_limit;
         options.prune_duplicates = self.prune != Some(Prune::Parent);
         options.mirror = !self.no_mirror;
-        let mut comparison =
-            PartitionComparison::on(instances, options, self.machine.threads, console)?;
+        let mut comparison = FileComparison::on(instances, options, self.machine.threads, console)?;
         self.make_room_for(&[
             RESULTS_FILE,
             BOARDS_FILE,
             TIME_FILE,
             ESTIMATES_FILE,
+            LENGTHS_FILE,
             NODES_FILE,
             REPORT_FILE,
         ])?;
-        let runs = comparison.run(
-            &self.partition,
-            &self.out,
-            values::existing(self.force),
-            console,
-        )?;
+        let runs = comparison.run(&methods, &self.out, values::existing(self.force), console)?;
         console.clear();
         comparison.check_lengths(console);
 
-        let time_plot = partitions::time_plot(&comparison)?;
-        let nodes_plot = partitions::nodes_plot(&comparison)?;
-        let estimates_plot = partitions::estimates_plot(&comparison)?;
-        let plots = [&*time_plot, &nodes_plot, &estimates_plot];
-        let command = self.command_to_repeat(self.words_for_partitions());
-        let report = partitions::report(&comparison, &path.to_string_lossy(), &plots, &command)?;
+        let time_plot = file::time_plot(&comparison)?;
+        let nodes_plot = file::nodes_plot(&comparison)?;
+        let estimates_plot = file::estimates_plot(&comparison)?;
+        let lengths_plot = file::lengths_plot(&comparison)?;
+        let plots = [&*time_plot, &nodes_plot, &lengths_plot, &estimates_plot];
+        let command = self.command_to_repeat(self.words_for_file());
+        let report = file::report(&comparison, &path.to_string_lossy(), &plots, &command)?;
         self.draft(RESULTS_FILE)?
-            .publish_bytes(partitions::results(&comparison))?;
+            .publish_bytes(file::results(&comparison))?;
         self.draft(BOARDS_FILE)?
-            .publish_bytes(partitions::boards(&comparison))?;
+            .publish_bytes(file::boards(&comparison))?;
         self.draft(TIME_FILE)?.publish_bytes(time_plot)?;
         self.draft(NODES_FILE)?.publish_bytes(nodes_plot)?;
         self.draft(ESTIMATES_FILE)?.publish_bytes(estimates_plot)?;
+        self.draft(LENGTHS_FILE)?.publish_bytes(lengths_plot)?;
         self.draft(REPORT_FILE)?.publish_bytes(report)?;
         runs.remove()?;
         console.print(&match console.screen_width(self.format) {
-            Some(_) => partitions::screen(&comparison),
-            None => partitions::summary(&comparison, self.format),
+            Some(_) => file::screen(&comparison),
+            None => file::summary(&comparison, self.format),
         })?;
         Ok(comparison.faults.exit())
     }
 
+    /// The methods for a file, in a group for each estimate.
+    fn methods(&self) -> Result<Vec<Vec<Method>>> {
+        let mut heuristics = values::distinct(&self.heuristic);
+        if !self.partition.is_empty() {
+            heuristics.retain(|&heuristic| heuristic != Heuristic::Pdb);
+        } else if heuristics.is_empty() && self.algorithm.is_empty() && self.weight.is_empty() {
+            return Err(Failure::usage(
+                "say what to compare on the file: give --heuristic, --partition, --algorithm or --weight",
+            ));
+        } else if heuristics.is_empty() {
+            heuristics.push(Heuristic::Pdb);
+        }
+        let unweighted = Options::default().weight;
+        let mut weights = distinct_or(&self.weight, &[unweighted]);
+        weights.sort_by(f64::total_cmp);
+        let usual = if weights == [unweighted] {
+            Algorithm::IdaStar
+        } else {
+            Algorithm::AStar
+        };
+        let algorithms = distinct_or(&self.algorithm, &[usual]);
+        let named = heuristics.into_iter().map(Estimate::Named);
+        let estimates = named.chain(self.partition.iter().cloned().map(Estimate::Tables));
+        Ok(estimates
+            .map(|estimate| Method::all_of(&estimate, &algorithms, &weights))
+            .collect())
+    }
+
     fn compare_heuristics(&self, console: &Console) -> Result<Exit> {
+        let mut options = self.options();
+        let [algorithm] = distinct_or(&self.algorithm, &[Algorithm::AStar])[..] else {
+            return Err(Failure::usage(
+                "random boards take one --algorithm; to compare several, give a file of boards",
+            ));
+        };
+        options.algorithm = algorithm;
+        options.node_limit.get_or_insert(DEFAULT_NODE_LIMIT);
         if self.boards.describe_file() {
             return Err(Failure::usage(
                 "--size, --columns, --field and --skip are for a file of boards; without one, \
@@ -219,12 +256,12 @@ impl CompareArgs {
 
         let experiment = Experiment {
             sizes,
-            heuristics: values::distinct(&self.heuristic),
+            heuristics: distinct_or(&self.heuristic, Heuristic::ALL),
             starts: self.starts as usize,
             seed: self.seed.unwrap_or_else(|| new_seed(console)),
             walk: self.walk.clone(),
             goal,
-            options: self.options(),
+            options,
         };
         let comparison = experiment.run(console)?;
         console.clear();
@@ -246,8 +283,7 @@ impl CompareArgs {
         let mut options = self.machine.options();
         // On one thread, the same boards give the same node counts.
         options.threads.get_or_insert(1);
-        options.algorithm = self.algorithm;
-        options.node_limit = self.node_limit.or(Some(DEFAULT_NODE_LIMIT));
+        options.node_limit = self.node_limit;
         options.time_limit = self.time_limit;
         options.tables = self.folder.path();
         options
@@ -280,13 +316,13 @@ impl CompareArgs {
             flag("seed", experiment.seed),
             flag("walk", format!("{shortest}..{longest}")),
             flag("goal", &experiment.goal),
-            flag("algorithm", self.algorithm),
+            flag("algorithm", experiment.options.algorithm),
             flag("heuristic", with_commas(&experiment.heuristics)),
         ]
     }
 
-    /// The same for partitions. The input may have been a pipe, so they name the report's own copy.
-    fn words_for_partitions(&self) -> Vec<String> {
+    /// The same for a file. The input may have been a pipe, so they name the report's own copy.
+    fn words_for_file(&self) -> Vec<String> {
         let boards = Path::new(".").join(&self.out).join(BOARDS_FILE);
         let mut words = vec![boards.to_string_lossy().into()];
         words.extend(
@@ -294,6 +330,13 @@ impl CompareArgs {
                 .iter()
                 .map(|partition| flag("partition", partition.name())),
         );
+        let lists = [
+            ("heuristic", with_commas(&self.heuristic)),
+            ("algorithm", with_commas(&self.algorithm)),
+            ("weight", with_commas(&self.weight)),
+        ];
+        let given = lists.into_iter().filter(|(_, list)| !list.is_empty());
+        words.extend(given.map(|(name, list)| flag(name, list)));
         words.extend((self.prune == Some(Prune::Parent)).then(|| flag("prune", "parent")));
         words.extend(self.no_mirror.then(|| "--no-mirror".into()));
         words
@@ -318,6 +361,10 @@ impl CompareArgs {
                 .chain(words.iter().map(String::as_str)),
         )
     }
+}
+
+fn distinct_or<T: PartialEq + Copy>(given: &[T], default: &[T]) -> Vec<T> {
+    values::distinct(if given.is_empty() { default } else { given })
 }
 
 fn flag(name: &str, value: impl Display) -> String {

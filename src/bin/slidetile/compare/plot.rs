@@ -36,6 +36,8 @@ const VALUE_OPACITY: f64 = 0.85;
 const LEGEND_HEIGHT: u32 = 34;
 const LEGEND_LEFT: i32 = 110;
 const LEGEND_PITCH: i32 = 150;
+/// The room for all the names of series.
+const LEGEND_WIDTH: i32 = 620;
 const LEGEND_MARK_Y: i32 = 18;
 const LEGEND_MARK_RADIUS: u32 = 5;
 const LEGEND_TEXT_Y: i32 = 12;
@@ -66,36 +68,38 @@ struct SeriesColumn {
     is_winner: bool,
 }
 
-/// The `subject` is what tells the groups apart, such as `board size`.
-pub fn draw(groups: &[Group], subject: &str, measure: Measure) -> Result<String> {
+/// The `subject` is what tells the groups apart, such as `board size`. The `names` are of each group's
+/// series in turn.
+pub fn draw(groups: &[Group], names: &[String], subject: &str, measure: Measure) -> Result<String> {
     let title = format!("{} by {subject}", measure.name());
     canvas::svg(&title, HEIGHT, |canvas| {
         let (legend, body) = canvas.split_vertically(LEGEND_HEIGHT);
-        let named = Some(&groups[0].series[..]).filter(|_| !is_labelled_by_name(groups));
-        draw_legend(&legend, named.unwrap_or_default())?;
+        let names = Some(names).filter(|_| !is_labelled_by_name(groups));
+        draw_legend(&legend, names.unwrap_or_default())?;
         draw_chart(&body, groups, measure)
     })
 }
 
 /// Whether each series has a place of its own, so that its colour needs no legend.
 fn is_labelled_by_name(groups: &[Group]) -> bool {
-    groups[0].label == groups[0].series[0].name
+    matches!(groups[0].series[..], [only] if only.name == groups[0].label)
 }
 
-fn draw_legend(canvas: &Canvas, named: &[&Series]) -> Drawn {
+fn draw_legend(canvas: &Canvas, names: &[String]) -> Drawn {
     let label = |text: &str, x: i32| {
         let corner = (x + LEGEND_TEXT_GAP, LEGEND_TEXT_Y);
         canvas.draw(&Text::new(text, corner, LABEL_FONT))
     };
     let mut x = LEGEND_LEFT;
-    for (series, colour) in named.iter().zip(PALETTE.iter().cycle()) {
+    let pitch = LEGEND_PITCH.min(LEGEND_WIDTH / names.len().max(1) as i32);
+    for (name, colour) in names.iter().zip(PALETTE.iter().cycle()) {
         canvas.draw(&Circle::new(
             (x, LEGEND_MARK_Y),
             LEGEND_MARK_RADIUS,
             colour.filled(),
         ))?;
-        label(&series.name, x)?;
-        x += LEGEND_PITCH;
+        label(name, x)?;
+        x += pitch;
     }
     let stroke = BLACK.stroke_width(STROKE);
     canvas.draw(&Cross::new((x, LEGEND_MARK_Y), MARK_RADIUS, stroke))?;

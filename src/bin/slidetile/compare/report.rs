@@ -48,7 +48,8 @@ pub fn draw(comparison: &Comparison, measure: Measure) -> Result<String> {
             ranking: size.ranking(),
         });
     }
-    plot::draw(&groups, "heuristic and board size", measure)
+    let names = Vec::from_iter(groups[0].series.iter().map(|series| series.name.clone()));
+    plot::draw(&groups, &names, "heuristic and board size", measure)
 }
 
 /// The plots are SVG, and `command` repeats the experiment.

@@ -13,6 +13,8 @@ use slidetile::{
 };
 use std::time::{Duration, Instant};
 
+/// The node limit of a run on a random board or without tables, since the weakest would not end.
+pub const DEFAULT_NODE_LIMIT: u64 = 3_000_000;
 /// Short searches are repeated until their series has taken this long.
 const SERIES_TIME: Duration = Duration::from_millis(200);
 /// A mean time ties with the least one unless it is more than this many times as long.
@@ -138,7 +140,7 @@ pub fn to_microsecond(seconds: f64) -> f64 {
     (seconds * MICROSECONDS_PER_SECOND).round() / MICROSECONDS_PER_SECOND
 }
 
-/// The searches of some boards with one heuristic or partition. A stopped run stays in every
+/// The searches of some boards by one method. A stopped run stays in every
 /// statistic, at the value that it had reached.
 pub struct Series {
     /// It may be a user's text.
@@ -184,9 +186,15 @@ impl Series {
         self.mean_of(|trial| measure.of(trial).value)
     }
 
-    /// The mean of the optimal lengths, or of the bounds that stopped runs had proved.
+    /// The mean of the lengths, or of the bounds that stopped runs had proved.
     pub fn mean_length(&self) -> Figure {
-        self.mean_of(|trial| trial.row.lower_bound.unwrap_or(0) as f64)
+        self.mean_of(|trial| {
+            let length = trial.row.measure().filter(|_| !trial.is_stopped());
+            length
+                .or(trial.row.lower_bound)
+                .unwrap_or_default()
+                .to_f64()
+        })
     }
 
     pub fn mean_estimate(&self) -> f64 {

@@ -11,7 +11,7 @@ use crate::{
 };
 use serde_json::{Value, json};
 use slidetile::{
-    Goal, Metric, Partition, Size, Solver, Tile,
+    Cost, Goal, Metric, Partition, Size, Solver, Tile,
     pdb::{TableFolder, TablePlan},
     results::{Format, Sheet},
     units,
@@ -55,6 +55,10 @@ pub struct BuildArgs {
     /// The metric of the tables
     #[arg(long, default_value = "stm", ignore_case = true, value_parser = values::metric())]
     metric: Metric,
+    /// The tile costs of the tables
+    #[arg(long, default_value = "unit", ignore_case = true, value_parser = values::cost())]
+    #[arg(hide_short_help = true)]
+    cost: Cost,
     /// Estimate memory and disk, without building
     #[arg(long)]
     plan: bool,
@@ -71,6 +75,7 @@ impl BuildArgs {
         let mut options = self.machine.options();
         options.partition = self.partition.clone();
         options.metric = self.metric;
+        options.cost = self.cost;
         options.tables = Some(folder.path().into());
         let solver = Solver::new(options)?;
         let goal = goal.set(self.size_for(&goal)?)?;

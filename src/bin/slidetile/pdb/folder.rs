@@ -36,7 +36,7 @@ pub struct TableUsers(BTreeMap<(Size, &'static str), BTreeSet<Pattern>>);
 
 impl TableUsers {
     pub fn of(&mut self, pattern: Pattern) -> Vec<&'static str> {
-        if pattern.is_partial() {
+        if pattern.is_partial() || pattern.weights().is_some() {
             return Vec::new();
         }
         let size = pattern.size();

@@ -54,6 +54,7 @@ fn on_screen(tables: &[ListedTable], users: &mut TableUsers) -> String {
         let partitions = match &table.header {
             Ok(header) if header.pattern().metric() == Metric::MultiTile => "--metric mtm".into(),
             Ok(header) if header.pattern().is_partial() => "a partial goal".into(),
+            Ok(header) if header.pattern().weights().is_some() => "--cost".into(),
             Ok(header) => users.of(header.pattern()).join(" "),
             Err(_) => "damaged; `pdb info` says how".into(),
         };
@@ -123,7 +124,10 @@ fn in_words(path: &Path, header: &Header) -> String {
     let pattern = header.pattern();
     let tiles = pattern.tiles();
     let size = pattern.size();
-    let metric = pattern.metric();
+    let measure = match pattern.weights() {
+        Some(weights) => format!("with the weights {weights:?}"),
+        None => format!("in the metric {}", pattern.metric()),
+    };
     let entries = units::grouped(pattern.entries());
     let bits = units::counted(pattern.entry_bits(), "bit");
     let reachable = units::grouped(header.reachable());
@@ -133,11 +137,14 @@ fn in_words(path: &Path, header: &Header) -> String {
         "Table:    {path}, format version {version}, checksums sound\n\
          Pattern:  {tiles} tiles on a {size} board, {pattern}\n\
          Entries:  {entries} of {bits}, {reachable} reachable\n\
-         Distance: mean {mean:.2}, deepest {deepest}, in the metric {metric}\n\
+         Distance: mean {mean:.2}, deepest {deepest}, {measure}\n\
          \n\
          distance         entries\n"
     );
-    for (distance, count) in header.histogram().iter().enumerate() {
+    for (distance, count) in (0..)
+        .step_by(pattern.histogram_step())
+        .zip(header.histogram())
+    {
         text += &format!("{distance:8} {count:15}\n");
     }
     text

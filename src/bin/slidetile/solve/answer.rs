@@ -1,13 +1,13 @@
 //! One board's answer, in words.
 
 use crate::{
-    advice::counted_moves,
+    advice::{amount_in_brief, amount_in_words, counted_moves},
     console::Console,
     exit::Result,
     player::{goal_in_brief, style_in_words},
 };
 use slidetile::{
-    Board, Goal, GoalSet, Move, MoveStyle, Notation, Outcome, Status,
+    Board, Cost, Goal, GoalSet, Move, MoveStyle, Notation, Outcome, Status,
     results::{Row, printable},
     units,
 };
@@ -27,10 +27,21 @@ impl Answer<'_> {
     /// `31 moves, optimal`
     pub fn length_in_words(&self) -> String {
         let moves = counted_moves(self.row.length.unwrap_or(0), self.outcome.metric);
+        let bound = self.outcome.lower_bound;
+        let (moves, bound) = match self
+            .outcome
+            .cost
+            .filter(|_| self.outcome.cost_kind != Cost::Unit)
+        {
+            Some(cost) => (
+                format!("{moves} at a cost of {}", amount_in_words(cost)),
+                amount_in_brief(self.outcome.amount(bound)),
+            ),
+            None => (moves, units::grouped(bound as u64)),
+        };
         if self.outcome.optimal {
             return format!("{moves}, optimal");
         }
-        let bound = units::grouped(self.outcome.lower_bound as u64);
         format!("{moves}, not proven optimal (the lower bound is {bound})")
     }
 
@@ -57,6 +68,9 @@ impl Answer<'_> {
         add("Goal", &Goal::of(self.goal).to_string());
         if let Some(metric) = &self.row.metric {
             add("Metric", metric);
+        }
+        if let Some(kind) = &self.row.cost_kind {
+            add("Cost kind", kind);
         }
         let detail = self.row.error.clone();
         let detail = detail.unwrap_or_else(|| self.length_in_words());

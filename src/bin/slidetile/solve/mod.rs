@@ -113,7 +113,7 @@ impl SolveArgs {
                 return Err(error.clone().into());
             }
         };
-        if let Some(notice) = unchecked_length(instance, options.metric) {
+        if let Some(notice) = unchecked_length(instance, options) {
             console.notice(&notice);
         }
         let outcome = launch.solve(&solver, boards, self.dir.as_deref(), &console.control())?;
@@ -151,7 +151,7 @@ impl SolveArgs {
         let fell_back =
             options.algorithm == Algorithm::Auto && outcome.algorithm == Algorithm::Fast;
         if fell_back && outcome.status == Status::Solved && !outcome.optimal {
-            let remedy = proof_advice(options.metric);
+            let remedy = proof_advice(options);
             console.notice(&format!("this answer is not proven optimal; {remedy}"));
         }
         if outcome.limit == Some(Limit::Cancelled) {

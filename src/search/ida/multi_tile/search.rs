@@ -10,7 +10,7 @@ use crate::{
     puzzle::{Metric, Move, Position},
     rank::Axis,
     search::ida::{
-        context::{Context, Interruption},
+        context::Context,
         driver::{Searched, Tree},
         ends::{Direction, Ends},
         progress::Progress,
@@ -18,6 +18,7 @@ use crate::{
         threads,
         work_units::{Request, Split, Subtrees, TreeDescription},
     },
+    search::result::Interruption,
 };
 use std::sync::{
     Arc, Mutex,

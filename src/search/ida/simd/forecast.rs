@@ -1,18 +1,13 @@
 //! Estimates the nodes and the time of the coming iterations, without searching them.
 
 use super::{
-    super::context::{Context, Interruption},
-    node::MAX_BOUND,
-    problem::Problem,
-    sample::Sample,
-    selection::node_cost,
-    sweep::Sweep,
-    tree::SimdTree,
-    view_chooser::ViewChooser,
+    super::context::Context, node::MAX_BOUND, problem::Problem, sample::Sample,
+    selection::node_cost, sweep::Sweep, tree::SimdTree, view_chooser::ViewChooser,
 };
 use crate::{
     control::{Forecast, Stop},
     error::{Detail, Result},
+    search::result::Interruption,
 };
 use std::{sync::Arc, time::Instant};
 

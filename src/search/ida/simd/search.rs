@@ -14,7 +14,7 @@
 
 use super::{
     super::{
-        context::{Context, Interruption},
+        context::Context,
         driver::{Searched, Tree},
         ends::{Direction, Ends},
         progress::Progress,
@@ -34,6 +34,7 @@ use crate::{
     control::{Budget, Stop},
     error::Result,
     puzzle::Move,
+    search::result::Interruption,
 };
 use std::sync::Arc;
 

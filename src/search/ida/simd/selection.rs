@@ -5,7 +5,7 @@
 
 use super::{
     super::{
-        context::{Context, Interruption},
+        context::Context,
         ends::{Direction, MAX_VIEWS},
     },
     both_ends::{BothEnds, BothEndsSample},
@@ -18,6 +18,7 @@ use crate::{
     heuristic::View,
     puzzle::{Move, Position},
     search::pruner::Pruner,
+    search::result::Interruption,
 };
 use std::{cmp::Reverse, sync::Arc};
 

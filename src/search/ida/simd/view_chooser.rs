@@ -6,7 +6,7 @@
 
 use super::{
     super::{
-        context::{Context, Interruption},
+        context::Context,
         ends::{Direction, Division, Ends},
     },
     both_ends::{BothEnds, BothEndsSample},
@@ -15,7 +15,12 @@ use super::{
     selection::{Catalogue, Selection, node_cost},
     tree::SimdTree,
 };
-use crate::{control::Budget, error::Result, heuristic::View, search::pruner::Pruner};
+use crate::{
+    control::Budget,
+    error::Result,
+    heuristic::View,
+    search::{pruner::Pruner, result::Interruption},
+};
 use std::{ops::RangeInclusive, sync::Arc};
 
 /// The samples that views are tried on have a breadth of one for this many nodes of the iteration,

@@ -1,7 +1,7 @@
-//! The page of a comparison of partitions, and its tables for scripts. The page's prose is in
-//! `templates/partitions.html`.
+//! The page of a comparison on a file's boards, and its tables for scripts. The page's prose is in
+//! `templates/file_report.html`.
 
-use super::run::{PartitionComparison, PartitionResult};
+use super::run::{FileComparison, MethodResult};
 use crate::{
     aligned::{AlignedTable, Column},
     compare::{
@@ -14,16 +14,17 @@ use crate::{
 use askama::Template;
 use serde_json::json;
 use slidetile::{
-    Metric,
+    Algorithm, Metric, Partition,
     results::{Format, Row, Sheet, printable},
     units,
 };
 
 #[derive(Template)]
-#[template(path = "partitions.html")]
-struct PartitionsPage<'a> {
-    comparison: &'a PartitionComparison,
+#[template(path = "file_report.html")]
+struct FilePage<'a> {
+    comparison: &'a FileComparison,
     boards: String,
+    algorithms: String,
     input: &'a str,
     conclusions: Vec<String>,
     plots: &'a [&'a str],
@@ -32,36 +33,54 @@ struct PartitionsPage<'a> {
 
 /// `input` names the file of boards, the `plots` are SVG, and `command` repeats the comparison.
 pub fn report(
-    comparison: &PartitionComparison,
+    comparison: &FileComparison,
     input: &str,
     plots: &[&str],
     command: &str,
 ) -> Result<String> {
-    let page = PartitionsPage {
+    let page = FilePage {
         comparison,
         boards: units::counted(comparison.tasks.len() as u64, "board"),
+        algorithms: algorithms(comparison),
         input: &printable(input),
-        conclusions: conclusions::on_partitions(comparison.ranking()),
+        conclusions: conclusions::on_methods(comparison.ranking()),
         plots,
         command,
     };
     page.render().map_err(Failure::drawing)
 }
 
+/// `IDA*`, `A* and IDA*`
+fn algorithms(comparison: &FileComparison) -> String {
+    let is_used = |algorithm| {
+        comparison
+            .entries
+            .iter()
+            .any(|entry| entry.method.algorithm == algorithm)
+    };
+    let all = [(Algorithm::AStar, "A*"), (Algorithm::IdaStar, "IDA*")];
+    let used = all.into_iter().filter(|&(algorithm, _)| is_used(algorithm));
+    Vec::from_iter(used.map(|(_, name)| name)).join(" and ")
+}
+
 /// `196 MB in 2 files`
-fn tables(entry: &PartitionResult) -> String {
+fn tables(entry: &MethodResult) -> String {
+    if entry.tables == 0 {
+        return "none".into();
+    }
     let files = units::counted(entry.tables as u64, "file");
     format!("{} in {files}", units::bytes(entry.table_bytes))
 }
 
-fn build_time(entry: &PartitionResult) -> String {
+fn build_time(entry: &MethodResult) -> String {
     match entry.build_time {
         Some(time) => duration(time.as_secs_f64()),
+        None if entry.tables == 0 => "none".into(),
         None => "built before".into(),
     }
 }
 
-const SUMMARY_COLUMNS: [&str; 12] = [
+const SUMMARY_COLUMNS: [&str; 15] = [
     "partition",
     "solved",
     "limited",
@@ -74,10 +93,13 @@ const SUMMARY_COLUMNS: [&str; 12] = [
     "build_seconds",
     "median_generated",
     "median_seconds",
+    "heuristic",
+    "algorithm",
+    "weight",
 ];
 
 /// The boards that were compared, as CSV that needs no flags to be read.
-pub fn boards(comparison: &PartitionComparison) -> String {
+pub fn boards(comparison: &FileComparison) -> String {
     let sheet = Sheet::new(Format::Csv, ["id", "board", "goal", "length"]);
     let mut text = sheet.header();
     for task in &comparison.tasks {
@@ -92,20 +114,20 @@ pub fn boards(comparison: &PartitionComparison) -> String {
 }
 
 /// Every run as a row of CSV.
-pub fn results(comparison: &PartitionComparison) -> String {
+pub fn results(comparison: &FileComparison) -> String {
     let sheet = Row::sheet(Format::Csv);
     let lines: String = comparison.rows().map(|row| row.line(&sheet)).collect();
     sheet.header() + &lines
 }
 
-/// A line for each partition.
-pub fn summary(comparison: &PartitionComparison, format: Format) -> String {
+/// A line for each method.
+pub fn summary(comparison: &FileComparison, format: Format) -> String {
     let sheet = Sheet::new(format, SUMMARY_COLUMNS);
     let mut text = sheet.header();
     for entry in &comparison.entries {
         let series = &entry.series;
         text += &sheet.line(&json!({
-            "partition": series.name,
+            "partition": entry.method.estimate.partition().map(Partition::name),
             "solved": series.solved(),
             "limited": series.stopped(),
             "mean_length": to_thousandth(series.mean_length().value),
@@ -117,19 +139,27 @@ pub fn summary(comparison: &PartitionComparison, format: Format) -> String {
             "build_seconds": entry.build_time.map(|time| to_thousandth(time.as_secs_f64())),
             "median_generated": series.median(Measure::Generated).value.round() as u64,
             "median_seconds": to_microsecond(series.median(Measure::Time).value),
+            "heuristic": entry.method.estimate.heuristic().name(),
+            "algorithm": entry.method.algorithm.name(),
+            "weight": entry.method.weight,
         }));
     }
     text
 }
 
 /// The summary for a terminal.
-pub fn screen(comparison: &PartitionComparison) -> String {
+pub fn screen(comparison: &FileComparison) -> String {
     let ranking = comparison.ranking();
-    let row = |entry: &PartitionResult| {
+    let row = |entry: &MethodResult| {
         let series = &entry.series;
         [
             series.name.clone(),
             series.solved_of_all(),
+            format!(
+                "{}{:.2}",
+                series.mean_length().sign(),
+                series.mean_length().value
+            ),
             format!("{:.2}", series.mean_estimate()),
             ranking.marked_mean(series, Measure::Generated),
             ranking.marked_mean(series, Measure::Time),
@@ -137,8 +167,9 @@ pub fn screen(comparison: &PartitionComparison) -> String {
         ]
     };
     let columns = [
-        Column::text("partition"),
+        Column::text("method"),
         Column::number("solved"),
+        Column::number("length"),
         Column::number("estimate"),
         Column::number("mean nodes"),
         Column::number("mean time"),

@@ -19,8 +19,9 @@ const VERSION: u32 = 1;
 /// All that decides the result of a run.
 #[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct RunKey {
-    /// The partition's name, and the patterns of its tables.
-    pub partition: String,
+    /// The method's full name, and the patterns of its tables.
+    #[serde(rename = "partition")]
+    pub method: String,
     pub patterns: Vec<String>,
     pub prune_duplicates: bool,
     pub mirror: bool,

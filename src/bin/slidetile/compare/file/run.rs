@@ -1,13 +1,16 @@
-//! Solves the same boards with each partition.
+//! Solves the same boards with each method.
 
-use super::unfinished::{RunKey, UnfinishedRuns};
+use super::{
+    method::Method,
+    unfinished::{RunKey, UnfinishedRuns},
+};
 use crate::{
-    compare::series::{Ranking, Series, Trial},
+    compare::series::{DEFAULT_NODE_LIMIT, Ranking, Series, Trial},
     console::Console,
     exit::{Failure, FaultCounts, Result, cannot},
 };
 use slidetile::{
-    Board, Existing, GoalSet, Heuristic, Instance, Options, Partition, Reader, Solver,
+    Board, Existing, GoalSet, Instance, Options, Reader, Solver,
     pdb::{Pattern, TablePlan},
     results::Row,
     units,
@@ -18,8 +21,9 @@ use std::{
     time::{Duration, Instant},
 };
 
-/// One partition's results on all the boards.
-pub struct PartitionResult {
+/// One method's results on all the boards.
+pub struct MethodResult {
+    pub method: Method,
     pub tables: usize,
     pub table_bytes: u64,
     /// The time to build the tables. It is unknown for large tables that were there already.
@@ -40,25 +44,25 @@ pub struct Task {
     pub goal: GoalSet,
 }
 
-pub struct PartitionComparison {
-    /// The options of the searches, apart from the partition.
+pub struct FileComparison {
+    /// The options of the searches, apart from the method.
     pub options: Options,
     /// The threads that build tables, if not all.
     build_threads: Option<usize>,
     /// There is at least one.
     pub tasks: Vec<Task>,
-    pub entries: Vec<PartitionResult>,
+    pub entries: Vec<MethodResult>,
     pub faults: FaultCounts,
 }
 
-impl PartitionComparison {
+impl FileComparison {
     /// Takes the boards that can be solved, and names the others.
     pub fn on(
         instances: Reader,
         options: Options,
         build_threads: Option<usize>,
         console: &Console,
-    ) -> Result<PartitionComparison> {
+    ) -> Result<FileComparison> {
         let mut tasks = Vec::new();
         let mut faults = FaultCounts::default();
         for (position, instance) in (1..).zip(instances) {
@@ -85,7 +89,7 @@ impl PartitionComparison {
                 "the input holds no board that can be solved",
             ));
         }
-        Ok(PartitionComparison {
+        Ok(FileComparison {
             options,
             build_threads,
             tasks,
@@ -94,27 +98,29 @@ impl PartitionComparison {
         })
     }
 
-    /// Runs one search at a time, and saves each in the folder `out`. Tables that are built afresh go
-    /// in a folder within that.
+    /// Runs one search at a time, and saves each in the folder `out`. The methods of each of the
+    /// `groups` share their tables. Those that are built afresh go in a folder within `out`.
     pub fn run(
         &mut self,
-        partitions: &[Partition],
+        groups: &[Vec<Method>],
         out: &Path,
         existing: Existing,
         console: &Console,
     ) -> Result<UnfinishedRuns> {
-        // A partition that does not fit is refused before the work begins.
-        let plans: Vec<_> = partitions
-            .iter()
-            .map(|each| self.plan(each))
-            .collect::<Result<_>>()?;
+        // A method that does not suit the boards is refused before the work begins.
+        let mut plans = Vec::new();
         let mut wanted = HashSet::new();
-        for (partition, plans) in partitions.iter().zip(&plans) {
-            wanted.extend(
-                self.tasks
-                    .iter()
-                    .map(|task| self.key(partition, plans, task)),
-            );
+        for methods in groups {
+            let of_group = self.plan(&methods[0])?;
+            for method in methods {
+                Solver::new(self.options_with(method))?;
+                wanted.extend(
+                    self.tasks
+                        .iter()
+                        .map(|task| self.key(method, &of_group, task)),
+                );
+            }
+            plans.push(of_group);
         }
         let mut runs = UnfinishedRuns::open(out, |key| wanted.contains(key), existing)?;
         if runs.earlier() > 0 {
@@ -124,32 +130,41 @@ impl PartitionComparison {
                 runs.path().display()
             ));
         }
-        for (partition, plans) in partitions.iter().zip(&plans) {
+        for (methods, plans) in groups.iter().zip(&plans) {
             let fresh = tempfile::tempdir_in(out).map_err(cannot("write in", out))?;
-            let mut options = self.options_with(partition);
             let table_bytes = plans.values().map(|plan| plan.file_bytes).sum();
             let is_rebuilt = table_bytes <= REBUILT_BYTES;
-            if is_rebuilt {
-                options.tables = Some(fresh.path().into());
-            }
-            console.status(|| format!("{}: building its tables", partition.name()));
-            let build_time = self.build(options.clone(), console)?;
+            let folder = if is_rebuilt {
+                Some(fresh.path().into())
+            } else {
+                self.options.tables.clone()
+            };
             let is_all_new = is_rebuilt || plans.values().all(|plan| !plan.present);
-            let series =
-                self.solve(&Solver::new(options)?, partition, plans, &mut runs, console)?;
-            self.entries.push(PartitionResult {
-                tables: plans.len(),
-                table_bytes,
-                build_time: is_all_new.then_some(build_time),
-                series,
-            });
+            let mut build_time = None;
+            for method in methods {
+                let mut options = self.options_with(method);
+                options.tables.clone_from(&folder);
+                if method.has_tables() && build_time.is_none() {
+                    console.status(|| format!("{}: building its tables", method.estimate.name()));
+                    build_time = Some(self.build(options.clone(), console)?);
+                }
+                let series =
+                    self.solve(&Solver::new(options)?, method, plans, &mut runs, console)?;
+                self.entries.push(MethodResult {
+                    method: method.clone(),
+                    tables: plans.len(),
+                    table_bytes,
+                    build_time: build_time.filter(|_| is_all_new),
+                    series,
+                });
+            }
         }
         Ok(runs)
     }
 
-    fn key(&self, partition: &Partition, plans: &TablePlans, task: &Task) -> RunKey {
+    fn key(&self, method: &Method, plans: &TablePlans, task: &Task) -> RunKey {
         RunKey {
-            partition: partition.name().into(),
+            method: method.full_name(),
             patterns: plans.keys().map(Pattern::to_string).collect(),
             prune_duplicates: self.options.prune_duplicates,
             mirror: self.options.mirror,
@@ -164,23 +179,33 @@ impl PartitionComparison {
         }
     }
 
-    fn options_with(&self, partition: &Partition) -> Options {
+    fn options_with(&self, method: &Method) -> Options {
         let mut options = self.options.clone();
-        options.partition = Some(partition.clone());
+        options.algorithm = method.algorithm;
+        options.weight = method.weight;
+        options.heuristic = Some(method.estimate.heuristic());
+        options.partition = method.estimate.partition().cloned();
+        if !method.has_tables() {
+            options.node_limit.get_or_insert(DEFAULT_NODE_LIMIT);
+        }
         options
     }
 
-    /// A goal for each size and home of the blank, which is all that tables depend on.
+    /// The goals that differ in their tables. Those of a whole goal depend only on its size and the
+    /// home of its blank.
     fn goals(&self) -> impl Iterator<Item = &GoalSet> {
-        let goals = self.tasks.iter().map(|task| &task.goal);
-        BTreeMap::from_iter(goals.map(|goal| ((goal.size(), goal.example().blank()), goal)))
-            .into_values()
+        let kind = |goal: &GoalSet| {
+            let partial = goal.whole().is_none().then(|| goal.to_string());
+            (goal.size(), goal.example().blank(), partial)
+        };
+        let goals = self.tasks.iter().map(|task| (kind(&task.goal), &task.goal));
+        BTreeMap::from_iter(goals).into_values()
     }
 
-    fn plan(&self, partition: &Partition) -> Result<TablePlans> {
-        let solver = Solver::new(self.options_with(partition))?;
+    fn plan(&self, method: &Method) -> Result<TablePlans> {
+        let solver = Solver::new(self.options_with(method))?;
         let mut plans = BTreeMap::new();
-        for goal in self.goals() {
+        for goal in self.goals().filter(|_| method.has_tables()) {
             let of_goal = solver.plan_tables(goal)?.into_iter();
             plans.extend(of_goal.map(|plan| (plan.pattern, plan)));
         }
@@ -202,20 +227,20 @@ impl PartitionComparison {
     fn solve(
         &self,
         solver: &Solver,
-        partition: &Partition,
+        method: &Method,
         plans: &TablePlans,
         runs: &mut UnfinishedRuns,
         console: &Console,
     ) -> Result<Series> {
         let control = console.control();
-        let name = partition.name();
+        let name = method.name();
+        let heuristic = method.estimate.heuristic();
         let boards = units::counted(self.tasks.len() as u64, "board");
         let mut trials = Vec::new();
         for task in &self.tasks {
             let run = || {
                 // A search starts from only two of the views.
-                let estimate =
-                    solver.estimate(&task.board, &task.goal, Heuristic::Pdb, &control)?;
+                let estimate = solver.estimate(&task.board, &task.goal, heuristic, &control)?;
                 let mut trial = Trial::run(
                     solver,
                     &task.instance,
@@ -226,20 +251,17 @@ impl PartitionComparison {
                 trial.estimate = estimate;
                 Ok(trial)
             };
-            trials.push(runs.take_or_run(self.key(partition, plans, task), run)?);
+            trials.push(runs.take_or_run(self.key(method, plans, task), run)?);
             console.status(|| format!("{name}: {} of {boards} done", trials.len()));
         }
-        Ok(Series {
-            name: name.into(),
-            trials,
-        })
+        Ok(Series { name, trials })
     }
 
     pub fn ranking(&self) -> Ranking<'_> {
         Ranking(self.entries.iter().map(|entry| &entry.series).collect())
     }
 
-    /// The rows of each partition in turn, in the order of the boards.
+    /// The rows of each method in turn, in the order of the boards.
     pub fn rows(&self) -> impl Iterator<Item = &Row> {
         let trials = self.entries.iter().flat_map(|entry| &entry.series.trials);
         trials.map(|trial| &trial.row)
