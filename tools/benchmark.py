@@ -313,6 +313,18 @@ class Suites:
 
         yield Work("count the 5x5's seven tiles", do, rival=functools.partial(self._count, size="2x7"))
 
+    def costs(self) -> Iterator[Work]:
+        """Each run starts from an empty folder of tables."""
+
+        def do(build: Build, path: Path, cost: str) -> Ran:
+            ran = build.run("batch", path, "--cost", cost, "--format", "json", "--tables", build.fresh())
+            ran.figure = ran.mean("cost") * len(ran.lines())
+            return ran
+
+        for name, cost in [("korf100-heavy.txt", "heavy"), ("korf100.txt", "inverse")]:
+            if path := self._file(name):
+                yield Work(f"{name}, {cost}", functools.partial(do, path=path, cost=cost), "in all", decimals=6)
+
     def sparse(self) -> Iterator[Work]:
         yield Work("count 4x4 to depth 27", lambda build: self._count(build, "4x4", "--max-depth", 27))
         yield Work("count 5x5 to depth 23", lambda build: self._count(build, "5x5", "--max-depth", 23))
@@ -379,6 +391,7 @@ SUITES: dict[str, Callable[[Suites], Iterator[Work]]] = {
     "sparse": Suites.sparse,
     "partial": Suites.partial,
     "partial-count": Suites.partial_count,
+    "costs": Suites.costs,
     "mtm": Suites.multi_tile,
     "mtm-ratio": Suites.multi_tile_ratio,
     "mtm-count": Suites.multi_tile_count,
