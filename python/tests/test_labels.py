@@ -128,7 +128,8 @@ def test_an_outcome_and_estimates_are_the_commands(command, tmp_path):
     flags = ["--heuristic", "manhattan", "--notation", "number", "--best-moves", "--format", "json"]
     row = json.loads(command("solve", "724506831", "--goal", "first", *flags))
     outcome = slidetile.solve("724506831", goal=np.arange(9), heuristic="manhattan", notation="number", best_moves=True)
-    assert dataclasses.asdict(outcome) == row | {"seconds": outcome.seconds, "metric": "stm"}
+    further = {"seconds": outcome.seconds, "metric": "stm", "cost": outcome.length, "cost_kind": "unit"}
+    assert dataclasses.asdict(outcome) == row | further
 
     boards = slidetile.scramble(3, 600, seed=1)
     np.save(tmp_path / "boards.npy", boards)

@@ -18,7 +18,7 @@ def flat(board):
 def test_goal():
     assert slidetile.goal(3, "spiral").tolist() == [[1, 2, 3], [8, 0, 4], [7, 6, 5]]
     assert slidetile.goal((20, 20)).dtype == np.uint16
-    with pytest.raises(slidetile.InputError, match="one board"):
+    with pytest.raises(slidetile.InputError, match="many boards"):
         slidetile.goal(3, "top-row")
 
 

@@ -95,8 +95,9 @@ impl Board {
     /// # Ok::<(), slidetile::Error>(())
     /// ```
     pub fn with_repeats(size: Size, numbers: &[usize]) -> Result<Board> {
-        let Err(error) = Board::new(size, numbers) else {
-            return Ok(Board::from_permutation(size, numbers.iter().copied()));
+        let error = match Board::new(size, numbers) {
+            Ok(board) => return Ok(board),
+            Err(error) => error,
         };
         let mut fault = error.detail().clone();
         let Detail::BadTiles {
@@ -261,8 +262,26 @@ impl fmt::Debug for Board {
 ///
 /// A move is one swap and takes the blank one step, so the parities of the two must agree. On a
 /// rectangle with both sides at least 2, that is also enough (Johnson and Story, 1879).
-pub(super) fn is_solvable(size: Size, mut homes: Vec<u16>, blank: usize) -> bool {
+pub(super) fn is_solvable(size: Size, homes: &[u16], blank: usize) -> bool {
     let steps = size.distance(blank, homes[blank].into());
+    is_odd_permutation(homes) == (steps % 2 == 1)
+}
+
+fn is_odd_permutation(homes: &[u16]) -> bool {
+    if homes.len() > u64::BITS as usize {
+        return swaps_to_sort(homes.into()) % 2 == 1;
+    }
+    // Each earlier and greater home is an inversion. Unlike sorting, counting those takes no branch.
+    let mut earlier = 0u64;
+    let mut inversions = 0;
+    for home in homes {
+        inversions ^= earlier >> home;
+        earlier |= 1 << home;
+    }
+    inversions.count_ones() % 2 == 1
+}
+
+fn swaps_to_sort(mut homes: Vec<u16>) -> usize {
     let mut swaps = 0;
     for cell in 0..homes.len() {
         while usize::from(homes[cell]) != cell {
@@ -271,5 +290,5 @@ pub(super) fn is_solvable(size: Size, mut homes: Vec<u16>, blank: usize) -> bool
             swaps += 1;
         }
     }
-    swaps % 2 == steps % 2
+    swaps
 }

@@ -1,6 +1,11 @@
 //! The boards that count as solved.
 
-use super::{board::Board, labels::Labels, position::Position, size::Size};
+use super::{
+    board::{Board, is_solvable},
+    labels::Labels,
+    position::Position,
+    size::Size,
+};
 use crate::{
     error::{Detail, Error, Result},
     units,
@@ -216,7 +221,13 @@ impl Board {
     /// ```
     pub fn can_reach(&self, goal: impl Into<GoalSet>) -> bool {
         let goal = goal.into();
-        goal.check(self).is_ok() && goal.check_solvable(&goal.position(self)).is_ok()
+        if goal.check(self).is_err() {
+            return false;
+        }
+        match goal.whole() {
+            Some(whole) => is_solvable(self.size(), &self.homes(whole), self.blank().index()),
+            None => goal.check_solvable(&goal.position(self)).is_ok(),
+        }
     }
 }
 

@@ -105,7 +105,7 @@ impl Position {
     }
 
     pub fn is_solvable(&self) -> bool {
-        board::is_solvable(self.size, self.tiles.clone(), self.blank)
+        board::is_solvable(self.size, &self.tiles, self.blank)
     }
 
     /// An error that says why the position is not solvable, if it is not.
