@@ -2,6 +2,7 @@
 
 use super::event::{Event, Warning};
 use crate::error::{Detail, Result};
+use crossbeam::utils::CachePadded;
 use std::{
     fmt,
     sync::{
@@ -35,13 +36,20 @@ type WarningListener = dyn Fn(&Warning) + Send + Sync;
 /// ```
 #[derive(Clone, Default)]
 pub struct Control {
+    /// Every board of a batch has a clone, so the count of references changes all the time. The padding
+    /// keeps that count out of the cache line that searches read.
+    shared: Arc<CachePadded<Shared>>,
+    /// The id of the batch's board that the work is for.
+    board: Option<Arc<str>>,
+}
+
+#[derive(Clone, Default)]
+struct Shared {
     cancelled: Arc<AtomicBool>,
     /// The flags of the controls that this one is a [`child`](Self::child) of.
     ancestors: Vec<Arc<AtomicBool>>,
     on_event: Option<Arc<EventListener>>,
     on_warning: Option<Arc<WarningListener>>,
-    /// The id of the batch's board that the work is for.
-    board: Option<Arc<str>>,
 }
 
 impl Control {
@@ -54,36 +62,38 @@ impl Control {
     /// it must not call the solver that it is listening to.
     #[must_use]
     pub fn on_event(self, listener: impl Fn(&Event) + Send + Sync + 'static) -> Self {
-        Self {
-            on_event: Some(Arc::new(listener)),
-            ..self
-        }
+        self.changed(|shared| shared.on_event = Some(Arc::new(listener)))
     }
 
     /// Sends warnings to `listener`, as data. Without one, each is sent in words as an
     /// [`Event::Notice`].
     #[must_use]
     pub fn on_warning(self, listener: impl Fn(&Warning) + Send + Sync + 'static) -> Self {
-        Self {
-            on_warning: Some(Arc::new(listener)),
-            ..self
-        }
+        self.changed(|shared| shared.on_warning = Some(Arc::new(listener)))
+    }
+
+    /// A changed copy. Its clones stay as they are.
+    fn changed(mut self, change: impl FnOnce(&mut Shared)) -> Self {
+        let shared: &mut CachePadded<Shared> = Arc::make_mut(&mut self.shared);
+        change(shared);
+        self
     }
 
     /// Makes all work under this control soon return an error of the kind
     /// [`Cancelled`](crate::ErrorKind::Cancelled).
     pub fn cancel(&self) {
-        self.cancelled.store(true, Relaxed);
+        self.shared.cancelled.store(true, Relaxed);
     }
 
     /// Whether [`cancel`](Self::cancel) was called.
     pub fn is_cancelled(&self) -> bool {
-        self.cancelled.load(Relaxed) || self.ancestors.iter().any(|flag| flag.load(Relaxed))
+        self.shared.cancelled.load(Relaxed)
+            || self.shared.ancestors.iter().any(|flag| flag.load(Relaxed))
     }
 
     /// The flag that [`cancel`](Self::cancel) sets, for a signal handler to set instead.
     pub fn flag(&self) -> Arc<AtomicBool> {
-        self.cancelled.clone()
+        self.shared.cancelled.clone()
     }
 
     /// An error of the kind [`Cancelled`](crate::ErrorKind::Cancelled), once cancelled.
@@ -97,17 +107,17 @@ impl Control {
     /// A control with the same listeners. Cancelling this one cancels it, but not the other way
     /// round.
     pub(crate) fn child(&self) -> Control {
-        let mut child = self.clone();
-        let inherited = std::mem::take(&mut child.cancelled);
-        child.ancestors.push(inherited);
-        child
+        self.clone().changed(|shared| {
+            let inherited = std::mem::take(&mut shared.cancelled);
+            shared.ancestors.push(inherited);
+        })
     }
 
     /// The same control, whose events name a board by its `id`.
     pub(crate) fn for_board(&self, id: &str) -> Control {
         Control {
+            shared: self.shared.clone(),
             board: Some(id.into()),
-            ..self.clone()
         }
     }
 
@@ -117,11 +127,10 @@ impl Control {
 
     /// The same control, without its listeners.
     pub(crate) fn silent(&self) -> Control {
-        Control {
-            on_event: None,
-            on_warning: None,
-            ..self.clone()
-        }
+        self.clone().changed(|shared| {
+            shared.on_event = None;
+            shared.on_warning = None;
+        })
     }
 
     /// Tries `attempt` until it gives something, or the work is cancelled.
@@ -138,7 +147,7 @@ impl Control {
     }
 
     pub(crate) fn send(&self, event: Event) {
-        if let Some(listener) = &self.on_event {
+        if let Some(listener) = &self.shared.on_event {
             listener(&event);
         }
     }
@@ -148,7 +157,7 @@ impl Control {
     }
 
     pub(crate) fn warn(&self, warning: Warning) {
-        match &self.on_warning {
+        match &self.shared.on_warning {
             Some(listener) => listener(&warning),
             None => self.notice(warning.to_string()),
         }

@@ -34,6 +34,8 @@ const PERCENT: f64 = 100.0;
 #[derive(Clone)]
 pub struct Console {
     bar: ProgressBar,
+    /// Whether the bar was visible at the start. Asking the bar takes a lock, which a batch would feel.
+    has_terminal: bool,
     quiet: Arc<AtomicBool>,
     /// Whether results and the progress line go to the same screen.
     shares_terminal: bool,
@@ -64,6 +66,7 @@ impl Console {
         let silent_control = Control::new();
         let signals = Signals::cancelling(&silent_control);
         Console {
+            has_terminal: !bar.is_hidden(),
             shares_terminal: !bar.is_hidden() && io::stdout().is_terminal(),
             bar,
             quiet: Arc::new(quiet.into()),
@@ -202,7 +205,7 @@ impl Console {
 
     /// Replaces the progress line. The text is made only if it will be seen.
     pub fn status(&self, text: impl FnOnce() -> String) {
-        if !self.bar.is_hidden() {
+        if self.has_terminal && !self.bar.is_hidden() {
             self.has_progress_line.store(true, Relaxed);
             self.bar.set_message(printable(&text()).into_owned());
         } else if self.take_turn_to_log() {
