@@ -212,4 +212,4 @@ def test_a_report_can_be_read_on_a_tablet_and_a_telephone(run, page, tmp_path, k
     assert all(text.bounding_box()["height"] >= 9 for text in page.locator("svg text", has_text="0").all())
     if kind == "partitions":
         expect(page.locator("td").first).to_have_text(name)
-        expect(page.locator("svg text", has_text=name)).to_have_count(3)
+        expect(page.locator("svg text", has_text=name)).to_have_count(4)
