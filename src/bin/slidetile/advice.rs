@@ -227,7 +227,7 @@ pub fn command_line<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
 pub fn proof_advice(options: &Options) -> &'static str {
     match (options.metric, options.cost) {
         (Metric::MultiTile, _) => "multi-tile optima stop at 16 cells",
-        (_, Cost::Unit) => "--optimal proves the shortest, and says how long that will take",
+        (_, Cost::Unit) => "--optimal proves the shortest, if that is within reach",
         _ => "--optimal searches for the cheapest, which above 16 cells may take very long",
     }
 }

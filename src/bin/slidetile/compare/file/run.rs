@@ -148,8 +148,8 @@ impl FileComparison {
                     console.status(|| format!("{}: building its tables", method.estimate.name()));
                     build_time = Some(self.build(options.clone(), console)?);
                 }
-                let series =
-                    self.solve(&Solver::new(options)?, method, plans, &mut runs, console)?;
+                let solver = Solver::new(options)?;
+                let series = self.solve(&solver, method, plans, &mut runs, console)?;
                 self.entries.push(MethodResult {
                     method: method.clone(),
                     tables: plans.len(),
@@ -232,7 +232,14 @@ impl FileComparison {
         runs: &mut UnfinishedRuns,
         console: &Console,
     ) -> Result<Series> {
-        let control = console.control();
+        // A search may build further tables, and a notice would say that those are to be kept.
+        let has_temporary_tables =
+            method.has_tables() && solver.options().tables != self.options.tables;
+        let control = if has_temporary_tables {
+            console.silent_control()
+        } else {
+            console.control()
+        };
         let name = method.name();
         let heuristic = method.estimate.heuristic();
         let boards = units::counted(self.tasks.len() as u64, "board");
