@@ -86,9 +86,10 @@ impl Engine {
         let style = self.style.clone();
         self.start(move |solver, worker| {
             let control = &worker.control;
-            let mut solved = (1..).zip(problems.checked(control)?);
+            problems.check(control)?;
+            let mut solved = (1..).zip(problems.iter());
             let mut rows = Vec::new();
-            solver.solve_each(problems.checked(control)?, control, |outcome| {
+            solver.solve_each(problems.iter(), control, |outcome| {
                 let (position, (board, goal)) = solved.next().expect("an outcome has a board");
                 let instance = Instance::new(position.to_string(), board, goal);
                 rows.push(json_row(solver, &instance, position, &outcome, &style));

@@ -35,32 +35,28 @@ pub fn label(
     let mut best_moves = Vec::new();
     let mut stopped = Vec::new();
     let mut reason = None;
-    solver.solve_each(
-        problems.checked(&worker.control)?,
-        &worker.control,
-        |outcome| {
-            let is_solved = outcome.status == Status::Solved && outcome.optimal;
-            let is_stopped = !is_solved && outcome.status != Status::Unsolvable;
-            if is_stopped && reason.is_none() {
-                let cause = outcome
-                    .reason
-                    .as_deref()
-                    .unwrap_or("it is not proven optimal");
-                reason = Some(format!("row {}: {cause}", stopped.len()));
-            }
-            stopped.push(is_stopped);
-            if options.cost == Cost::Unit {
-                bounds.push(is_solved.then_some(outcome.lower_bound));
-            }
-            if options.best_moves {
-                let best = outcome.best_moves.unwrap_or_default();
-                best_moves.extend(
-                    Move::IN_LETTER_ORDER.map(|way| best.contains(&notation.translate(way))),
-                );
-            }
-            worker.add_done(1);
-        },
-    )?;
+    problems.check(&worker.control)?;
+    solver.solve_each(problems.iter(), &worker.control, |outcome| {
+        let is_solved = outcome.status == Status::Solved && outcome.optimal;
+        let is_stopped = !is_solved && outcome.status != Status::Unsolvable;
+        if is_stopped && reason.is_none() {
+            let cause = outcome
+                .reason
+                .as_deref()
+                .unwrap_or("it is not proven optimal");
+            reason = Some(format!("row {}: {cause}", stopped.len()));
+        }
+        stopped.push(is_stopped);
+        if options.cost == Cost::Unit {
+            bounds.push(is_solved.then_some(outcome.lower_bound));
+        }
+        if options.best_moves {
+            let best = outcome.best_moves.unwrap_or_default();
+            best_moves
+                .extend(Move::IN_LETTER_ORDER.map(|way| best.contains(&notation.translate(way))));
+        }
+        worker.add_done(1);
+    })?;
     Ok(Labels {
         lengths: narrowed(bounds)?,
         best_moves: Vector(best_moves),

@@ -7,9 +7,7 @@ use crate::{
     problems::{Problems, QUICK_SHARE},
 };
 use pyo3::prelude::*;
-use slidetile::{
-    Amount, Board, Cost, GoalSet, Move, MoveStyle, Review, Reviewer, Solver, error::Detail,
-};
+use slidetile::{Amount, Board, GoalSet, Move, MoveStyle, Review, Reviewer, Solver, error::Detail};
 use std::ops::Range;
 
 /// The moves for each board.
@@ -131,7 +129,7 @@ pub fn check(
     style: MoveStyle,
     worker: &Worker,
 ) -> Result<Vec<Verdict>> {
-    problems.checked(&worker.control).map(drop)?;
+    problems.check(&worker.control)?;
     let verdict = |row| {
         worker.control.check()?;
         let (board, goal) = problems.get(row)?;
@@ -161,10 +159,7 @@ fn judge(
     let mut verdict = match &played {
         Ok((end, moves)) if goal.contains(end) => {
             let length = options.metric.length(moves);
-            cost = Some(match options.cost {
-                Cost::Unit => length.into(),
-                kind => kind.of(board, moves)?,
-            });
+            cost = Some(options.cost.in_metric(options.metric, board, moves)?);
             Verdict {
                 status: "solved",
                 length: Some(length),

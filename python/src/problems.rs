@@ -43,17 +43,19 @@ impl Problems {
         Ok((board, goal))
     }
 
-    /// Every board with its goal. A faulty row is named before any time is spent on the others.
-    pub fn checked(
-        &self,
-        control: &Control,
-    ) -> Result<impl Iterator<Item = (Board, GoalSet)> + Send> {
+    /// Names the first faulty row, before any time is spent on the others.
+    pub fn check(&self, control: &Control) -> Result<()> {
         for row in 0..self.count() {
             control.check()?;
             self.get(row)?;
         }
+        Ok(())
+    }
+
+    /// Every board with its goal. The rows must have passed [`check`](Self::check).
+    pub fn iter(&self) -> impl Iterator<Item = (Board, GoalSet)> + Send {
         let problems = (0..self.count()).map_while(|row| self.get(row).ok());
-        Ok(problems.map(|(board, goal)| (board, goal.into_owned())))
+        problems.map(|(board, goal)| (board, goal.into_owned()))
     }
 
     /// Shares the rows among the `threads`, at least `least_share` to each. Gives what `work` makes of

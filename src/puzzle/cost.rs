@@ -1,6 +1,6 @@
 //! What a move costs, and exact sums of costs.
 
-use super::{board::Board, moves::Move, size::Size};
+use super::{board::Board, metric::Metric, moves::Move, size::Size};
 use crate::{
     choice,
     error::{Detail, Error, Result, excerpt},
@@ -71,8 +71,16 @@ impl Cost {
         Ok(self.amount(board.size(), self.parts_of(board, moves)))
     }
 
-    /// Searches count costs in whole *parts*. So many make a cost of one, on a board of a `size`.
-    /// That is 1 unless the costs are inverse.
+    /// The total cost of some legal `moves`. With unit costs, the total is their length in a `metric`.
+    pub fn in_metric(self, metric: Metric, board: &Board, moves: &[Move]) -> Result<Amount> {
+        match self {
+            Cost::Unit => Ok(metric.length(moves).into()),
+            _ => self.of(board, moves),
+        }
+    }
+
+    /// The number of *parts* in a cost of one, on a board of a `size`. Searches count costs in whole
+    /// parts. The number is 1 unless the costs are inverse.
     pub fn denominator(self, size: Size) -> u64 {
         match self {
             Cost::Inverse => common_multiple(size.cells().min(MAX_INVERSE_CELLS)),

@@ -91,15 +91,12 @@ pub fn replay(
     let verdict = match &played {
         Ok(end) if goal.contains(end) => {
             let length = conventions.metric.length(&moves);
-            match conventions.cost {
-                Cost::Unit => Verdict::Reaches {
-                    length,
-                    cost: length.into(),
-                },
-                kind => match kind.of(board, &moves) {
-                    Ok(cost) => Verdict::Reaches { length, cost },
-                    Err(error) => Verdict::Invalid(error.to_string()),
-                },
+            match conventions
+                .cost
+                .in_metric(conventions.metric, board, &moves)
+            {
+                Ok(cost) => Verdict::Reaches { length, cost },
+                Err(error) => Verdict::Invalid(error.to_string()),
             }
         }
         Ok(_) if moves.is_empty() => {
