@@ -14,7 +14,7 @@ use std::ops::Range;
 #[derive(FromPyObject)]
 pub enum GivenMoves {
     Texts(Vec<String>),
-    /// One move each, as its place in `UDLR`.
+    /// A move for each board, as an index into `UDLR`.
     Places(Vec<u8>),
 }
 

@@ -12,8 +12,8 @@ use std::fmt;
 
 /// A larger estimate counts as this, so that no sum overflows.
 const MAX_PARTS: f64 = 1e12;
-/// An estimate is rounded up to whole parts, unless it is within this share of the part below.
-/// That allows for the rounding of its own arithmetic.
+/// The relative error allowed in a floating-point estimate. An estimate is lowered by this share
+/// before it is rounded up to whole parts.
 const TOLERANCE: f64 = 1e-6;
 
 /// A heuristic of your own, for A\* and IDA\*. Put it in
@@ -89,7 +89,7 @@ impl fmt::Debug for dyn CustomHeuristic {
 pub(crate) struct CustomEstimator<'a> {
     pub heuristic: &'a dyn CustomHeuristic,
     goal: &'a Board,
-    /// It tells the goal, and keeps the cost so far.
+    /// The misplaced-tiles estimate, which is 0 only at the goal. Its state has the cost so far.
     pub misplaced: WeightedDistance,
     denominator: f64,
 }

@@ -25,9 +25,9 @@ pub struct Instance {
     pub expected: Option<usize>,
     /// The metric of the record's lengths, if the input names it. The default is single-tile moves.
     pub metric: Option<Metric>,
-    /// What it costs to move a tile, by the input's word.
+    /// The kind of cost that the input states.
     pub cost_kind: Cost,
-    /// The optimal cost, if the input gives it and that kind is not the unit cost.
+    /// The optimal cost, if the input gives it and states a kind other than the unit cost.
     pub expected_cost: Option<Amount>,
     pub(crate) fields: Fields,
 }

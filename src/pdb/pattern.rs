@@ -124,8 +124,8 @@ impl Pattern {
         (!own.contains(&0) && rest.iter().all(|&it| it == 0)).then_some(Pattern { kind, ..self })
     }
 
-    /// For a table of tile costs, what the move of each of its [`cells`](Self::cells)' tiles counts.
-    /// Its entries are then of sixteen bits.
+    /// The weight of each tile, in the order of [`cells`](Self::cells), if the table holds tile costs.
+    /// Such a table has sixteen bits for each entry.
     pub fn weights(self) -> Option<Vec<u16>> {
         match self.kind {
             TableKind::Weighted(weights) => Some(weights[..self.tiles()].into()),

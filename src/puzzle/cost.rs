@@ -8,7 +8,7 @@ use crate::{
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use std::{fmt, ops::Add, str::FromStr};
 
-/// What it costs to move a tile.
+/// The cost of moving a tile.
 ///
 /// ```
 /// use slidetile::{Board, Cost, Move};
@@ -25,12 +25,12 @@ use std::{fmt, ops::Add, str::FromStr};
 #[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Cost {
-    /// One, so that a solution's cost is its length.
+    /// A move costs one, so that a solution's cost is its length.
     #[default]
     Unit,
-    /// The tile's number.
+    /// A move costs the tile's number.
     Heavy,
-    /// One over the tile's number. It is for boards of up to 25 cells.
+    /// A move costs one over the tile's number. Boards may have up to 25 cells.
     Inverse,
 }
 
@@ -197,7 +197,7 @@ impl Amount {
         (self.numerator == 0).then_some(self.whole as usize)
     }
 
-    /// Its numerator and its denominator, in lowest terms.
+    /// The numerator and the denominator, in lowest terms.
     pub fn fraction(self) -> (u128, u64) {
         let divisor = greatest_common_divisor(Amount::DENOMINATOR, self.numerator);
         let denominator = Amount::DENOMINATOR / divisor;

@@ -259,7 +259,7 @@ impl Row {
             .or(self.goal.as_deref())
     }
 
-    /// What its search made least: the solution's cost if the row has one, and otherwise its length.
+    /// The quantity that the search minimised: the solution's cost if the row has one, and otherwise its length.
     pub fn measure(&self) -> Option<Amount> {
         self.cost.or(self.length.map(Amount::from))
     }

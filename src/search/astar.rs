@@ -135,7 +135,7 @@ struct AStar<'a, E: Estimator> {
     /// The best node of each board that has been seen.
     seen: HashTable<NodeId>,
     open: BTreeMap<Priority, Vec<NodeId>>,
-    /// If there is a batch, it gives the estimates, and the estimator only tells the goal.
+    /// If there is a batch, it gives the estimates, and the estimator is only the goal test.
     batch: Option<EstimateBatch<'a>>,
     /// The nodes whose boards are in the batch.
     waiting: Vec<NodeId>,

@@ -71,7 +71,7 @@ impl SearchResult {
         self.keep_least(solution, |moves| metric.length(moves));
     }
 
-    /// The same, by any `measure`.
+    /// Keeps the solution that has the least `measure`.
     pub fn keep_least(&mut self, solution: Option<Vec<Move>>, measure: impl Fn(&[Move]) -> usize) {
         self.solutions.extend(solution);
         self.solutions.sort_by_key(|moves| measure(moves));

@@ -147,8 +147,8 @@ pub struct Options {
     /// A folder in which the long searches of boards above 16 cells are saved, unless they are given
     /// a checkpoint of their own. The same board goes on from there until it is solved.
     pub checkpoints: Option<PathBuf>,
-    /// What it costs to move a tile. With any but the default, the best solution is the cheapest. That
-    /// is for whole goals in single-tile moves, and has no BFS, linear conflict, forecasts or
+    /// The cost of moving a tile. With any but the default, the best solution is the cheapest. Tile
+    /// costs need a whole goal and single-tile moves, and have no BFS, linear conflict, forecasts or
     /// checkpoints.
     pub cost: Cost,
     /// A heuristic of your own, in place of `heuristic` and `partition`. It is for whole goals in
@@ -197,7 +197,7 @@ impl Options {
         is_admissible && !self.is_weighted()
     }
 
-    /// What a search makes least: the length of some legal moves, or the parts of their cost.
+    /// The quantity that a search minimises: the length of some legal moves, or the parts of their cost.
     pub(super) fn measure(&self, board: &Board, moves: &[Move]) -> usize {
         match self.cost {
             Cost::Unit => self.metric.length(moves),

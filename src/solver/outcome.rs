@@ -147,7 +147,7 @@ pub struct Outcome {
     pub metric: Metric,
     /// The cost of the first solution. With unit costs, that is its length.
     pub cost: Option<Amount>,
-    /// What it costs to move a tile.
+    /// The kind of cost that the search minimised.
     pub cost_kind: Cost,
     pub(super) denominator: u64,
 }

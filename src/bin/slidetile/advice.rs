@@ -319,7 +319,7 @@ pub fn amount_in_brief(amount: Amount) -> String {
     }
 }
 
-/// The notice for an instance whose known value is not what `options` make least.
+/// The notice for an instance whose known value is in another metric or cost than the `options`.
 pub fn unchecked_length(instance: &Instance, options: &Options) -> Option<String> {
     let kind = instance.cost_kind;
     if instance.expected_cost.is_some() && kind != options.cost {

@@ -161,7 +161,7 @@ impl MetricFlag {
 
 #[derive(Clone, Copy, clap::Args)]
 pub struct CostFlag {
-    /// What it costs to move a tile
+    /// The cost of moving a tile
     ///
     /// The default is unit. With any other, the best solution is the cheapest. Giving this flag adds
     /// the fields cost and cost_kind to solutions.

@@ -19,8 +19,8 @@ pub(crate) enum Pruning {
     Longer,
     /// Also all but the first of equally long substrings. One optimal solution is kept.
     Duplicates,
-    /// Of those, only the paths whose replacement moves no tile more often. One cheapest solution is
-    /// kept, whatever the tiles cost.
+    /// Duplicate paths are pruned only if their replacement moves no tile more often. One cheapest
+    /// solution is kept, whatever the tiles cost.
     NoCheaper,
 }
 

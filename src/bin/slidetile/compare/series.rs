@@ -143,7 +143,7 @@ pub fn to_microsecond(seconds: f64) -> f64 {
 /// The searches of some boards by one method. A stopped run stays in every
 /// statistic, at the value that it had reached.
 pub struct Series {
-    /// It may be a user's text.
+    /// The name in tables and plots, which may be a user's text.
     pub name: String,
     /// There is at least one.
     pub trials: Vec<Trial>,

@@ -2,7 +2,7 @@
 
 use slidetile::{Algorithm, Heuristic, Options, Partition};
 
-/// What a search takes its estimates from.
+/// The heuristic or the partition that a search uses.
 #[derive(Clone)]
 pub enum Estimate {
     Named(Heuristic),
@@ -24,7 +24,7 @@ impl Estimate {
         }
     }
 
-    /// It may be a user's text.
+    /// The name of the heuristic or the partition, which may be a user's text.
     pub fn name(&self) -> &str {
         self.partition()
             .map_or(self.heuristic().name(), Partition::name)

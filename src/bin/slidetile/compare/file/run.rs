@@ -21,7 +21,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-/// One method's results on all the boards.
+/// The results of one method on all the boards.
 pub struct MethodResult {
     pub method: Method,
     pub tables: usize,
