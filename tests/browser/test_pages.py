@@ -1,4 +1,4 @@
-"""The player and the report, in Chromium. SLIDETILE names the command."""
+"""The player and the report, in Chromium and Firefox. SLIDETILE names the command."""
 
 import os
 import shlex
@@ -16,17 +16,33 @@ def run(tmp_path):
     return lambda *words: subprocess.run([command, *words], cwd=tmp_path, env=environment, check=True)
 
 
-@pytest.fixture
-def page():
-    """Fails the test if the page raises an error or asks for anything but its own file."""
+@pytest.fixture(scope="module", params=["chromium", "firefox"])
+def browser(request):
     with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        faults, requests = [], []
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("request", lambda request: requests.append(request.url))
-        yield page
-        assert faults == []
-        assert len(set(requests)) == 1
+        if request.param == "chromium":
+            yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        else:
+            yield playwright.firefox.launch(
+                # This channel drives an ordinary Firefox, in place of Playwright's patched one.
+                channel="moz-firefox",
+                executable_path=shutil.which("firefox-esr") or shutil.which("firefox"),
+                # Playwright does not see a page come back from the back-forward cache.
+                firefox_user_prefs={"browser.sessionhistory.max_total_viewers": 0},
+            )
+
+
+@pytest.fixture
+def page(browser):
+    """Fails the test if the page raises an error or asks for anything but its own file."""
+    page = browser.new_page()
+    faults, requests = [], []
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on("request", lambda request: requests.append(request.url))
+    yield page
+    own_file = page.url
+    page.close()
+    assert faults == []
+    assert set(requests) <= {own_file}
 
 
 def test_the_player_steps_plays_and_pauses(run, page, tmp_path):
@@ -117,14 +133,19 @@ def test_space_presses_the_button_that_has_the_focus(run, page, tmp_path):
     expect(page.locator("#play")).to_have_text("Play")
 
 
-def test_the_slider_is_right_after_going_back(run, page, tmp_path):
+@pytest.mark.parametrize("way_back", ["history", "reload"])
+def test_the_slider_is_right_after_coming_back(run, page, tmp_path, way_back):
     run("solve", "8 6 7/2 5 4/3 0 1", "--html", "play.html")
-    page.goto((tmp_path / "play.html").as_uri())
+    player = (tmp_path / "play.html").as_uri()
+    page.goto(player)
     page.fill("#seek", "20")
     page.click("#back")
     expect(page.locator("#seek")).to_have_value("19")
-    page.goto("about:blank")
-    page.go_back()
+    if way_back == "reload":
+        page.reload()
+    else:
+        page.goto("about:blank")
+        page.go_back()
     page.evaluate("new Promise(done => setTimeout(done, 100))")
     expect(page.locator("#status")).to_contain_text(f"Move {page.input_value('#seek')} of 31")
 
@@ -160,6 +181,10 @@ def is_within(page, selector, width, height):
     return box["x"] >= 0 and box["x"] + box["width"] <= width and box["y"] + box["height"] <= height
 
 
+def scrolls_sideways(page):
+    return page.evaluate("document.documentElement.scrollWidth > document.documentElement.clientWidth")
+
+
 @pytest.mark.parametrize(("width", "height"), [(1280, 720), (1280, 600), (360, 640), (740, 360)])
 def test_the_board_and_its_controls_need_no_scrolling(run, page, tmp_path, width, height):
     run("solve", "8 6 7/2 5 4/3 0 1", "--html", "play.html")
@@ -167,7 +192,7 @@ def test_the_board_and_its_controls_need_no_scrolling(run, page, tmp_path, width
     page.goto((tmp_path / "play.html").as_uri())
     for selector in ["#board", "#seek", "#first", "#last", "#speed"]:
         assert is_within(page, selector, width, height), selector
-    assert page.evaluate("document.documentElement.scrollWidth") == width
+    assert not scrolls_sideways(page)
 
 
 def test_wasted_moves_are_marked_and_the_text_can_be_copied(run, page, tmp_path):
@@ -204,7 +229,7 @@ def test_a_report_can_be_read_on_a_tablet_and_a_telephone(run, page, tmp_path, k
     )
     assert "20x20" not in page.inner_text("body")
     page.set_viewport_size({"width": 360, "height": 640})
-    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    assert not scrolls_sideways(page)
     assert (
         page.evaluate("Math.max(...[...document.querySelectorAll('td')].map(td => td.getBoundingClientRect().right))")
         <= 360
