@@ -4,7 +4,10 @@ use super::{
     experiment::{Comparison, SizeResult},
     series::{Measure, Ranking, Series},
 };
-use slidetile::Size;
+use slidetile::{Size, units};
+
+/// A ratio of this size or more is written without a decimal.
+const LARGE_RATIO: f64 = 100.0;
 
 pub fn on_heuristics(comparison: &Comparison) -> Vec<String> {
     let on_size = |size: &SizeResult| {
@@ -44,6 +47,15 @@ fn names(all: &[&Series]) -> String {
     }
 }
 
+/// `4.4`, `13,707`
+fn write_ratio(ratio: f64) -> String {
+    if ratio < LARGE_RATIO {
+        format!("{ratio:.1}")
+    } else {
+        units::grouped(ratio.round() as u64)
+    }
+}
+
 /// Who has the fewest `nodes`, and who is fastest. It starts in the middle of a sentence.
 fn on_winners(ranking: &Ranking, nodes: Measure) -> String {
     let winners = ranking.winners(nodes);
@@ -67,8 +79,9 @@ fn on_winners(ranking: &Ranking, nodes: Measure) -> String {
         // Ratios are of the figures as the table rounds them.
         let ratio = other.mean(nodes).value.round() / fewest.value.round();
         text += &format!(
-            "{separator} {} needed {qualifier}{ratio:.1} times as many",
-            other.name
+            "{separator} {} needed {qualifier}{} times as many",
+            other.name,
+            write_ratio(ratio)
         );
         separator = ",";
     }

@@ -3,7 +3,7 @@
 //! Along the axis, each group of series has a place one unit wide, centred on its index. Whole
 //! lengths are in pixels.
 
-use super::series::{Measure, Ranking, Series};
+use super::series::{Measure, Ranking, Series, Trial};
 use crate::{
     canvas::{self, Canvas, Drawn, LABEL_FONT, LOG_HEADROOM, MARGIN, NAMED_AXIS_HEIGHT, PALETTE},
     exit::Result,
@@ -26,7 +26,7 @@ const STROKE: u32 = 2;
 const MAX_MARKS: usize = 200;
 
 const VALUE_FONT: (&str, u32) = ("sans-serif", 16);
-/// The box that keeps marks from behind a value: its distance above the bar, its height, and its
+/// The box that keeps marks from behind a value: its distance from the bar, its height, and its
 /// width for each letter.
 const VALUE_GAP: i32 = 3;
 const VALUE_HEIGHT: i32 = 16;
@@ -187,15 +187,39 @@ fn draw_mean(chart: &mut Chart, series: &Series, measure: Measure, column: &Seri
     };
     let text = format!("{mark}{}", measure.write_briefly(mean.value));
     let half_width = text.chars().count() as i32 * VALUE_LETTER_WIDTH / 2;
+    let offset = value_offset(chart, series, measure);
     let corners = [
-        (-half_width, -VALUE_GAP - VALUE_HEIGHT),
-        (half_width, -VALUE_GAP),
+        (-half_width, offset - VALUE_HEIGHT / 2),
+        (half_width, offset + VALUE_HEIGHT / 2),
     ];
     let style = TextStyle::from(VALUE_FONT).pos(Pos::new(HPos::Center, VPos::Center));
     let label = EmptyElement::at((column.centre, mean.value))
         + Rectangle::new(corners, WHITE.mix(VALUE_OPACITY).filled())
-        + Text::new(text, (0, -VALUE_GAP - VALUE_HEIGHT / 2), style);
+        + Text::new(text, (0, offset), style);
     chart.plotting_area().draw(&label)
+}
+
+/// The distance from a mean's bar down to the centre of its value. The value goes to the side on
+/// which it covers fewer stopped runs, or else fewer runs.
+fn value_offset(chart: &Chart, series: &Series, measure: Measure) -> i32 {
+    let y_of = |value: f64| chart.backend_coord(&(0.0, value)).1;
+    let bar = y_of(series.mean(measure).value);
+    let covered = |offset: i32| {
+        let reach = VALUE_HEIGHT / 2 + MARK_RADIUS as i32;
+        let is_covered =
+            |trial: &&Trial| (y_of(measure.of(trial).value) - bar - offset).abs() < reach;
+        let runs = series.trials.iter().filter(is_covered);
+        let stopped = runs.clone().filter(|trial| trial.is_stopped());
+        (stopped.count(), runs.count())
+    };
+    let below = VALUE_GAP + VALUE_HEIGHT / 2;
+    let has_room_below =
+        bar + below + VALUE_HEIGHT / 2 < chart.plotting_area().get_pixel_range().1.end;
+    if has_room_below && covered(below) < covered(-below) {
+        below
+    } else {
+        -below
+    }
 }
 
 /// The axis starts at a power of ten.
