@@ -34,6 +34,7 @@ HARD_MEMORY = "12G"
 # A uniformly random board, which takes some hundred million nodes.
 LONG_BOARD = "12 9 15 2 11/0 22 10 21 5/20 14 16 19 24/4 1 6 23 17/8 18 7 3 13"
 RECTANGLES_SEED = 11
+SCRAMBLE_DISTANCES = (15, 20, 22, 24, 25, 26, 28, 30, 40, 50, 60)
 MULTI_TILE = ("--metric", "mtm")
 # This board needs 43 multi-tile moves, as many as any 4x4.
 TRANSPOSED = "1 5 9 13/2 6 10 14/3 7 11 15/4 8 12 0"
@@ -210,6 +211,14 @@ class Suites:
         yield Work("export the 4x4's 8-tile table", do)
         yield Work("the same in 100 MiB", lambda build: do(build, "--memory", "100M"))
 
+    def scrambles(self) -> Iterator[Work]:
+        def do(build: Build, distance: int) -> Ran:
+            tables = build.tables("--partition", "7-8")
+            return build.run("scramble", 4, "--count", 100, "--distance", distance, "--seed", 2, *tables)
+
+        for distance in SCRAMBLE_DISTANCES:
+            yield Work(f"100 4x4 at distance {distance}", functools.partial(do, distance=distance))
+
     def eight(self) -> Iterator[Work]:
         def do(build: Build) -> Ran:
             return build.run("batch", build.scramble(3, 1_000_000), "--tables", build.fresh())
@@ -374,6 +383,7 @@ SUITES: dict[str, Callable[[Suites], Iterator[Work]]] = {
     "fifteen": Suites.fifteen,
     "nine": Suites.nine,
     "export": Suites.export,
+    "scrambles": Suites.scrambles,
     "eight": Suites.eight,
     "node-time": Suites.node_time,
     "twentyfour": Suites.twentyfour,

@@ -33,7 +33,7 @@ impl Estimator for Misplaced {
 /// Admissible, since a move takes one tile one step.
 pub(crate) struct Manhattan {
     /// Each cell's row and column, which spares a division.
-    pub(super) coordinates: Vec<[u8; 2]>,
+    pub coordinates: Vec<[u8; 2]>,
 }
 
 impl Manhattan {

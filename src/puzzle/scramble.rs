@@ -7,6 +7,9 @@ use rand_chacha::{
 };
 use std::{convert::Infallible, ops::RangeInclusive};
 
+/// The generator counts its position in words of 32 bits.
+const WORDS_PER_NUMBER: u128 = 2;
+
 /// Makes boards that can reach a goal.
 ///
 /// A seed gives the same boards on every platform and in every release. The generator is ChaCha8,
@@ -38,43 +41,55 @@ impl Scrambler {
 
     /// A board drawn uniformly from all that can reach the goal.
     pub fn uniform(&mut self) -> Board {
-        let mut homes = vec![0; self.goal.size().cells()];
-        self.shuffle(&mut homes);
-        self.board_of(&homes)
+        let mut tiles = self.goal.tiles().to_vec();
+        self.shuffle(&mut tiles);
+        let mut board = self.goal.clone();
+        board.rearrange(tiles.iter().map(|tile| tile.number()));
+        board
     }
 
-    /// Draws as [`uniform`](Self::uniform) does, without making a board. Each cell gets the home of
-    /// its tile.
-    pub(crate) fn shuffle(&mut self, homes: &mut [u16]) {
-        for (home, cell) in homes.iter_mut().zip(0..=u16::MAX) {
-            *home = cell;
-        }
+    /// Draws as [`uniform`](Self::uniform) does, without making a board. The `tiles` stand for the
+    /// goal's, cell by cell, and the blank differs from all others. Returns the blank's distance
+    /// from its home.
+    #[inline]
+    pub(crate) fn shuffle<T: Copy + Eq>(&mut self, tiles: &mut [T]) -> usize {
+        let blank_home = self.goal.blank().index();
+        let blank_tile = tiles[blank_home];
         // This is Fisher and Yates's shuffle with the draws of `up_to`. A branch on a rejected draw
         // would be unpredictable, so that swaps a cell with itself instead.
         let mut swaps = 0;
-        let mut last = homes.len() - 1;
+        let mut last = tiles.len() - 1;
         while last > 0 {
-            let draw = self.bits_for(last) as usize;
-            homes.swap(last, draw.min(last));
-            swaps += usize::from(draw < last);
-            last -= usize::from(draw <= last);
+            let mask = mask_for(last);
+            while last > mask / 2 {
+                let draw = self.generator.next_u64() as usize & mask;
+                tiles.swap(last, draw.min(last));
+                swaps += usize::from(draw < last);
+                last -= usize::from(draw <= last);
+            }
         }
-        let blank_home = self.goal.blank().index();
-        let blank = homes
-            .iter()
-            .position(|&home| usize::from(home) == blank_home);
-        let blank = blank.expect("every home is there");
+        let if_blank = |(cell, &tile): (usize, &T)| cell * usize::from(tile == blank_tile);
+        let blank: usize = tiles.iter().enumerate().map(if_blank).sum();
+        let blank_steps = self.goal.size().distance(blank, blank_home);
         // A board is solvable if its permutation has the parity of the blank's distance from home.
-        if swaps % 2 == self.goal.size().distance(blank, blank_home) % 2 {
-            return;
-        }
         // Swapping the first two cells, or the next two if the blank is in the way, pairs each
         // unsolvable board with one solvable board. So the draw stays uniform.
-        if blank < 2 {
-            homes.swap(2, 3);
-        } else {
-            homes.swap(0, 1);
-        }
+        let is_unsolvable = swaps % 2 != blank_steps % 2;
+        let first = if blank < 2 { 2 } else { 0 };
+        tiles.swap(first, first + usize::from(is_unsolvable));
+        blank_steps
+    }
+
+    /// The 64-bit numbers that have been taken from the generator.
+    #[inline]
+    pub(crate) fn position(&self) -> u64 {
+        (self.generator.get_word_pos() / WORDS_PER_NUMBER) as u64
+    }
+
+    /// Goes on from another [`position`](Self::position).
+    pub(crate) fn seek(&mut self, position: u64) {
+        self.generator
+            .set_word_pos(u128::from(position) * WORDS_PER_NUMBER);
     }
 
     /// The end of a random walk from the goal that never undoes its last move. Its length is drawn
@@ -132,28 +147,20 @@ impl Scrambler {
         ways[self.up_to(ways.len() - 1)]
     }
 
-    /// The board whose tiles have these `homes`.
-    pub(crate) fn board_of(&self, homes: &[u16]) -> Board {
-        let number = |&home: &u16| self.goal.tiles()[usize::from(home)].number();
-        let mut board = self.goal.clone();
-        board.rearrange(homes.iter().map(number));
-        board
-    }
-
     /// Uniform on `0..=most`, by rejection. It is written out because a library's sampling may
     /// change between releases.
     fn up_to(&mut self, most: usize) -> usize {
         loop {
-            let draw = self.bits_for(most);
-            if draw <= most as u64 {
-                return draw as usize;
+            let draw = self.generator.next_u64() as usize & mask_for(most);
+            if draw <= most {
+                return draw;
             }
         }
     }
+}
 
-    /// As many random bits as `most` has.
-    fn bits_for(&mut self, most: usize) -> u64 {
-        let mask = u64::MAX.unbounded_shr((most as u64).leading_zeros());
-        self.generator.next_u64() & mask
-    }
+/// As many ones as `most` has bits.
+#[inline]
+fn mask_for(most: usize) -> usize {
+    usize::MAX.unbounded_shr(most.leading_zeros())
 }

@@ -124,11 +124,11 @@ fn check_is_possible(goal: &Board, distance: usize) -> Result<()> {
 fn uniformly(request: &DrawRequest) -> Result<Option<Vec<Board>>> {
     let cells = request.goal.size().cells();
     if cells <= layer::WHOLE_CELLS {
-        return layer::draw(request).map(Some);
+        return layer::draw_breadth_first(request).map(Some);
     }
     let states = likely_states(request)?;
     if states * cells as f64 <= MAX_LISTED_TILES {
-        return layer::draw(request).map(Some);
+        return layer::draw(request, states as u64).map(Some);
     }
     let all_states: f64 = (3..=cells).map(|factor| factor as f64).product();
     if states >= all_states * MIN_ACCEPTED_SHARE {

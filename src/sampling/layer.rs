@@ -1,30 +1,51 @@
-//! Draws from a list of a whole layer.
+//! Draws from a whole layer.
 //!
-//! The boards are taken in the order of a seeded hash, so the order of the list plays no part, and
-//! only those that are taken are kept. No board comes twice until all have come once.
+//! The boards are taken in the order of a seeded hash, so the order in which they are found plays no
+//! part, and only those that are taken are kept. No board comes twice until all have come once.
 
-use super::request::DrawRequest;
+use super::{
+    order::{BoardHasher, HashedBoard},
+    paths,
+    request::DrawRequest,
+};
 use crate::{
     distances::{DistanceOptions, list_states},
     error::{Error, Result},
-    puzzle::{Board, Tile},
+    puzzle::Board,
 };
-use std::{cmp::Ordering, collections::BinaryHeap};
-use twox_hash::XxHash3_64;
+use std::collections::BinaryHeap;
 
-/// Up to this many cells, a count of every state is quicker than one to a depth.
+/// Up to this many cells, every state is counted, so that every layer can be listed.
 pub(super) const WHOLE_CELLS: usize = 12;
+/// Up to this many cells, the layers that are listed are deep on a board of two rows or columns.
+/// So many paths lead to each of their boards that a breadth-first search is quicker.
+const NARROW_CELLS: usize = 16;
 
-pub(super) fn draw(request: &DrawRequest) -> Result<Vec<Board>> {
-    let mut boards = first_of_layer(request)?;
+/// Searches the layer depth-first where that is quicker, given a guess at the `layer_size`. The
+/// boards are the same either way.
+pub(super) fn draw(request: &DrawRequest, layer_size: u64) -> Result<Vec<Board>> {
+    let size = request.goal.size();
+    if size.rows().min(size.columns()) == 2 && size.cells() <= NARROW_CELLS {
+        return draw_breadth_first(request);
+    }
+    repeat(request, paths::first_of_layer(request, layer_size)?)
+}
+
+pub(super) fn draw_breadth_first(request: &DrawRequest) -> Result<Vec<Board>> {
+    repeat(request, first_of_counted_layer(request)?)
+}
+
+/// If the `boards` are too few, they are the whole layer. It then comes again, in a new order for
+/// each round.
+fn repeat(request: &DrawRequest, mut boards: Vec<Board>) -> Result<Vec<Board>> {
     let layer_size = boards.len();
     boards.reserve_exact(request.count - layer_size);
-    let mut order = SeededOrder::new(request.seed);
     while boards.len() < request.count {
         request.control.check()?;
-        order.round += 1;
-        let keys = boards[..layer_size].iter().map(|board| order.hash(board));
-        let mut order: Vec<(u64, usize)> = keys.zip(0..).collect();
+        let round = (boards.len() / layer_size) as u64;
+        let mut hasher = BoardHasher::new(request.seed, round, request.goal);
+        let hash = |board| hasher.set(board).hash();
+        let mut order: Vec<(u64, usize)> = boards[..layer_size].iter().map(hash).zip(0..).collect();
         order.sort_unstable();
         order.truncate(request.count - boards.len());
         for (_, index) in order {
@@ -35,7 +56,7 @@ pub(super) fn draw(request: &DrawRequest) -> Result<Vec<Board>> {
 }
 
 /// The boards with the lowest hashes of the first round. There is at least one.
-fn first_of_layer(request: &DrawRequest) -> Result<Vec<Board>> {
+fn first_of_counted_layer(request: &DrawRequest) -> Result<Vec<Board>> {
     let DrawRequest { goal, distance, .. } = *request;
     let options = DistanceOptions {
         max_depth: (goal.size().cells() > WHOLE_CELLS).then_some(distance),
@@ -43,11 +64,11 @@ fn first_of_layer(request: &DrawRequest) -> Result<Vec<Board>> {
         threads: Some(request.solver.resources().threads()),
         ..DistanceOptions::default()
     };
-    let mut order = SeededOrder::new(request.seed);
-    let mut kept: BinaryHeap<Candidate> = BinaryHeap::new();
+    let mut hasher = BoardHasher::new(request.seed, 0, goal);
+    let mut kept: BinaryHeap<HashedBoard> = BinaryHeap::new();
     let consider = |_, board: &Board| {
-        let hash = order.hash(board);
-        let candidate = || Candidate {
+        let hash = hasher.set(board).hash();
+        let candidate = || HashedBoard {
             hash,
             board: board.clone(),
         };
@@ -73,56 +94,4 @@ fn first_of_layer(request: &DrawRequest) -> Result<Vec<Board>> {
     let mut kept = kept.into_vec();
     kept.sort_unstable();
     Ok(kept.into_iter().map(|candidate| candidate.board).collect())
-}
-
-/// A board with its hash. Candidates are ordered by their hashes, and then by their tiles.
-#[derive(PartialEq, Eq)]
-struct Candidate {
-    hash: u64,
-    board: Board,
-}
-
-impl Candidate {
-    fn key(&self) -> (u64, &[Tile]) {
-        (self.hash, self.board.tiles())
-    }
-}
-
-impl Ord for Candidate {
-    fn cmp(&self, other: &Candidate) -> Ordering {
-        self.key().cmp(&other.key())
-    }
-}
-
-impl PartialOrd for Candidate {
-    fn partial_cmp(&self, other: &Candidate) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-struct SeededOrder {
-    seed: u64,
-    /// The times that the whole layer has been taken.
-    round: u64,
-    bytes: Vec<u8>,
-}
-
-impl SeededOrder {
-    fn new(seed: u64) -> SeededOrder {
-        SeededOrder {
-            seed,
-            round: 0,
-            bytes: Vec::new(),
-        }
-    }
-
-    /// XXH3 of the round and the tiles, as little-endian numbers of 64 and 16 bits.
-    fn hash(&mut self, board: &Board) -> u64 {
-        self.bytes.clear();
-        self.bytes.extend(self.round.to_le_bytes());
-        for tile in board.tiles() {
-            self.bytes.extend((tile.number() as u16).to_le_bytes());
-        }
-        XxHash3_64::oneshot_with_seed(self.seed, &self.bytes)
-    }
 }

@@ -2,16 +2,22 @@
 //!
 //! | Module | Draws | Uniform | Where |
 //! |---|---|---|---|
-//! | [`layer`] | from a list of the whole layer | yes | the layer is small |
+//! | [`layer`] | from the whole layer | yes | the layer is small |
 //! | [`rejection`] | random boards, and keeps those at the distance | yes | it has a fair share of all boards |
 //! | [`ascent`] | by random moves that lead away from the goal | no | elsewhere |
 //!
-//! Each goes by optimal lengths alone, and the choice between them by no clock and no machine. So
-//! the boards depend only on the goal, the distance and the seed.
+//! [`layer`] takes the boards in a seed's [`order`], and finds them by a count or by a search of
+//! [`paths`]. [`rejection`] solves only the [`candidates`] that an estimate does not rule out.
+//!
+//! Each method goes by optimal lengths alone, and the choice between them by no clock and no machine.
+//! So the boards depend only on the goal, the distance and the seed.
 
 mod ascent;
+mod candidates;
 mod draw;
 mod layer;
+mod order;
+mod paths;
 mod rejection;
 mod request;
 

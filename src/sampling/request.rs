@@ -1,7 +1,7 @@
 //! The parameters of a draw.
 
 use crate::{
-    control::Control,
+    control::{Control, Event},
     error::{Error, ErrorKind, Result},
     puzzle::Board,
     solver::Solver,
@@ -21,6 +21,14 @@ pub(super) struct DrawRequest<'a> {
 }
 
 impl DrawRequest<'_> {
+    /// Tells the listener that a uniform draw has so many boards.
+    pub fn report(&self, boards: usize) {
+        self.control.send(Event::Draw {
+            boards,
+            walked: None,
+        });
+    }
+
     /// Adds to an error about memory how much of it the drawn boards take.
     pub fn explain_limit(&self, error: Error) -> Error {
         if error.kind() != ErrorKind::Limit {

@@ -10,7 +10,7 @@ mod result;
 pub(crate) mod stages;
 mod weight;
 
-pub(crate) use pruner::{Pruner, Pruning};
+pub(crate) use pruner::{Fork, Pruner, Pruning};
 pub use result::Iteration;
 pub(crate) use result::{SearchResult, likely_lower_bound};
 pub(crate) use weight::Weight;

@@ -12,7 +12,7 @@ use super::{
 use crate::{
     control::{Budget, Control, Forecast, Limits},
     error::{Error, ErrorKind, Result, SingleTileFeature},
-    machine::Resources,
+    machine::{Pool, Resources},
     puzzle::{Board, GoalSet},
     search::ida::CheckpointStore,
     store::Folder,
@@ -252,6 +252,11 @@ impl Solver {
             Some(reason) => Err(Error::new(ErrorKind::Limit, reason)),
             None => Ok(Some(outcome.lower_bound)),
         }
+    }
+
+    /// The threads that last as long as the solver.
+    pub(crate) fn pool(&self) -> Result<&Pool> {
+        self.0.cores.pool()
     }
 
     fn search(

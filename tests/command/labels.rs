@@ -149,14 +149,23 @@ fn a_seed_keeps_its_boards_at_a_distance() {
     };
     let listed = draw("3x3 --distance 20");
     assert_eq!((&*listed.out, &*listed.err), ("2 3 1/7 8 6/0 4 5\n", ""));
-    let sifted = draw("4x4 --distance 40 --partition 5-5-5");
+    let searched = draw("4x4 --distance 17");
+    assert_eq!(searched.out, "1 3 6 4/0 5 7 8/9 14 10 12/2 13 11 15\n");
+    let without_pruner = draw("3x9 --distance 12");
     assert_eq!(
-        (&*sifted.out, &*sifted.err),
+        without_pruner.out,
+        "1 2 3 4 5 15 6 7 9/10 11 12 13 14 16 25 8 18/19 20 0 21 22 23 24 17 26\n"
+    );
+    let rare = draw("4x4 --distance 32 --partition 5-5-5");
+    assert_eq!(rare.out, "0 1 10 6/5 7 4 3/2 9 12 11/13 14 8 15\n");
+    let filtered = draw("4x4 --distance 40 --partition 5-5-5");
+    assert_eq!(
+        (&*filtered.out, &*filtered.err),
         ("1 11 2 7/6 14 3 12/9 10 8 4/5 15 13 0\n", "")
     );
-    let climbed = draw("6x6 --distance 30").reports("not uniform");
+    let walked = draw("6x6 --distance 30").reports("not uniform");
     assert_eq!(
-        climbed.out,
+        walked.out,
         "7 1 2 3 4 5/14 0 9 10 11 6/8 13 22 15 17 12/21 20 27 16 23 18/19 32 26 28 29 24/25 31 33 34 35 30\n"
     );
 }

@@ -125,7 +125,9 @@ fn what_needs_a_proof_gets_one_or_is_refused() {
 #[test]
 fn a_listed_layer_is_used_up_before_any_board_repeats() {
     let solver = solver(|_| {});
-    for (size, distance) in [("2x3", 21), ("3x3", 9), ("4x4", 7), ("6x6", 5), ("4x4", 0)] {
+    let small = [("2x3", 21), ("3x3", 9), ("2x7", 16)];
+    let large = [("4x4", 0), ("4x4", 7), ("3x5", 15), ("6x6", 5), ("3x9", 12)];
+    for (size, distance) in small.into_iter().chain(large) {
         let goal = last(size);
         let mut layer = plain::distances_within(&goal, distance);
         layer.retain(|_, at| *at == distance);
@@ -140,6 +142,22 @@ fn a_listed_layer_is_used_up_before_any_board_repeats() {
             sample.boards[..1]
         );
     }
+}
+
+#[test]
+fn a_listed_layer_gives_the_same_boards_in_little_memory() {
+    const DISTANCE: usize = 14;
+    /// The published size of that layer.
+    const BOARDS: usize = 30_821;
+    /// It holds the boards, and the paths to a few thousand of them at a time.
+    const MEMORY: u64 = 3_000_000;
+
+    let goal = last("4x4");
+    let roomy = draw(&solver(|_| {}), &goal, DISTANCE, 5, BOARDS).boards;
+    assert_eq!(HashSet::<&Board>::from_iter(&roomy).len(), BOARDS);
+    let cramped = solver(|options| options.memory = Some(MEMORY));
+    assert_eq!(draw(&cramped, &goal, DISTANCE, 5, BOARDS).boards, roomy);
+    assert_eq!(draw(&cramped, &goal, DISTANCE, 5, 100).boards, roomy[..100]);
 }
 
 #[test]
@@ -165,7 +183,7 @@ fn every_board_of_a_listed_layer_is_as_likely_to_come_first() {
 }
 
 #[test]
-fn a_sifted_sample_is_the_uniform_boards_that_have_the_distance() {
+fn a_rejection_sample_is_the_uniform_boards_that_have_the_distance() {
     const DISTANCE: usize = 45;
     let goal = last("4x4");
     let solver = solver(small_tables);
@@ -178,7 +196,7 @@ fn a_sifted_sample_is_the_uniform_boards_that_have_the_distance() {
 }
 
 #[test]
-fn a_climb_has_the_distance_and_owns_that_it_is_not_uniform() {
+fn a_sample_by_walks_has_the_distance_and_says_that_it_is_not_uniform() {
     let goal = last("7x7");
     let sample = draw(&solver(|_| {}), &goal, 28, 1, 5);
     assert!(!sample.uniform);

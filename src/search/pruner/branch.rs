@@ -90,6 +90,12 @@ impl Fork {
         Fork(padded)
     }
 
+    /// For a search without an automaton. Its branches have no cells and no states.
+    #[inline(always)]
+    pub fn of_moves(ways: impl Iterator<Item = Move>) -> Fork {
+        Fork::new(ways.map(|way| Branch::new(way, 0, 0)))
+    }
+
     #[inline(always)]
     pub fn len(&self) -> usize {
         (self.0[0] & FREE_MASK) as usize

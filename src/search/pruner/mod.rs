@@ -6,8 +6,7 @@
 mod branch;
 mod trie;
 
-pub(crate) use branch::Branch;
-use branch::Fork;
+pub(crate) use branch::{Branch, Fork};
 pub(crate) use trie::Pruning;
 
 use crate::{
