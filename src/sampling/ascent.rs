@@ -3,7 +3,6 @@
 
 use super::request::DrawRequest;
 use crate::{
-    control::Event,
     error::{Error, ErrorKind, Result},
     puzzle::{Board, Scrambler},
 };
@@ -51,10 +50,7 @@ fn ascend(
     let mut length = 0;
     let mut idle_walks = 0;
     while length < request.distance && idle_walks < MAX_FAILED_WALKS {
-        request.control.send(Event::Draw {
-            boards: drawn,
-            walked: Some(length),
-        });
+        request.report(drawn, Some(length));
         let longest = (request.distance - length).min(LONGEST_WALK) + SPARE_MOVES;
         let next = scrambler.walk_from(board.clone(), 1..=longest);
         idle_walks += 1;

@@ -10,7 +10,7 @@ use crate::{
     units,
 };
 
-// A change to any of these changes the boards of some seeds.
+// A change to any of the next three changes the boards of some seeds.
 
 /// The layers that are counted, to judge the size of later ones by.
 const COUNTED_DEPTH: usize = 12;
@@ -18,6 +18,11 @@ const COUNTED_DEPTH: usize = 12;
 const MAX_LISTED_TILES: f64 = 1.6e9;
 /// Random boards are filtered only if the layer may have this share of them.
 const MIN_ACCEPTED_SHARE: f64 = 1e-6;
+
+/// A board with a side of this length and at most `NARROW_CELLS` cells has many duplicate paths to
+/// each state of a deep layer. A breadth-first search is then quicker than a depth-first one.
+const NARROW_SIDE: usize = 2;
+const NARROW_CELLS: usize = 16;
 
 /// Plain reduction takes each tile fewer steps than the board has rows and columns, and spends
 /// fewer moves than this on a step. That includes the blank's way to the tile.
@@ -122,13 +127,20 @@ fn check_is_possible(goal: &Board, distance: usize) -> Result<()> {
 }
 
 fn uniformly(request: &DrawRequest) -> Result<Option<Vec<Board>>> {
-    let cells = request.goal.size().cells();
+    let size = request.goal.size();
+    let cells = size.cells();
     if cells <= layer::WHOLE_CELLS {
         return layer::draw_breadth_first(request).map(Some);
     }
     let states = likely_states(request)?;
     if states * cells as f64 <= MAX_LISTED_TILES {
-        return layer::draw(request, states as u64).map(Some);
+        let is_narrow = size.rows().min(size.columns()) == NARROW_SIDE && cells <= NARROW_CELLS;
+        let boards = if is_narrow {
+            layer::draw_breadth_first(request)?
+        } else {
+            layer::draw_depth_first(request, states as u64)?
+        };
+        return Ok(Some(boards));
     }
     let all_states: f64 = (3..=cells).map(|factor| factor as f64).product();
     if states >= all_states * MIN_ACCEPTED_SHARE {

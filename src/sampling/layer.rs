@@ -15,19 +15,11 @@ use crate::{
 };
 use std::collections::BinaryHeap;
 
-/// Up to this many cells, every state is counted, so that every layer can be listed.
+/// Up to this many cells, a count of every state is quicker than one to a depth.
 pub(super) const WHOLE_CELLS: usize = 12;
-/// Up to this many cells, the layers that are listed are deep on a board of two rows or columns.
-/// So many paths lead to each of their boards that a breadth-first search is quicker.
-const NARROW_CELLS: usize = 16;
 
-/// Searches the layer depth-first where that is quicker, given a guess at the `layer_size`. The
-/// boards are the same either way.
-pub(super) fn draw(request: &DrawRequest, layer_size: u64) -> Result<Vec<Board>> {
-    let size = request.goal.size();
-    if size.rows().min(size.columns()) == 2 && size.cells() <= NARROW_CELLS {
-        return draw_breadth_first(request);
-    }
+/// It gives the same boards as [`draw_breadth_first`]. The `layer_size` may be a guess.
+pub(super) fn draw_depth_first(request: &DrawRequest, layer_size: u64) -> Result<Vec<Board>> {
     repeat(request, paths::first_of_layer(request, layer_size)?)
 }
 

@@ -42,7 +42,7 @@ pub(super) fn first_of_layer(request: &DrawRequest, layer_size: u64) -> Result<V
     while let Some(lowest_hash) = next_hash
         && boards.len() < request.count
     {
-        request.report(boards.len());
+        request.report(boards.len(), None);
         let empty = LowestPaths {
             paths: Vec::new(),
             hashes: lowest_hash..=u64::MAX,

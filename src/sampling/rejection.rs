@@ -66,7 +66,7 @@ pub(super) fn draw(request: &DrawRequest) -> Result<Option<Vec<Board>>> {
                 return Err(Detail::Cancelled.into());
             }
         }
-        request.report(passed.len());
+        request.report(passed.len(), None);
         Ok(())
     };
     let resources = request.solver.resources();

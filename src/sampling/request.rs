@@ -21,12 +21,9 @@ pub(super) struct DrawRequest<'a> {
 }
 
 impl DrawRequest<'_> {
-    /// Tells the listener that a uniform draw has so many boards.
-    pub fn report(&self, boards: usize) {
-        self.control.send(Event::Draw {
-            boards,
-            walked: None,
-        });
+    /// Reports the number of `boards` so far, and the distance that a random walk has reached.
+    pub fn report(&self, boards: usize, walked: Option<usize>) {
+        self.control.send(Event::Draw { boards, walked });
     }
 
     /// Adds to an error about memory how much of it the drawn boards take.
