@@ -42,7 +42,8 @@ def page(browser):
     own_file = page.url
     page.close()
     assert faults == []
-    assert set(requests) <= {own_file}
+    # Firefox reports no request for a local file.
+    assert set(requests) == ({own_file} if browser.browser_type.name == "chromium" else set())
 
 
 def test_the_player_steps_plays_and_pauses(run, page, tmp_path):
