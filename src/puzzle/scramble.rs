@@ -48,9 +48,9 @@ impl Scrambler {
         board
     }
 
-    /// Draws as [`uniform`](Self::uniform) does, without making a board. The `tiles` stand for the
-    /// goal's, cell by cell, and the blank differs from all others. Returns the blank's distance
-    /// from its home.
+    /// Draws as [`uniform`](Self::uniform) does, without making a board. At first, `tiles` has a
+    /// value for each of the goal's cells, and no other value equals the blank's. Returns the blank's
+    /// distance from its home.
     #[inline]
     pub(crate) fn shuffle<T: Copy + Eq>(&mut self, tiles: &mut [T]) -> usize {
         let blank_home = self.goal.blank().index();
@@ -68,6 +68,7 @@ impl Scrambler {
                 last -= usize::from(draw <= last);
             }
         }
+        // A sum finds the blank without an unpredictable branch.
         let if_blank = |(cell, &tile): (usize, &T)| cell * usize::from(tile == blank_tile);
         let blank: usize = tiles.iter().enumerate().map(if_blank).sum();
         let blank_steps = self.goal.size().distance(blank, blank_home);
@@ -80,7 +81,7 @@ impl Scrambler {
         blank_steps
     }
 
-    /// The 64-bit numbers that have been taken from the generator.
+    /// The count of 64-bit numbers that have been taken from the generator.
     #[inline]
     pub(crate) fn position(&self) -> u64 {
         (self.generator.get_word_pos() / WORDS_PER_NUMBER) as u64
@@ -159,7 +160,7 @@ impl Scrambler {
     }
 }
 
-/// As many ones as `most` has bits.
+/// The smallest mask of low bits that covers `most`.
 #[inline]
 fn mask_for(most: usize) -> usize {
     usize::MAX.unbounded_shr(most.leading_zeros())

@@ -1,10 +1,12 @@
-//! The uniform boards of a seed, without those that a quick estimate shows not to be at the distance.
+//! The candidates for rejection sampling: a seed's uniform boards whose Manhattan distance and linear
+//! conflicts allow the distance.
 //!
-//! At a low distance that leaves one board in thousands, so the threads share the work. Each takes
-//! a segment of the generator's numbers. A board takes a varying count of numbers, so a thread cannot
-//! know where the first board of its segment starts. It starts to draw well before its segment, and
-//! nearly always falls into step with the true boards on the way. If the segment before it ends
-//! elsewhere, its own is drawn again.
+//! At a low distance only one board in thousands is a candidate, so the threads share the work. Each
+//! takes a segment of the generator's output. A shuffle uses a varying amount of that output, so a
+//! thread cannot know where the first shuffle of its segment starts. It begins well before the segment.
+//! Once one of its shuffles starts where a single thread's would, all the later ones do too, and that
+//! nearly always happens before the segment. A segment is drawn again if it does not start where the
+//! previous one ends.
 
 use super::request::DrawRequest;
 use crate::{
@@ -16,9 +18,10 @@ use crate::{
 use rayon::prelude::*;
 use std::ops::Add;
 
-/// A thread starts to draw so many numbers before its segment.
-const RUN_UP: u64 = 1 << 13;
-/// The numbers of a segment start few, since at a middling distance few boards are needed.
+/// A thread starts to shuffle this many random numbers before its segment.
+const OVERLAP: u64 = 1 << 13;
+/// Segments are short at first, since a common distance needs few boards. Their lengths are in random
+/// numbers.
 const SHORTEST_SEGMENT: u64 = 1 << 14;
 const LONGEST_SEGMENT: u64 = 1 << 20;
 /// Segments grow until they have this many candidates each.
@@ -50,11 +53,11 @@ pub(super) struct Candidate {
     pub drawn_before: DrawCounts,
 }
 
-/// The boards that start in a range of the generator's positions.
+/// The boards whose shuffles start in a range of the generator's positions.
 struct Segment {
-    /// Where its first board starts.
+    /// The position at which its first shuffle starts.
     start: u64,
-    /// Where the board after its last one starts.
+    /// The position at which its last shuffle ends.
     end: u64,
     drawn: DrawCounts,
     candidates: Vec<Candidate>,
@@ -63,7 +66,7 @@ struct Segment {
 pub(super) struct Candidates<'a> {
     filter: Filter<'a>,
     pool: &'a Pool,
-    /// Where the next board starts.
+    /// The position at which the next shuffle starts.
     position: u64,
     segment_length: u64,
     drawn: DrawCounts,
@@ -91,9 +94,9 @@ impl<'a> Candidates<'a> {
             move |index: usize| first + index as u64 * length
         };
         let draw = |index| {
-            let run_up = if index == 0 { 0 } else { RUN_UP };
+            let overlap = if index == 0 { 0 } else { OVERLAP };
             self.filter
-                .segment(run_up, boundary(index), boundary(index + 1))
+                .segment(overlap, boundary(index), boundary(index + 1))
         };
         let segments: Vec<Segment> = self.pool.run(|| {
             let indices = 0..rayon::current_num_threads();
@@ -121,7 +124,7 @@ impl<'a> Candidates<'a> {
 
 struct Filter<'a> {
     request: &'a DrawRequest<'a>,
-    /// The row and the column of each cell. While it is shuffled, a tile goes by those of its home.
+    /// The row and the column of each cell. In a shuffle, a tile is the coordinates of its home.
     coordinates: Vec<[u8; 2]>,
     conflicts: LinearConflict,
 }
@@ -136,8 +139,9 @@ impl<'a> Filter<'a> {
         }
     }
 
-    /// Draws the boards that start at `from..to`, if one starts `run_up` numbers before `from`.
-    fn segment(&self, run_up: u64, from: u64, to: u64) -> Segment {
+    /// Draws the boards whose shuffles start in `from..to`. It assumes that a shuffle starts at
+    /// `from - overlap`.
+    fn segment(&self, overlap: u64, from: u64, to: u64) -> Segment {
         let DrawRequest {
             goal,
             seed,
@@ -146,7 +150,7 @@ impl<'a> Filter<'a> {
         } = *self.request;
         let mut scrambler = Scrambler::new(goal, seed);
         let mut homes = self.coordinates.clone();
-        scrambler.seek(from - run_up);
+        scrambler.seek(from - overlap);
         while scrambler.position() < from {
             scrambler.uniform();
         }
@@ -246,7 +250,7 @@ mod tests {
             ..Options::default()
         };
         let solver = Solver::new(options).unwrap();
-        // A 30x30 takes so many numbers that its threads are seldom in step.
+        // A 30x30's shuffle is so long that its segments must often be drawn again.
         for (size, distance) in [("4x4", 31), ("3x5", 30), ("30x30", 18_000)] {
             let goal = Goal::Last.board(size.parse().unwrap()).unwrap();
             let request = DrawRequest {

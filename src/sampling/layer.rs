@@ -27,8 +27,8 @@ pub(super) fn draw_breadth_first(request: &DrawRequest) -> Result<Vec<Board>> {
     repeat(request, first_of_counted_layer(request)?)
 }
 
-/// If the `boards` are too few, they are the whole layer. It then comes again, in a new order for
-/// each round.
+/// Extends the `boards` to the requested count. If there are fewer, they are the whole layer, which
+/// is then repeated in a new order for each round.
 fn repeat(request: &DrawRequest, mut boards: Vec<Board>) -> Result<Vec<Board>> {
     let layer_size = boards.len();
     boards.reserve_exact(request.count - layer_size);

@@ -9,8 +9,8 @@ const TILE_BYTES: usize = size_of::<u16>();
 const TILES_PER_WORD: usize = WORD_BYTES / TILE_BYTES;
 const TILE_BITS: usize = u16::BITS as usize;
 
-/// The hash of a board that changes. It is XXH3 of the round and the tiles, as little-endian
-/// numbers of 64 and 16 bits. A change to that changes the boards of every seed.
+/// Hashes a board as its tiles move. The hash is XXH3 of the round and the tiles, as little-endian
+/// numbers of 64 and 16 bits. A change to the hash changes the boards of every seed.
 pub(super) struct BoardHasher {
     seed: u64,
     cells: usize,
@@ -43,7 +43,7 @@ impl BoardHasher {
         self
     }
 
-    /// Moves the tile on the cell `from` to the blank's cell `to`, for the time of some `work`.
+    /// Moves the tile on the cell `from` to the blank's cell `to`, does the `work`, and undoes the move.
     #[inline(always)]
     pub fn with_slide(&mut self, from: usize, to: usize, work: impl FnOnce(&mut Self)) {
         let index = |cell: usize| 1 + cell / TILES_PER_WORD;

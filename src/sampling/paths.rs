@@ -1,10 +1,9 @@
 //! Finds the first boards of a layer by a depth-first search of the paths from the goal, and never
 //! stores the layer.
 //!
-//! The search meets every board within the distance at the depth of its optimal length, and may
-//! meet it again deeper down. So a board is in the layer if it is met at the distance and at no
-//! lower depth. Only depths of the distance's parity can hold such a board, and only the paths to
-//! the boards with the lowest hashes are kept.
+//! The search generates each board at the depth of its optimal length, and perhaps again at greater
+//! depths of the same parity. So a board is in the layer if it is generated at the distance and at no
+//! lesser depth. Only the paths to the boards with the lowest hashes are kept.
 
 use super::{order::BoardHasher, request::DrawRequest};
 use crate::{
@@ -17,10 +16,11 @@ use crate::{
 use rayon::prelude::*;
 use std::{ops::RangeInclusive, sync::Mutex};
 
-/// The threads share the subtrees below about this depth. It is even.
+/// The threads share the subtrees below this depth, or below the next if the distance is odd. The
+/// depth must be even.
 const SPLIT_DEPTH: usize = 10;
-/// A search has room for this many paths for each board that is wanted. Up to half the room is
-/// empty at its end, and many paths end at a nearer board or at the same one.
+/// A search keeps up to this many paths for each board that is wanted. It may end with only half as
+/// many, and many paths are duplicates or end at a nearer board.
 const PATHS_PER_BOARD: usize = 8;
 const MIN_KEPT_PATHS: usize = 4096;
 /// The kept paths take at most one part in this many of the spare memory.
@@ -28,16 +28,16 @@ const MEMORY_PARTS: usize = 2;
 
 /// The first boards in the seed's order: as many as are wanted, or the whole layer.
 ///
-/// The distance must be low enough for every path of that length to be searched. A guess at the
-/// `layer_size` says how good a pruner is worth making.
+/// The distance must be low enough for every path of that length to be searched. The `layer_size` is a
+/// guess, which decides the depth of the pruner.
 pub(super) fn first_of_layer(request: &DrawRequest, layer_size: u64) -> Result<Vec<Board>> {
     let pool = request.solver.pool()?;
     let tree = PathTree::new(request, layer_size);
     let affordable = request.spare_memory as usize / MEMORY_PARTS / size_of::<HashedPath>();
     let wanted = request.count.saturating_mul(PATHS_PER_BOARD);
-    let room = wanted.min(affordable).max(MIN_KEPT_PATHS);
+    let capacity = wanted.min(affordable).max(MIN_KEPT_PATHS);
     let mut boards = Vec::new();
-    // If a search finds too few boards, another takes the hashes above its own.
+    // If a search finds too few boards, the next search keeps the next range of hashes.
     let mut next_hash = Some(0);
     while let Some(lowest_hash) = next_hash
         && boards.len() < request.count
@@ -46,7 +46,7 @@ pub(super) fn first_of_layer(request: &DrawRequest, layer_size: u64) -> Result<V
         let empty = LowestPaths {
             paths: Vec::new(),
             hashes: lowest_hash..=u64::MAX,
-            room,
+            capacity,
         };
         let mut lowest = pool.run(|| tree.search(empty))?;
         lowest.paths.sort_unstable_by_key(|kept| kept.hash);
@@ -74,7 +74,8 @@ fn boards_in_layer(
     in_layer.map(|(board, _)| board)
 }
 
-/// Up to 63 moves of the blank from the goal, the last one lowest. A 1 stands above the first one.
+/// Up to 63 moves of the blank from the goal, in two bits each. The last move has the lowest bits,
+/// and a set bit above the first move marks the length.
 #[derive(Clone, Copy)]
 struct Path(u128);
 
@@ -111,16 +112,16 @@ struct HashedPath {
     path: Path,
 }
 
-/// Every path so far whose hash is in a range. The range shrinks so that they fit the room.
+/// Every path so far whose hash is in a range. The range shrinks whenever the capacity is reached.
 struct LowestPaths {
     paths: Vec<HashedPath>,
     hashes: RangeInclusive<u64>,
-    room: usize,
+    capacity: usize,
 }
 
 impl LowestPaths {
     fn add(&mut self, new: HashedPath) {
-        if self.paths.len() >= self.room {
+        if self.paths.len() >= self.capacity {
             let middle = self.paths.len() / 2;
             let (_, median, _) = self
                 .paths
@@ -141,11 +142,11 @@ struct Node {
     pruner_state: u32,
 }
 
-/// The paths from the goal, without most of those that another path can replace.
+/// The paths from the goal, with most duplicates pruned.
 struct PathTree<'a> {
     request: &'a DrawRequest<'a>,
     size: Size,
-    /// The larger boards have no pruner.
+    /// A board of more than [`MAX_CELLS`] has no pruner.
     pruner: Option<&'static Pruner>,
 }
 

@@ -62,7 +62,7 @@ pub(super) fn draw(request: &DrawRequest) -> Result<Option<Vec<Board>>> {
             passed.extend(trial.board.filter(|_| !gives_up));
             is_over = gives_up || passed.len() == request.count;
             if is_over {
-                // That stops the other searches.
+                // The error stops the other searches.
                 return Err(Detail::Cancelled.into());
             }
         }

@@ -254,7 +254,7 @@ impl Solver {
         }
     }
 
-    /// The threads that last as long as the solver.
+    /// The solver's thread pool.
     pub(crate) fn pool(&self) -> Result<&Pool> {
         self.0.cores.pool()
     }

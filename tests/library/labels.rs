@@ -149,15 +149,18 @@ fn a_listed_layer_gives_the_same_boards_in_little_memory() {
     const DISTANCE: usize = 14;
     /// The published size of that layer.
     const BOARDS: usize = 30_821;
-    /// It holds the boards, and the paths to a few thousand of them at a time.
+    /// This memory holds the boards, and the paths to a few thousand of them at a time.
     const MEMORY: u64 = 3_000_000;
 
     let goal = last("4x4");
-    let roomy = draw(&solver(|_| {}), &goal, DISTANCE, 5, BOARDS).boards;
-    assert_eq!(HashSet::<&Board>::from_iter(&roomy).len(), BOARDS);
-    let cramped = solver(|options| options.memory = Some(MEMORY));
-    assert_eq!(draw(&cramped, &goal, DISTANCE, 5, BOARDS).boards, roomy);
-    assert_eq!(draw(&cramped, &goal, DISTANCE, 5, 100).boards, roomy[..100]);
+    let expected = draw(&solver(|_| {}), &goal, DISTANCE, 5, BOARDS).boards;
+    assert_eq!(HashSet::<&Board>::from_iter(&expected).len(), BOARDS);
+    let limited = solver(|options| options.memory = Some(MEMORY));
+    assert_eq!(draw(&limited, &goal, DISTANCE, 5, BOARDS).boards, expected);
+    assert_eq!(
+        draw(&limited, &goal, DISTANCE, 5, 100).boards,
+        expected[..100]
+    );
 }
 
 #[test]

@@ -90,7 +90,7 @@ impl Fork {
         Fork(padded)
     }
 
-    /// For a search without an automaton. Its branches have no cells and no states.
+    /// A fork for a search without an automaton. Its branches have no cells and no states.
     #[inline(always)]
     pub fn of_moves(ways: impl Iterator<Item = Move>) -> Fork {
         Fork::new(ways.map(|way| Branch::new(way, 0, 0)))

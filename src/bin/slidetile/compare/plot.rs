@@ -200,7 +200,7 @@ fn draw_mean(chart: &mut Chart, series: &Series, measure: Measure, column: &Seri
 }
 
 /// The distance from a mean's bar down to the centre of its value. The value goes to the side on
-/// which it covers fewer stopped runs, or else fewer runs.
+/// which it covers fewer stopped runs. If those are equal, it goes where it covers fewer runs of any kind.
 fn value_offset(chart: &Chart, series: &Series, measure: Measure) -> i32 {
     let y_of = |value: f64| chart.backend_coord(&(0.0, value)).1;
     let bar = y_of(series.mean(measure).value);
